@@ -1,0 +1,1 @@
+"""The game itself: pure functions and frozen records, with no files and no database."""

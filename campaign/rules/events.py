@@ -1,0 +1,205 @@
+"""What happened in a battle. Events hold outcomes, so they read the same whatever changes later.
+
+`round` is the last round begun: 0 before the first, and the round just fought for what the GM does
+between two. `who` and `army` are None for a stand-in commander.
+"""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from campaign.rules.dice import Check
+from campaign.rules.forces import Banner, Condition, Fighter, Side, Skill, Troop
+from campaign.rules.ruleset import Fate
+
+Ending = Literal[
+    "destroyed", "morale", "worse-roll", "both-broke", "retreat", "nightfall", "truce", "recorded"
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Happening:
+    round: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfSide(Happening):
+    side: Side
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfCharacter(OfSide):
+    who: str | None
+    army: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundBegan(Happening):
+    kind: Literal["round"] = "round"
+    attacker_tokens: int
+    defender_tokens: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeroRolled(OfCharacter):
+    kind: Literal["hero"] = "hero"
+    skill: str
+    check: Check
+    bonus: int
+    damage_dice: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class DamageTaken(OfCharacter):
+    """`shown` is empty where only the total was told. `wounds` is what the soak left of them."""
+
+    kind: Literal["damage"] = "damage"
+    count: int
+    sides: int
+    shown: tuple[int, ...]
+    total: int
+    toughness: int
+    soak: Check | None
+    soaked: int
+    wounds: int
+    wounds_now: int
+    incapacitated: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class BattleRolled(OfCharacter):
+    """`strikes` is the tokens that the roll is worth, even if the enemy has fewer."""
+
+    kind: Literal["battle"] = "battle"
+    check: Check
+    strikes: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class TokensLost(Happening):
+    kind: Literal["losses"] = "losses"
+    attacker_lost: int
+    defender_lost: int
+    attacker_tokens: int
+    defender_tokens: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoraleRolled(OfCharacter):
+    kind: Literal["morale"] = "morale"
+    check: Check
+
+
+@dataclass(frozen=True, kw_only=True)
+class BothFoughtOn(Happening):
+    """Both sides failed morale, under the house rule by which neither then breaks."""
+
+    kind: Literal["fought-on"] = "fought-on"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ended(Happening):
+    kind: Literal["end"] = "end"
+    reason: Ending
+    winner: Side | None
+    attacker_fate: Fate
+    defender_fate: Fate
+
+    def fate(self, side: Side) -> Fate:
+        return self.attacker_fate if side == "attacker" else self.defender_fate
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecoveryRolled(OfSide):
+    kind: Literal["recovery"] = "recovery"
+    die: int
+    needed: int
+    recovered: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConditionChanged(OfSide):
+    kind: Literal["condition"] = "condition"
+    condition: Condition
+    change: Literal["set", "lifted", "next-round"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeroJoined(OfSide):
+    kind: Literal["hero-joined"] = "hero-joined"
+    hero: Fighter
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeroOrdered(OfCharacter):
+    kind: Literal["hero-ordered"] = "hero-ordered"
+    resting: bool
+    skill: Skill
+
+
+@dataclass(frozen=True, kw_only=True)
+class TokensChanged(OfSide):
+    kind: Literal["tokens"] = "tokens"
+    change: int
+    tokens: int
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reinforced(OfSide):
+    kind: Literal["reinforced"] = "reinforced"
+    army: Banner
+    troops: tuple[Troop, ...]
+    power: Decimal
+    change: int
+    tokens: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoraleOverruled(OfSide):
+    kind: Literal["morale-overruled"] = "morale-overruled"
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoryTold(Happening):
+    kind: Literal["story"] = "story"
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class LossesOverruled(OfSide):
+    """With no `unit`, all the side's losses were waived."""
+
+    kind: Literal["losses-overruled"] = "losses-overruled"
+    army: str | None
+    unit: str | None
+    lost: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissionWaived(Happening):
+    kind: Literal["mission-waived"] = "mission-waived"
+
+
+Event = (
+    RoundBegan
+    | HeroRolled
+    | DamageTaken
+    | BattleRolled
+    | TokensLost
+    | MoraleRolled
+    | BothFoughtOn
+    | Ended
+    | RecoveryRolled
+    | ConditionChanged
+    | HeroJoined
+    | HeroOrdered
+    | TokensChanged
+    | Reinforced
+    | MoraleOverruled
+    | StoryTold
+    | LossesOverruled
+    | MissionWaived
+)
+
+AFTER_THE_FIGHTING = (RecoveryRolled, LossesOverruled, MissionWaived)

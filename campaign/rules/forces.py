@@ -1,0 +1,172 @@
+"""Who takes the field: a battle's own copy of both sides."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from campaign.rules.power import Strength
+from campaign.rules.ruleset import Rules
+from campaign.rules.traits import Trait
+
+Side = Literal["attacker", "defender"]
+SIDES: tuple[Side, Side] = ("attacker", "defender")
+COMBAT_SKILLS = ("fighting", "shooting", "arcane")
+
+
+def enemy_of(side: Side) -> Side:
+    return "defender" if side == "attacker" else "attacker"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Banner:
+    """An army on a side. A passing foe is on no roster, and has no uid."""
+
+    uid: str | None
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Troop(Strength):
+    """A unit as it took the field. A lower `seniority` is an older unit."""
+
+    uid: str | None
+    army: str
+    name: str
+    seniority: int
+    quality: str
+    power: Decimal
+
+
+@dataclass(frozen=True)
+class Skill:
+    """`name` is one of COMBAT_SKILLS, or the GM's word for another."""
+
+    name: str
+    trait: Trait
+
+
+@dataclass(frozen=True, kw_only=True)
+class Character:
+    """A character's sheet, as far as battles read it."""
+
+    wild_card: bool
+    rank: str
+    battle: Trait
+    spirit: Trait
+    vigor: Trait
+    fighting: Trait
+    shooting: Trait | None = None
+    arcane: Trait | None = None
+    toughness: int
+    bennies: int
+    wounds: int = 0
+
+    def skill(self, rules: Rules, name: str) -> Skill:
+        return Skill(name, getattr(self, name) or rules.dice.unskilled)
+
+    @property
+    def best_skill(self) -> Skill:
+        known = [Skill(name, trait) for name in COMBAT_SKILLS if (trait := getattr(self, name))]
+        return max(known, key=lambda skill: skill.trait.worth)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter(Character):
+    """A commander or hero on the field. The stand-in commander has no uid, army or name."""
+
+    uid: str | None = None
+    army: str | None = None
+    name: str | None = None
+    player: bool = False
+    chosen_skill: Skill | None = None
+    resting: bool = False
+    wounds_taken: int = 0
+    """How many of the wounds come from this battle."""
+
+    @property
+    def fights_with(self) -> Skill:
+        return self.chosen_skill or self.best_skill
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition:
+    """`name` is an id from the rules or, if `custom`, the GM's own words."""
+
+    name: str
+    custom: bool = False
+    group: str | None = None
+    battle: int = 0
+    enemy_battle: int = 0
+    morale: int = 0
+    surrenders: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Force:
+    """One side: a list of armies under one commander."""
+
+    name: str
+    armies: tuple[Banner, ...]
+    troops: tuple[Troop, ...]
+    commander: Fighter
+    heroes: tuple[Fighter, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+
+    @property
+    def power(self) -> Decimal:
+        return total_power(self.troops)
+
+    @property
+    def soldiers(self) -> int:
+        return sum(troop.soldiers for troop in self.troops)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opening:
+    """Both sides as the battle begins."""
+
+    attacker: Force
+    defender: Force
+    attacker_tokens: int
+    defender_tokens: int
+    counts_mission: bool = True
+
+    def force(self, side: Side) -> Force:
+        return self.attacker if side == "attacker" else self.defender
+
+    def tokens(self, side: Side) -> int:
+        return self.attacker_tokens if side == "attacker" else self.defender_tokens
+
+
+def total_power(troops: Iterable[Troop]) -> Decimal:
+    return sum((troop.power for troop in troops), Decimal(0))
+
+
+def default_toughness(rules: Rules, vigor: Trait) -> int:
+    """Half of Vigor counts the steps past d12 (d12+2 is +1), not an Edge's bonus to the roll."""
+    past_d12 = max(vigor.bonus, 0) if vigor.sides == 12 else 0
+    return rules.character.toughness_base + (vigor.sides + past_d12) // 2
+
+
+def stand_in(rules: Rules) -> Fighter:
+    usual = rules.character
+    return Fighter(
+        wild_card=True,
+        rank=usual.rank,
+        battle=usual.battle,
+        spirit=usual.spirit,
+        vigor=usual.vigor,
+        fighting=usual.fighting,
+        toughness=default_toughness(rules, usual.vigor),
+        bennies=usual.bennies,
+    )
+
+
+def falls_at(rules: Rules, wild_card: bool) -> int:
+    """The wound that incapacitates."""
+    return rules.character.wild_card_falls if wild_card else rules.character.extra_falls
+
+
+def is_incapacitated(rules: Rules, character: Character) -> bool:
+    return character.wounds >= falls_at(rules, character.wild_card)

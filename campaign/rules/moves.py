@@ -1,0 +1,119 @@
+"""What is fed to the engine: dice, Bennies, and the GM's orders."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from campaign.rules.dice import Shown
+from campaign.rules.forces import Banner, Condition, Fighter, Side, Skill, Troop
+
+
+@dataclass(frozen=True)
+class Roll:
+    shown: Shown
+    kind: Literal["roll"] = "roll"
+
+
+@dataclass(frozen=True)
+class SpendBenny:
+    shown: Shown
+    kind: Literal["benny"] = "benny"
+
+
+@dataclass(frozen=True)
+class ChangeCondition:
+    side: Side
+    condition: Condition
+    change: Literal["set", "lifted", "next-round"]
+    kind: Literal["condition"] = "condition"
+
+
+@dataclass(frozen=True)
+class SendHero:
+    """Brings in a hero who was not on the field."""
+
+    side: Side
+    hero: Fighter
+    kind: Literal["send-hero"] = "send-hero"
+
+
+@dataclass(frozen=True)
+class OrderHero:
+    """`hero` is a place in the side's list of heroes; no `skill` keeps the present one."""
+
+    side: Side
+    hero: int
+    resting: bool
+    skill: Skill | None = None
+    kind: Literal["order-hero"] = "order-hero"
+
+
+@dataclass(frozen=True)
+class ChangeTokens:
+    side: Side
+    change: int
+    reason: str = ""
+    kind: Literal["tokens"] = "tokens"
+
+
+@dataclass(frozen=True)
+class Reinforce:
+    side: Side
+    army: Banner
+    troops: tuple[Troop, ...]
+    heroes: tuple[Fighter, ...] = ()
+    kind: Literal["reinforce"] = "reinforce"
+
+
+@dataclass(frozen=True)
+class OverruleMorale:
+    side: Side
+    kind: Literal["overrule-morale"] = "overrule-morale"
+
+
+@dataclass(frozen=True)
+class Retreat:
+    side: Side
+    kind: Literal["retreat"] = "retreat"
+
+
+@dataclass(frozen=True)
+class Disengage:
+    reason: Literal["nightfall", "truce"]
+    kind: Literal["disengage"] = "disengage"
+
+
+@dataclass(frozen=True)
+class TellStory:
+    text: str
+    kind: Literal["story"] = "story"
+
+
+@dataclass(frozen=True)
+class OverruleLosses:
+    """`troop` is a place in the side's list of troops; None waives all the side's losses."""
+
+    side: Side
+    troop: int | None
+    lost: int = 0
+    kind: Literal["overrule-losses"] = "overrule-losses"
+
+
+@dataclass(frozen=True)
+class WaiveMission:
+    kind: Literal["waive-mission"] = "waive-mission"
+
+
+Order = (
+    ChangeCondition
+    | SendHero
+    | OrderHero
+    | ChangeTokens
+    | Reinforce
+    | OverruleMorale
+    | Retreat
+    | Disengage
+    | TellStory
+    | OverruleLosses
+    | WaiveMission
+)
+Move = Roll | SpendBenny | Order

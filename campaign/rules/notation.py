@@ -1,0 +1,165 @@
+"""What the GM types in one breath: dice, a condition, a skill, a passing foe."""
+
+import re
+from dataclasses import asdict
+
+from campaign.counts import MAX_MODIFIER, MAX_SOLDIERS, read_count
+from campaign.errors import Refusal
+from campaign.i18n import LANGUAGES, N_, _, speaking
+from campaign.rules import terms
+from campaign.rules.dice import Shown
+from campaign.rules.forces import Banner, Character, Condition, Skill, Troop
+from campaign.rules.power import Strength, ladder, power_of, quality_of
+from campaign.rules.ruleset import Rules
+from campaign.rules.traits import Trait
+from campaign.text import clean_name, excerpt, fold
+
+SKILL_NAMES = {"fighting": N_("Fighting"), "shooting": N_("Shooting"), "arcane": N_("Arcane")}
+
+_DIE = r"[0-9]{1,6}(?:\+[0-9]{1,6})*"
+_EFFECT = re.compile(r"(?:(battle|batalha)|(morale|moral))? ?([+-]? ?[0-9]+)")
+# A comma between digits belongs to a number: "1,000 light infantry, 20 siege engine".
+_NEXT_TROOP = re.compile(r";|(?<![0-9]),|,(?![0-9])|\s(?:and|e|\+)\s(?=[0-9])")
+_TROOP = re.compile(r"(-?[0-9][0-9., ]*)\s*(\D.*)")
+_LINKING_WORDS = {"de", "com", "e", "of", "with", "and"}
+
+
+def parse_dice(text: str) -> Shown:
+    """`9`, `11,3` or `11 3`; an ace may be left as a sum, `8+3,3`."""
+    dice = re.split(r"[,;\s]+", re.sub(r"\s*\+\s*", "+", text).strip(" ,;"))
+    if not all(re.fullmatch(_DIE, die) for die in dice):
+        raise Refusal(
+            _(
+                '"{text}" is not a roll. Give what the dice showed, aces added up and before any '
+                "modifier: 9, or 11,3.",
+                text=excerpt(text),
+            )
+        )
+    return tuple(sum(map(int, die.split("+"))) for die in dice)
+
+
+def parse_condition(rules: Rules, text: str) -> Condition:
+    """One from the rules, or the GM's own: `flank march=+2`, `oath=morale+2`."""
+    name, equals, effect = text.rpartition("=")
+    if not equals:
+        try:
+            found = terms.find_condition(rules, text)
+        except Refusal as refusal:
+            own = _('For one of your own, write "flank march=+2" or "oath=morale+2".')
+            raise Refusal(f"{refusal.message} {own}") from refusal
+        return Condition(name=found, **rules.conditions[found].model_dump(exclude={"name"}))
+    parts = _EFFECT.fullmatch(fold(effect.replace("−", "-")))
+    if not parts:
+        raise Refusal(
+            _(
+                '"{text}" is not a modifier. Write "flank march=+2" for the Battle roll, or '
+                '"oath=morale+2" for morale.',
+                text=excerpt(text),
+            )
+        )
+    name = clean_name(name)
+    value = read_count(parts[3], name, -MAX_MODIFIER, MAX_MODIFIER)
+    if parts[2]:
+        return Condition(name=name, custom=True, morale=value)
+    return Condition(name=name, custom=True, battle=value)
+
+
+def parse_skill(rules: Rules, character: Character, text: str) -> Skill:
+    """One of the character's combat skills, or any other with its die: `Riding=d8`."""
+    name, equals, trait = text.partition("=")
+    known = {"pericia arcana": "arcane", "arcana": "arcane"}
+    for code in LANGUAGES:
+        with speaking(code):
+            known |= {fold(_(label)): skill for skill, label in SKILL_NAMES.items()}
+    if equals:
+        return Skill(known.get(fold(name)) or clean_name(name), Trait.parse(trait))
+    if fold(name) not in known:
+        raise Refusal(
+            _(
+                '"{text}" is not Fighting, Shooting or Arcane. Give another skill with its die: '
+                '"Riding=d8".',
+                text=excerpt(text),
+            )
+        )
+    return character.skill(rules, known[fold(name)])
+
+
+def parse_passing_foe(rules: Rules, text: str) -> tuple[Banner, tuple[Troop, ...]]:
+    """`Bandits: 300 light infantry veteran, 20 light cavalry`."""
+    name, _colon, listing = text.rpartition(":")
+    banner = Banner(uid=None, name=clean_name(name))
+    troops: list[Troop] = []
+    for part in _NEXT_TROOP.split(listing.strip(" ,;.")):
+        strength, words = _parse_troop(rules, part.strip())
+        repeats = sum(troop.name.startswith(words) for troop in troops)
+        troops.append(
+            Troop(
+                **asdict(strength),
+                uid=None,
+                army=banner.name,
+                name=f"{words} ({repeats + 1})" if repeats else words,
+                seniority=len(troops),
+                quality=quality_of(rules, strength.missions, strength.trained),
+                power=power_of(rules, strength),
+            )
+        )
+    return banner, tuple(troops)
+
+
+def _parse_troop(rules: Rules, text: str) -> tuple[Strength, str]:
+    """The troop, and the GM's words for it, which serve as its name."""
+    parts = _TROOP.fullmatch(text)
+    if not parts:
+        raise Refusal(
+            _(
+                '"{text}" is not a troop. Give a number and a type: '
+                '"Bandits: 300 light infantry veteran, 20 light cavalry".',
+                text=excerpt(text),
+            )
+        )
+    name = clean_name(parts[2])
+    words = _stems(re.sub(r"[()+]", " ", name))
+    type_id = _take(words, terms.spellings(rules.types)) or terms.find_type(rules, name)
+    ranged = _take(words, terms.spellings(rules.ranged))
+    quality = _take(words, terms.spellings(rules.qualities))
+    if unknown := [word for word, _stem in words if word not in _LINKING_WORDS]:
+        raise Refusal(
+            _(
+                'In "{text}", "{words}" is not understood. After the type come at most one ranged '
+                "training and one quality; see them with: campaign rules show",
+                text=excerpt(text),
+                words=" ".join(unknown),
+            )
+        )
+    terms.check_ranged(rules, type_id, ranged)
+    rule = rules.qualities[quality or _average_quality(rules)]
+    strength = Strength(
+        type=type_id,
+        ranged=ranged,
+        soldiers=read_count(parts[1], _("Soldiers"), 1, MAX_SOLDIERS),
+        missions=rule.missions,
+        trained=not rule.untrained,
+    )
+    return strength, name[0].upper() + name[1:]
+
+
+def _average_quality(rules: Rules) -> str:
+    trained = (key for _missions, key in ladder(rules))
+    return min(trained, key=lambda key: abs(rules.qualities[key].percent))
+
+
+def _stems(text: str) -> list[tuple[str, str]]:
+    """Each word beside its stem, which has no plural or gender: `veteranas` is `veteran`."""
+    return [(word, re.sub(r"[aeo]?s?$", "", word)) for word in terms.term_key(text).split()]
+
+
+def _take(words: list[tuple[str, str]], spellings: dict[str, str]) -> str | None:
+    """Removes the longest term found among the words, and gives its id."""
+    stems = [stem for _word, stem in words]
+    for spelling in sorted(spellings, key=len, reverse=True):
+        wanted = [stem for _word, stem in _stems(spelling)]
+        for at in range(len(stems)):
+            if stems[at : at + len(wanted)] == wanted:
+                del words[at : at + len(wanted)]
+                return spellings[spelling]
+    return None

@@ -1,0 +1,72 @@
+"""Quality, power and tokens. All of it is exact: decimals and fractions, never floats."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+
+from campaign.rules.ruleset import Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strength:
+    """What a unit's power depends on."""
+
+    type: str
+    ranged: str | None
+    soldiers: int
+    missions: int
+    trained: bool
+
+
+def round_half_up(value: Fraction) -> int:
+    return floor(value + Fraction(1, 2))
+
+
+def ladder(rules: Rules) -> list[tuple[int, str]]:
+    """The qualities of trained units, lowest first, each with the missions that earn it."""
+    return sorted((it.missions, key) for key, it in rules.qualities.items() if not it.untrained)
+
+
+def quality_of(rules: Rules, missions: int, trained: bool) -> str:
+    if not trained:
+        return next(key for key, it in rules.qualities.items() if it.untrained)
+    return next(key for needed, key in reversed(ladder(rules)) if missions >= needed)
+
+
+def next_promotion(rules: Rules, missions: int, trained: bool) -> tuple[int, str] | None:
+    """The missions left until the unit's quality next changes, and the quality then."""
+    if not trained:
+        return 1, quality_of(rules, missions + 1, trained=True)
+    ahead = ((needed - missions, key) for needed, key in ladder(rules) if needed > missions)
+    return next(ahead, None)
+
+
+def quality_factor(rules: Rules, quality: str) -> Decimal:
+    return 1 + Decimal(rules.qualities[quality].percent) / 100
+
+
+def soldier_value(rules: Rules, type_id: str, ranged: str | None) -> Decimal:
+    return rules.types[type_id].value + (rules.ranged[ranged].value if ranged else 0)
+
+
+def power_of(rules: Rules, unit: Strength) -> Decimal:
+    factor = quality_factor(rules, quality_of(rules, unit.missions, unit.trained))
+    return unit.soldiers * soldier_value(rules, unit.type, unit.ranged) * factor
+
+
+def upkeep_of(rules: Rules, unit: Strength) -> Decimal | None:
+    """None where the rules give the unit's type no cost."""
+    cost = rules.types[unit.type].cost
+    factor = quality_factor(rules, quality_of(rules, unit.missions, unit.trained))
+    return None if cost is None else unit.soldiers * cost * factor
+
+
+def tokens_worth(rules: Rules, power: Decimal, strongest: Decimal) -> int:
+    """What this much power is worth, where `strongest` earned the full row of tokens."""
+    return round_half_up(rules.tokens * Fraction(power) / Fraction(strongest))
+
+
+def opening_tokens(rules: Rules, power: Decimal, enemy_power: Decimal) -> int:
+    share = tokens_worth(rules, power, max(power, enemy_power))
+    return max(share, min(rules.battle.minimum_tokens, rules.tokens))
