@@ -1,0 +1,46 @@
+"""Starting a campaign, and opening one."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from campaign.resources import DATA
+from campaign.rules.ruleset import Rules
+from campaign.store import file
+from campaign.store.file import Campaign
+from campaign.store.tables.campaign import CampaignInfo
+from campaign.store.transaction import reading, rule_set_for, write_step
+from campaign.text import clean_name
+
+
+@cache
+def default_rules() -> Rules:
+    return Rules.model_validate(tomllib.loads((DATA / "rules.toml").read_text(encoding="utf-8")))
+
+
+def create_campaign(
+    path: Path, name: str, rules: Rules | None = None, dry_run: bool = False
+) -> str:
+    """Gives the name as it was stored."""
+    name = clean_name(name)
+    with file.creating(path, dry_run) as session:
+        rule_set = rule_set_for(rules or default_rules())
+        session.add(rule_set)
+        session.flush()
+        session.add(CampaignInfo(name=name, rule_set_id=rule_set.id))
+        write_step(session, 1, "init", {"name": name}, journal=None)
+    return name
+
+
+def open_campaign(given: Path | None, dry_run: bool = False) -> Campaign:
+    return file.open_campaign(file.locate(given), dry_run)
+
+
+def current_rules(campaign: Campaign) -> Rules:
+    with reading(campaign) as tx:
+        return tx.rules
+
+
+def campaign_name(campaign: Campaign) -> str:
+    with reading(campaign) as tx:
+        return tx.info.name

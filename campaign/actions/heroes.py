@@ -1,0 +1,123 @@
+"""Adding, editing and removing heroes and commanders."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from campaign.actions.armies import notes_given
+from campaign.counts import MAX_BENNIES, MAX_TOUGHNESS, read_count
+from campaign.i18n import _
+from campaign.records.roster import HeroChange, HeroRecord
+from campaign.rules import terms
+from campaign.rules.forces import falls_at
+from campaign.rules.ruleset import Rules
+from campaign.rules.traits import Trait
+from campaign.store import roster
+from campaign.store.file import Campaign
+from campaign.store.tables.roster import Army, Hero
+from campaign.store.transaction import Change, changing, reading
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeroFields:
+    """What the GM typed; None leaves a field as it is, and "none" clears one that may be empty."""
+
+    commander: bool | None = None
+    player: bool | None = None
+    wild_card: bool | None = None
+    rank: str | None = None
+    battle: str | None = None
+    spirit: str | None = None
+    vigor: str | None = None
+    fighting: str | None = None
+    shooting: str | None = None
+    arcane: str | None = None
+    toughness: str | None = None
+    bennies: str | int | None = None
+    wounds: str | int | None = None
+    notes: str | None = None
+    secret: str | None = None
+
+
+def add_hero(campaign: Campaign, army_name: str, name: str, fields: HeroFields) -> HeroChange:
+    with changing(campaign, "hero.add") as tx:
+        army = roster.find_army(tx, army_name)
+        naming = roster.free_name(name, roster.member_named(tx, Hero, army, name))
+        values = new_hero_values(tx.rules) | _values(tx.rules, fields, wild_card=True)
+        relieved = relieve_commander(tx, army) if fields.commander else None
+        hero = Hero(army_id=army.id, **naming, **values)
+        tx.add(hero)
+        tx.describe(army=army.name, hero=hero.name)
+        return HeroChange(None, roster.hero_record(tx.rules, army, hero), relieved)
+
+
+def edit_hero(
+    campaign: Campaign, army_name: str, name: str, new_name: str | None, fields: HeroFields
+) -> HeroChange:
+    with changing(campaign, "hero.edit") as tx:
+        army = roster.find_army(tx, army_name)
+        hero = roster.find_hero(tx, army, name)
+        before = roster.hero_record(tx.rules, army, hero)
+        values = _values(tx.rules, fields, hero.wild_card)
+        if new_name is not None:
+            values |= roster.free_name(
+                new_name, roster.member_named(tx, Hero, army, new_name), hero
+            )
+        relieved = relieve_commander(tx, army) if fields.commander and not hero.commander else None
+        hero.sqlmodel_update(values)
+        tx.describe(army=army.name, hero=hero.name)
+        return HeroChange(before, roster.hero_record(tx.rules, army, hero), relieved)
+
+
+def remove_hero(campaign: Campaign, army_name: str, name: str) -> HeroRecord:
+    with changing(campaign, "hero.remove") as tx:
+        army = roster.find_army(tx, army_name)
+        hero = roster.find_hero(tx, army, name)
+        hero.gone = "removed"
+        tx.describe(army=army.name, hero=hero.name)
+        return roster.hero_record(tx.rules, army, hero)
+
+
+def get_hero(campaign: Campaign, army_name: str, name: str) -> HeroRecord:
+    with reading(campaign) as tx:
+        army = roster.find_army(tx, army_name)
+        return roster.hero_record(tx.rules, army, roster.find_hero(tx, army, name))
+
+
+def new_hero_values(rules: Rules) -> dict[str, Any]:
+    traits = ("battle", "spirit", "vigor", "fighting")
+    return rules.character.model_dump(include={"rank", "bennies", *traits})
+
+
+def relieve_commander(tx: Change, army: Army) -> str | None:
+    """Makes room for a new commander, and gives the former one's name."""
+    former = next((hero for hero in roster.members(tx, Hero, army) if hero.commander), None)
+    if not former:
+        return None
+    former.commander = False
+    tx.session.flush()
+    return former.name
+
+
+def _values(rules: Rules, fields: HeroFields, wild_card: bool) -> dict[str, Any]:
+    values: dict[str, Any] = {**notes_given(fields.notes, fields.secret)}
+    for flag in ("commander", "player", "wild_card"):
+        if (value := getattr(fields, flag)) is not None:
+            values[flag] = value
+    for trait in ("battle", "spirit", "vigor", "fighting", "shooting", "arcane"):
+        if (text := getattr(fields, trait)) is not None:
+            lacks = trait in ("shooting", "arcane") and terms.means_none(text)
+            values[trait] = None if lacks else str(Trait.parse(text))
+    if fields.rank is not None:
+        values["rank"] = terms.find_rank(rules, fields.rank)
+    if fields.toughness is not None:
+        values["toughness"] = (
+            None
+            if terms.means_none(fields.toughness)
+            else read_count(fields.toughness, _("Toughness"), 1, MAX_TOUGHNESS)
+        )
+    if fields.bennies is not None:
+        values["bennies"] = read_count(fields.bennies, _("Bennies"), 0, MAX_BENNIES)
+    if fields.wounds is not None:
+        most = falls_at(rules, values.get("wild_card", wild_card))
+        values["wounds"] = read_count(fields.wounds, _("Wounds"), 0, most)
+    return values

@@ -1,0 +1,215 @@
+"""From the GM's words to two forces: who takes the field, under whom, in what conditions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from itertools import combinations
+from typing import TypeVar
+
+from campaign.errors import Refusal
+from campaign.i18n import _, alternatives, listed
+from campaign.records.battle import Setup
+from campaign.records.roster import HeroRecord
+from campaign.rules import engine
+from campaign.rules.forces import (
+    Banner,
+    Character,
+    Condition,
+    Fighter,
+    Force,
+    Opening,
+    Troop,
+    is_incapacitated,
+    stand_in,
+)
+from campaign.rules.notation import parse_condition, parse_passing_foe
+from campaign.rules.orders import displaces
+from campaign.rules.power import power_of, quality_of
+from campaign.rules.ruleset import Rules
+from campaign.rules.terms import term_name
+from campaign.store import roster
+from campaign.store.tables.roster import Army, Hero, Unit
+from campaign.store.transaction import Reading
+from campaign.text import excerpt, fold, not_found
+
+Member = TypeVar("Member", bound=Troop | Fighter)
+
+
+@dataclass
+class Host:
+    """Everyone that one side could bring."""
+
+    names: list[str] = field(default_factory=list)
+    banners: list[Banner] = field(default_factory=list)
+    troops: list[Troop] = field(default_factory=list)
+    heroes: list[Fighter] = field(default_factory=list)
+    commanders: list[Fighter] = field(default_factory=list)
+    """Each army's own commander, the leading army's first."""
+
+
+def muster(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
+    """Unless the players are present, their heroes fight only if the setup names them."""
+    hosts = (
+        gather(tx, [setup.attacker, *setup.attacker_allies]),
+        gather(tx, [setup.defender, *setup.defender_allies]),
+    )
+    for banner in hosts[0].banners:
+        if banner.uid and banner in hosts[1].banners:
+            raise Refusal(
+                _("{army} cannot fight against itself. Put it on one side only.", army=banner.name)
+            )
+    heroes = [hero for host in hosts for hero in host.heroes]
+    everyone: list[Troop | Fighter] = [*hosts[0].troops, *hosts[1].troops, *heroes]
+    left_out = [pick(everyone, name) for name in setup.without]
+    commanders = [_fit(tx.rules, pick(heroes, name), left_out) for name in setup.commanders]
+    invited = [_fit(tx.rules, pick(heroes, name), left_out) for name in setup.with_heroes]
+
+    def force(host: Host, conditions: Sequence[str]) -> Force:
+        fit = [
+            it for it in host.heroes if it not in left_out and not is_incapacitated(tx.rules, it)
+        ]
+        commander = _commander(tx.rules, host, fit, commanders)
+        present = [it for it in fit if players_present or not it.player or it in invited]
+        return Force(
+            name=" + ".join(host.names),
+            armies=tuple(host.banners),
+            troops=tuple(it for it in host.troops if it.soldiers and it not in left_out),
+            commander=commander,
+            heroes=tuple(hero for hero in present if hero is not commander),
+            conditions=_conditions(tx.rules, conditions),
+        )
+
+    return engine.deploy(
+        tx.rules,
+        force(hosts[0], setup.attacker_conditions),
+        force(hosts[1], setup.defender_conditions),
+        counts_mission=not setup.no_mission,
+    )
+
+
+def gather(tx: Reading, names: Sequence[str]) -> Host:
+    """Each name is an army, a faction or a passing foe."""
+    host = Host()
+    heroes: list[tuple[int, Fighter]] = []
+    for name in names:
+        title, armies = _armies_called(tx, name)
+        if not armies:
+            banner, troops = parse_passing_foe(tx.rules, name)
+            host.names.append(banner.name)
+            host.banners.append(banner)
+            host.troops += troops
+        elif fresh := [army for army in armies if _banner(army) not in host.banners]:
+            host.names.append(title)
+            for army in fresh:
+                host.banners.append(_banner(army))
+                host.troops += (_troop(tx.rules, army, it) for it in roster.members(tx, Unit, army))
+                for hero in roster.members(tx, Hero, army):
+                    fighter = fighter_of(roster.hero_record(tx.rules, army, hero))
+                    heroes.append((hero.id, fighter))
+                    host.commanders += [fighter] if hero.commander else []
+    host.heroes = [fighter for _id, fighter in sorted(heroes, key=lambda pair: pair[0])]
+    return host
+
+
+def pick(candidates: Sequence[Member], typed: str) -> Member:
+    """The unit or hero of this name; `Army/Name` tells two of one name apart."""
+    wanted = fold(typed)
+    found = [it for it in candidates if fold(it.name or "") == wanted] or [
+        it
+        for it in candidates
+        if fold(f"{it.army}/{it.name}").replace(" ", "") == wanted.replace(" ", "")
+    ]
+    if len(found) > 1:
+        raise Refusal(
+            _(
+                'More than one is called "{name}". Say which: {names}.',
+                name=excerpt(typed),
+                names=alternatives(f'"{it.army}/{it.name}"' for it in found),
+            )
+        )
+    if not found:
+        raise not_found(
+            _('"{name}" is not among those who can be chosen here.', name=excerpt(typed)),
+            typed,
+            (it.name for it in candidates if it.name),
+            _("See an army's units and heroes: campaign army show ARMY"),
+        )
+    return found[0]
+
+
+def fighter_of(hero: HeroRecord) -> Fighter:
+    sheet = {it.name: getattr(hero, it.name) for it in fields(Character)}
+    return Fighter(**sheet, uid=hero.uid, army=hero.army, name=hero.name, player=hero.player)
+
+
+def _armies_called(tx: Reading, name: str) -> tuple[str, list[Army]]:
+    """An army's name goes before a faction's. No armies means a passing foe."""
+    armies = roster.living_armies(tx)
+    wanted = fold(name)
+    if named := [army for army in armies if army.name_key == wanted]:
+        return named[0].name, named
+    if faction := [army for army in armies if army.faction and fold(army.faction) == wanted]:
+        return faction[0].faction, faction
+    if ":" in name:
+        return name, []
+    raise not_found(
+        _('There is no army or faction "{name}".', name=excerpt(name)),
+        name,
+        (it for army in armies for it in (army.name, army.faction) if it),
+        _(
+            'See them with "campaign army list", or type a passing foe: '
+            '"Bandits: 300 light infantry".'
+        ),
+    )
+
+
+def _banner(army: Army) -> Banner:
+    return Banner(uid=army.uid, name=army.name)
+
+
+def _troop(rules: Rules, army: Army, unit: Unit) -> Troop:
+    strength = roster.strength_of(unit)
+    return Troop(
+        **vars(strength),
+        uid=unit.uid,
+        army=army.name,
+        name=unit.name,
+        seniority=unit.id,
+        quality=quality_of(rules, unit.missions, unit.trained),
+        power=power_of(rules, strength),
+    )
+
+
+def _fit(rules: Rules, hero: Fighter, left_out: Sequence[Troop | Fighter]) -> Fighter:
+    if is_incapacitated(rules, hero):
+        raise Refusal(
+            _("{name} is incapacitated. Heal the wounds first: campaign hero heal", name=hero.name)
+        )
+    if hero in left_out:
+        raise Refusal(_("{name} is both chosen and left out. Drop one of the two.", name=hero.name))
+    return hero
+
+
+def _commander(rules: Rules, host: Host, fit: list[Fighter], chosen: list[Fighter]) -> Fighter:
+    own = [hero for hero in fit if hero in chosen]
+    if len(own) > 1:
+        raise Refusal(
+            _(
+                "A side has one commander, and {names} are on the same side. Name only one.",
+                names=listed(str(hero.name) for hero in own),
+            )
+        )
+    return next((hero for hero in own + host.commanders if hero in fit), stand_in(rules))
+
+
+def _conditions(rules: Rules, typed: Sequence[str]) -> tuple[Condition, ...]:
+    conditions = tuple(dict.fromkeys(parse_condition(rules, text) for text in typed))
+    for first, second in combinations(conditions, 2):
+        if displaces(first, second):
+            raise Refusal(
+                _(
+                    'A side cannot have both "{first}" and "{second}". Keep one.',
+                    first=term_name(rules.conditions, first.name),
+                    second=term_name(rules.conditions, second.name),
+                )
+            )
+    return conditions

@@ -1,0 +1,135 @@
+"""A battle as it is on record. All of it comes from what was stored, none from today's armies."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from campaign.rules.aftermath import Aftermath
+from campaign.rules.awaited import Awaited
+from campaign.rules.events import (
+    AFTER_THE_FIGHTING,
+    Ended,
+    Event,
+    HeroJoined,
+    Reinforced,
+    RoundBegan,
+    TokensChanged,
+    TokensLost,
+)
+from campaign.rules.forces import Force, Opening, Side
+from campaign.rules.ruleset import Fate, Rules
+
+BattleState = Literal["open", "decided", "finished", "aborted"]
+
+
+class Round(NamedTuple):
+    """A round's events, then what the GM did before the next. Round 0 is before the first."""
+
+    number: int
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BattleRecord:
+    number: int
+    state: BattleState
+    name: str
+    place: str
+    date: str
+    seed: int | None
+    rules: Rules
+    opening: Opening
+    events: tuple[Event, ...]
+    awaiting: Awaited | None
+    aftermath: Aftermath | None
+    """What `finish` will do, while the battle is decided; what it did, once finished."""
+
+    @property
+    def ending(self) -> Ended | None:
+        return next((event for event in self.events if isinstance(event, Ended)), None)
+
+    @property
+    def winner(self) -> Side | None:
+        return self.ending.winner if self.ending else None
+
+    def fate(self, side: Side) -> Fate | None:
+        return self.ending.fate(side) if self.ending else None
+
+    def side_name(self, side: Side) -> str:
+        return self.opening.force(side).name
+
+    def force(self, side: Side) -> Force:
+        """Everyone who took the field, latecomers too, each as they arrived."""
+        force = self.opening.force(side)
+        for event in self.events:
+            if isinstance(event, Reinforced) and event.side == side:
+                armies = tuple(dict.fromkeys((*force.armies, event.army)))
+                force = replace(force, armies=armies, troops=force.troops + event.troops)
+            elif isinstance(event, HeroJoined) and event.side == side:
+                force = replace(force, heroes=(*force.heroes, event.hero))
+        return force
+
+    def tokens(self, side: Side, after_round: int | None = None) -> int:
+        """Left on the field: now, or after a round and the GM's orders that followed it."""
+        tokens = self.opening.tokens(side)
+        for event in self.events:
+            if after_round is not None and event.round > after_round:
+                break
+            if isinstance(event, TokensLost):
+                tokens = event.attacker_tokens if side == "attacker" else event.defender_tokens
+            elif isinstance(event, TokensChanged | Reinforced) and event.side == side:
+                tokens = event.tokens
+        return tokens
+
+    @property
+    def rounds_fought(self) -> int:
+        return sum(isinstance(event, RoundBegan) for event in self.events)
+
+    @property
+    def prelude(self) -> tuple[Event, ...]:
+        return self._during(0)
+
+    @property
+    def rounds(self) -> tuple[Round, ...]:
+        return tuple(Round(it, self._during(it)) for it in range(1, self.rounds_fought + 1))
+
+    @property
+    def after_the_fighting(self) -> tuple[Event, ...]:
+        return tuple(event for event in self.events if isinstance(event, AFTER_THE_FIGHTING))
+
+    def _during(self, number: int) -> tuple[Event, ...]:
+        return tuple(
+            event
+            for event in self.events
+            if event.round == number and not isinstance(event, AFTER_THE_FIGHTING)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class BattleSummary:
+    number: int
+    state: BattleState
+    name: str
+    place: str
+    date: str
+    attacker: str
+    defender: str
+    winner: Side | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """A battle as the GM asked for it, before any name in it is looked up."""
+
+    attacker: str
+    defender: str
+    attacker_conditions: tuple[str, ...] = ()
+    defender_conditions: tuple[str, ...] = ()
+    attacker_allies: tuple[str, ...] = ()
+    defender_allies: tuple[str, ...] = ()
+    commanders: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    with_heroes: tuple[str, ...] = ()
+    no_mission: bool = False
+    name: str = ""
+    place: str = ""
+    date: str = ""

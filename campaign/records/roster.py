@@ -1,0 +1,110 @@
+"""The standing armies, as they are today."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from campaign.rules.forces import Character
+from campaign.rules.power import Strength
+from campaign.rules.ruleset import Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnitRecord(Strength):
+    uid: str
+    army_uid: str
+    army: str
+    name: str
+    notes: str
+    secret: str
+    quality: str
+    power: Decimal
+    upkeep: Decimal | None
+    missions_to_promotion: int | None
+    next_quality: str | None
+
+
+@dataclass(frozen=True)
+class UnitChange:
+    before: UnitRecord
+    after: UnitRecord
+
+    @property
+    def changed_quality(self) -> bool:
+        return self.before.quality != self.after.quality
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeroRecord(Character):
+    uid: str
+    army_uid: str
+    army: str
+    name: str
+    commander: bool
+    player: bool
+    toughness_given: bool
+    """False where Toughness follows from Vigor."""
+    incapacitated: bool
+    notes: str
+    secret: str
+
+
+@dataclass(frozen=True)
+class HeroChange:
+    before: HeroRecord | None
+    after: HeroRecord
+    relieved: str | None = None
+    """The former commander, where this hero has just taken command."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArmyRecord:
+    uid: str
+    name: str
+    faction: str
+    notes: str
+    secret: str
+    units: tuple[UnitRecord, ...]
+    heroes: tuple[HeroRecord, ...]
+
+    @property
+    def soldiers(self) -> int:
+        return sum(unit.soldiers for unit in self.units)
+
+    @property
+    def power(self) -> Decimal:
+        return sum((unit.power for unit in self.units), Decimal(0))
+
+    @property
+    def upkeep(self) -> Decimal | None:
+        costs = [unit.upkeep for unit in self.units if unit.upkeep is not None]
+        return sum(costs, Decimal(0)) if costs else None
+
+    @property
+    def commander(self) -> HeroRecord | None:
+        return next((hero for hero in self.heroes if hero.commander), None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArmySummary:
+    uid: str
+    name: str
+    faction: str
+    commander: str | None
+    units: int
+    soldiers: int
+    power: Decimal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roster:
+    campaign: str
+    rules: Rules
+    armies: tuple[ArmyRecord, ...]
+
+    @property
+    def units(self) -> list[UnitRecord]:
+        return [unit for army in self.armies for unit in army.units]
+
+    @property
+    def heroes(self) -> list[HeroRecord]:
+        return [hero for army in self.armies for hero in army.heroes]

@@ -1,0 +1,31 @@
+"""While a battle is open, those who fight in it stay as they took the field.
+
+The door checks this after every change, so no action needs to know that a battle is open.
+"""
+
+from sqlmodel import Session, select
+
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.store.journal import Journal
+from campaign.store.tables.battles import Battle, Engaged
+
+# What a battle does not read, and so may change under it.
+_FREE_COLUMNS = {"name", "name_key", "notes", "secret", "faction", "player", "commander"}
+
+
+def open_battle(session: Session) -> Battle | None:
+    return session.exec(select(Battle).where(Battle.state == "open")).first()
+
+
+def check_open_battle_stands(session: Session, journal: Journal) -> None:
+    engaged = set(session.exec(select(Engaged.member)))
+    for before, after in journal.updates_of(engaged):
+        if any(before[column] != after[column] for column in before.keys() - _FREE_COLUMNS):
+            raise Refusal(
+                _(
+                    "That would change {name}, now fighting in the open battle. Close the battle "
+                    "first: campaign battle finish, or campaign battle abort",
+                    name=before["name"],
+                )
+            )

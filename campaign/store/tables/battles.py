@@ -1,0 +1,51 @@
+"""Battles, each with its own copy of both sides and an appended record of its moves."""
+
+from sqlalchemy import Index, text
+from sqlmodel import Field
+
+from campaign.store.tables.base import Row
+
+
+class Battle(Row, table=True):
+    """`id` is the battle's number. `opening` and `aftermath` are JSON."""
+
+    __table_args__ = (
+        Index("one_open_battle", "state", unique=True, sqlite_where=text("state = 'open'")),
+    )
+
+    step: int
+    state: str
+    """open, finished or aborted. An open one is "decided" when the engine awaits no roll."""
+    name: str = ""
+    place: str = ""
+    date: str = ""
+    attacker: str
+    defender: str
+    winner: str | None = None
+    seed: int | None = None
+    rule_set_id: int = Field(foreign_key="rule_set.id")
+    opening: str
+    aftermath: str | None = None
+
+
+class BattleArmy(Row, table=True):
+    __tablename__ = "battle_army"
+
+    battle_id: int = Field(foreign_key="battle.id", index=True)
+    army_id: int = Field(foreign_key="army.id", index=True)
+    side: str
+
+
+class BattleEntry(Row, table=True):
+    """A move and the events that came of it, as JSON."""
+
+    __tablename__ = "battle_entry"
+
+    battle_id: int = Field(foreign_key="battle.id", index=True)
+    entry: str
+
+
+class Engaged(Row, table=True):
+    """The uid of an army, unit or hero that is fighting in the open battle."""
+
+    member: str = Field(unique=True)

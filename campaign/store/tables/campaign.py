@@ -1,0 +1,21 @@
+"""The campaign itself and its rules."""
+
+from sqlmodel import Field
+
+from campaign.store.tables.base import Row, new_uid
+
+
+class RuleSet(Row, table=True):
+    """One version of the rules, as JSON. Never edited: battles point at the one they used."""
+
+    __tablename__ = "rule_set"
+
+    document: str
+
+
+class CampaignInfo(Row, table=True):
+    __tablename__ = "campaign"
+
+    uid: str = Field(default_factory=new_uid)
+    name: str
+    rule_set_id: int = Field(foreign_key="rule_set.id")

@@ -1,0 +1,17 @@
+"""What imports have read, so that the next one applies only what a person has changed since."""
+
+from sqlalchemy import Index
+
+from campaign.store.tables.base import Row
+
+
+class ImportBaseline(Row, table=True):
+    __tablename__ = "import_baseline"
+    __table_args__ = (Index("baseline_row", "source", "row_key", unique=True),)
+
+    source: str
+    """The export's id; empty for a sheet kept by hand."""
+    row_key: str
+    subject_uid: str
+    cells: str
+    """JSON: each field as it was read."""

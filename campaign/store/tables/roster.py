@@ -1,0 +1,64 @@
+"""Armies, units and heroes. None is ever deleted: `gone` says why it left the roster."""
+
+from sqlalchemy import CheckConstraint, Index, text
+from sqlmodel import Field
+
+from campaign.store.tables.base import Row, new_uid
+
+_LIVING = text("gone IS NULL")
+
+
+class Named(Row):
+    uid: str = Field(default_factory=new_uid, unique=True)
+    name: str
+    name_key: str
+    """The name with case and accents folded."""
+    notes: str = ""
+    secret: str = ""
+    gone: str | None = None
+
+
+class Army(Named, table=True):
+    __table_args__ = (Index("army_name", "name_key", unique=True, sqlite_where=_LIVING),)
+
+    faction: str = ""
+
+
+class Unit(Named, table=True):
+    __table_args__ = (
+        Index("unit_name", "army_id", "name_key", unique=True, sqlite_where=_LIVING),
+        CheckConstraint("soldiers >= 0 AND missions >= 0", name="unit_counts"),
+    )
+
+    army_id: int = Field(foreign_key="army.id")
+    type: str
+    ranged: str | None = None
+    soldiers: int
+    missions: int = 0
+    trained: bool = True
+
+
+class Hero(Named, table=True):
+    __table_args__ = (
+        Index("hero_name", "army_id", "name_key", unique=True, sqlite_where=_LIVING),
+        Index(
+            "one_commander", "army_id", unique=True, sqlite_where=text("commander AND gone IS NULL")
+        ),
+        CheckConstraint("bennies >= 0 AND wounds >= 0", name="hero_counts"),
+    )
+
+    army_id: int = Field(foreign_key="army.id")
+    commander: bool = False
+    player: bool = False
+    wild_card: bool = True
+    rank: str
+    battle: str
+    spirit: str
+    vigor: str
+    fighting: str
+    shooting: str | None = None
+    arcane: str | None = None
+    toughness: int | None = None
+    """None follows Vigor."""
+    bennies: int
+    wounds: int = 0
