@@ -1,0 +1,43 @@
+"""campaign battle: fighting one automatically, and looking one up."""
+
+from campaign.actions import battles
+from campaign.cli import shared_options as shared
+from campaign.cli.command import Invocation, Reply, command
+from campaign.cli.documents.battle import battle_json, battle_summary_json
+from campaign.cli.views import battle as views
+from campaign.i18n import N_
+from campaign.records.battle import Setup
+
+
+@command(
+    "battle fight",
+    help=N_(
+        "Fight a battle from start to finish, rolling every die.\n\n"
+        "ATTACKER and DEFENDER are each an army, a faction (all its armies), or a passing foe: "
+        '"Bandits: 300 light infantry veteran, 20 light cavalry".'
+    ),
+    example=N_('campaign battle fight "Avelar" "Horde" -d terrain-minor --seed 7'),
+    changes=True,
+)
+@shared.setup()
+@shared.seed
+def fight(app: Invocation, setup: Setup, seed: str | None) -> Reply:
+    battle = battles.fight(app.campaign, setup, seed)
+    return Reply(battle_json(battle), views.whole_battle(battle))
+
+
+@command(
+    "battle show",
+    help=N_("Tell a battle: number N, else the open one, else the latest."),
+    example=N_("campaign battle show 1"),
+)
+@shared.number_argument()
+def show(app: Invocation, number: int | None) -> Reply:
+    battle = battles.get_battle(app.campaign, number)
+    return Reply(battle_json(battle), views.whole_battle(battle))
+
+
+@command("battle list", help=N_("List the battles."), example=N_("campaign battle list"))
+def list_(app: Invocation) -> Reply:
+    found = battles.list_battles(app.campaign)
+    return Reply([battle_summary_json(battle) for battle in found], views.battle_table(found))

@@ -1,0 +1,1 @@
+"""campaign battle: recording and correcting past battles."""

@@ -1,0 +1,1 @@
+"""campaign battle: the GM's word."""

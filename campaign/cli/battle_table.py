@@ -1,0 +1,1 @@
+"""campaign battle: one answer at a time, at the table."""

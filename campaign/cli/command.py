@@ -1,0 +1,145 @@
+"""How a command is declared. It gets an `Invocation` and returns a `Reply`.
+
+The conventions come from here: --json, --dry-run, -f and --lang anywhere, and an example in help.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property, partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from campaign.cli import language
+from campaign.cli.help import Argument, Explained, Option
+from campaign.i18n import N_, _
+
+if TYPE_CHECKING:
+    from campaign.cli.terminal import Block
+    from campaign.rules.ruleset import Rules
+    from campaign.store.file import Campaign
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+option = partial(click.option, cls=Option)
+argument = partial(click.argument, cls=Argument)
+PATH = click.Path(path_type=Path, readable=False)
+
+COMMANDS: dict[str, Explained] = {}
+"""Every command declared so far, by its full name: "status", "unit add"."""
+
+
+@dataclass
+class Invocation:
+    file: Path | None
+    as_json: bool
+    dry_run: bool
+
+    @cached_property
+    def campaign(self) -> "Campaign":
+        from campaign.actions.campaigns import open_campaign
+
+        return open_campaign(self.file, self.dry_run)
+
+    @property
+    def rules(self) -> "Rules":
+        from campaign.actions.campaigns import current_rules
+
+        return current_rules(self.campaign)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`data` is printed for --json, `view` otherwise. A generator is run only if it is wanted."""
+
+    data: object
+    view: Iterable["Block"]
+    status: int = 0
+
+
+def options(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    """Several arguments and options as one decorator, in the order given."""
+
+    def decorate(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def command(
+    name: str, *, help: str, example: str, changes: bool = False, conversation: bool = False
+) -> Callable[[Callable[..., Reply | None]], Explained]:
+    """`help` and `example` are message ids; the first line of `help` is the summary."""
+
+    def declare(function: Callable[..., Reply | None]) -> Explained:
+        @wraps(function)
+        def run(as_json: bool = False, dry_run: bool = False, **given: Any) -> None:
+            file = given.pop("campaign_file") or click.get_current_context().obj
+            invocation = Invocation(file, as_json, dry_run)
+            if reply := function(invocation, **given):
+                _deliver(invocation, reply)
+
+        declared = click.command(name.split()[-1], cls=Explained, help=help, example=example)(run)
+        if not conversation:
+            declared.params.append(
+                Option(["--json", "as_json"], is_flag=True, help=N_("Answer in JSON."))
+            )
+        if changes:
+            preview = N_("Show what would happen, and change nothing.")
+            declared.params.append(Option(["--dry-run"], is_flag=True, help=preview))
+        declared.params += global_options(hidden=True)
+        COMMANDS[name] = declared
+        return declared
+
+    return declare
+
+
+def global_options(hidden: bool) -> list[click.Parameter]:
+    return [
+        Option(
+            ["-f", "--file", "campaign_file"],
+            type=PATH,
+            metavar="FILE",
+            hidden=hidden,
+            help=N_("The campaign file. Else CAMPAIGN_FILE, else the nearest campaign.db."),
+        ),
+        Option(
+            ["--lang"],
+            metavar="en|pt-BR",
+            hidden=hidden,
+            expose_value=False,
+            callback=_check_language,
+            help=N_("The language. Else CAMPAIGN_LANG, else the system's."),
+        ),
+    ]
+
+
+def _check_language(_context: click.Context, _option: click.Parameter, code: str | None) -> None:
+    if code is not None and not language.recognise(code):
+        raise click.BadParameter(_("Choose en or pt-BR."))
+
+
+def _deliver(invocation: Invocation, reply: Reply) -> None:
+    if invocation.as_json:
+        click.echo(json.dumps(reply.data, ensure_ascii=False, indent=2, default=_plain))
+    else:
+        from campaign.cli import terminal
+
+        terminal.show(reply.view)
+        if invocation.dry_run:
+            terminal.show([terminal.Line(_("Dry run: nothing was changed."), "bold yellow")])
+    if reply.status:
+        raise click.exceptions.Exit(reply.status)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Decimal):
+        return int(value) if value == value.to_integral() else float(value)
+    if isinstance(value, Path):
+        return str(value)
+    raise TypeError(f"{type(value).__name__} has no form in JSON")

@@ -1,0 +1,1 @@
+"""Records as JSON documents. These keys are public: later releases only add to them."""

@@ -1,0 +1,68 @@
+"""click's classes, made to translate their help when it is shown instead of when it is defined."""
+
+import re
+from typing import Any
+
+import click
+
+from campaign.i18n import N_, _, translate
+
+# The words in capitals that stand for a value in a usage line.
+PLACEHOLDERS = (
+    *(N_("ARMY"), N_("NAME"), N_("OTHER"), N_("TITLE"), N_("HERO"), N_("UNIT"), N_("TEXT")),
+    *(N_("ATTACKER"), N_("DEFENDER"), N_("SIDE"), N_("DICE"), N_("CONDITION"), N_("DIE")),
+    *(N_("TYPE"), N_("TRAINING"), N_("QUALITY"), N_("RANK"), N_("KEY"), N_("VALUE")),
+    *(N_("FILE"), N_("FOLDER"), N_("OPTIONS"), N_("COMMAND"), N_("ARGS")),
+)
+
+
+def translate_placeholders(text: str) -> str:
+    return re.sub("[A-Z]{3,}", lambda word: translate(word[0]), text)
+
+
+class Option(click.Option):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._english_help = self.help
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        self.help = translate(self._english_help or "")
+        return super().get_help_record(ctx)
+
+    def make_metavar(self, ctx: click.Context) -> str:
+        return translate_placeholders(super().make_metavar(ctx))
+
+
+class Argument(click.Argument):
+    def get_error_hint(self, ctx: click.Context | None) -> str:
+        return translate_placeholders(super().get_error_hint(ctx))
+
+
+class Explained(click.Command):
+    """A command whose help is translated, and ends with its examples, one to a line."""
+
+    def __init__(self, *args: Any, example: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.example = example
+        self._english_help = self.help or ""
+
+    def get_help_option(self, ctx: click.Context) -> click.Option | None:
+        # click builds this option once, and would keep the first language that it saw.
+        if option := super().get_help_option(ctx):
+            option.help = _("Show this help and exit.")
+        return option
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [translate_placeholders(piece) for piece in super().collect_usage_pieces(ctx)]
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return translate(self._english_help).partition("\n")[0]
+
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.help = translate(self._english_help)
+        super().format_help_text(ctx, formatter)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section(_("Example")):
+            for line in translate(self.example).splitlines():
+                formatter.write(f"  {line}\n")

@@ -1,0 +1,135 @@
+"""campaign hero"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from campaign.actions import armies, heroes
+from campaign.cli import shared_options as shared
+from campaign.cli.command import Invocation, Reply, argument, command, option, options
+from campaign.cli.documents.roster import hero_json
+from campaign.cli.terminal import Block, heading, hint
+from campaign.cli.views import roster as views
+from campaign.i18n import N_, _
+from campaign.records.roster import HeroChange, Roster
+from campaign.rules.ruleset import Rules
+
+_hero_options = options(
+    option(
+        "--commander/--no-commander",
+        default=None,
+        help=N_("Leads the army, in place of whoever did."),
+    ),
+    option(
+        "--player/--no-player",
+        default=None,
+        help=N_("A player's character, whom automatic battles keep out of the fray."),
+    ),
+    option(
+        "--wild-card/--extra",
+        default=None,
+        help=N_("An Extra has no wild die, and falls at the first wound."),
+    ),
+    option("--rank", metavar="RANK", help=N_("Novice, seasoned, veteran, heroic or legendary.")),
+    option("--battle", metavar="DIE", help=N_("Knowledge (Battle), such as d8 or d10+1.")),
+    option("--spirit", metavar="DIE", help=N_("Spirit, rolled for morale.")),
+    option("--vigor", metavar="DIE", help=N_("Vigor, rolled to soak wounds.")),
+    option("--fighting", metavar="DIE", help=N_("Fighting.")),
+    option("--shooting", metavar="DIE", help=N_("Shooting, or none.")),
+    option("--arcane", metavar="DIE", help=N_("An arcane skill, or none.")),
+    option("--toughness", metavar="N", help=N_("Armour included. With none, it follows Vigor.")),
+    option("--bennies", metavar="N", help=N_("Bennies in each battle.")),
+    option("--wounds", metavar="N", help=N_("Wounds carried now.")),
+    shared.notes_and_secret,
+)
+
+
+@command(
+    "hero add",
+    help=N_("Add a hero or a commander."),
+    example=N_('campaign hero add "Avelar" "Bruno" --rank veteran --fighting d10 --player'),
+    changes=True,
+)
+@shared.army_and_name
+@_hero_options
+def add(app: Invocation, army: str, name: str, **fields: Any) -> Reply:
+    change = heroes.add_hero(app.campaign, army, name, heroes.HeroFields(**fields))
+    return Reply(hero_json(change.after), _changed(app.rules, change))
+
+
+@command(
+    "hero list",
+    help=N_("List the heroes of one army, or of all."),
+    example=N_('campaign hero list "Avelar"'),
+)
+@argument("army", required=False)
+@shared.gm
+def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
+    roster = armies.get_roster(app.campaign, army)
+    return Reply([hero_json(hero, gm) for hero in roster.heroes], _tables(roster, gm))
+
+
+@command("hero show", help=N_("Show a hero."), example=N_('campaign hero show "Avelar" "Inês"'))
+@shared.army_and_name
+@shared.gm
+def show(app: Invocation, army: str, name: str, gm: bool) -> Reply:
+    hero = heroes.get_hero(app.campaign, army, name)
+    return Reply(hero_json(hero, gm), views.hero_sheet(app.rules, hero, gm))
+
+
+@command(
+    "hero edit",
+    help=N_("Change a hero: an advance, a new name, taking command."),
+    example=N_('campaign hero edit "Avelar" "Inês" --rank heroic --battle d10'),
+    changes=True,
+)
+@shared.army_and_name
+@shared.rename
+@_hero_options
+def edit(app: Invocation, army: str, name: str, new_name: str | None, **fields: Any) -> Reply:
+    change = heroes.edit_hero(app.campaign, army, name, new_name, heroes.HeroFields(**fields))
+    return Reply(hero_json(change.after), _changed(app.rules, change))
+
+
+@command(
+    "hero remove",
+    help=N_("Remove a hero.\n\nOld battles keep their deeds."),
+    example=N_('campaign hero remove "Horde" "Gorak"'),
+    changes=True,
+)
+@shared.army_and_name
+def remove(app: Invocation, army: str, name: str) -> Reply:
+    hero = heroes.remove_hero(app.campaign, army, name)
+    removed = _("Hero removed from {army}: {hero}.", army=hero.army, hero=hero.name)
+    return Reply(hero_json(hero), [removed, _("If that was a mistake: campaign undo")])
+
+
+def _changed(rules: Rules, change: HeroChange) -> Iterator[Block]:
+    if change.before:
+        facts = (views.hero_facts(rules, hero) for hero in (change.before, change.after))
+        yield from views.differences(change.before, change.after, *facts)
+    else:
+        yield _("New hero in {army}:", army=change.after.army)
+        yield from views.hero_sheet(rules, change.after)
+    if change.relieved:
+        yield _(
+            "{hero} takes command from {former}.", hero=change.after.name, former=change.relieved
+        )
+
+
+def _tables(roster: Roster, gm: bool) -> Iterator[Block]:
+    if not roster.armies:
+        yield from views.no_armies()
+    elif not roster.heroes:
+        yield from hint(
+            _("There are no heroes yet. Add one:"),
+            _(
+                'campaign hero add "{army}" "Inês" --commander --battle d8',
+                army=roster.armies[0].name,
+            ),
+        )
+    for place, army in enumerate(army for army in roster.armies if army.heroes):
+        if place:
+            yield ""
+        yield heading(army.name)
+        yield views.hero_table(roster.rules, army.heroes)
+        yield from views.secrets(army.heroes if gm else ())

@@ -1,0 +1,144 @@
+"""Everything that reaches the terminal goes through here, where text stays text.
+
+Views yield blocks: strings, `Line`s and `Grid`s. No block is ever read as markup, and control
+characters are shown, not obeyed.
+"""
+
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+
+from rich.console import Console
+from rich.text import Text
+
+from campaign.i18n import _, number
+from campaign.text import printable
+
+Cell = str | int | Decimal | None
+
+
+@dataclass(frozen=True)
+class Line:
+    """A paragraph, wrapped to the terminal unless it is to be copied: a command, a path."""
+
+    text: str
+    style: str = ""
+    indent: int = 0
+    wrap: bool = True
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. Columns of numbers align right; a column with nothing in it is left out."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    total: Sequence[Cell] | None = None
+    indent: int = 0
+
+
+Block = str | Line | Grid
+
+
+def heading(text: str) -> Line:
+    return Line(text, "bold")
+
+
+def hint(text: str, command: str) -> Iterator[Block]:
+    """The next step: what it is for, then a command to copy."""
+    yield text
+    yield Line(command, "cyan", indent=2, wrap=False)
+
+
+def show(blocks: Iterable[Block], stderr: bool = False) -> None:
+    console = _console(stderr)
+    with console:  # Buffers, so that a view is written at once.
+        for block in blocks:
+            if isinstance(block, Grid):
+                _print_grid(console, block)
+            else:
+                _print_line(console, Line(block) if isinstance(block, str) else block)
+
+
+def error(message: str) -> None:
+    _aside(_("Error: {message}").format(message=message), "red")
+
+
+def warn(message: str) -> None:
+    _aside(_("Warning: {message}", message=message), "yellow")
+
+
+def is_interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[str], None]]:
+    """A spinner on stderr, if someone is watching. Call what it yields to change the label."""
+    if not sys.stderr.isatty():
+        yield lambda _label: None
+        return
+    with _console(stderr=True).status(Text(printable(label))) as status:
+        yield lambda new_label: status.update(Text(printable(new_label)))
+
+
+def _aside(message: str, style: str) -> None:
+    # Unwrapped in a pipe, where a program may be looking for a name or a cell in it.
+    show([Line(message, style, wrap=sys.stderr.isatty())], stderr=True)
+
+
+def _console(stderr: bool) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def _print_line(console: Console, line: Line) -> None:
+    for paragraph in printable(line.text).split("\n"):
+        margin = " " * line.indent
+        pieces = [margin + paragraph]
+        if line.wrap and len(pieces[0]) > console.width:
+            pieces = textwrap.wrap(
+                paragraph,
+                console.width,
+                initial_indent=margin,
+                subsequent_indent=margin + "  " * bool(margin),
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        text = "\n".join(pieces).replace("\u00a0", " ")
+        console.print(Text(text, line.style), soft_wrap=True)
+
+
+def _print_grid(console: Console, grid: Grid) -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.table import Table
+
+    rows = [*grid.rows, *([grid.total] if grid.total else [])]
+    filled = [at for at in range(len(grid.headers)) if any(_cell(row[at]) for row in grid.rows)]
+    table = Table(
+        box=SIMPLE_HEAD if any(grid.headers) else None,
+        show_header=any(grid.headers),
+        show_edge=False,
+        pad_edge=False,
+        padding=(0, 0, 0, 1 if any(grid.headers) else 2),
+    )
+    for at in filled:
+        numeric = any(isinstance(row[at], int | Decimal) for row in rows)
+        justify = "right" if numeric else "left"
+        header = Text(printable(grid.headers[at]))
+        table.add_column(header, justify=justify, overflow="fold", no_wrap=numeric)  # type: ignore[arg-type]
+    for row in rows:
+        style = "bold" if row is grid.total else None
+        table.add_row(*(Text(_cell(row[at])) for at in filled), style=style)
+    for line in console.render_lines(
+        table, console.options.update_width(console.width - grid.indent), pad=False
+    ):
+        text = Text.assemble(" " * grid.indent, *((it.text, it.style or "") for it in line))
+        text.rstrip()
+        console.print(text, soft_wrap=True)
+
+
+def _cell(value: Cell) -> str:
+    return number(value) if isinstance(value, int | Decimal) else printable(value or "")

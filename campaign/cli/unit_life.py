@@ -1,0 +1,1 @@
+"""campaign unit: what happens to a unit over the years."""

@@ -1,0 +1,1 @@
+"""Records as blocks for the terminal."""

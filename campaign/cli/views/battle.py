@@ -1,0 +1,174 @@
+"""A battle, told so that the GM can read it aloud and check every sum."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from campaign.cli.terminal import Block, Grid, Line, heading, hint
+from campaign.i18n import _
+from campaign.records.battle import BattleRecord, BattleSummary
+from campaign.rules import events
+from campaign.rules.aftermath import Aftermath
+from campaign.rules.forces import SIDES, Force, Side
+from campaign.rules.ruleset import Rules
+from campaign.telling import labels
+from campaign.telling.aftermath import hero_condition, quality_change, share_working
+from campaign.telling.interventions import Intervention
+from campaign.telling.story import Told, recovery_summary, tell
+
+SIDE_STYLE = {"attacker": "red", "defender": "blue"}
+_LONGEST_ROW = 30
+
+
+def whole_battle(battle: BattleRecord) -> Iterator[Block]:
+    yield from opening(battle)
+    fighting = (it for it in battle.events if not isinstance(it, events.AFTER_THE_FIGHTING))
+    yield from narration(battle, fighting)
+    yield from aftermath(battle)
+    if battle.state == "aborted":
+        yield ""
+        yield heading(_("This battle was called off, and changed nothing."))
+
+
+def opening(battle: BattleRecord) -> Iterator[Block]:
+    title = labels.battle_title(battle)
+    yield heading(_("Battle {number}: {title}", number=str(battle.number), title=title))
+    seed = None if battle.seed is None else _("Seed {seed}", seed=str(battle.seed))
+    if setting := " · ".join(filter(None, [battle.place, battle.date, seed])):
+        yield setting
+    yield ""
+    for side in SIDES:
+        yield from force_lines(
+            battle.rules, side, battle.opening.force(side), battle.opening.tokens(side)
+        )
+
+
+def force_lines(rules: Rules, side: Side, force: Force, tokens: int) -> Iterator[Block]:
+    yield Line(
+        _(
+            "{role}: {side}, with {soldiers}, power {power}, {tokens}.",
+            role=labels.side_role(side),
+            side=force.name,
+            soldiers=labels.soldiers(force.soldiers),
+            power=force.power,
+            tokens=labels.tokens(tokens),
+        ),
+        SIDE_STYLE[side],
+    )
+    lines = []
+    if len(force.armies) > 1:
+        lines.append(_("Armies: {armies}.", armies=", ".join(army.name for army in force.armies)))
+    sheet = labels.commander_sheet(force.commander)
+    if force.commander.name:
+        lines.append(_("In command: {name} ({sheet}).", name=force.commander.name, sheet=sheet))
+    else:
+        lines.append(_("No commander: a stand-in leads ({sheet}).", sheet=sheet))
+    for hero in force.heroes:
+        sheet = labels.hero_sheet(rules, hero)
+        lines.append(_("In the fray: {name} ({sheet}).", name=hero.name, sheet=sheet))
+    lines += [f"{labels.condition_in_full(rules, it)}." for it in force.conditions]
+    yield from (Line(line, indent=2) for line in lines)
+
+
+def narration(battle: BattleRecord, happened: Iterable[events.Event]) -> Iterator[Block]:
+    for event in happened:
+        told = tell(battle, event)
+        if isinstance(event, events.RoundBegan):
+            yield ""
+            yield heading(told.sentence)
+            yield token_rows(battle, event.attacker_tokens, event.defender_tokens)
+        elif isinstance(event, events.Ended):
+            yield ""
+            yield heading(told.sentence)
+        else:
+            yield from told_lines(told, "italic" if isinstance(event, Intervention) else "")
+
+
+def told_lines(told: Told, style: str = "") -> Iterator[Block]:
+    yield Line(told.sentence, style, indent=2)
+    yield from (Line(working, "dim", indent=6) for working in told.working)
+
+
+def token_rows(battle: BattleRecord, attacker: int, defender: int) -> Grid:
+    rows = []
+    for side, tokens in zip(SIDES, (attacker, defender), strict=True):
+        row = ("●" * tokens).ljust(battle.opening.tokens(side), "○")
+        rows.append((battle.side_name(side), row[:_LONGEST_ROW], tokens))
+    return Grid(["", "", ""], rows, indent=2)
+
+
+def aftermath(battle: BattleRecord) -> Iterator[Block]:
+    recoveries = [told for side in SIDES if (told := recovery_summary(battle, side))]
+    rulings = [it for it in battle.after_the_fighting if not isinstance(it, events.RecoveryRolled)]
+    if recoveries or rulings:
+        yield ""
+        yield heading(_("Aftermath"))
+    for told in recoveries:
+        yield from told_lines(told)
+    yield from narration(battle, rulings)
+    if battle.aftermath:
+        yield from losses(battle, battle.aftermath)
+
+
+def losses(battle: BattleRecord, outcome: Aftermath) -> Iterator[Block]:
+    rules = battle.rules
+    for side in SIDES:
+        own, force = outcome.side(side), battle.force(side)
+        yield ""
+        yield Line(
+            _(
+                "{side} loses {lost} of {soldiers}.",
+                side=force.name,
+                lost=own.soldiers_lost,
+                soldiers=labels.soldiers(sum(unit.soldiers for unit in own.units)),
+            ),
+            f"bold {SIDE_STYLE[side]}",
+        )
+        yield Line(share_working(rules, own), "dim", indent=2)
+        yield Grid(
+            [_("Army"), _("Unit"), _("Fought"), _("Lost"), _("Left"), _("Missions"), ""],
+            [
+                (
+                    unit.army if len(force.armies) > 1 else None,
+                    unit.name,
+                    unit.soldiers,
+                    unit.lost,
+                    unit.survivors,
+                    unit.missions if unit.uid else None,
+                    _("GM: was {lost}", lost=unit.lost_by_rules)
+                    if unit.lost != unit.lost_by_rules
+                    else None,
+                )
+                for unit in own.units
+            ],
+            indent=2,
+        )
+    hurt = [hero for hero in outcome.heroes if hero.wounds != hero.wounds_before]
+    if hurt or outcome.promotions:
+        yield ""
+    yield from (hero_condition(hero) for hero in hurt)
+    for unit in outcome.promotions:
+        name = f"{unit.name} ({unit.army})"
+        yield Line(quality_change(rules, name, unit.quality_before, unit.quality), "bold green")
+
+
+def battle_table(battles: Sequence[BattleSummary]) -> Iterator[Block]:
+    if not battles:
+        yield from hint(
+            _("No battle has been fought yet. Fight one:"),
+            _('campaign battle fight "Avelar" "Horde"'),
+        )
+        return
+    yield Grid(
+        ["#", _("Battle"), _("Date"), _("Result")],
+        [
+            (it.number, it.name or labels.matchup(it.attacker, it.defender), it.date, _result(it))
+            for it in battles
+        ],
+    )
+
+
+def _result(battle: BattleSummary) -> str:
+    if battle.state != "finished":
+        return labels.battle_state_name(battle.state)
+    if battle.winner:
+        return _("{side} wins", side=getattr(battle, battle.winner))
+    return _("nobody wins")

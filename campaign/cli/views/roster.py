@@ -1,0 +1,211 @@
+"""Armies, units and heroes."""
+
+from collections.abc import Iterator, Sequence
+
+from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
+from campaign.i18n import _, number
+from campaign.records.roster import ArmyRecord, ArmySummary, HeroRecord, UnitChange, UnitRecord
+from campaign.rules.ruleset import Rules
+from campaign.telling import labels
+from campaign.telling.aftermath import quality_change
+
+Facts = dict[str, Cell]
+
+
+def army_table(armies: Sequence[ArmySummary]) -> Iterator[Block]:
+    if not armies:
+        yield from no_armies()
+        return
+    yield Grid(
+        [_("Army"), _("Faction"), _("Commander"), _("Units"), _("Soldiers"), _("Power")],
+        [(it.name, it.faction, it.commander, it.units, it.soldiers, it.power) for it in armies],
+    )
+
+
+def no_armies() -> Iterator[Block]:
+    yield from hint(_("There are no armies yet. Add one:"), _('campaign army add "Avelar"'))
+    yield from hint(_("Or read them from a spreadsheet:"), _("campaign import roster.xlsx"))
+
+
+def no_units(army: str) -> Iterator[Block]:
+    yield from hint(
+        _("{army} has no units yet. Add one:", army=army),
+        _(
+            'campaign unit add "{army}" "Guard" --type light-infantry --soldiers 500',
+            army=army,
+        ),
+    )
+
+
+def army_sheet(rules: Rules, army: ArmyRecord, gm: bool) -> Iterator[Block]:
+    yield heading(f"{army.name} ({army.faction})" if army.faction else army.name)
+    yield from notes(army, gm)
+    yield ""
+    for unit in army.units:
+        yield from unit_lines(rules, unit, gm)
+    if army.units:
+        soldiers = labels.soldiers(army.soldiers)
+        yield heading(_("In all: {soldiers}, power {power}.", soldiers=soldiers, power=army.power))
+        if army.upkeep is not None:
+            yield _("Upkeep: {cost}.", cost=army.upkeep)
+    else:
+        yield from no_units(army.name)
+    if army.heroes:
+        yield ""
+        yield hero_table(rules, army.heroes)
+
+
+def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Block]:
+    yield heading(f"{unit.name}: {labels.troop_kind(rules, unit.type, unit.ranged)}")
+    yield Line(
+        _("Power: {sum} = {power}", sum=labels.power_sum(rules, unit), power=unit.power), indent=2
+    )
+    quality = labels.quality_name(rules, unit.quality)
+    progress = f"{quality}, {labels.missions(unit.missions)}"
+    if unit.next_quality and unit.missions_to_promotion:
+        progress += "; " + _(
+            "{missions} more to reach {quality}",
+            missions=unit.missions_to_promotion,
+            quality=labels.quality_name(rules, unit.next_quality),
+        )
+    yield Line(progress, indent=2)
+    if unit.upkeep is not None:
+        yield Line(_("Upkeep: {cost}.", cost=unit.upkeep), indent=2)
+    yield from notes(unit, gm)
+
+
+def unit_table(rules: Rules, army: ArmyRecord) -> Grid:
+    return Grid(
+        [_("Unit"), _("Type"), _("Soldiers"), _("Missions"), _("Quality"), _("Power")],
+        [
+            (
+                unit.name,
+                labels.troop_kind(rules, unit.type, unit.ranged),
+                unit.soldiers,
+                unit.missions,
+                labels.quality_name(rules, unit.quality),
+                unit.power,
+            )
+            for unit in army.units
+        ],
+        total=(_("Total"), None, army.soldiers, None, None, army.power),
+    )
+
+
+def hero_table(rules: Rules, heroes: Sequence[HeroRecord]) -> Grid:
+    return Grid(
+        [_("Hero"), _("Role"), _("Rank"), _("Best at"), _("Wounds")],
+        [
+            (
+                hero.name,
+                _role(hero),
+                labels.rank_name(rules, hero.rank),
+                _("Battle {battle}, Spirit {spirit}", battle=hero.battle, spirit=hero.spirit)
+                if hero.commander
+                else labels.skill_with_die(hero.best_skill),
+                _wounds(hero),
+            )
+            for hero in heroes
+        ],
+    )
+
+
+def hero_sheet(rules: Rules, hero: HeroRecord, gm: bool = False) -> Iterator[Block]:
+    yield heading(f"{hero.name} ({hero.army})")
+    facts = hero_facts(rules, hero)
+    shown = (f"{label}:\u00a0{_text(value)}" for label, value in facts.items() if value is not None)
+    yield Line(" · ".join(shown), indent=2)
+    yield from notes(hero, gm)
+
+
+def notes(record: ArmyRecord | UnitRecord | HeroRecord, gm: bool) -> Iterator[Block]:
+    if record.notes:
+        yield Line(record.notes, "italic", indent=2)
+    if record.secret:
+        secret = (
+            _("Secret: {text}", text=record.secret) if gm else _("Has a secret; see it with --gm.")
+        )
+        yield Line(secret, "magenta", indent=2)
+
+
+def secrets(records: Sequence[UnitRecord | HeroRecord]) -> Iterator[Block]:
+    yield from (Line(f"{it.name}: {it.secret}", "magenta", indent=2) for it in records if it.secret)
+
+
+def unit_facts(rules: Rules, unit: UnitRecord) -> Facts:
+    return {
+        _("Army"): unit.army,
+        _("Type"): labels.troop_kind(rules, unit.type, unit.ranged),
+        _("Soldiers"): unit.soldiers,
+        _("Missions"): unit.missions,
+        _("Quality"): labels.quality_name(rules, unit.quality),
+        _("Power"): unit.power,
+    }
+
+
+def hero_facts(rules: Rules, hero: HeroRecord) -> Facts:
+    traits = {
+        _("Battle"): hero.battle,
+        _("Spirit"): hero.spirit,
+        _("Vigor"): hero.vigor,
+        _("Fighting"): hero.fighting,
+        _("Shooting"): hero.shooting,
+        _("Arcane"): hero.arcane,
+    }
+    return {
+        _("Role"): _role(hero),
+        _("Rank"): labels.rank_name(rules, hero.rank),
+        **{label: str(trait) if trait else None for label, trait in traits.items()},
+        _("Toughness"): hero.toughness,
+        _("Bennies"): hero.bennies,
+        _("Wounds"): _wounds(hero),
+    }
+
+
+def differences(
+    before: ArmyRecord | UnitRecord | HeroRecord,
+    after: ArmyRecord | UnitRecord | HeroRecord,
+    old: Facts,
+    new: Facts,
+) -> Iterator[Block]:
+    """Each fact that an edit changed, as `label: old → new`. A secret's text is not echoed."""
+    old = {_("Name"): before.name, **old, _("Notes"): before.notes}
+    new = {_("Name"): after.name, **new, _("Notes"): after.notes}
+    lines = [f"{it}: {_text(old[it])} → {_text(new[it])}" for it in new if old[it] != new[it]]
+    if before.secret != after.secret:
+        lines.append(_("The secret was changed."))
+    if not lines and before == after:
+        yield _("{name} is already so; nothing changed.", name=after.name)
+        return
+    yield heading(after.name)
+    yield from (Line(line, indent=2) for line in lines)
+
+
+def unit_differences(rules: Rules, change: UnitChange) -> Iterator[Block]:
+    before, after = change.before, change.after
+    yield from differences(before, after, unit_facts(rules, before), unit_facts(rules, after))
+    yield from promotions(rules, [change])
+
+
+def promotions(rules: Rules, changes: Sequence[UnitChange]) -> Iterator[Block]:
+    for it in changes:
+        if it.changed_quality:
+            sentence = quality_change(rules, it.after.name, it.before.quality, it.after.quality)
+            yield Line(
+                sentence, "bold green" if it.after.missions >= it.before.missions else "bold"
+            )
+
+
+def _role(hero: HeroRecord) -> str:
+    role = [_("commander")] * hero.commander + [_("player's")] * hero.player
+    return ", ".join([*role, _("Wild Card") if hero.wild_card else _("Extra")])
+
+
+def _wounds(hero: HeroRecord) -> str:
+    return _("incapacitated") if hero.incapacitated else str(hero.wounds)
+
+
+def _text(value: Cell) -> str:
+    if value is None or value == "":
+        return "—"
+    return value if isinstance(value, str) else number(value)

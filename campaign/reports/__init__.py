@@ -1,0 +1,1 @@
+"""Plain records to HTML and PDF."""

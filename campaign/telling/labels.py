@@ -1,0 +1,125 @@
+"""The names of things."""
+
+from campaign.i18n import _, ngettext, number, pgettext, signed
+from campaign.records.battle import BattleRecord, BattleState
+from campaign.rules.forces import Condition, Fighter, Side, Skill
+from campaign.rules.notation import SKILL_NAMES
+from campaign.rules.power import Strength, quality_factor, quality_of
+from campaign.rules.ruleset import Fate, Rules
+from campaign.rules.terms import term_name
+
+
+def troop_kind(rules: Rules, type_id: str, ranged: str | None) -> str:
+    name = term_name(rules.types, type_id)
+    return f"{name} + {term_name(rules.ranged, ranged)}" if ranged else name
+
+
+def quality_name(rules: Rules, quality: str) -> str:
+    return term_name(rules.qualities, quality)
+
+
+def rank_name(rules: Rules, rank: str) -> str:
+    return term_name(rules.ranks, rank)
+
+
+def power_sum(rules: Rules, unit: Strength) -> str:
+    """`500 × (3+2) × 120%`: the working behind a unit's power."""
+    value = number(rules.types[unit.type].value)
+    if unit.ranged:
+        value = f"({value}+{number(rules.ranged[unit.ranged].value)})"
+    factor = quality_factor(rules, quality_of(rules, unit.missions, unit.trained))
+    return f"{number(unit.soldiers)} × {value} × {number(factor * 100)}%"
+
+
+def skill_name(name: str) -> str:
+    return _(SKILL_NAMES[name]) if name in SKILL_NAMES else name
+
+
+def skill_with_die(skill: Skill) -> str:
+    return f"{skill_name(skill.name)} {skill.trait}"
+
+
+def character_name(name: str | None) -> str:
+    return name or _("Stand-in commander")
+
+
+def commander_sheet(commander: Fighter) -> str:
+    traits = _("Battle {battle}, Spirit {spirit}", battle=commander.battle, spirit=commander.spirit)
+    return ", ".join([traits, *_frailties(commander)])
+
+
+def hero_sheet(rules: Rules, hero: Fighter) -> str:
+    toughness = _("Toughness {toughness}", toughness=hero.toughness)
+    sheet = [rank_name(rules, hero.rank), skill_with_die(hero.fights_with), toughness]
+    return ", ".join(sheet + _frailties(hero))
+
+
+def condition_name(rules: Rules, condition: Condition) -> str:
+    return condition.name if condition.custom else term_name(rules.conditions, condition.name)
+
+
+def condition_effect(battle: int, enemy_battle: int, morale: int) -> str:
+    effects = (
+        (battle, _("{value} to Battle", value=signed(battle))),
+        (enemy_battle, _("{value} to the enemy's Battle", value=signed(enemy_battle))),
+        (morale, _("{value} to morale", value=signed(morale))),
+    )
+    return ", ".join(text for value, text in effects if value) or _("no modifier")
+
+
+def condition_in_full(rules: Rules, condition: Condition) -> str:
+    effect = condition_effect(condition.battle, condition.enemy_battle, condition.morale)
+    return f"{condition_name(rules, condition)} ({effect})"
+
+
+def side_role(side: Side) -> str:
+    return _("Attacker") if side == "attacker" else _("Defender")
+
+
+def fate_name(fate: Fate) -> str:
+    return {
+        "held": _("held the field"),
+        "disengaged": _("disengaged"),
+        "retreated": _("retreated"),
+        "routed": _("routed"),
+        "surrendered": _("surrendered"),
+        "destroyed": _("destroyed"),
+    }[fate]
+
+
+def battle_state_name(state: BattleState) -> str:
+    return {
+        "open": pgettext("battle", "open"),
+        "decided": pgettext("battle", "decided"),
+        "finished": pgettext("battle", "finished"),
+        "aborted": pgettext("battle", "aborted"),
+    }[state]
+
+
+def matchup(attacker: str, defender: str) -> str:
+    return _("{attacker} against {defender}", attacker=attacker, defender=defender)
+
+
+def battle_title(battle: BattleRecord) -> str:
+    return battle.name or matchup(battle.side_name("attacker"), battle.side_name("defender"))
+
+
+def tokens(count: int) -> str:
+    return ngettext("{n} token", "{n} tokens", count)
+
+
+def soldiers(count: int) -> str:
+    return ngettext("{n} soldier", "{n} soldiers", count)
+
+
+def missions(count: int) -> str:
+    return ngettext("{n} mission", "{n} missions", count)
+
+
+def wounds(count: int) -> str:
+    return ngettext("{n} wound", "{n} wounds", count)
+
+
+def _frailties(fighter: Fighter) -> list[str]:
+    extra = [] if fighter.wild_card else [_("Extra")]
+    return extra + ([wounds(fighter.wounds)] if fighter.wounds else [])

@@ -1,0 +1,52 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from campaign.actions.campaigns import default_rules, open_campaign
+from tests.support.cli import Cli
+from tests.support.sample import build_sample
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    """Every test starts in an empty folder, in English, on a plain 80-column terminal."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("CAMPAIGN_FILE", "CAMPAIGN_LANG", "LANGUAGE", "FORCE_COLOR", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("CAMPAIGN_DEBUG", "1")
+
+
+@pytest.fixture(scope="session")
+def rules():
+    return default_rules()
+
+
+@pytest.fixture
+def cli(capsys):
+    return Cli(capsys)
+
+
+@pytest.fixture(scope="session")
+def sample_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("sample") / "campaign.db"
+    build_sample(path)
+    return path
+
+
+@pytest.fixture
+def sample(sample_file, tmp_path):
+    """The sample campaign, as campaign.db in the test's folder."""
+    return open_campaign(shutil.copyfile(sample_file, tmp_path / "campaign.db"))

@@ -1,0 +1,55 @@
+"""What the catalogues must hold. Run as a module, it prints what is missing, ready to fill in."""
+
+import io
+from pathlib import Path
+
+import click
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import read_po, write_po
+
+from campaign.resources import DATA, TEMPLATES
+
+ROOT = Path(__file__).parents[2]
+FOLDER = DATA / "locales" / "pt_BR"
+KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+
+
+def extracted(folder, methods=(("**.py", "python"),)):
+    return {
+        (context or "", message)
+        for _file, _line, message, _comments, context in extract_from_dir(
+            folder, methods, keywords=KEYWORDS
+        )
+    }
+
+
+def our_messages():
+    jinja = [("**.html", "jinja2.ext:babel_extract"), ("**.css", "jinja2.ext:babel_extract")]
+    return extracted(ROOT / "campaign") | extracted(TEMPLATES, jinja)
+
+
+def click_messages():
+    # click translates "required" through a variable, which extraction cannot see.
+    return extracted(Path(click.__file__).parent) | {("", "required")}
+
+
+def translations():
+    """Each (file name, message) as Babel reads it."""
+    for path in sorted(FOLDER.glob("*.po")):
+        with path.open("rb") as file:
+            yield from ((path.name, it) for it in read_po(file, abort_invalid=True) if it.id)
+
+
+def missing():
+    known = {(it.context or "", it.id) for _name, it in translations()}
+    return sorted(our_messages() - known, key=str)
+
+
+if __name__ == "__main__":
+    catalogue = Catalog(locale="pt_BR")
+    for context, message in missing():
+        catalogue.add(message, context=context or None)
+    text = io.BytesIO()
+    write_po(text, catalogue, omit_header=True, width=100)
+    print(text.getvalue().decode().replace("#, python-brace-format\n", ""))
