@@ -97,7 +97,7 @@ def number(value: int | Decimal, places: int | None = None) -> str:
 
 
 def signed(value: int | Decimal) -> str:
-    return ("-" if value < 0 else "+") + number(abs(value))
+    return ("-" if value < 0 else "+") + number(abs(Decimal(value)))
 
 
 def listed(items: Iterable[str]) -> str:

@@ -47,7 +47,7 @@ def missing():
 
 
 if __name__ == "__main__":
-    catalogue = Catalog(locale="pt_BR")
+    catalogue = Catalog()
     for context, message in missing():
         catalogue.add(message, context=context or None)
     text = io.BytesIO()
