@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint format
+.PHONY: demo test lint format bench
 
 demo: $(VENV)/installed
 	$(BIN)/campaign demo
@@ -15,6 +15,9 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(VENV)/installed
+	$(BIN)/python -m tests.bench $(AREAS)
 
 format: $(VENV)/installed
 	$(BIN)/ruff check --fix-only .
