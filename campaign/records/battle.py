@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from campaign.records.amendment import Amendment
 from campaign.rules.aftermath import Aftermath
 from campaign.rules.awaited import Awaited
 from campaign.rules.events import (
@@ -28,6 +29,15 @@ class Round(NamedTuple):
     events: tuple[Event, ...]
 
 
+@dataclass(frozen=True)
+class Forces:
+    attacker: Force
+    defender: Force
+
+    def side(self, side: Side) -> Force:
+        return self.attacker if side == "attacker" else self.defender
+
+
 @dataclass(frozen=True, kw_only=True)
 class BattleRecord:
     number: int
@@ -41,7 +51,23 @@ class BattleRecord:
     events: tuple[Event, ...]
     awaiting: Awaited | None
     aftermath: Aftermath | None
-    """What `finish` will do, while the battle is decided; what it did, once finished."""
+    """What `finish` will do, while the battle is decided; what it did, once finished.
+
+    After an amendment, it holds the corrected figures.
+    """
+    amendments: tuple[Amendment, ...] = ()
+    corrected_forces: Forces | None = None
+    history_only: bool = False
+    """Recorded when its losses and missions were already in the roster."""
+
+    @property
+    def struck_out(self) -> bool:
+        return any(amendment.kind == "struck" for amendment in self.amendments)
+
+    @property
+    def recorded(self) -> bool:
+        """Fought without the tool, so it has no rounds."""
+        return self.ending is not None and self.ending.reason == "recorded"
 
     @property
     def ending(self) -> Ended | None:
@@ -59,6 +85,8 @@ class BattleRecord:
 
     def force(self, side: Side) -> Force:
         """Everyone who took the field, latecomers too, each as they arrived."""
+        if self.corrected_forces:
+            return self.corrected_forces.side(side)
         force = self.opening.force(side)
         for event in self.events:
             if isinstance(event, Reinforced) and event.side == side:

@@ -7,13 +7,14 @@ from sqlmodel import col, insert, select
 
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.records.battle import BattleRecord, BattleState
+from campaign.records.battle import BattleRecord, BattleState, Forces
 from campaign.rules import engine
 from campaign.rules.aftermath import Aftermath, reckon
 from campaign.rules.awaited import awaiting
 from campaign.rules.engine import Entry
 from campaign.rules.forces import Banner, Opening, Side
 from campaign.rules.state import State
+from campaign.store.amendments import amendments_of
 from campaign.store.codec import decode, encode
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
@@ -83,4 +84,7 @@ def battle_record(
         events=engine.standing_events(entries),
         awaiting=awaiting(state) if state else None,
         aftermath=aftermath,
+        amendments=amendments_of(tx, battle),
+        corrected_forces=decode(Forces, battle.forces) if battle.forces else None,
+        history_only=battle.history_only,
     )

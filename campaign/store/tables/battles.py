@@ -26,6 +26,11 @@ class Battle(Row, table=True):
     rule_set_id: int = Field(foreign_key="rule_set.id")
     opening: str
     aftermath: str | None = None
+    """As last corrected."""
+    forces: str | None = None
+    """JSON: who really took part, once an amendment has changed that."""
+    history_only: bool = False
+    """Its losses and missions were in the roster before it was recorded, so it changes no unit."""
 
 
 class BattleArmy(Row, table=True):

@@ -16,8 +16,44 @@ class Mission(Row, table=True):
     removed: bool = False
 
 
+class MissionUnit(Row, table=True):
+    """A unit that went on a mission, as last corrected."""
+
+    __tablename__ = "mission_unit"
+
+    mission_id: int = Field(foreign_key="mission.id", index=True)
+    unit_id: int = Field(foreign_key="unit.id")
+    soldiers: int
+    """As it set out."""
+    lost: int
+
+
+class Correction(Row, table=True):
+    """One thing that was put right in a battle or a mission: an `Amendment`, as JSON."""
+
+    step: int
+    battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
+    mission_id: int | None = Field(default=None, foreign_key="mission.id", index=True)
+    amendment: str
+
+
 class ServiceEntry(Row, table=True):
-    """One change to a unit, and the unit as it stood afterwards."""
+    """One change to a unit, and the unit as it stood afterwards. Entries are never edited.
+
+    | kind | the unit | `related_unit_id` |
+    |---|---|---|
+    | raised, imported | is new | |
+    | detached | is new, split from another | the one that it left |
+    | split | gave up soldiers to a new one | the new one |
+    | absorbed | took in another | the one taken in |
+    | merged | joined another, and left the roster | the one that it joined |
+    | battle, mission | took part | |
+    | enrolled | took part after all, says a correction | |
+    | withdrawn | took no part after all, or the whole was struck out | |
+    | corrected | bears a correction's difference | the one corrected, if another |
+    | edited, import, rules | was changed by hand, by a sheet, by new rules | |
+    | reinforced, moved, trained, losses, removed | as the word says | |
+    """
 
     __tablename__ = "service_entry"
 
@@ -27,6 +63,10 @@ class ServiceEntry(Row, table=True):
     battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
     mission_id: int | None = Field(default=None, foreign_key="mission.id", index=True)
     related_unit_id: int | None = Field(default=None, foreign_key="unit.id", index=True)
+    reason: str | None = None
+    """The GM's words."""
+    kept_missions: bool | None = None
+    """True where soldiers joined and the GM kept the count, in place of the mean."""
 
     army_id: int = Field(foreign_key="army.id")
     name: str

@@ -1,0 +1,26 @@
+"""Corrections to a past battle or mission."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from campaign.rules.forces import Side
+
+AmendmentKind = Literal[
+    "name", "place", "date", "winner", "counts", "losses", "joined", "left", "struck"
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Amendment:
+    """One thing put right. `who` is the unit or hero for "losses", "joined" and "left".
+
+    `before` and `after` are texts for a name, place or date; sides (or None) for the winner; the
+    soldiers lost for "losses"; and for "counts", whether the battle counts as a mission.
+    """
+
+    kind: AmendmentKind
+    side: Side | None = None
+    army: str | None = None
+    who: str | None = None
+    before: str | bool | int | None = None
+    after: str | bool | int | None = None
