@@ -65,6 +65,11 @@ def translate(message: str, context: str = "") -> str:
     return forms[0] if forms else message
 
 
+def every_language(message: str) -> list[str]:
+    """All the wordings of a message, for input, which is understood whatever the language."""
+    return [catalogue(code).get(("", message), [message])[0] for code in LANGUAGES]
+
+
 def translate_plural(singular: str, plural: str, n: int | Decimal) -> str:
     forms = catalogue(language()).get(("", singular)) or (singular, plural)
     return forms[0] if n == 1 else forms[-1]

@@ -8,7 +8,6 @@ from typing import TypeVar
 from campaign.errors import Refusal
 from campaign.i18n import _, alternatives, listed
 from campaign.records.battle import Setup
-from campaign.records.roster import HeroRecord
 from campaign.rules import engine
 from campaign.rules.forces import (
     Banner,
@@ -49,8 +48,8 @@ class Host:
 def muster(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
     """Unless the players are present, their heroes fight only if the setup names them."""
     hosts = (
-        gather(tx, [setup.attacker, *setup.attacker_allies]),
-        gather(tx, [setup.defender, *setup.defender_allies]),
+        gather(tx, tx.rules, [setup.attacker, *setup.attacker_allies]),
+        gather(tx, tx.rules, [setup.defender, *setup.defender_allies]),
     )
     for banner in hosts[0].banners:
         if banner.uid and banner in hosts[1].banners:
@@ -60,8 +59,8 @@ def muster(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
     heroes = [hero for host in hosts for hero in host.heroes]
     everyone: list[Troop | Fighter] = [*hosts[0].troops, *hosts[1].troops, *heroes]
     left_out = [pick(everyone, name) for name in setup.without]
-    commanders = [_fit(tx.rules, pick(heroes, name), left_out) for name in setup.commanders]
-    invited = [_fit(tx.rules, pick(heroes, name), left_out) for name in setup.with_heroes]
+    commanders = [check_fit(tx.rules, pick(heroes, name), left_out) for name in setup.commanders]
+    invited = [check_fit(tx.rules, pick(heroes, name), left_out) for name in setup.with_heroes]
 
     def force(host: Host, conditions: Sequence[str]) -> Force:
         fit = [
@@ -86,14 +85,14 @@ def muster(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
     )
 
 
-def gather(tx: Reading, names: Sequence[str]) -> Host:
-    """Each name is an army, a faction or a passing foe."""
+def gather(tx: Reading, rules: Rules, names: Sequence[str]) -> Host:
+    """Each name is an army, a faction or a passing foe. `rules` are the battle's own."""
     host = Host()
     heroes: list[tuple[int, Fighter]] = []
     for name in names:
         title, armies = _armies_called(tx, name)
         if not armies:
-            banner, troops = parse_passing_foe(tx.rules, name)
+            banner, troops = parse_passing_foe(rules, name)
             host.names.append(banner.name)
             host.banners.append(banner)
             host.troops += troops
@@ -101,9 +100,9 @@ def gather(tx: Reading, names: Sequence[str]) -> Host:
             host.names.append(title)
             for army in fresh:
                 host.banners.append(_banner(army))
-                host.troops += (_troop(tx.rules, army, it) for it in roster.members(tx, Unit, army))
+                host.troops += (_troop(rules, army, it) for it in roster.members(tx, Unit, army))
                 for hero in roster.members(tx, Hero, army):
-                    fighter = fighter_of(roster.hero_record(tx.rules, army, hero))
+                    fighter = fighter_of(rules, army, hero)
                     heroes.append((hero.id, fighter))
                     host.commanders += [fighter] if hero.commander else []
     host.heroes = [fighter for _id, fighter in sorted(heroes, key=lambda pair: pair[0])]
@@ -136,9 +135,22 @@ def pick(candidates: Sequence[Member], typed: str) -> Member:
     return found[0]
 
 
-def fighter_of(hero: HeroRecord) -> Fighter:
-    sheet = {it.name: getattr(hero, it.name) for it in fields(Character)}
-    return Fighter(**sheet, uid=hero.uid, army=hero.army, name=hero.name, player=hero.player)
+def fighter_of(rules: Rules, army: Army, hero: Hero) -> Fighter:
+    if hero.rank not in rules.ranks:
+        raise _newer_than_the_battle(hero.name)
+    record = roster.hero_record(rules, army, hero)
+    sheet = {it.name: getattr(record, it.name) for it in fields(Character)}
+    return Fighter(**sheet, uid=hero.uid, army=army.name, name=hero.name, player=hero.player)
+
+
+def _newer_than_the_battle(name: str) -> Refusal:
+    return Refusal(
+        _(
+            "{name} depends on a house rule made after this battle began. Give the side tokens "
+            "instead: campaign battle tokens",
+            name=name,
+        )
+    )
 
 
 def _armies_called(tx: Reading, name: str) -> tuple[str, list[Army]]:
@@ -167,6 +179,8 @@ def _banner(army: Army) -> Banner:
 
 
 def _troop(rules: Rules, army: Army, unit: Unit) -> Troop:
+    if unit.type not in rules.types or (unit.ranged and unit.ranged not in rules.ranged):
+        raise _newer_than_the_battle(unit.name)
     strength = roster.strength_of(unit)
     return Troop(
         **vars(strength),
@@ -179,7 +193,7 @@ def _troop(rules: Rules, army: Army, unit: Unit) -> Troop:
     )
 
 
-def _fit(rules: Rules, hero: Fighter, left_out: Sequence[Troop | Fighter]) -> Fighter:
+def check_fit(rules: Rules, hero: Fighter, left_out: Sequence[Troop | Fighter] = ()) -> Fighter:
     if is_incapacitated(rules, hero):
         raise Refusal(
             _("{name} is incapacitated. Heal the wounds first: campaign hero heal", name=hero.name)

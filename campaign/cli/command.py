@@ -72,7 +72,13 @@ def options(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]
 
 
 def command(
-    name: str, *, help: str, example: str, changes: bool = False, conversation: bool = False
+    name: str,
+    *,
+    help: str,
+    example: str,
+    changes: bool = False,
+    conversation: bool = False,
+    signed_arguments: bool = False,
 ) -> Callable[[Callable[..., Reply | None]], Explained]:
     """`help` and `example` are message ids; the first line of `help` is the summary."""
 
@@ -85,6 +91,8 @@ def command(
                 _deliver(invocation, reply)
 
         declared = click.command(name.split()[-1], cls=Explained, help=help, example=example)(run)
+        if signed_arguments:  # Or `-2` would be taken for an option.
+            declared.context_settings["ignore_unknown_options"] = True
         if not conversation:
             declared.params.append(
                 Option(["--json", "as_json"], is_flag=True, help=N_("Answer in JSON."))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from campaign.rules import combat
-from campaign.rules.dice import DamageDice, Modifier, PlainDie, TraitDice, total_of
+from campaign.rules.dice import DamageDice, Dice, Modifier, PlainDie, TraitDice, total_of
 from campaign.rules.forces import Fighter, Side, enemy_of
 from campaign.rules.state import RollKind, State, Turn
 
@@ -16,7 +16,7 @@ class Awaited:
     round: int
     fighter: Fighter | None
     """None for a recovery die, which is the whole side's."""
-    dice: TraitDice | DamageDice | PlainDie
+    dice: Dice
     modifiers: tuple[Modifier, ...] = ()
     target: int
     """The total that succeeds; for damage, the total that wounds."""
@@ -37,7 +37,7 @@ def awaiting(state: State) -> Awaited | None:
         return None
     turn, rules = state.turns[0], state.rules
     fighter = state.side(turn.side).fighter(turn.hero)
-    dice: TraitDice | DamageDice | PlainDie
+    dice: Dice
     modifiers: combat.Modifiers = ()
     if state.ending:
         dice = PlainDie(rules.aftermath.recovery_die)

@@ -142,6 +142,9 @@ class PlainDie:
         return shown[0]
 
 
+Dice = TraitDice | DamageDice | PlainDie
+
+
 def roll_acing(rng: Random, sides: int) -> int:
     total = 0
     while (face := rng.randint(1, sides)) == sides:

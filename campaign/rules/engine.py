@@ -29,6 +29,8 @@ class Entry:
 
     move: Move
     events: tuple[Event, ...]
+    follows: bool = False
+    """Part of the same answer as the entry before, and so taken back with it."""
 
 
 def deploy(rules: Rules, attacker: Force, defender: Force, counts_mission: bool = True) -> Opening:
@@ -103,6 +105,20 @@ def play_out(state: State, seed: int) -> Iterator[tuple[State, Entry]]:
         move = automatic_move(state, awaited, seed)
         state, events = apply(state, move)
         yield state, Entry(move, tuple(events))
+
+
+def offered_benny(state: State) -> Awaited | None:
+    """A Benny that would help someone whose dice are rolled at the table."""
+    benny = bennies.helpful_benny(state)
+    return benny if benny and benny.side != state.delegated else None
+
+
+def tool_rolls_unasked(state: State) -> bool:
+    """Not where its roll would close the moment for a Benny, or for the GM's orders."""
+    awaited = awaiting(state)
+    if not awaited or awaited.side != state.delegated:
+        return False
+    return not state.between_rounds and not offered_benny(state)
 
 
 def standing_events(entries: Iterable[Entry]) -> tuple[Event, ...]:

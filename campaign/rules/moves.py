@@ -1,6 +1,7 @@
 """What is fed to the engine: dice, Bennies, and the GM's orders."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 from campaign.rules.dice import Shown
@@ -57,10 +58,13 @@ class ChangeTokens:
 
 @dataclass(frozen=True)
 class Reinforce:
+    """`beside` is the power that has just arrived with it: a faction is rounded as one body."""
+
     side: Side
     army: Banner
     troops: tuple[Troop, ...]
     heroes: tuple[Fighter, ...] = ()
+    beside: Decimal = Decimal(0)
     kind: Literal["reinforce"] = "reinforce"
 
 
@@ -103,17 +107,16 @@ class WaiveMission:
     kind: Literal["waive-mission"] = "waive-mission"
 
 
-Order = (
-    ChangeCondition
-    | SendHero
-    | OrderHero
-    | ChangeTokens
-    | Reinforce
-    | OverruleMorale
-    | Retreat
-    | Disengage
-    | TellStory
-    | OverruleLosses
-    | WaiveMission
+@dataclass(frozen=True)
+class Delegate:
+    """From now on the tool rolls for this side, or for neither."""
+
+    side: Side | None
+    kind: Literal["delegate"] = "delegate"
+
+
+BetweenRounds = (
+    ChangeCondition | SendHero | OrderHero | ChangeTokens | Reinforce | Retreat | Disengage
 )
+Order = BetweenRounds | OverruleMorale | TellStory | OverruleLosses | WaiveMission | Delegate
 Move = Roll | SpendBenny | Order

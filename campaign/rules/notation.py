@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 from campaign.counts import MAX_MODIFIER, MAX_SOLDIERS, read_count
 from campaign.errors import Refusal
-from campaign.i18n import LANGUAGES, N_, _, speaking
+from campaign.i18n import N_, _, every_language
 from campaign.rules import terms
-from campaign.rules.dice import Shown
+from campaign.rules.dice import Dice, PlainDie, Shown, TraitDice
 from campaign.rules.forces import Banner, Character, Condition, Skill, Troop
 from campaign.rules.power import Strength, ladder, power_of, quality_of
 from campaign.rules.ruleset import Rules
@@ -24,10 +24,17 @@ _TROOP = re.compile(r"(-?[0-9][0-9., ]*)\s*(\D.*)")
 _LINKING_WORDS = {"de", "com", "e", "of", "with", "and"}
 
 
-def parse_dice(text: str) -> Shown:
+def parse_dice(text: str, dice: Dice) -> Shown:
     """`9`, `11,3` or `11 3`; an ace may be left as a sum, `8+3,3`."""
-    dice = re.split(r"[,;\s]+", re.sub(r"\s*\+\s*", "+", text).strip(" ,;"))
-    if not all(re.fullmatch(_DIE, die) for die in dice):
+    typed = re.split(r"[,;\s]+", re.sub(r"\s*\+\s*", "+", text).strip(" ,;"))
+    sums = [[int(face) for face in it.split("+")] for it in typed if re.fullmatch(_DIE, it)]
+    if isinstance(dice, PlainDie):
+        typed = [face for it in typed for face in it.split("+")]
+        sums = [[face] for faces in sums for face in faces]
+    # On a trait die, `5+2` is no ace: it is a modifier, which would be counted twice.
+    aces = {face for faces in sums for face in faces[:-1]}
+    modified = isinstance(dice, TraitDice) and not aces <= {dice.sides, dice.wild_die}
+    if len(sums) < len(typed) or modified:
         raise Refusal(
             _(
                 '"{text}" is not a roll. Give what the dice showed, aces added up and before any '
@@ -35,7 +42,7 @@ def parse_dice(text: str) -> Shown:
                 text=excerpt(text),
             )
         )
-    return tuple(sum(map(int, die.split("+"))) for die in dice)
+    return tuple(map(sum, sums))
 
 
 def parse_condition(rules: Rules, text: str) -> Condition:
@@ -67,10 +74,9 @@ def parse_condition(rules: Rules, text: str) -> Condition:
 def parse_skill(rules: Rules, character: Character, text: str) -> Skill:
     """One of the character's combat skills, or any other with its die: `Riding=d8`."""
     name, equals, trait = text.partition("=")
-    known = {"pericia arcana": "arcane", "arcana": "arcane"}
-    for code in LANGUAGES:
-        with speaking(code):
-            known |= {fold(_(label)): skill for skill, label in SKILL_NAMES.items()}
+    known = {"pericia arcana": "arcane", "arcana": "arcane"} | {
+        fold(word): skill for skill, label in SKILL_NAMES.items() for word in every_language(label)
+    }
     if equals:
         return Skill(known.get(fold(name)) or clean_name(name), Trait.parse(trait))
     if fold(name) not in known:

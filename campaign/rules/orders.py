@@ -15,6 +15,8 @@ MAX_TOKENS = 100
 
 def obey(state: State, order: moves.Order) -> Outcome:
     match order:
+        case moves.Delegate():
+            return replace(state, delegated=order.side), []
         case moves.TellStory():
             return state, [events.StoryTold(round=state.round, text=order.text)]
         case moves.WaiveMission():
@@ -23,7 +25,12 @@ def obey(state: State, order: moves.Order) -> Outcome:
             return _overrule_morale(state, order.side)
         case moves.OverruleLosses():
             return _overrule_losses(state, order)
-    check_between_rounds(state)
+        case _:
+            check_between_rounds(state)
+            return _reshape(state, order)
+
+
+def _reshape(state: State, order: moves.BetweenRounds) -> Outcome:
     match order:
         case moves.Retreat():
             return phases.end(state, "retreat", {order.side: "retreated"})
@@ -118,7 +125,8 @@ def _change_tokens(state: State, order: moves.ChangeTokens) -> Outcome:
 def _reinforce(state: State, order: moves.Reinforce) -> Outcome:
     force, power = state.side(order.side).force, total_power(order.troops)
     strongest = max(state.opening.force(side).power for side in SIDES)
-    gained = tokens_worth(state.rules, power, strongest)
+    gained = tokens_worth(state.rules, order.beside + power, strongest)
+    gained -= tokens_worth(state.rules, order.beside, strongest)
     known = any(army.uid and army.uid == order.army.uid for army in force.armies)
     armies = force.armies if known else (*force.armies, order.army)
     state = state.with_force(order.side, armies=armies, troops=force.troops + order.troops)

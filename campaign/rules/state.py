@@ -77,9 +77,14 @@ class State:
     ending: Ended | None = None
     rolls_made: int = 0
     last_roll: LastRoll | None = None
+    delegated: Side | None = None
+    """The side whose dice are left to the tool."""
 
     def side(self, side: Side) -> SideState:
         return self.attacker if side == "attacker" else self.defender
+
+    def rolls_due(self, side: Side) -> int:
+        return sum(turn.side == side for turn in self.turns)
 
     def with_side(self, side: Side, **changes: Any) -> Self:
         changed: dict[str, Any] = {side: replace(self.side(side), **changes)}

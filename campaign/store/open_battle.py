@@ -3,12 +3,12 @@
 The door checks this after every change, so no action needs to know that a battle is open.
 """
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, delete, insert, select
 
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.store.journal import Journal
-from campaign.store.tables.battles import Battle, Engaged
+from campaign.store.tables.battles import Battle, BattleEntry, Engaged
 
 # What a battle does not read, and so may change under it.
 _FREE_COLUMNS = {"name", "name_key", "notes", "secret", "faction", "player", "commander"}
@@ -16,6 +16,21 @@ _FREE_COLUMNS = {"name", "name_key", "notes", "secret", "faction", "player", "co
 
 def open_battle(session: Session) -> Battle | None:
     return session.exec(select(Battle).where(Battle.state == "open")).first()
+
+
+def engage(session: Session, uids: set[str]) -> None:
+    """Makes these, and only these, the armies, units and heroes that are on the field."""
+    engaged = set(session.exec(select(Engaged.member)))
+    if released := engaged - uids:
+        session.exec(delete(Engaged).where(col(Engaged.member).in_(released)))
+    if arrived := sorted(uids - engaged):
+        session.exec(insert(Engaged), params=[{"member": uid} for uid in arrived])
+
+
+def drop_last_entries(session: Session, battle: Battle, count: int) -> None:
+    own = select(BattleEntry.id).where(BattleEntry.battle_id == battle.id)
+    last = own.order_by(col(BattleEntry.id).desc()).limit(count)
+    session.exec(delete(BattleEntry).where(col(BattleEntry.id).in_(last)))
 
 
 def check_open_battle_stands(session: Session, journal: Journal) -> None:

@@ -4,14 +4,27 @@ from dataclasses import asdict, fields, is_dataclass
 
 from campaign.cli.documents.roster import Document, promotion_json
 from campaign.records.battle import BattleRecord, BattleSummary
+from campaign.records.table import Position
 from campaign.rules.aftermath import SideAftermath
 from campaign.rules.awaited import Awaited
 from campaign.rules.dice import TraitDice
 from campaign.rules.forces import SIDES, Side
+from campaign.rules.state import SideState
 from campaign.rules.traits import Trait
 
 # Random or internal: without them, one seed gives one document in any campaign file.
 _PRIVATE_FIELDS = {"uid", "seniority", "chosen_skill", "wounds_taken"}
+
+
+def position_json(position: Position) -> Document:
+    document = battle_json(position.battle)
+    if position.battle.state in ("open", "decided"):
+        document["table"] = {
+            "benny": awaited_json(position.benny) if position.benny else None,
+            "automatic": position.state.delegated,
+            **{side: _standing(position.state.side(side)) for side in SIDES},
+        }
+    return document
 
 
 def battle_json(battle: BattleRecord) -> Document:
@@ -26,6 +39,7 @@ def battle_json(battle: BattleRecord) -> Document:
         "seed": battle.seed,
         **{side: _side(battle, side) for side in SIDES},
         "awaiting": awaited_json(battle.awaiting) if battle.awaiting else None,
+        "table": None,
         "prelude": plain(battle.prelude),
         "rounds": [{"round": it.number, "events": plain(it.events)} for it in battle.rounds],
         "aftermath": plain(battle.after_the_fighting),
@@ -82,6 +96,14 @@ def _side(battle: BattleRecord, side: Side) -> Document:
         "conditions": plain(force.conditions),
         "units": plain(force.troops),
         "outcome": _outcome(aftermath) if aftermath else None,
+    }
+
+
+def _standing(side: SideState) -> Document:
+    return {
+        "commander": plain(side.force.commander),
+        "heroes": plain(side.force.heroes),
+        "conditions": plain(side.conditions),
     }
 
 

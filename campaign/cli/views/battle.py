@@ -23,6 +23,8 @@ def whole_battle(battle: BattleRecord) -> Iterator[Block]:
     fighting = (it for it in battle.events if not isinstance(it, events.AFTER_THE_FIGHTING))
     yield from narration(battle, fighting)
     yield from aftermath(battle)
+    if battle.state == "finished" and battle.aftermath:
+        yield from losses(battle, battle.aftermath)
     if battle.state == "aborted":
         yield ""
         yield heading(_("This battle was called off, and changed nothing."))
@@ -104,8 +106,6 @@ def aftermath(battle: BattleRecord) -> Iterator[Block]:
     for told in recoveries:
         yield from told_lines(told)
     yield from narration(battle, rulings)
-    if battle.aftermath:
-        yield from losses(battle, battle.aftermath)
 
 
 def losses(battle: BattleRecord, outcome: Aftermath) -> Iterator[Block]:

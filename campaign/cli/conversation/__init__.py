@@ -1,0 +1,1 @@
+"""`battle play`: the open battle as one conversation."""
