@@ -1,0 +1,55 @@
+"""A coat of arms for every name: the same name always gets the same one."""
+
+from hashlib import sha256
+from typing import NamedTuple
+
+from campaign.text import fold
+
+Spot = tuple[float, float, float]
+"""Where a charge stands on the 40 × 48 shield, and its scale."""
+
+# What is painted on the shield, then the spots for dark charges beside it and light ones on it.
+_ORDINARIES: list[tuple[str, list[Spot], list[Spot]]] = [
+    ("M0 34 20 15 40 34V45L20 26 0 45Z", [(10, 11, 0.9), (30, 11, 0.9), (20, 36, 0.8)], []),
+    ("M0 0H9L40 33V48L0 7Z", [(30, 10, 0.95), (12, 31, 0.85)], []),
+    ("M0 0H40V16H0Z", [(20, 29, 1.6)], [(10, 9, 0.7), (20, 9, 0.7), (30, 9, 0.7)]),
+    ("M0 17H40V28H0Z", [(11, 9.5, 0.85), (29, 9.5, 0.85), (20, 36, 0.95)], []),
+    ("M13 0H27V48H13Z", [], [(20, 10, 0.9), (20, 22, 0.9), (20, 34, 0.9)]),
+    ("M0 0H20V48H40V22H0Z", [(29, 12, 1), (13, 30, 0.9)], [(11, 12, 1), (27, 30, 0.9)]),
+    ("M16 0H24V17H40V25H24V48H16V25H0V17H16Z", [(9, 9.5, 0.85), (31, 9.5, 0.85)], []),
+    ("M0 0H20V48H0Z", [(29, 19, 1.25)], [(11, 19, 1.25)]),
+    ("M3 0H37L20 42Z", [], [(20, 12, 1.45)]),
+    (
+        "M0 0H40V26L33.3 20 26.7 26 20 20 13.3 26 6.7 20 0 26Z",
+        [(20, 34, 1.1)],
+        [(12, 11, 1), (28, 11, 1)],
+    ),
+    (
+        "M0 48V24H6V18H12V24H17V18H23V24H28V18H34V24H40V48Z",
+        [(12, 10, 0.8), (28, 10, 0.8)],
+        [(20, 34, 1.1)],
+    ),
+    ("M0 0H40V48H0Z", [], [(11.5, 13, 1.1), (28.5, 13, 1.1), (20, 31, 1.2)]),
+]
+_CHARGES = (
+    "M0-5.5 1.5-1.7 5.4-1.5 2.4 1 3.4 4.9 0 2.7-3.4 4.9-2.4 1-5.4-1.5-1.5-1.7Z",  # star
+    "M0-5.5 4 0 0 5.5-4 0Z",  # lozenge
+    "M-2.6-4.2A4.9 4.9 0 1 0 2.6-4.2A3.7 3.7 0 1 1-2.6-4.2Z",  # crescent
+    "M-4-5H-2.3V-3.4H-.9V-5H.9V-3.4H2.3V-5H4V-2L2.8-1 3.8 5H1.2V2L0 .8-1.2 2V5H-3.8L-2.8-1-4-2Z",
+    "M-2.3-5H2.3L.9-.9 5-2.3V2.3L.9 .9 2.3 5H-2.3L-.9 .9-5 2.3V-2.3L-.9-.9Z",  # cross
+    "M-4.4 4-5.3-3.4-2.3-.4 0-5 2.3-.4 5.3-3.4 4.4 4Z",  # crown
+    "M0-6 1.3-4V1.4H3.6V2.8H.8V5L1.3 6H-1.3L-.8 5V2.8H-3.6V1.4H-1.3V-4Z",  # sword
+)
+
+
+class Arms(NamedTuple):
+    ordinary: str
+    charge: str
+    dark: list[Spot]
+    light: list[Spot]
+
+
+def arms_of(name: str) -> Arms:
+    first, second, *_rest = sha256(fold(name).encode()).digest()
+    ordinary, dark, light = _ORDINARIES[first % len(_ORDINARIES)]
+    return Arms(ordinary, _CHARGES[second % len(_CHARGES)], dark, light)
