@@ -4,6 +4,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from campaign.errors import Refusal
 from campaign.resources import DATA
 from campaign.rules.ruleset import Rules
 from campaign.store import file
@@ -15,7 +16,9 @@ from campaign.text import clean_name
 
 @cache
 def default_rules() -> Rules:
-    return Rules.model_validate(tomllib.loads((DATA / "rules.toml").read_text(encoding="utf-8")))
+    document = tomllib.loads((DATA / "rules.toml").read_text(encoding="utf-8"))
+    document.pop("whole", None)
+    return Rules.model_validate(document)
 
 
 def create_campaign(
@@ -34,6 +37,17 @@ def create_campaign(
 
 def open_campaign(given: Path | None, dry_run: bool = False) -> Campaign:
     return file.open_campaign(file.locate(given), dry_run)
+
+
+def campaign_if_any(given: Path | None) -> Campaign | None:
+    """None where no file is given and none is at hand."""
+    try:
+        path = file.locate(given)
+    except Refusal:
+        if given:
+            raise
+        return None
+    return open_campaign(path)
 
 
 def current_rules(campaign: Campaign) -> Rules:

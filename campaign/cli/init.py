@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from campaign.actions.campaigns import create_campaign
-from campaign.cli.command import Invocation, Reply, argument, command
+from campaign.actions.campaigns import create_campaign, default_rules
+from campaign.actions.house_rules import read_rules
+from campaign.cli.command import PATH, Invocation, Reply, argument, command, option
 from campaign.cli.terminal import Block, Line, heading
 from campaign.cli.views.roster import no_armies
+from campaign.cli.views.rules_change import difference_lines
 from campaign.i18n import N_, _
+from campaign.rules.house.differences import differences
+from campaign.rules.ruleset import Rules
 from campaign.store.file import DEFAULT_NAME
 
 
@@ -21,17 +25,29 @@ from campaign.store.file import DEFAULT_NAME
     changes=True,
 )
 @argument("name", required=False)
-def init(app: Invocation, name: str | None) -> Reply:
+@option(
+    "--rules",
+    "rules_file",
+    type=PATH,
+    metavar="FILE",
+    help=N_("Begin with the house rules in this file. See: campaign rules load --help"),
+)
+def init(app: Invocation, name: str | None, rules_file: Path | None) -> Reply:
     path = app.file or Path(DEFAULT_NAME)
     default = path.absolute().parent.name if path.name == DEFAULT_NAME else path.stem
+    rules = read_rules(rules_file) if rules_file else default_rules()
     stored = create_campaign(
-        path, (default or path.stem) if name is None else name, None, app.dry_run
+        path, (default or path.stem) if name is None else name, rules, app.dry_run
     )
-    return Reply({"name": stored, "file": path.absolute()}, _created(stored, path))
+    return Reply({"name": stored, "file": path.absolute()}, _created(stored, path, rules))
 
 
-def _created(name: str, path: Path) -> Iterator[Block]:
+def _created(name: str, path: Path, rules: Rules) -> Iterator[Block]:
     yield heading(_("The campaign {name} begins.", name=name))
     yield Line(_("Its file is {path}", path=path.absolute()), wrap=False)
     yield ""
+    if house_rules := differences(default_rules(), rules):
+        yield heading(_("House rules"))
+        yield from difference_lines(house_rules)
+        yield ""
     yield from no_armies()

@@ -9,6 +9,9 @@ from campaign.counts import MAX_MISSIONS, MAX_MODIFIER
 from campaign.i18n import language
 from campaign.rules.traits import Trait
 
+FORMAT = 1
+"""The newest version of the rules file that this release reads."""
+
 Fate = Literal["held", "disengaged", "retreated", "routed", "surrendered", "destroyed"]
 
 Flag = Annotated[bool, Field(strict=True)]

@@ -1,0 +1,195 @@
+"""Looking a campaign's rules up, changing them, and moving them in and out of a file."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from pathlib import Path
+
+from sqlmodel import insert, select
+
+from campaign.actions.campaigns import default_rules
+from campaign.errors import Refusal
+from campaign.files import cannot_read, check_output, write_whole
+from campaign.i18n import _, listed
+from campaign.records.house_rules import ArmyShift, Rulebook, RulesChange
+from campaign.records.roster import HeroChange, UnitChange
+from campaign.rules.house import parsing
+from campaign.rules.house.checks import Problems
+from campaign.rules.house.differences import differences
+from campaign.rules.house.draft import MAX_PROBLEMS, Draft
+from campaign.rules.house.keys import Key, dotted
+from campaign.rules.ruleset import Rules
+from campaign.store import roster
+from campaign.store.file import Campaign
+from campaign.store.open_battle import open_battle
+from campaign.store.service import service_row
+from campaign.store.tables.campaign import RuleSet
+from campaign.store.tables.roster import Hero, Unit
+from campaign.store.tables.service import ServiceEntry
+from campaign.store.transaction import Change, Reading, changing, reading, rule_set_for
+from campaign.telling.rules_file import rules_toml
+from campaign.text import excerpt, printable
+
+_USERS_NAMED = 5
+
+
+def get_rulebook(campaign: Campaign | None) -> Rulebook:
+    if not campaign:
+        return Rulebook(campaign=None, rules=default_rules(), house_rules=())
+    with reading(campaign) as tx:
+        house_rules = differences(default_rules(), tx.rules)
+        return Rulebook(campaign=tx.info.name, rules=tx.rules, house_rules=house_rules)
+
+
+def set_rules(campaign: Campaign, settings: Sequence[tuple[str, str]]) -> RulesChange:
+    """Each setting is a key and its value, as typed. They stand or fall together."""
+    with changing(campaign, "rules.set") as tx:
+        draft = Draft(tx.rules, default_rules())
+        for key, value in settings:
+            draft.set(key, value)
+        keys, values = (", ".join(map(excerpt, it)) for it in zip(*settings, strict=True))
+        tx.describe(key=keys, value=values)
+        return _adopt(tx, _finished(draft, _("The rules were not changed:"), tx))
+
+
+def load_rules(campaign: Campaign, path: Path) -> RulesChange:
+    file = _read(path)
+    with changing(campaign, "rules.load") as tx:
+        tx.describe(file=printable(path.name))
+        return _adopt(tx, _finished(_draft(tx.rules, file), _cannot_load(path), tx))
+
+
+def read_rules(path: Path) -> Rules:
+    """The rules of a campaign that begins with this file."""
+    return _finished(_draft(default_rules(), _read(path)), _cannot_load(path))
+
+
+def export_rules(campaign: Campaign | None, path: Path, force: bool = False) -> None:
+    check_output(path)
+    if path.exists() and not force and not _holds_nothing_new(campaign, path):
+        raise Refusal(
+            _(
+                "{path} already exists, and what it holds was never loaded. Load it, choose "
+                "another name, or write over it with --force.",
+                path=path,
+            )
+        )
+    write_whole(path, rules_toml(get_rulebook(campaign).rules).encode())
+
+
+def _holds_nothing_new(campaign: Campaign | None, path: Path) -> bool:
+    """Whether the file is empty, or holds only rules that this campaign has played by."""
+    try:
+        held = read_rules(path)
+    except Refusal:
+        return False
+    if held == default_rules():
+        return True
+    if not campaign:
+        return False
+    with reading(campaign) as tx:
+        return any(held == tx.rule_set(it) for it in tx.session.exec(select(RuleSet.id)).all())
+
+
+def _read(path: Path) -> parsing.RulesFile:
+    try:
+        with path.open("rb") as file:
+            return parsing.parse(file.read(parsing.MAX_BYTES + 1), str(path))
+    except OSError as error:
+        raise cannot_read(path, error) from error
+
+
+def _draft(rules: Rules, file: parsing.RulesFile) -> Draft:
+    draft = Draft(rules, default_rules())
+    if file.whole:
+        draft.replace(file.given)
+    else:
+        draft.amend(file.given)
+    return draft
+
+
+def _cannot_load(path: Path) -> str:
+    return _("The rules in {path} were not loaded. Mend the file, and try again:", path=path)
+
+
+def _finished(draft: Draft, refusal: str, tx: Reading | None = None) -> Rules:
+    rules = draft.finish()
+    if rules and tx and len(draft.problems) <= MAX_PROBLEMS:
+        draft.note(_still_in_use(tx, rules))
+    if rules and not draft.problems:
+        return rules
+    problems = [f"{dotted(key)}: {reason}" for key, reason in draft.problems.items()]
+    more = [_("There are more. Mend these first.")] if problems[MAX_PROBLEMS:] else []
+    raise Refusal(refusal, problems[:MAX_PROBLEMS] + more)
+
+
+def _still_in_use(tx: Reading, rules: Rules) -> Problems:
+    users: dict[Key, list[Unit | Hero]] = defaultdict(list)
+    for unit in roster.members(tx, Unit):
+        if unit.type not in rules.types:
+            users["types", unit.type].append(unit)
+        elif unit.ranged and not rules.types[unit.type].takes_ranged:
+            users["types", unit.type, "takes_ranged"].append(unit)
+        if unit.ranged and unit.ranged not in rules.ranged:
+            users["ranged", unit.ranged].append(unit)
+    for hero in roster.members(tx, Hero):
+        if hero.rank not in rules.ranks:
+            users["ranks", hero.rank].append(hero)
+    for key, members in users.items():
+        names = [f"{it.name} ({tx.army(it.army_id).name})" for it in members[:_USERS_NAMED]]
+        if others := len(members[_USERS_NAMED:]):
+            names.append(_("{n} more", n=others))
+        reason = _(
+            "This is still in use by {names}. Keep it, or first change them with: {command}",
+            names=listed(names),
+            command="campaign hero edit" if key[0] == "ranks" else "campaign unit edit",
+        )
+        yield key, reason
+
+
+def _adopt(tx: Change, rules: Rules) -> RulesChange:
+    """Battles point at the rules that they were fought by, so the new ones are a new row."""
+    before, rule_set = tx.rules, rule_set_for(rules)
+    if rule_set.document == rule_set_for(before).document:
+        return RulesChange(before=before, after=before)
+    tx.add(rule_set)
+    tx.info.rule_set_id = rule_set.id
+    changes, entries = [], []
+    for unit in roster.members(tx, Unit):
+        old, new = (roster.unit_record(it, tx.army(unit.army_id), unit) for it in (before, rules))
+        changes.append(UnitChange(old, new))
+        if (old.quality, old.power) != (new.quality, new.power):
+            entries.append(service_row(tx, unit, "rules", old, new))
+    if entries:
+        tx.session.exec(insert(ServiceEntry), params=entries)
+    battle = open_battle(tx.session)
+    return RulesChange(
+        before=before,
+        after=rules,
+        differences=differences(before, rules),
+        units=tuple(filter(_was_moved, changes)),
+        heroes=tuple(_heroes_moved(tx, before, rules)),
+        armies=_armies_moved(changes),
+        open_battle=battle.id if battle else None,
+    )
+
+
+def _was_moved(change: UnitChange) -> bool:
+    old, new = change.before, change.after
+    return (old.quality, old.power, old.upkeep) != (new.quality, new.power, new.upkeep)
+
+
+def _heroes_moved(tx: Reading, before: Rules, after: Rules) -> Iterator[HeroChange]:
+    for hero in roster.members(tx, Hero):
+        old, new = (roster.hero_record(it, tx.army(hero.army_id), hero) for it in (before, after))
+        if old != new:
+            yield HeroChange(old, new)
+
+
+def _armies_moved(units: Sequence[UnitChange]) -> tuple[ArmyShift, ...]:
+    before: dict[str, Decimal] = defaultdict(Decimal)
+    after: dict[str, Decimal] = defaultdict(Decimal)
+    for unit in units:
+        before[unit.after.army] += unit.before.power
+        after[unit.after.army] += unit.after.power
+    return tuple(ArmyShift(it, before[it], after[it]) for it in after if before[it] != after[it])

@@ -1,0 +1,110 @@
+"""campaign rules"""
+
+from pathlib import Path
+
+import click
+
+from campaign.actions import house_rules
+from campaign.actions.campaigns import campaign_if_any
+from campaign.cli.command import PATH, Invocation, Reply, argument, command, option
+from campaign.cli.documents.rules import rulebook_json, rules_change_json
+from campaign.cli.terminal import Line, hint
+from campaign.cli.views import rulebook
+from campaign.cli.views.rules_change import rules_change
+from campaign.i18n import N_, _
+from campaign.telling.rules_file import rules_toml
+
+_PART = N_("PART")
+
+
+@command(
+    "rules show",
+    help=N_(
+        "The table's reference, with this campaign's changes marked.\n\n"
+        "PART is types, ranged, qualities, conditions, heroes, archetypes or settings; without "
+        "it, all are shown. Outside a campaign, these are the default rules."
+    ),
+    example=N_("campaign rules show types"),
+)
+@argument("part", metavar=f"[{_PART}]", required=False)
+def show(app: Invocation, part: str | None) -> Reply:
+    parts = [rulebook.find_part(part)] if part else list(rulebook.PARTS)
+    book = house_rules.get_rulebook(campaign_if_any(app.file))
+    return Reply(rulebook_json(book), rulebook.reference(book, parts))
+
+
+@command(
+    "rules set",
+    help=N_(
+        "Change a rule, or add a type, training, quality or condition.\n\n"
+        'KEY is as in the rules file, with dots; "campaign rules show" lists them. A new id adds '
+        'an entry. The VALUE "none" removes an entry or a cost, and "default" puts a key back '
+        '("all default": every key). Several pairs make one change.'
+    ),
+    example=N_(
+        "campaign rules set tokens 5\n"
+        "campaign rules set types.heavy-cavalry.cost 1.5\n"
+        'campaign rules set "types.War Elephant.value" 20\n'
+        "campaign rules set qualities.fabled.missions 25 qualities.fabled.percent 150\n"
+        "campaign rules set tokens default"
+    ),
+    changes=True,
+)
+@argument("words", metavar="KEY VALUE...", nargs=-1, required=True)
+def set_(app: Invocation, words: tuple[str, ...]) -> Reply:
+    context = click.get_current_context()
+    if mistyped := [word for word in words if word.startswith("--")]:
+        raise click.NoSuchOption(mistyped[0], possibilities=["--dry-run", "--json"], ctx=context)
+    if len(words) % 2:
+        raise click.UsageError(
+            _("Give a value after each key. A value with spaces goes between quotes."), context
+        )
+    change = house_rules.set_rules(app.campaign, list(zip(words[::2], words[1::2], strict=True)))
+    return Reply(rules_change_json(change), rules_change(change))
+
+
+# So that -2 is a value, not an option.
+set_.context_settings["ignore_unknown_options"] = True
+
+
+@command(
+    "rules export",
+    help=N_(
+        "Write the rules to a commented file, to edit or to share.\n\n"
+        "With no FILE, they are printed."
+    ),
+    example=N_("campaign rules export rules.toml"),
+)
+@argument("path", metavar="[FILE]", type=PATH, required=False)
+@option("--force", is_flag=True, help=N_("Write over a file whose rules were never loaded."))
+def export(app: Invocation, path: Path | None, force: bool) -> Reply:
+    campaign = campaign_if_any(app.file)
+    if not path:
+        text = rules_toml(house_rules.get_rulebook(campaign).rules)
+        return Reply({"file": None, "toml": text}, [Line(text.rstrip(), wrap=False)])
+    house_rules.export_rules(campaign, path, force)
+    next_step = "campaign rules load" if campaign else "campaign init --rules"
+    return Reply(
+        {"file": path.absolute()},
+        [
+            Line(_("The rules are in {path}", path=path.absolute()), wrap=False),
+            *hint(_("Edit them in any text editor, then:"), f'{next_step} "{path}"'),
+        ],
+    )
+
+
+@command(
+    "rules load",
+    help=N_(
+        "Take house rules from a TOML file, whole or partial.\n\n"
+        'A file with the line "whole = true", as "campaign rules export" writes, replaces all the '
+        "rules: an entry that it lacks is removed. Any other file changes only the keys that it "
+        "names. Past and open battles keep the rules that they began with."
+    ),
+    example=N_("campaign rules export rules.toml\ncampaign rules load rules.toml --dry-run"),
+    changes=True,
+)
+@argument("path", metavar="FILE", type=PATH)
+def load(app: Invocation, path: Path) -> Reply:
+    change = house_rules.load_rules(app.campaign, path)
+    return Reply(rules_change_json(change), rules_change(change))

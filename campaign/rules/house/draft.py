@@ -1,0 +1,236 @@
+"""Rules in the making: changes are laid over them, and every problem is noted under its key."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+from campaign.errors import Refusal
+from campaign.i18n import _, alternatives
+from campaign.rules.house import values
+from campaign.rules.house.checks import contradictions
+from campaign.rules.house.keys import Key, dotted, in_english, spellings_of
+from campaign.rules.house.shape import (
+    WORDS,
+    Catalogue,
+    Document,
+    Shape,
+    Table,
+    document_of,
+    fixed_keys,
+    look_up,
+    table_of,
+)
+from campaign.rules.ruleset import Rules
+from campaign.rules.terms import means_none, spellings, term_key
+from campaign.text import excerpt, nearest
+
+MAX_ENTRIES = 100
+MAX_PROBLEMS = 50
+_SLIP_OF_THE_FINGER = 0.85
+
+_DEFAULT = object()
+
+
+class Draft:
+    def __init__(self, rules: Rules, defaults: Rules) -> None:
+        self.problems: dict[Key, str] = {}
+        self._shape = table_of(Rules)
+        self._document = document_of(rules)
+        self._defaults = document_of(defaults)
+        self._spellings: dict[Key, dict[str, str]] = {
+            (name,): spellings(getattr(defaults, name)) | spellings(getattr(rules, name))
+            for name, shape in self._shape.fields.items()
+            if isinstance(shape, Catalogue)
+        }
+        self._new_entries: dict[Key, str] = {}
+        """Each with its id as it was typed, which names it until it is given a name."""
+
+    def set(self, key: str, typed: str) -> None:
+        value: object = _DEFAULT if in_english(typed) == "default" else typed
+        if value is _DEFAULT and in_english(key) == "all":
+            self._document = deepcopy(self._defaults)
+            return
+        first, *others = key.split(".")[:10]
+        for word in reversed(others):
+            value = {word: value}
+        self.amend({first: value})
+
+    def amend(self, given: Document) -> None:
+        """Changes the keys given, and no other."""
+        self._lay(self._shape, self._document, given, ())
+
+    def replace(self, given: Document) -> None:
+        """Starts over from the defaults. A list or an inner table that is given is all there is."""
+        self._document = deepcopy(self._defaults)
+        self._spellings = {}
+        for typed, value in given.items():
+            name = in_english(typed)
+            shape = self._shape.fields.get(name)
+            if isinstance(shape, Catalogue) and isinstance(value, dict):
+                self._document[name] = {}
+            elif isinstance(shape, Table) and isinstance(value, dict):
+                for inner in map(in_english, value):
+                    if isinstance(shape.fields.get(inner), Table):
+                        self._document[name][inner] = {}
+        self.amend(given)
+
+    def finish(self) -> Rules | None:
+        """The rules as far as they could be read. They stand only if there are no `problems`."""
+        self._name_new_entries()
+        self._complete(self._shape, self._document, ())
+        self._resolve_references()
+        try:
+            rules = Rules.model_validate(self._document)
+        except ValidationError:
+            if not self.problems:
+                raise
+            return None
+        self.note(contradictions(rules))
+        return rules
+
+    def note(self, problems: Iterable[tuple[Key, str]]) -> None:
+        """A key keeps its first problem, of which any later one is a consequence."""
+        for key, reason in problems:
+            self.problems.setdefault(key, reason)
+
+    def _lay(self, shape: Table | Catalogue, into: Document, given: Document, at: Key) -> None:
+        seen: set[str] = set()
+        for typed, value in given.items():
+            if len(self.problems) > MAX_PROBLEMS:
+                return
+            key = (*at, excerpt(typed))
+            try:
+                if isinstance(shape, Table):
+                    name = self._field(shape, typed, at)
+                    inner, clearable = shape.fields[name], name in shape.clearable
+                else:
+                    name = self._entry(into, typed, at, adding=not _takes_away(value))
+                    inner, clearable = shape.entry, True
+                key = (*at, name)
+                if name in seen:
+                    raise Refusal(_("This key is given twice. Keep one."))
+                seen.add(name)
+                if value is _DEFAULT:
+                    self._restore(into, key)
+                elif clearable and _takes_away(value):
+                    into.pop(name, None)
+                else:
+                    self._put(inner, into, value, key)
+            except Refusal as refusal:
+                self.note([(key, refusal.message)])
+
+    def _put(self, shape: Shape, into: Document, value: object, key: Key) -> None:
+        if shape is WORDS and not isinstance(value, dict):
+            into[key[-1]] = dict.fromkeys(WORDS.fields, values.Text().read(value))
+        elif not isinstance(shape, Table | Catalogue):
+            into[key[-1]] = shape.read(value)
+        elif isinstance(value, dict):
+            self._lay(shape, into.setdefault(key[-1], {}), value, key)
+        else:
+            inside = shape.fields if isinstance(shape, Table) else into.get(key[-1]) or ["ID"]
+            raise Refusal(
+                _(
+                    "This is a group of keys. Name one of them: {keys}.",
+                    keys=alternatives(dotted((*key, name)) for name in inside),
+                )
+            )
+
+    def _field(self, table: Table, typed: str, at: Key) -> str:
+        for name in table.fields:
+            if in_english(name) == in_english(typed):
+                return name
+        known = {it: (*at, name) for name in table.fields for it in spellings_of(name)}
+        close = [known[it] for it in nearest(typed, known)]
+        misplaced = [it for it in fixed_keys(self._shape) if it[-1] == in_english(typed)]
+        if meant := dict.fromkeys(misplaced + close):
+            way_out = _("Did you mean {names}?", names=alternatives(map(dotted, meant)))
+        else:
+            way_out = _("Choose from {names}.", names=alternatives(table.fields))
+        raise _no_such_key(way_out)
+
+    def _entry(self, entries: Document, typed: str, at: Key, adding: bool) -> str:
+        known = self._spellings.get(at, {})
+        name = typed if typed in entries else known.get(term_key(typed)) or values.Id().read(typed)
+        if name in entries:
+            return name
+        if not adding and look_up(self._defaults, (*at, name)) is None:
+            choices = alternatives(nearest(typed, entries) or entries)
+            raise _no_such_key(_("Choose from {names}.", names=choices))
+        if adding and len(entries) >= MAX_ENTRIES:
+            raise Refusal(
+                _("A list holds at most {limit} entries. Remove one first.", limit=MAX_ENTRIES)
+            )
+        if adding and len(at) == 1:
+            self._new_entries[*at, name] = values.Text().read(typed)
+        return name
+
+    def _restore(self, into: Document, key: Key) -> None:
+        default = look_up(self._defaults, key)
+        if default is None:
+            into.pop(key[-1], None)
+            return
+        into[key[-1]] = deepcopy(default)
+        # What comes back takes its old place, since ranks are in order.
+        order = [*look_up(self._defaults, key[:-1]), *into]
+        for name in sorted(into, key=order.index):
+            into[name] = into.pop(name)
+
+    def _name_new_entries(self) -> None:
+        for key, typed in self._new_entries.items():
+            entry = look_up(self._document, key)
+            if entry is None:
+                continue
+            name = entry.get("name")
+            title = " ".join(typed.replace("-", " ").replace("_", " ").split())
+            if name is None or typed != key[1]:
+                usual = look_up(self._defaults, (*key, "name"))
+                from_id = dict.fromkeys(WORDS.fields, title[0].upper() + title[1:])
+                entry["name"] = (usual or from_id) | (name or {})
+            known = self._spellings.get(key[:1], {})
+            close = get_close_matches(term_key(typed), known, n=1, cutoff=_SLIP_OF_THE_FINGER)
+            if name is None and close and known[close[0]] != key[1]:
+                reason = _(
+                    "Did you mean {meant}? If this one is new, give {name} too.",
+                    meant=dotted((key[0], known[close[0]])),
+                    name=dotted((*key, "name")),
+                )
+                self.note([(key, reason)])
+
+    def _complete(self, shape: Shape, document: Document, at: Key) -> None:
+        """Notes what is missing, and stands a default in for it so that the checks can go on."""
+        if shape is WORDS:
+            if not document and not any(key[: len(at)] == at for key in self.problems):
+                self.note([(at, _("This key is missing. Give it a value."))])
+            for code in WORDS.fields:
+                document.setdefault(code, next(iter(document.values()), at[1]))
+        elif isinstance(shape, Catalogue):
+            for name, entry in document.items():
+                self._complete(shape.entry, entry, (*at, name))
+        elif isinstance(shape, Table):
+            for name, inner in shape.fields.items():
+                key = (*at, name)
+                if name in document:
+                    self._complete(inner, document[name], key)
+                elif name in shape.required or key in self.problems:
+                    self.note([(key, _("This key is missing. Give it a value."))])
+                    if (default := look_up(self._defaults, key)) is not None:
+                        document[name] = default
+
+    def _resolve_references(self) -> None:
+        """A rank or an archetype may be referred to by its name, in either language."""
+        holders = [(it, "archetype", "archetypes") for it in self._document["types"].values()]
+        for holder, field, listed in [(self._document["character"], "rank", "ranks"), *holders]:
+            if field in holder and holder[field] not in self._document[listed]:
+                for name, entry in self._document[listed].items():
+                    if term_key(holder[field]) in map(term_key, entry.get("name", {}).values()):
+                        holder[field] = name
+
+
+def _no_such_key(way_out: str) -> Refusal:
+    return Refusal(_("There is no such key. {way_out}", way_out=way_out))
+
+
+def _takes_away(value: object) -> bool:
+    return value is _DEFAULT or (isinstance(value, str) and bool(value) and means_none(value))

@@ -1,0 +1,107 @@
+"""From the bytes of a rules file to its keys and values."""
+
+import codecs
+import re
+import tomllib
+from decimal import Decimal
+from typing import NamedTuple
+
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.rules.house.shape import Document
+from campaign.rules.house.values import Flag
+from campaign.rules.ruleset import FORMAT
+from campaign.text import excerpt
+
+MAX_BYTES = 1_000_000
+# The cost of reading a dotted key grows with the square of its length.
+_MAX_DOTS_IN_A_LINE = 1000
+
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+class RulesFile(NamedTuple):
+    whole: bool
+    """Whether the file replaces the rules, or changes only the keys that it names."""
+    given: Document
+
+
+def parse(content: bytes, name: str) -> RulesFile:
+    """`name` is the file's, for the refusals."""
+    if len(content) > MAX_BYTES:
+        raise Refusal(
+            _("{path} is over 1 MB, too large for a rules file. Check its name.", path=name)
+        )
+    given = _toml(_decode(content, name), name)
+    version = given.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise Refusal(
+            _(
+                "{path} is in format {format}, from a newer release. "
+                "Upgrade this program to load it.",
+                path=name,
+                format=excerpt(str(version)),
+            )
+        )
+    try:
+        return RulesFile(Flag().read(given.pop("whole", False)), given)
+    except Refusal as refusal:
+        raise Refusal(f"{name}: whole: {refusal.message}") from refusal
+
+
+def _decode(content: bytes, name: str) -> str:
+    marked = [encoding for bom, encoding in _BOMS.items() if content.startswith(bom)]
+    bare_utf16 = ["utf-16-le"] if content[1:2] == content[3:4] == b"\0" else []
+    for encoding in marked[:1] or bare_utf16 or ["utf-8", "cp1252"]:
+        try:
+            text = content.removeprefix(codecs.BOM_UTF8).decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return re.sub("\r\n?", "\n", text)
+    raise _not_rules(name)
+
+
+def _toml(text: str, name: str) -> Document:
+    lines = text.split("\n")
+    if any(line.count(".") > _MAX_DOTS_IN_A_LINE for line in lines):
+        raise _not_rules(name)
+    try:
+        document = tomllib.loads(text, parse_float=Decimal)
+        repr(document)  # Fails on a number too long to be written out.
+    except tomllib.TOMLDecodeError as error:
+        raise _bad_toml(error, lines, name) from error
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise _not_rules(name) from error
+    return document
+
+
+def _bad_toml(error: tomllib.TOMLDecodeError, lines: list[str], name: str) -> Refusal:
+    place = re.search(r"at line (\d+), column \d+\)$", str(error))
+    line = int(place[1]) if place else len("\n".join(lines).rstrip().split("\n"))
+    if re.match("Cannot (overwrite|declare|mutate|redefine)|Duplicate", str(error)):
+        way_out = _("This key is given twice. Keep one.")
+    else:
+        way_out = _(
+            'Write key = value, with text between straight quotes ("like this"), decimals '
+            "with a point (1.5), and true or false in lower case."
+        )
+    return Refusal(
+        _("{path} is not valid TOML, at line {line}:", path=name, line=str(line)),
+        [excerpt(lines[line - 1].strip()), way_out],
+    )
+
+
+def _not_rules(name: str) -> Refusal:
+    return Refusal(
+        _(
+            "{path} is not a rules file, which is plain text in TOML. For one to start from: "
+            "campaign rules export rules.toml",
+            path=name,
+        )
+    )

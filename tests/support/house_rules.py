@@ -1,0 +1,54 @@
+"""Rules with some keys changed, and a strategy for any rules that would be accepted."""
+
+from decimal import Decimal
+
+from hypothesis import strategies as st
+
+from campaign.actions.campaigns import default_rules
+from campaign.rules.house import values
+from campaign.rules.house.draft import Draft
+from campaign.rules.house.shape import Table, table_of
+from campaign.rules.ruleset import Rules
+
+TRAITS = st.builds("d{}{:+}".format, st.sampled_from([4, 6, 8, 10, 12]), st.integers(-20, 20))
+
+
+def rules_with(settings=""):
+    """From keys and values as `rules set` takes them: "tokens 5 morale.both_fail draw"."""
+    words = settings.split()
+    draft = Draft(default_rules(), default_rules())
+    for key, value in zip(words[::2], words[1::2], strict=True):
+        draft.set(key, value)
+    return finished(draft)
+
+
+def finished(draft):
+    rules = draft.finish()
+    assert draft.problems == {}
+    return rules
+
+
+def any_value(shape):
+    match shape:
+        case Table():
+            inner = {name: any_value(it) for name, it in shape.fields.items() if name != "rank"}
+            return st.fixed_dictionaries({}, optional=inner)
+        case values.Whole():
+            ends = st.sampled_from([shape.lowest, shape.highest])
+            return ends | st.integers(shape.lowest, shape.highest)
+        case values.Amount():
+            return st.integers(0, shape.highest * 100).map(lambda cents: Decimal(cents) / 100)
+        case values.Flag():
+            return st.booleans()
+        case values.Choice():
+            return st.sampled_from(shape.choices)
+        case values.Die():
+            return TRAITS
+    return st.just({})
+
+
+@st.composite
+def any_rules(draw):
+    draft = Draft(default_rules(), default_rules())
+    draft.amend(draw(any_value(table_of(Rules))))
+    return finished(draft)
