@@ -149,6 +149,11 @@ def _over(state: State) -> bool:
     return state.ending is not None
 
 
+STORY = Word(
+    N_("story, note"),
+    N_("write a line of story"),
+    lambda seat: orders.tell_story(seat.campaign, seat.ask.text(_("What happened?"))),
+)
 ORDERS = (
     Word(N_("condition, plan"), N_("set a plan or a condition"), _condition, _between_rounds),
     Word(N_("lift, remove"), N_("remove one"), _lift, _between_rounds),
@@ -189,9 +194,5 @@ ORDERS = (
         lambda seat: orders.waive_mission(seat.campaign),
         lambda state: _over(state) and state.counts_mission,
     ),
-    Word(
-        N_("story, note"),
-        N_("write a line of story"),
-        lambda seat: orders.tell_story(seat.campaign, seat.ask.text(_("What happened?"))),
-    ),
+    STORY,
 )

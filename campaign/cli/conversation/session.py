@@ -2,13 +2,13 @@
 
 import gc
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 
 from campaign.actions import play
 from campaign.actions.table import current_position, has_moved_on
 from campaign.cli import terminal
-from campaign.cli.conversation.orders import ORDERS, Seat, Word
+from campaign.cli.conversation.orders import ORDERS, STORY, Seat, Word
 from campaign.cli.conversation.questions import Cancelled, Questions, read_line
 from campaign.cli.terminal import Block, Grid, Line, hint
 from campaign.cli.views import battle as battle_views
@@ -41,7 +41,7 @@ class Conversation:
                 raise
 
     def _take_turn(self) -> None:
-        terminal.show([Line(" · ".join(_keys(self._position)), "dim")])
+        terminal.show([Line(_choices(self._position), "dim")])
         line = read_line("> ")
         if has_moved_on(self._campaign, self._position):
             terminal.warn(_("Another command has changed the battle. That answer was not used."))
@@ -131,6 +131,12 @@ def _help(_seat: Seat) -> None:
     terminal.show([Grid(["", ""], dice + words, indent=2), at_once])
 
 
+def _finish(seat: Seat) -> Position:
+    if seat.state.turns:
+        raise Refusal(_("There are dice still to roll. Type auto to leave them to the tool."))
+    return play.finish(seat.campaign)
+
+
 def _quit(_seat: Seat) -> None:
     raise EOFError
 
@@ -141,7 +147,7 @@ BACK = Word(
 )
 MENU = Word(N_("orders, o"), N_("conditions, heroes, reinforcements, retreat, story..."), _orders)
 AUTO = Word(N_("auto, a"), N_("leave a side, or the rest, to the tool"), _auto)
-FINISH = Word(N_("finish, f"), N_("apply losses and missions"), lambda it: play.finish(it.campaign))
+FINISH = Word(N_("finish, f"), N_("apply losses and missions"), _finish)
 QUIT = Word(N_("quit, exit, q"), N_("leave; every answer is already saved"), _quit)
 WORDS = (
     *(BENNY, BACK, MENU, AUTO),
@@ -151,16 +157,18 @@ WORDS = (
 )
 
 
-def _keys(position: Position) -> Iterator[str]:
+def _choices(position: Position) -> str:
     """The few answers that make sense now."""
     state, decided = position.state, position.battle.aftermath is not None
-    yield FINISH.name if decided else _("the dice, or Enter")
-    if position.benny:
-        yield BENNY.name
-    if state.between_rounds or any(word.fits(state) for word in ORDERS[:-1]):
-        yield MENU.name
-    yield from (word.name for word in (BACK, *([] if decided else [AUTO]), QUIT))
-    yield "?"
+    timely = any(word.fits(state) for word in ORDERS if word is not STORY)
+    offered = {BENNY: position.benny, MENU: timely, AUTO: not decided}
+    shown = (BENNY, MENU, BACK, AUTO, QUIT)
+    words = " · ".join([*(word.name for word in shown if offered.get(word, True)), "?"])
+    if decided:
+        return _("Type {finish} to apply this, or: {words}", finish=FINISH.name, words=words)
+    if state.turns[0].side == state.delegated:
+        return _("Enter lets the tool roll, or: {words}", words=words)
+    return _("Dice, Enter to roll, or: {words}", words=words)
 
 
 def _recap(position: Position) -> Iterable[Block]:

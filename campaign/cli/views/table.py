@@ -64,12 +64,15 @@ def waiting_for(position: Position) -> Iterator[Block]:
     if position.benny:
         yield Line(benny_offer(position.benny), "yellow", indent=2)
     yield ""
-    if battle.aftermath:
+    if battle.aftermath and battle.ending:
         yield heading(_("The battle is decided. Finishing it will do this:"))
         yield from views.losses(battle, battle.aftermath)
+        # Again, since on a small screen the losses have pushed it out of sight.
+        yield ""
+        yield heading(tell(battle, battle.ending).sentence)
     elif awaited := battle.awaiting:
         if not state.ending:
-            yield heading(_("Round {number}", number=awaited.round))
+            yield heading(_phase(awaited))
             yield views.token_rows(battle, state.attacker.tokens, state.defender.tokens)
         yield from request(state, awaited)
 
@@ -105,6 +108,14 @@ def finished(position: Position) -> Iterator[Block]:
 
 def report_hint() -> Iterator[Block]:
     yield from hint(_("It is on record. To print it:"), _("campaign report battle -o battle.pdf"))
+
+
+def _phase(awaited: Awaited) -> str:
+    if awaited.roll == "battle":
+        return _("Round {number}: the Battle rolls", number=awaited.round)
+    if awaited.roll == "morale":
+        return _("Round {number}: morale", number=awaited.round)
+    return _("Round {number}: the heroes", number=awaited.round)
 
 
 def _withdrawn(position: Position) -> Iterator[Block]:
