@@ -2,7 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Generic, TypeVar
+
+from campaign.records.roster import ArmyRecord, HeroRecord, UnitRecord
+from campaign.rules.ruleset import Rules
+
+T = TypeVar("T")
+
+_ANSWERS = {"battle.roll", "battle.benny", "battle.order", "battle.back"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,3 +19,39 @@ class StepRecord:
     action: str
     details: dict[str, Any]
     undone: bool
+
+    @property
+    def run(self) -> object:
+        """Equal for steps that read as one: the answers given at the table in one battle."""
+        is_answer = self.action in _ANSWERS
+        return (self.details.get("number"), self.undone) if is_answer else self.number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Log:
+    steps: tuple[StepRecord, ...]
+    """Oldest first."""
+    has_earlier: bool
+
+
+@dataclass(frozen=True)
+class Shift(Generic[T]):
+    """Something before and after an undo or a redo; None where it is not in the campaign."""
+
+    before: T | None
+    after: T | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reversal:
+    """The steps that were undone or redone, in that order, and the net effect of them all."""
+
+    steps: tuple[StepRecord, ...]
+    rules_before: Rules
+    rules: Rules
+    armies: tuple[Shift[ArmyRecord], ...]
+    """Without their units and heroes."""
+    units: tuple[Shift[UnitRecord], ...]
+    heroes: tuple[Shift[HeroRecord], ...]
+    battles: dict[int, Shift[str]]
+    """The stored state of each battle where that changed, by number."""

@@ -1,20 +1,50 @@
-"""Frozen records to JSON text and back."""
+"""Frozen records to JSON text and back. Their shapes are part of the file's format."""
 
+import zlib
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from campaign.errors import Refusal
+
 T = TypeVar("T")
+
+# The two sides of a large battle repeat themselves for every unit, and would be most of the file.
+_PACKED = "zlib:"
+_PACK_FROM_BYTES = 4000
+
+
+class Garbled(Exception):
+    """Something stored is not in the form in which it was written."""
 
 
 def encode(record: object) -> str:
-    return _adapter(type(record)).dump_json(record).decode()  # type: ignore[arg-type]
+    document = _adapter(type(record)).dump_json(record)  # type: ignore[arg-type]
+    if len(document) < _PACK_FROM_BYTES:
+        return document.decode()
+    return _PACKED + b2a_base64(zlib.compress(document), newline=False).decode()
 
 
 def decode(kind: type[T], text: str) -> T:
-    record: T = _adapter(kind).validate_json(text)  # type: ignore[arg-type]
+    adapter = _adapter(kind)  # type: ignore[arg-type]
+    with decoding():
+        packed = isinstance(text, str) and text.startswith(_PACKED)
+        document = zlib.decompress(a2b_base64(text.removeprefix(_PACKED))) if packed else text
+        record: T = adapter.validate_json(document)
     return record
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """Around the parsing of stored text, where any complaint means damage, not bad input."""
+    try:
+        yield
+    except (ValueError, TypeError, zlib.error, Refusal) as error:
+        raise Garbled from error
 
 
 @cache

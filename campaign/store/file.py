@@ -3,59 +3,51 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import NullPool
-from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, SQLModel, create_engine
+from sqlmodel import Session, SQLModel
 
 import campaign.store.tables  # noqa: F401  Completes the metadata.
 from campaign.errors import Refusal
-from campaign.files import cannot_write, draft_beside
+from campaign.files import cannot_read, cannot_write
 from campaign.i18n import _
-
-DEFAULT_NAME = "campaign.db"
-APPLICATION_ID = 0x53574D42  # "SWMB": tells our files from other SQLite databases.
-SCHEMA_VERSION = 1
-_PATIENCE_SECONDS = 30
+from campaign.store import backups, database, faults
+from campaign.store.database import DEFAULT_NAME as DEFAULT_NAME
+from campaign.store.safeguards import Safeguards
 
 
 class Campaign:
-    """A campaign file. With `dry_run`, every change is rolled back instead of saved."""
+    """A campaign file. With `dry_run`, every change is rolled back instead of saved.
 
-    def __init__(self, path: Path, dry_run: bool = False) -> None:
+    A `copy` is read in the file's place, and goes by its name in messages.
+    """
+
+    def __init__(self, path: Path, dry_run: bool = False, copy: Path | None = None) -> None:
         self.path = path
         self.dry_run = dry_run
-        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
+        self._safeguards = Safeguards(path)
+        self._engine = database.engine(copy or path)
 
     @contextmanager
     def session(self, *, writing: bool) -> Iterator[Session]:
-        """One transaction, rolled back unless committed. A writer waits its turn at the start."""
-        try:
-            with Session(self._engine, expire_on_commit=False) as session:
-                driver(session).execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-                yield session
-        except (DBAPIError, sqlite3.Error) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            raise Refusal(
-                _(
-                    "The campaign file {path} could not be used ({reason}). Nothing was changed.",
-                    path=self.path,
-                    reason=cause,
-                )
-            ) from error
+        """One transaction, rolled back unless saved. A writer waits its turn at the start."""
+        with faults.explaining(self.path), Session(self._engine, expire_on_commit=False) as session:
+            connection = driver(session)
+            connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            # Asked every time, since a newer release may upgrade the file during table play.
+            if database.pragma(connection, "user_version") > database.SCHEMA_VERSION:
+                raise faults.too_new(self.path)
+            if writing:
+                self._safeguards.before_writing(connection)
+            yield session
 
-    def _connect(self) -> sqlite3.Connection:
-        # The rollback journal is kept, not WAL: a copy of the one file must be the whole campaign.
-        connection = sqlite3.connect(
-            f"{self.path.resolve().as_uri()}?mode=rw",
-            uri=True,
-            isolation_level=None,
-            timeout=_PATIENCE_SECONDS,
-        )
-        connection.execute("PRAGMA foreign_keys = ON")
-        return connection
+    def save(self, session: Session, redos_lost: int = 0) -> None:
+        """Commits, after any backup that is due."""
+        session.flush()
+        if not self.dry_run:
+            self._safeguards.before_saving(driver(session), redos_lost)
+            session.commit()
 
 
 def driver(session: Session) -> sqlite3.Connection:
@@ -66,20 +58,20 @@ def driver(session: Session) -> sqlite3.Connection:
 
 def locate(given: Path | None) -> Path:
     """The file given, else the nearest campaign.db in this folder or above it."""
+    # Unlike Path's, os.path's questions never raise.
+    if found := next(filter(os.path.isfile, _places(given)), None):
+        return found
+    lost = locate_even_if_lost(given)
+    if backups.latest(lost):
+        raise faults.Unusable(lost, "missing", _("There is no campaign file at {path}.", path=lost))
     if given:
-        if not os.path.isfile(given):  # noqa: PTH113  Unlike Path's, never raises.
-            raise Refusal(
-                _(
-                    "There is no campaign file at {path}. Check the name, or start a campaign "
-                    "with: campaign init",
-                    path=given,
-                )
+        raise Refusal(
+            _(
+                "There is no campaign file at {path}. Check the name, or start a campaign "
+                "with: campaign init",
+                path=given,
             )
-        return given
-    here = Path.cwd()
-    for folder in (here, *here.parents):
-        if (folder / DEFAULT_NAME).is_file():
-            return folder / DEFAULT_NAME
+        )
     raise Refusal(
         _(
             "There is no campaign in this folder or above it. Point to one with -f FILE, "
@@ -88,49 +80,88 @@ def locate(given: Path | None) -> Path:
     )
 
 
+def locate_even_if_lost(given: Path | None) -> Path:
+    """Where the campaign is, or was when it left its backups, or else would be."""
+    places = _places(given)
+    return next((it for it in places if os.path.isfile(it) or backups.listed(it)), places[0])  # noqa: PTH113
+
+
+def _places(given: Path | None) -> list[Path]:
+    if given:
+        return [given]
+    here = Path.cwd()
+    return [folder / DEFAULT_NAME for folder in (here, *here.parents)]
+
+
 def open_campaign(path: Path, dry_run: bool = False) -> Campaign:
-    opened = Campaign(path, dry_run)
-    with opened.session(writing=False) as session:
-        (application,) = driver(session).execute("PRAGMA application_id").fetchone()
-        (version,) = driver(session).execute("PRAGMA user_version").fetchone()
-    if application != APPLICATION_ID:
-        raise Refusal(_("{path} is not a campaign file. Point to one with -f FILE.", path=path))
-    if version > SCHEMA_VERSION:
-        raise Refusal(
-            _("{path} was saved by a newer release. Upgrade this program to open it.", path=path)
-        )
-    return opened
+    """Upgrades a file of an older format on the way."""
+    if format_of(path) == database.SCHEMA_VERSION:
+        return Campaign(path, dry_run)
+    from campaign.store.older import open_older  # Only now is alembic worth its import.
+
+    return open_older(path, dry_run)
+
+
+def format_of(path: Path) -> int:
+    """Refuses anything but a campaign file, whole at first sight, that this release can read."""
+    try:
+        header, size = database.read_header(path), path.stat().st_size
+    except OSError as error:
+        raise cannot_read(path, error) from error
+    if not size:
+        raise faults.damaged(path, _("it is empty"))
+    if not header:
+        cause = _("{path} is not a campaign file, or is damaged. It was left as it is.", path=path)
+        raise faults.Unusable(path, "damaged", cause)
+    if not header.ours:
+        raise faults.foreign(path)
+    # The header may be of a write that was cut off; SQLite takes that back before it answers.
+    with faults.explaining(path), closing(database.connect(path)) as connection:
+        connection.execute("BEGIN")
+        version = database.pragma(connection, "user_version")
+        pages = database.pragma(connection, "page_count")
+        cut_short = path.stat().st_size < pages * database.pragma(connection, "page_size")
+    if version > database.SCHEMA_VERSION:
+        raise faults.too_new(path)
+    if cut_short or version < 1:
+        raise faults.malformed(path)
+    return version
 
 
 def check_unused(path: Path) -> None:
-    if os.path.lexists(path):
-        raise Refusal(
-            _(
-                "{path} already exists, and is never written over. Use another folder, "
-                "or another name with -f FILE.",
-                path=path,
-            )
+    # SQLite would play a journal left by another file back onto the new one.
+    for taken in (path, database.journal_of(path.absolute())) if path.name else (path,):
+        if os.path.lexists(taken):
+            raise already_exists(taken)
+
+
+def already_exists(path: Path) -> Refusal:
+    return Refusal(
+        _(
+            "{path} already exists, and is never written over. Use another folder, "
+            "or another name with -f FILE.",
+            path=path,
         )
+    )
 
 
 @contextmanager
 def creating(path: Path, dry_run: bool = False) -> Iterator[Session]:
     """A session on a new, empty campaign, which appears at `path` only once it is whole."""
     check_unused(path)
-    draft = draft_beside(path)
     try:
-        draft.touch()
-        try:
-            with Campaign(draft).session(writing=True) as session:
+        with database.drafting(path) as draft:
+            engine = database.engine(draft)
+            with faults.explaining(path), Session(engine, expire_on_commit=False) as session:
+                driver(session).execute("BEGIN")
                 SQLModel.metadata.create_all(session.connection())
-                driver(session).execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                driver(session).execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+                driver(session).execute(f"PRAGMA application_id = {database.APPLICATION_ID}")
+                driver(session).execute(f"PRAGMA user_version = {database.SCHEMA_VERSION}")
                 yield session
                 session.commit()
             if not dry_run:
-                check_unused(path)
-                draft.rename(path)
-        finally:
-            draft.unlink(missing_ok=True)
+                database.publish(draft, path)
+    except FileExistsError as error:
+        raise already_exists(path) from error
     except OSError as error:
         raise cannot_write(path, error) from error

@@ -3,19 +3,25 @@
 Temporary triggers, generated from the schema, see what an ORM hook would miss: bulk statements and
 cascades. A patch lists what reverses each change. Applying one is journalled like any other change,
 so undo yields the patch for redo, and redo the patch for undo.
+
+The journal is kept in memory and knows nothing of savepoints: a change goes on, or fails whole.
 """
 
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Table
+from sqlalchemy import Boolean, Table
 from sqlmodel import SQLModel
 
 import campaign.store.tables  # noqa: F401  Completes the metadata.
+from campaign.store.codec import Garbled, decoding
+
+Values = dict[str, Any]
+"""A row, by column."""
 
 _UNJOURNALLED = {"step", "step_subject"}
 _REVERSE_OF = {"INSERT": "delete", "UPDATE": "update", "DELETE": "insert"}
@@ -33,53 +39,87 @@ class Journal:
         connection.create_function(
             "touch", -1, lambda *uids: self.touched.update(filter(None, uids))
         )
+        # Without this, a row deleted by INSERT OR REPLACE would fire no trigger.
+        connection.execute("PRAGMA recursive_triggers = ON")
         for trigger in _triggers():
             connection.execute(trigger)
 
     def __bool__(self) -> bool:
         return bool(self._reversals)
 
-    def updates_of(self, uids: set[str]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-        """Each updated row that has one of these uids, as it was and as it is."""
-        if not uids & self.touched:
-            return
-        for operation, name, row_id, *values in self._reversals:
-            table = SQLModel.metadata.tables[name]
-            names = [column.name for column in table.columns if column.name != "id"]
-            before = dict(zip(names, values, strict=True)) if operation == "update" else {}
-            if before.get("uid") in uids:
-                query = f'SELECT {", ".join(_columns(table))} FROM "{name}" WHERE id = ?'
-                now = self._connection.execute(query, (row_id,)).fetchone()
-                yield before, dict(zip(names, now, strict=True))
+    def changes_in(self, table: str) -> Iterator[tuple[Values | None, Values | None]]:
+        """Each row that differs, as it first was and as it now is; None where it is absent."""
+        first: dict[int, Values | None] = {}
+        for operation, name, *values in self._reversals:
+            if name == table and values[0] not in first:
+                first[values[0]] = None if operation == "delete" else _values(table, values)
+        query = f'SELECT id, {_quoted(_columns(table))} FROM "{table}" WHERE id = ?'
+        for row_id, before in sorted(first.items()):
+            row = self._connection.execute(query, (row_id,)).fetchone()
+            after = _values(table, row) if row else None
+            if before != after:
+                yield before, after
 
-    def patch(self) -> bytes:
-        return zlib.compress(json.dumps(self._reversals, separators=(",", ":")).encode())
+    def updates_of(self, uids: set[str]) -> Iterator[tuple[Values, Values]]:
+        """Each updated row that has one of these uids, as it was and as it is."""
+        for table in journalled_tables() if uids & self.touched else ():
+            for before, after in self.changes_in(table.name):
+                if before and after and before.get("uid") in uids:
+                    yield before, after
+
+    def patch(self, since: int = 0) -> bytes:
+        return zlib.compress(json.dumps(self._reversals[since:], separators=(",", ":")).encode())
 
     def flip(self, patch: bytes) -> bytes:
         """Applies a patch, and gives the one that would reverse that."""
-        self._reversals.clear()
+        since = len(self._reversals)
         self._connection.execute("PRAGMA defer_foreign_keys = ON")
-        for operation, table, row_id, *values in reversed(json.loads(zlib.decompress(patch))):
-            self._connection.execute(_statement(operation, table), (*values, row_id))
-        return self.patch()
+        for statement, values in reversed(read_patch(patch)):
+            if self._connection.execute(statement, values).rowcount != 1:
+                raise Garbled  # Another program took the row away; half an undo is worse than none.
+        return self.patch(since)
+
+
+def read_patch(patch: bytes) -> list[tuple[str, tuple[Any, ...]]]:
+    with decoding():
+        return [
+            (_statement(operation, table), (*values, row_id))
+            for operation, table, row_id, *values in json.loads(zlib.decompress(patch))
+        ]
 
 
 def journalled_tables() -> list[Table]:
     return [table for name, table in SQLModel.metadata.tables.items() if name not in _UNJOURNALLED]
 
 
-def _columns(table: Table) -> list[str]:
-    return [f'"{column.name}"' for column in table.columns if column.name != "id"]
+@cache
+def _columns(table: str) -> list[str]:
+    return [it.name for it in SQLModel.metadata.tables[table].columns if it.name != "id"]
 
 
 @cache
-def _statement(operation: str, name: str) -> str:
-    columns = _columns(SQLModel.metadata.tables[name])
+def _flags(table: str) -> list[str]:
+    return [it.name for it in SQLModel.metadata.tables[table].c if isinstance(it.type, Boolean)]
+
+
+def _values(table: str, row: Sequence[Any]) -> Values:
+    values = dict(zip(["id", *_columns(table)], row, strict=True))
+    return values | {it: bool(values[it]) for it in _flags(table) if values[it] is not None}
+
+
+def _quoted(names: list[str], form: str = '"{0}"', separator: str = ", ") -> str:
+    return separator.join(map(form.format, names))
+
+
+@cache
+def _statement(operation: str, table: str) -> str:
+    columns = _columns(table)
     if operation == "delete":
-        return f'DELETE FROM "{name}" WHERE id = ?'
+        return f'DELETE FROM "{table}" WHERE id = ?'
     if operation == "update":
-        return f'UPDATE "{name}" SET {", ".join(f"{it} = ?" for it in columns)} WHERE id = ?'
-    return f'INSERT INTO "{name}" ({", ".join(columns)}, id) VALUES ({"?, " * len(columns)}?)'
+        assignments = _quoted(columns, '"{0}" = ?')
+        return f'UPDATE "{table}" SET {assignments} WHERE id = ?'
+    return f'INSERT INTO "{table}" ({_quoted(columns)}, id) VALUES ({"?, " * len(columns)}?)'
 
 
 @cache
@@ -89,14 +129,14 @@ def _triggers() -> list[str]:
 
 def _trigger(table: Table, event: str) -> str:
     rows = {"INSERT": ["new"], "UPDATE": ["old", "new"], "DELETE": ["old"]}[event]
-    columns = _columns(table)
-    saved = ["new.id"] if event == "INSERT" else [f"old.{it}" for it in ["id", *columns]]
-    differs = " OR ".join(f"old.{it} IS NOT new.{it}" for it in columns)
+    columns = _columns(table.name)
+    saved = "new.id" if event == "INSERT" else _quoted(["id", *columns], 'old."{0}"')
+    differs = _quoted(columns, 'old."{0}" IS NOT new."{0}"', " OR ")
     uids = ", ".join(uid for row in rows for uid in _uids(table, row))
     return (
         f'CREATE TEMP TRIGGER "journal_{event}_{table.name}" AFTER {event} ON main."{table.name}" '
         + (f"WHEN {differs} " if event == "UPDATE" else "")
-        + f"BEGIN SELECT remember('{_REVERSE_OF[event]}', '{table.name}', {', '.join(saved)}), "
+        + f"BEGIN SELECT remember('{_REVERSE_OF[event]}', '{table.name}', {saved}), "
         + f"touch({uids}); END"
     )
 

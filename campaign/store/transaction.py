@@ -3,16 +3,16 @@
 Undo, redo and --dry-run all come from `changing`; no action has code for them.
 """
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from typing import Any
 
 from sqlmodel import Session, select
 
 from campaign.rules.ruleset import Rules
+from campaign.store import log
+from campaign.store.codec import decoding
 from campaign.store.file import Campaign, driver
 from campaign.store.journal import Journal
 from campaign.store.open_battle import check_open_battle_stands
@@ -73,40 +73,23 @@ def reading(campaign: Campaign) -> Iterator[Reading]:
 def changing(campaign: Campaign, action: str) -> Iterator[Change]:
     """All of the block is saved as one step, or none of it. One that changes nothing is no step."""
     with campaign.session(writing=True) as session:
-        journal = Journal(driver(session))
-        last = driver(session).execute("SELECT max(id) FROM step WHERE undone = 0").fetchone()[0]
-        change = Change(session, step=(last or 0) + 1)
+        connection = driver(session)
+        journal = Journal(connection)
+        change = Change(session, step=log.last_standing(connection) + 1)
         yield change
         session.flush()
         if not journal:
             return
         check_open_battle_stands(session, journal)
-        write_step(session, change.step, action, change.details, journal)
-        if not campaign.dry_run:
-            session.commit()
+        redos_lost = log.append_step(connection, change.step, action, change.details, journal)
+        campaign.save(session, redos_lost)
 
 
 def write_step(
     session: Session, number: int, action: str, details: dict[str, Any], journal: Journal | None
 ) -> None:
-    """Appends to the log, dropping what could have been redone. No journal: undo stops here."""
-    connection = driver(session)
-    connection.execute("DELETE FROM step_subject WHERE step_id >= ?", (number,))
-    connection.execute("DELETE FROM step WHERE id >= ?", (number,))
-    connection.execute(
-        "INSERT INTO step (id, at, action, details, undone, patch) VALUES (?, ?, ?, ?, 0, ?)",
-        (
-            number,
-            datetime.now(UTC).isoformat(timespec="seconds"),
-            action,
-            json.dumps(details, ensure_ascii=False),
-            journal.patch() if journal else None,
-        ),
-    )
-    connection.executemany(
-        "INSERT INTO step_subject (step_id, uid) VALUES (?, ?)",
-        ((number, uid) for uid in (journal.touched if journal else ())),
-    )
+    """For a step that does not come through `changing`: a campaign's first."""
+    log.append_step(driver(session), number, action, details, journal)
 
 
 def rule_set_for(rules: Rules) -> RuleSet:
@@ -115,4 +98,5 @@ def rule_set_for(rules: Rules) -> RuleSet:
 
 @lru_cache(maxsize=16)
 def _parse_rules(document: str) -> Rules:
-    return Rules.model_validate_json(document)
+    with decoding():
+        return Rules.model_validate_json(document)

@@ -1,46 +1,159 @@
 """Stepping back and forth through the log."""
 
-import json
-from datetime import datetime
-
-from sqlmodel import col, select
+import sqlite3
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.records.history import StepRecord
+from campaign.records.history import Reversal, Shift, StepRecord
+from campaign.records.roster import ArmyRecord
+from campaign.rules.ruleset import Rules
+from campaign.store import backups, faults, log
 from campaign.store.file import Campaign, driver
-from campaign.store.journal import Journal
-from campaign.store.tables.history import Step
+from campaign.store.journal import Journal, Values
+from campaign.store.roster import hero_record, unit_record
+from campaign.store.tables.roster import Army, Hero, Unit
+from campaign.store.transaction import Reading
+
+Member = TypeVar("Member", Unit, Hero)
+Record = TypeVar("Record")
+Row = tuple[Any, ...]
+"""A step's columns, and last its patch."""
 
 
-def undo(campaign: Campaign) -> StepRecord:
-    return _flip(campaign, undone=False, nothing=_("There is nothing to undo."))
+def undo(campaign: Campaign, to: int | None = None) -> Reversal:
+    """Takes back the last step, or every step after `to`."""
+
+    def choose(connection: sqlite3.Connection) -> list[Row]:
+        last = log.last_standing(connection)
+        if to is not None and to >= last:
+            _check_step(connection, to)
+            raise Refusal(
+                _("No step after {step} is left to undo. See them: campaign log", step=str(to))
+            )
+        rows = _between(connection, last if to is None else to + 1, last)[::-1]
+        if stop := next((row for row in rows if row[-1] is None), None):
+            raise _cannot_pass(campaign, log.step_record(stop[:-1]))
+        return rows
+
+    return _flip(campaign, choose)
 
 
-def redo(campaign: Campaign) -> StepRecord:
-    nothing = _("There is nothing to redo. Redo follows an undo, until the next change.")
-    return _flip(campaign, undone=True, nothing=nothing)
+def redo(campaign: Campaign, to: int | None = None) -> Reversal:
+    """Brings back the next undone step, or every one up to and including `to`."""
+
+    def choose(connection: sqlite3.Connection) -> list[Row]:
+        first = log.last_standing(connection) + 1
+        if to is not None:
+            _check_step(connection, to)
+            if to < first:
+                raise Refusal(_("Step {step} is not undone. See them: campaign log", step=str(to)))
+        if rows := _between(connection, first, to or first):
+            return rows
+        raise Refusal(_("There is nothing to redo. Redo follows an undo, until the next change."))
+
+    return _flip(campaign, choose)
 
 
-def step_record(step: Step) -> StepRecord:
-    return StepRecord(
-        number=step.id,
-        at=datetime.fromisoformat(step.at),
-        action=step.action,
-        details=json.loads(step.details),
-        undone=step.undone,
-    )
+def _between(connection: sqlite3.Connection, first: int, last: int) -> list[Row]:
+    query = f"SELECT {log.STEP_COLUMNS}, patch FROM step WHERE id BETWEEN ? AND ? ORDER BY id"
+    return connection.execute(query, (first, last)).fetchall()
 
 
-def _flip(campaign: Campaign, undone: bool, nothing: str) -> StepRecord:
+def _check_step(connection: sqlite3.Connection, number: int) -> None:
+    if not _between(connection, number, number):
+        raise Refusal(_("There is no step {step}. See them: campaign log", step=str(number)))
+
+
+def _cannot_pass(campaign: Campaign, step: StepRecord) -> Refusal:
+    if step.action == "restore":
+        message = _(
+            "Undo stops at step {step}, where a backup was restored.", step=str(step.number)
+        )
+    elif step.action == "migration":
+        message = _(
+            "Undo stops at step {step}, where the file was upgraded.", step=str(step.number)
+        )
+    else:
+        return Refusal(_("There is nothing to undo."))
+    backup = backups.folder_of(campaign.path) / (step.details.get("backup") or "")
+    if not backup.is_file():
+        return Refusal(f"{message} {_('For an earlier state, see the backups: campaign restore')}")
+    command = faults.restore_command(campaign.path, backup)
+    way_out = _("To go back to the campaign as it was before that:\n  {command}", command=command)
+    return Refusal(f"{message} {way_out}")
+
+
+def _flip(campaign: Campaign, choose: Callable[[sqlite3.Connection], list[Row]]) -> Reversal:
     with campaign.session(writing=True) as session:
-        nearest = col(Step.id).asc() if undone else col(Step.id).desc()
-        query = select(Step).where(Step.undone == undone).order_by(nearest).limit(1)
-        step = session.exec(query).first()
-        if not step or step.patch is None:
-            raise Refusal(nothing)
-        step.patch = Journal(driver(session)).flip(step.patch)
-        step.undone = not undone
-        if not campaign.dry_run:
-            session.commit()
-        return step_record(step)
+        connection = driver(session)
+        rows = choose(connection)
+        rules_before = Reading(session).rules
+        journal = Journal(connection)
+        steps = []
+        for *columns, patch in rows:
+            step = log.step_record(tuple(columns))
+            connection.execute(
+                "UPDATE step SET undone = ?, patch = ? WHERE id = ?",
+                (not step.undone, journal.flip(patch), step.number),
+            )
+            steps.append(replace(step, undone=not step.undone))
+        session.expire_all()
+        reversal = _Effects(Reading(session), journal, rules_before).of(steps)
+        campaign.save(session)
+        return reversal
+
+
+class _Effects:
+    """Reads what came back from the journal, so that no action has to say it."""
+
+    def __init__(self, tx: Reading, journal: Journal, rules_before: Rules) -> None:
+        self._tx = tx
+        self._journal = journal
+        self._rules_before = rules_before
+        self._armies = list(journal.changes_in("army"))
+        self._former_armies = {was["id"]: Army(**was) for was, _now in self._armies if was}
+
+    def of(self, steps: list[StepRecord]) -> Reversal:
+        armies = (Shift(_army_record(was), _army_record(now)) for was, now in self._armies)
+        battles = {
+            (was or now or {})["id"]: Shift(_state(was), _state(now))
+            for was, now in self._journal.changes_in("battle")
+        }
+        return Reversal(
+            steps=tuple(steps),
+            rules_before=self._rules_before,
+            rules=self._tx.rules,
+            armies=tuple(it for it in armies if it.before != it.after),
+            units=self._members(Unit, unit_record),
+            heroes=self._members(Hero, hero_record),
+            battles={number: it for number, it in battles.items() if it.before != it.after},
+        )
+
+    def _members(
+        self, table: type[Member], record: Callable[[Rules, Army, Member], Record]
+    ) -> tuple[Shift[Record], ...]:
+        shifts = []
+        for was, now in self._journal.changes_in(table.__name__.lower()):
+            before = after = None
+            if was and not was["gone"]:
+                army = self._former_armies.get(was["army_id"]) or self._tx.army(was["army_id"])
+                before = record(self._rules_before, army, table(**was))
+            if now and not now["gone"]:
+                after = record(self._tx.rules, self._tx.army(now["army_id"]), table(**now))
+            if before != after:
+                shifts.append(Shift(before, after))
+        return tuple(shifts)
+
+
+def _army_record(row: Values | None) -> ArmyRecord | None:
+    if not row or row["gone"]:
+        return None
+    fields = {name: row[name] for name in ("uid", "name", "faction", "notes", "secret")}
+    return ArmyRecord(**fields, units=(), heroes=())
+
+
+def _state(battle: Values | None) -> str | None:
+    return battle["state"] if battle else None

@@ -1,0 +1,164 @@
+"""The log, and what an undo or a redo brought back."""
+
+import shutil
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from itertools import chain, groupby, islice
+from typing import TypeVar
+
+from campaign.cli.terminal import Block, Cell, Line, heading
+from campaign.cli.views.roster import Facts, hero_facts, unit_facts
+from campaign.i18n import _, number
+from campaign.records.history import Log, Reversal, Shift, StepRecord
+from campaign.records.roster import ArmyRecord, HeroRecord, UnitRecord
+from campaign.rules.ruleset import Rules
+from campaign.telling import labels
+from campaign.telling.steps import step_sentence
+from campaign.text import excerpt
+
+Record = TypeVar("Record", ArmyRecord, UnitRecord, HeroRecord)
+
+_MOST_STEPS = 10
+_MOST_EFFECTS = 30
+
+
+def day(moment: datetime) -> str:
+    return moment.astimezone().strftime(_("%Y-%m-%d"))
+
+
+def hour(moment: datetime) -> str:
+    return f"{moment.astimezone():%H:%M}"
+
+
+def log(found: Log) -> Iterator[Block]:
+    if found.has_earlier:
+        yield Line(_("There are earlier steps; see them with --all."), "dim")
+    runs = _runs(found.steps)
+    width = max((len(_numbers(run)) for run in runs), default=0)
+    # Wrapped here and not as a Grid, which would take seconds over ten years of steps.
+    columns = shutil.get_terminal_size().columns
+    for date, that_day in groupby(runs, lambda run: day(run[-1].at)):
+        yield heading(date)
+        for run in that_day:
+            last, sentence = run[-1], _sentence(run)
+            label = f"  {_numbers(run):>{width}}  {hour(last.at)}  "
+            text = textwrap.fill(
+                _("(undone) {step}", step=sentence) if last.undone else sentence,
+                columns,
+                initial_indent=label,
+                subsequent_indent=" " * len(label),
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+            yield Line(text, "dim" if last.undone else "", wrap=False)
+
+
+def reversal(done: Reversal) -> Iterator[Block]:
+    steps, undone = done.steps, done.steps[0].undone
+    if len(steps) == 1:
+        sentence = step_sentence(steps[0])
+        yield heading(
+            _("Undone: {step}", step=sentence) if undone else _("Redone: {step}", step=sentence)
+        )
+    else:
+        yield from _many_steps(steps, undone)
+    effects = chain(
+        [_("The rules are as they were then.")] * (done.rules != done.rules_before),
+        (_battle(number, state) for number, state in done.battles.items()),
+        _shifts(done, done.armies, lambda _rules, army: {_("Faction"): army.faction}),
+        _shifts(done, done.units, unit_facts),
+        _shifts(done, done.heroes, hero_facts),
+    )
+    yield from some(list(effects), _MOST_EFFECTS)
+    if undone and len(steps) > 1:
+        yield _("Until the next change, this brings it all back:")
+        yield Line(f"campaign redo --to {steps[0].number}", "cyan", indent=2, wrap=False)
+
+
+def _many_steps(steps: Sequence[StepRecord], undone: bool) -> Iterator[Block]:
+    yield heading(
+        _("{count} steps undone:", count=len(steps))
+        if undone
+        else _("{count} steps redone:", count=len(steps))
+    )
+    yield from some([f"{_numbers(run)}: {_sentence(run)}" for run in _runs(steps)], _MOST_STEPS)
+    now = steps[-1].number - undone
+    yield heading(_("The campaign is as step {step} left it.", step=str(now)))
+
+
+def some(lines: Sequence[str], most: int) -> Iterator[Block]:
+    yield from (Line(line, indent=2) for line in islice(lines, most))
+    if len(lines) > most:
+        yield Line(_("And {count} more; --json lists all.", count=len(lines) - most), indent=2)
+
+
+def _runs(steps: Sequence[StepRecord]) -> list[list[StepRecord]]:
+    return [list(run) for _key, run in groupby(steps, lambda step: step.run)]
+
+
+def _numbers(run: Sequence[StepRecord]) -> str:
+    return "-".join(map(str, sorted({run[0].number, run[-1].number})))
+
+
+def _sentence(run: Sequence[StepRecord]) -> str:
+    if len(run) == 1:
+        return step_sentence(run[0])
+    return _(
+        "Battle {number}: {count} moves at the table.",
+        number=str(run[0].details["number"]),
+        count=len(run),
+    )
+
+
+def _battle(battle: int, state: Shift[str]) -> str:
+    sentences = {
+        None: _("Battle {number} is off the record.", number=str(battle)),
+        "open": _("Battle {number} is open.", number=str(battle)),
+        "finished": _("Battle {number} is on record as fought.", number=str(battle)),
+    }
+    return sentences.get(state.after) or _("Battle {number} does not count.", number=str(battle))
+
+
+def _shifts(
+    done: Reversal, shifts: Sequence[Shift[Record]], facts: Callable[[Rules, Record], Facts]
+) -> Iterator[str]:
+    for shift in shifts:
+        before, after = shift.before, shift.after
+        if before and after:
+            old = _facts(before, facts(done.rules_before, before))
+            new = _facts(after, facts(done.rules, after))
+            changes = [
+                f"{it}\u00a0{_text(old.get(it))}\u00a0→\u00a0{_text(new[it])}"
+                for it in new
+                if old.get(it) != new[it]
+            ]
+            if before.secret != after.secret:
+                changes.append(_("another secret"))
+            yield f"{_title(after)}: {'; '.join(changes) or _('as it was then')}"
+        elif isinstance(after, UnitRecord):
+            yield _(
+                "{name} is back, with {soldiers} and {missions}.",
+                name=_title(after),
+                soldiers=labels.soldiers(after.soldiers),
+                missions=labels.missions(after.missions),
+            )
+        elif after:
+            yield _("{name} is back.", name=_title(after))
+        elif before:
+            yield _("{name} leaves the campaign.", name=_title(before))
+
+
+def _facts(record: Record, own: Facts) -> Facts:
+    army: Facts = {} if isinstance(record, ArmyRecord) else {_("Army"): record.army}
+    return {_("Name"): record.name, **army, **own, _("Notes"): record.notes}
+
+
+def _title(record: Record) -> str:
+    return record.name if isinstance(record, ArmyRecord) else f"{record.name} ({record.army})"
+
+
+def _text(value: Cell) -> str:
+    if value is None or isinstance(value, str):
+        return excerpt(" ".join((value or "—").split()))
+    return number(value)

@@ -1,0 +1,109 @@
+"""The folder of backups beside a campaign file: naming, listing, taking and pruning them."""
+
+import re
+import sqlite3
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import cast, get_args
+
+from campaign.records.safety import Backup, BackupKind
+from campaign.store import database
+
+# How many of each kind are kept. Any other kind is kept for good.
+_KEPT: dict[BackupKind, int] = {"daily": 10, "recent": 1, "undone": 10}
+_RECENT = timedelta(minutes=10)
+_STAMP = "%Y-%m-%d_%H%M%S"
+_NAME = re.compile(
+    rf"(\d{{4}}-\d\d-\d\d_\d{{6}})_({'|'.join(get_args(BackupKind))})_([0-9a-f]{{6}})\.db"
+)
+_DAY_SECONDS = 24 * 60 * 60
+
+
+def now() -> datetime:
+    """By the GM's own clock, since a day of use is the GM's day."""
+    return datetime.now().astimezone()
+
+
+def folder_of(path: Path) -> Path:
+    real = path.resolve()
+    return real.with_name(f"{real.name}.backups")
+
+
+def listed(path: Path) -> list[Backup]:
+    """Newest first. A file of any other name is the GM's own, and is left alone."""
+    found = []
+    with suppress(OSError):
+        for file in sorted(folder_of(path).iterdir(), reverse=True):
+            if named := _NAME.fullmatch(file.name):
+                with suppress(ValueError):
+                    at = datetime.fromisoformat(named[1].replace("-", "")).astimezone()
+                    kind = cast(BackupKind, named[2])
+                    found.append(Backup(path=file, at=at, kind=kind, owner=named[3]))
+    return found
+
+
+def latest(path: Path) -> Path | None:
+    """The newest backup that looks like one this release can open."""
+    for backup in listed(path):
+        with suppress(OSError):
+            header = database.read_header(backup.path)
+            if header and header.ours and header.version <= database.SCHEMA_VERSION:
+                return backup.path
+    return None
+
+
+def owner_of(connection: sqlite3.Connection) -> str:
+    with suppress(sqlite3.OperationalError):  # A newer format may keep it elsewhere.
+        for (uid,) in connection.execute("SELECT uid FROM campaign").fetchall():
+            if found := re.search("[0-9a-f]{6}$", str(uid)):
+                return found[0]
+    return "000000"
+
+
+def due(path: Path, owner: str) -> BackupKind | None:
+    """The automatic backup that a change made now should come after, if any."""
+    moment = now()
+    # One dated ahead was made while the clock was wrong, and says nothing of today.
+    own = [it for it in listed(path) if it.owner == owner and it.at < moment + _RECENT]
+    if not any(it.kind == "daily" and it.at.date() == moment.date() for it in own):
+        return "daily"
+    # One made before a restore is of a campaign that the GM has since turned away from.
+    is_fresh = moment - own[0].at < _RECENT and own[0].kind != "before-restore"
+    return None if is_fresh else "recent"
+
+
+def take(
+    path: Path, kind: BackupKind, owner: str, through: sqlite3.Connection | None = None
+) -> Path:
+    """Copies the campaign as last saved. Older copies go only once the new one is on the disk."""
+    folder_of(path).mkdir(exist_ok=True)
+    while True:
+        target = free_name(path, f"{kind}_{owner}")
+        with suppress(FileExistsError):  # Two manual backups in one second.
+            database.save_copy(path, target, through)
+            break
+    _prune(path, kind, owner, target)
+    return target
+
+
+def free_name(path: Path, label: str) -> Path:
+    """No two share a second, so that the order of their names is the order of their making."""
+    folder, moment = folder_of(path), now()
+    while any(folder.glob(f"{moment:{_STAMP}}_*")):
+        moment += timedelta(seconds=1)
+    return folder / f"{moment:{_STAMP}}_{label}.db"
+
+
+def _prune(path: Path, kind: BackupKind, owner: str, new: Path) -> None:
+    others = [it for it in listed(path) if it.owner == owner and it.path != new]
+    surplus = (
+        [it.path for it in others if it.kind == kind][_KEPT[kind] - 1 :] if kind in _KEPT else []
+    )
+    with suppress(OSError):  # One that another program holds open goes the next time.
+        for file in surplus:
+            file.unlink()
+        for draft in new.parent.glob(".campaign-*.tmp*"):  # Left by a kill.
+            if time.time() - draft.stat().st_mtime > _DAY_SECONDS:
+                draft.unlink()

@@ -1,0 +1,113 @@
+"""A campaign file as SQLite sees it: its header, connecting to it, and copying it."""
+
+import os
+import sqlite3
+import stat
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy import Engine, NullPool, create_engine
+
+from campaign.files import draft_beside
+
+DEFAULT_NAME = "campaign.db"
+APPLICATION_ID = 0x53574D42  # "SWMB": tells our files from other SQLite databases.
+SCHEMA_VERSION = 1
+PATIENCE_SECONDS = 30
+
+
+class Header(NamedTuple):
+    ours: bool
+    version: int
+
+
+def read_header(path: Path) -> Header | None:
+    """None if the file is no database. Even opening someone else's with SQLite could alter it.
+
+    Not for a file that this process has locked: closing any handle to it would drop the lock.
+    """
+    with path.open("rb") as file:
+        start = file.read(100)
+    if len(start) < 100 or not start.startswith(b"SQLite format 3\x00"):
+        return None
+    return Header(int.from_bytes(start[68:72]) == APPLICATION_ID, int.from_bytes(start[60:64]))
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Never creates the file, and opens a write-protected one for reading."""
+    # The rollback journal is kept, not WAL: a copy of the one file must be the whole campaign.
+    connection = sqlite3.connect(
+        f"{_uri(path)}?mode=rw", uri=True, isolation_level=None, timeout=PATIENCE_SECONDS
+    )
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA temp_store = MEMORY")
+    # Until it commits, a change of any size stays in memory, and the file can still be backed up.
+    connection.execute("PRAGMA cache_spill = OFF")
+    return connection
+
+
+def engine(path: Path) -> Engine:
+    """Holds nothing open between transactions, so the file can be moved or synced at any time."""
+    return create_engine("sqlite://", creator=lambda: connect(path), poolclass=NullPool)
+
+
+def pragma(connection: sqlite3.Connection, name: str) -> int:
+    return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
+
+
+def journal_of(path: Path) -> Path:
+    """Where SQLite keeps what it needs to take back a write that was cut off."""
+    return path.with_name(f"{path.name}-journal")
+
+
+def copy_to(connection: sqlite3.Connection, target: Path) -> None:
+    """Reads every row on the way, so damage is noticed instead of copied."""
+    connection.execute("VACUUM INTO ?", (_uri(target),))
+
+
+def save_copy(source: Path, target: Path, through: sqlite3.Connection | None = None) -> None:
+    """A whole copy or none, and never over a file. `through` has locked all others out."""
+    with drafting(target) as draft:
+        with closing(connect(source)) as own:
+            copy_to(through or own, draft)
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        copy_permissions(source, draft)
+        publish(draft, target)
+
+
+def copy_permissions(source: Path, copy: Path) -> None:
+    """A copy holds the same secrets, so it is as private; but its owner may always write to it."""
+    with suppress(OSError):  # A pen drive has no permissions to set.
+        copy.chmod(source.stat().st_mode | stat.S_IWUSR)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """An empty file beside `path`, which is gone afterwards."""
+    draft = draft_beside(path)
+    draft.touch()
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+        journal_of(draft).unlink(missing_ok=True)
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Gives a draft its name, or raises FileExistsError, even if another process just took it."""
+    try:
+        os.link(draft, path)
+    except FileExistsError:
+        raise
+    except OSError:  # No hard links on this drive: claim the name, then fill it.
+        path.touch(exist_ok=False)
+        draft.replace(path)
+
+
+def _uri(path: Path) -> str:
+    uri = path.resolve().as_uri()
+    # SQLite takes no host name, so a Windows share must be written as file:////server/share.
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)

@@ -1,0 +1,159 @@
+"""Looking for what is wrong: first in the file, then in what the campaign says of itself."""
+
+import sqlite3
+from collections.abc import Iterator
+
+from sqlmodel import SQLModel, col, select
+
+from campaign.errors import Refusal
+from campaign.records.safety import Problem
+from campaign.store import log
+from campaign.store.amendments import amendments_of
+from campaign.store.battles import battle_record
+from campaign.store.codec import Garbled
+from campaign.store.file import driver
+from campaign.store.journal import read_patch
+from campaign.store.roster import hero_record, members
+from campaign.store.tables.battles import Battle
+from campaign.store.tables.campaign import RuleSet
+from campaign.store.tables.roster import Hero, Unit
+from campaign.store.tables.service import Mission
+from campaign.store.transaction import Reading
+from campaign.text import fold
+
+
+def damage(connection: sqlite3.Connection) -> Iterator[Problem]:
+    """What SQLite finds, in a file of any format."""
+    for (finding,) in connection.execute("PRAGMA integrity_check(10)").fetchall():
+        if finding != "ok":
+            yield _problem("integrity", finding=finding.splitlines()[-1])
+
+
+def problems(tx: Reading) -> list[Problem]:
+    """Each stage reads what the one before it has vouched for."""
+    connection = driver(tx.session)
+    return (
+        [*damage(connection), *_missing_parts(connection)]
+        or [*_orphans(connection), *_rules(tx)]
+        or [
+            *_names(connection),
+            *_roster(tx),
+            *_service(connection),
+            *_deeds(tx),
+            *_log(connection),
+        ]
+    )
+
+
+def _problem(kind: str, **details: str | int) -> Problem:
+    return Problem(kind=kind, details=details)
+
+
+def _missing_parts(connection: sqlite3.Connection) -> Iterator[Problem]:
+    present = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+    for table in SQLModel.metadata.tables.values():
+        wanted = {table.name, *(str(index.name) for index in table.indexes)}
+        yield from (_problem("schema", part=name) for name in sorted(wanted - present))
+
+
+def _orphans(connection: sqlite3.Connection) -> Iterator[Problem]:
+    for table, row, parent, _key in connection.execute("PRAGMA foreign_key_check").fetchall():
+        yield _problem("orphan", table=table, row=row or 0, parent=parent)
+
+
+def _rules(tx: Reading) -> Iterator[Problem]:
+    if driver(tx.session).execute("SELECT count(*) FROM campaign").fetchone()[0] != 1:
+        yield _problem("schema", part="campaign")
+    for number in tx.session.exec(select(RuleSet.id)).all():
+        try:
+            tx.rule_set(number)
+        except Garbled:
+            yield _problem("rules", number=number)
+
+
+def _names(connection: sqlite3.Connection) -> Iterator[Problem]:
+    for table in ("army", "unit", "hero"):
+        rows = connection.execute(f"SELECT name, name_key FROM {table} WHERE gone IS NULL")
+        yield from (_problem("name-key", name=name) for name, key in rows if fold(name) != key)
+
+
+def _roster(tx: Reading) -> Iterator[Problem]:
+    rules, units, heroes = tx.rules, members(tx, Unit), members(tx, Hero)
+    everyone: list[Unit | Hero] = [*units, *heroes]
+
+    def problem(kind: str, member: Unit | Hero, **details: str) -> Problem:
+        return _problem(kind, army=tx.army(member.army_id).name, name=member.name, **details)
+
+    yield from (problem("army-gone", it) for it in everyone if tx.army(it.army_id).gone)
+    for unit in units:
+        if unit.type not in rules.types:
+            yield problem("unknown-id", unit, id=unit.type)
+        if unit.ranged is not None and unit.ranged not in rules.ranged:
+            yield problem("unknown-id", unit, id=unit.ranged)
+    for hero in heroes:
+        if hero.rank not in rules.ranks:
+            yield problem("unknown-id", hero, id=hero.rank)
+        try:
+            hero_record(rules, tx.army(hero.army_id), hero)
+        except (Refusal, ValueError, TypeError):
+            yield problem("hero", hero)
+
+
+def _service(connection: sqlite3.Connection) -> Iterator[Problem]:
+    """A unit must be as its last entry left it."""
+    differing = connection.execute("""
+        SELECT army.name, unit.name FROM unit
+        JOIN army ON army.id = unit.army_id
+        LEFT JOIN service_entry AS last
+            ON last.id = (SELECT max(id) FROM service_entry WHERE unit_id = unit.id)
+        WHERE (last.army_id, last.name, last.type, last.ranged, last.missions, last.soldiers)
+            IS NOT (unit.army_id, unit.name, unit.type, unit.ranged, unit.missions,
+                    CASE WHEN unit.gone IS NULL THEN unit.soldiers ELSE 0 END)
+    """)
+    yield from (_problem("service", army=army, name=name) for army, name in differing)
+
+
+def _deeds(tx: Reading) -> Iterator[Problem]:
+    is_open = False
+    for battle in tx.session.exec(select(Battle).order_by(col(Battle.id))).all():
+        is_open |= battle.state == "open"
+        try:
+            record = battle_record(tx, battle)
+        except Garbled:
+            yield _problem("battle", number=battle.id)
+        except Refusal:
+            yield _problem("replay", number=battle.id)
+        else:
+            if record.state == "finished" and not record.aftermath:
+                yield _problem("battle", number=battle.id)
+    if not is_open and driver(tx.session).execute("SELECT 1 FROM engaged").fetchall():
+        yield _problem("engaged")
+    for mission in tx.session.exec(select(Mission)).all():
+        try:
+            amendments_of(tx, mission)
+        except Garbled:
+            yield _problem("mission", number=mission.id)
+
+
+def _log(connection: sqlite3.Connection) -> Iterator[Problem]:
+    """Steps are numbered without a gap, the undone ones come last, and undo can read its own."""
+    standing = log.last_standing(connection)
+    (stop,) = connection.execute("SELECT max(id) FROM step WHERE patch IS NULL").fetchone()
+    if not standing:
+        yield _problem("step", number=1)
+    previous = 0
+    for *columns, patch in connection.execute(
+        f"SELECT {log.STEP_COLUMNS}, patch FROM step ORDER BY id"
+    ):
+        number = columns[0]
+        try:
+            sound = log.step_record(tuple(columns)).undone == (number > standing)
+            if number > (stop or 0):
+                read_patch(patch)
+        except Garbled:
+            sound = False
+        if number != previous + 1:
+            yield _problem("step", number=previous + 1)
+        if not sound:
+            yield _problem("step", number=number)
+        previous = number

@@ -1,0 +1,96 @@
+"""Writing and reading the log of steps.
+
+Plain SQL, since a backup's last step is read from here whatever the backup's format.
+"""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from campaign.records.history import StepRecord
+from campaign.store.codec import Garbled, decoding
+from campaign.store.journal import Journal
+
+STEP_COLUMNS = "id, at, action, details, undone"
+# An army has no service record, so the step that renames it, whatever its action, keeps the name.
+_FORMER_NAMES = "former_army_names"
+
+
+def last_standing(connection: sqlite3.Connection) -> int:
+    """The number of the latest step that is not undone."""
+    return connection.execute("SELECT max(id) FROM step WHERE undone = 0").fetchone()[0] or 0
+
+
+def append_step(
+    connection: sqlite3.Connection,
+    number: int,
+    action: str,
+    details: dict[str, Any],
+    journal: Journal | None = None,
+) -> int:
+    """Drops what could have been redone, and says how many steps that was.
+
+    With no journal, undo stops at the new step.
+    """
+    if renamed := _renamed_armies(journal) if journal else None:
+        details = details | {_FORMER_NAMES: renamed}
+    connection.execute("DELETE FROM step_subject WHERE step_id >= ?", (number,))
+    dropped = connection.execute("DELETE FROM step WHERE id >= ?", (number,)).rowcount
+    connection.execute(
+        "INSERT INTO step (id, at, action, details, undone, patch) VALUES (?, ?, ?, ?, 0, ?)",
+        (
+            number,
+            datetime.now(UTC).isoformat(timespec="seconds"),
+            action,
+            _storable(json.dumps(details, ensure_ascii=False)),
+            journal.patch() if journal else None,
+        ),
+    )
+    connection.executemany(
+        "INSERT INTO step_subject (step_id, uid) VALUES (?, ?)",
+        ((number, uid) for uid in (sorted(journal.touched) if journal else ())),
+    )
+    return dropped
+
+
+def newest_first(
+    connection: sqlite3.Connection, about: Collection[str] | None = None
+) -> Iterator[StepRecord]:
+    """Read only as far as is asked for. `about` keeps the steps that touched one of these uids."""
+    query = f"SELECT {STEP_COLUMNS} FROM step"
+    if about is not None:
+        marks = ", ".join("?" * len(about))
+        query += f" WHERE id IN (SELECT step_id FROM step_subject WHERE uid IN ({marks}))"
+    return map(step_record, connection.execute(f"{query} ORDER BY id DESC", tuple(about or ())))
+
+
+def step_record(row: tuple[Any, ...]) -> StepRecord:
+    number, at, action, details, undone = row
+    with decoding():
+        moment, values = datetime.fromisoformat(at), json.loads(details)
+    if not isinstance(values, dict):
+        raise Garbled
+    return StepRecord(number=number, at=moment, action=action, details=values, undone=bool(undone))
+
+
+def former_army_names(connection: sqlite3.Connection) -> Iterator[tuple[str, str]]:
+    """Pairs of a uid and a name."""
+    query = f"SELECT {STEP_COLUMNS} FROM step WHERE instr(details, ?)"
+    for row in connection.execute(query, (_FORMER_NAMES,)).fetchall():
+        yield from step_record(row).details.get(_FORMER_NAMES, {}).items()
+
+
+def _renamed_armies(journal: Journal) -> dict[str, str]:
+    changes = journal.changes_in("army")
+    return {
+        was["uid"]: was["name"]
+        for was, now in changes
+        if was and now and was["name"] != now["name"]
+    }
+
+
+def _storable(text: str) -> str:
+    # A file's name need not be valid Unicode.
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,57 @@
+"""Opening a file of an older format, even one that cannot be written."""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlmodel import Session
+
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.store import database, faults
+from campaign.store.file import Campaign
+from campaign.store.upgrade import upgrade
+
+
+def open_older(path: Path, dry_run: bool) -> Campaign:
+    if dry_run:
+        return StandIn(path, obstacle=None)
+    try:
+        backup = upgrade(path)
+    except faults.Unusable:
+        raise
+    except Refusal as obstacle:
+        return StandIn(path, obstacle)
+    if backup:
+        faults.warn(
+            _(
+                "The campaign file was upgraded to this release's format. "
+                "A copy in the old one is kept in {path}",
+                path=backup,
+            )
+        )
+    return Campaign(path)
+
+
+class StandIn(Campaign):
+    """An upgraded copy, read in place of the file. A change is refused with the `obstacle`."""
+
+    def __init__(self, path: Path, obstacle: Refusal | None) -> None:
+        self._obstacle = obstacle
+        folder = tempfile.mkdtemp()
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        copy = Path(folder, database.DEFAULT_NAME)
+        with faults.explaining(path), closing(database.connect(path)) as connection:
+            database.copy_to(connection, copy)
+        upgrade(path, copy)
+        super().__init__(path, dry_run=True, copy=copy)
+
+    @contextmanager
+    def session(self, *, writing: bool) -> Iterator[Session]:
+        if writing and self._obstacle:
+            raise self._obstacle
+        with super().session(writing=writing) as session:
+            yield session

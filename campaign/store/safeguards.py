@@ -1,0 +1,84 @@
+"""What is done unasked around a change: a look for damage, and the automatic backups."""
+
+import sqlite3
+from pathlib import Path
+
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.records.safety import BackupKind
+from campaign.store import backups, database, faults
+
+# A larger file takes too long to look over at every command; its backups read all of it instead.
+_QUICK_TO_CHECK_BYTES = 4_000_000
+# A change after an undo drops the undone steps. So many of them are worth a backup first.
+_MANY_STEPS = 10
+
+
+class Safeguards:
+    """Its methods are called with the write lock held, so no two commands prune at once."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._checked = False
+        self._warned = False
+
+    def before_writing(self, connection: sqlite3.Connection) -> None:
+        if self._checked:
+            return
+        size = database.pragma(connection, "page_count") * database.pragma(connection, "page_size")
+        if size <= _QUICK_TO_CHECK_BYTES:
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchall()[0]
+            if verdict != "ok":
+                raise faults.malformed(self._path)
+        self._checked = True
+
+    def before_saving(self, connection: sqlite3.Connection, redos_lost: int) -> None:
+        """A backup that fails does not cost the GM the change, unless the change loses history."""
+        owner = backups.owner_of(connection)
+        if redos_lost >= _MANY_STEPS:
+            kept = insist_on_backup(self._path, "undone", owner)
+            faults.warn(
+                _(
+                    "{count} undone steps can no longer be redone. They are kept in {path}",
+                    count=redos_lost,
+                    path=kept,
+                )
+            )
+        if kind := backups.due(self._path, owner):
+            try:
+                backups.take(self._path, kind, owner)
+            except (sqlite3.Error, OSError) as error:
+                if faults.is_damage(error):
+                    raise
+                self._warn_once(error)
+
+    def _warn_once(self, error: sqlite3.Error | OSError) -> None:
+        if not self._warned:
+            faults.warn(
+                _(
+                    "The automatic backup could not be written in {folder} ({reason}). The next "
+                    "change will try again. Meanwhile, save a copy elsewhere: campaign backup FILE",
+                    folder=backups.folder_of(self._path),
+                    reason=faults.reason_for(error),
+                )
+            )
+        self._warned = True
+
+
+def insist_on_backup(
+    path: Path, kind: BackupKind, owner: str, through: sqlite3.Connection | None = None
+) -> Path:
+    """A backup without which the command does not go on."""
+    try:
+        return backups.take(path, kind, owner, through)
+    except (sqlite3.Error, OSError) as error:
+        if faults.is_damage(error):
+            raise
+        raise Refusal(
+            _(
+                "A backup is needed, and could not be written in {folder} ({reason}). Nothing was "
+                "changed. Make room there, or allow writing to it, and try again.",
+                folder=backups.folder_of(path),
+                reason=faults.reason_for(error),
+            )
+        ) from error
