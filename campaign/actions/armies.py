@@ -7,8 +7,8 @@ from campaign.records.roster import ArmyRecord, ArmySummary, Roster
 from campaign.store import roster
 from campaign.store.file import Campaign
 from campaign.store.service import alter_unit
-from campaign.store.tables.roster import Army, Hero, Unit
-from campaign.store.transaction import Reading, changing, reading
+from campaign.store.tables.roster import Army, Hero, Named, Unit
+from campaign.store.transaction import Change, Reading, changing, reading
 from campaign.text import clean_line, clean_notes, fold
 
 
@@ -39,6 +39,7 @@ def edit_army(
         values = _values(tx, fields, army)
         if new_name is not None:
             values |= roster.free_name(new_name, roster.army_named(tx, new_name), army)
+        describe_edit(tx, army, values)
         army.sqlmodel_update(values)
         tx.describe(army=army.name)
         return before, roster.army_record(tx, army)
@@ -73,6 +74,17 @@ def get_roster(campaign: Campaign, army: str | None = None) -> Roster:
 def notes_given(notes: str | None, secret: str | None) -> dict[str, str]:
     given = {"notes": notes, "secret": secret}
     return {field: clean_notes(text) for field, text in given.items() if text is not None}
+
+
+def describe_edit(tx: Change, row: Named, values: dict[str, Any]) -> None:
+    """Notes in the log each field that is about to change, as [old, new]; but no note's text."""
+    tx.describe(
+        changes={
+            field: None if field in ("notes", "secret") else [getattr(row, field), value]
+            for field, value in values.items()
+            if field != "name_key" and getattr(row, field) != value
+        }
+    )
 
 
 def _values(tx: Reading, fields: ArmyFields, army: Army | None = None) -> dict[str, Any]:

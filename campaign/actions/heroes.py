@@ -1,9 +1,9 @@
-"""Adding, editing and removing heroes and commanders."""
+"""Heroes and commanders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from campaign.actions.armies import notes_given
+from campaign.actions.armies import describe_edit, notes_given
 from campaign.counts import MAX_BENNIES, MAX_TOUGHNESS, read_count
 from campaign.i18n import _
 from campaign.records.roster import HeroChange, HeroRecord
@@ -56,16 +56,57 @@ def edit_hero(
     with changing(campaign, "hero.edit") as tx:
         army = roster.find_army(tx, army_name)
         hero = roster.find_hero(tx, army, name)
-        before = roster.hero_record(tx.rules, army, hero)
         values = _values(tx.rules, fields, hero.wild_card)
+        if fields.wild_card is False:
+            values.setdefault("wounds", min(hero.wounds, falls_at(tx.rules, wild_card=False)))
         if new_name is not None:
             values |= roster.free_name(
                 new_name, roster.member_named(tx, Hero, army, new_name), hero
             )
         relieved = relieve_commander(tx, army) if fields.commander and not hero.commander else None
-        hero.sqlmodel_update(values)
+        describe_edit(tx, hero, values)
+        change = alter_hero(tx, hero, values)
         tx.describe(army=army.name, hero=hero.name)
-        return HeroChange(before, roster.hero_record(tx.rules, army, hero), relieved)
+        return replace(change, relieved=relieved)
+
+
+def heal_heroes(
+    campaign: Campaign, army_name: str, name: str | None = None, wounds: str | int | None = None
+) -> list[HeroChange]:
+    """One hero or the whole army, of that many wounds each or of all. Gives those who had any."""
+    with changing(campaign, "hero.heal") as tx:
+        army = roster.find_army(tx, army_name)
+        heroes = (
+            roster.members(tx, Hero, army) if name is None else [roster.find_hero(tx, army, name)]
+        )
+        most = falls_at(tx.rules, wild_card=True)
+        healed = None if wounds is None else read_count(wounds, _("Wounds"), 1, most)
+        changes = [
+            alter_hero(tx, hero, {"wounds": max(hero.wounds - healed, 0) if healed else 0})
+            for hero in heroes
+            if hero.wounds
+        ]
+        tx.describe(army=army.name, heroes=[change.after.name for change in changes])
+        return changes
+
+
+def move_hero(
+    campaign: Campaign,
+    army_name: str,
+    name: str,
+    to: str,
+    new_name: str | None = None,
+    commander: bool = False,
+) -> HeroChange:
+    """A commander leaves the command behind, and takes up the new army's only if told to."""
+    with changing(campaign, "hero.move") as tx:
+        army = roster.find_army(tx, army_name)
+        hero = roster.find_hero(tx, army, name)
+        destination = roster.find_army(tx, to)
+        values = roster.transfer(tx, hero, destination, new_name) | {"commander": commander}
+        relieved = relieve_commander(tx, destination) if commander else None
+        tx.describe(army=army.name, hero=hero.name, to=destination.name)
+        return replace(alter_hero(tx, hero, values), relieved=relieved)
 
 
 def remove_hero(campaign: Campaign, army_name: str, name: str) -> HeroRecord:
@@ -81,6 +122,13 @@ def get_hero(campaign: Campaign, army_name: str, name: str) -> HeroRecord:
     with reading(campaign) as tx:
         army = roster.find_army(tx, army_name)
         return roster.hero_record(tx.rules, army, roster.find_hero(tx, army, name))
+
+
+def alter_hero(tx: Change, hero: Hero, values: dict[str, Any]) -> HeroChange:
+    before = roster.hero_record(tx.rules, tx.army(hero.army_id), hero)
+    army = tx.army(values.get("army_id", hero.army_id))
+    hero.sqlmodel_update(values)
+    return HeroChange(before, roster.hero_record(tx.rules, army, hero))
 
 
 def new_hero_values(rules: Rules) -> dict[str, Any]:

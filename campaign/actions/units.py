@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from campaign.actions.armies import notes_given
+from campaign.actions.armies import describe_edit, notes_given
 from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS, read_count
 from campaign.errors import Refusal
 from campaign.i18n import _
@@ -15,7 +15,7 @@ from campaign.store import roster
 from campaign.store.file import Campaign
 from campaign.store.service import alter_unit, raise_unit
 from campaign.store.tables.roster import Unit
-from campaign.store.transaction import changing, reading
+from campaign.store.transaction import changing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +53,7 @@ def edit_unit(
             values |= roster.free_name(
                 new_name, roster.member_named(tx, Unit, army, new_name), unit
             )
+        describe_edit(tx, unit, values)
         change = alter_unit(tx, unit, "edited", values)
         terms.check_ranged(tx.rules, unit.type, unit.ranged)
         tx.describe(army=army.name, unit=unit.name)
@@ -65,12 +66,6 @@ def remove_unit(campaign: Campaign, army_name: str, name: str) -> UnitRecord:
         unit = roster.find_unit(tx, army, name)
         tx.describe(army=army.name, unit=unit.name)
         return alter_unit(tx, unit, "removed", {"gone": "removed"}).before
-
-
-def get_unit(campaign: Campaign, army_name: str, name: str) -> UnitRecord:
-    with reading(campaign) as tx:
-        army = roster.find_army(tx, army_name)
-        return roster.unit_record(tx.rules, army, roster.find_unit(tx, army, name))
 
 
 def _values(rules: Rules, fields: UnitFields, unit: Unit | None) -> dict[str, Any]:

@@ -1,1 +1,113 @@
 """campaign battle: recording and correcting past battles."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from campaign.actions import amending, recording
+from campaign.cli import life_options
+from campaign.cli import shared_options as shared
+from campaign.cli.command import Invocation, Reply, command, option
+from campaign.cli.documents.battle import battle_json
+from campaign.cli.documents.service import amendments_json, settlement_json
+from campaign.cli.terminal import Block, heading
+from campaign.cli.views.battle import whole_battle
+from campaign.cli.views.changes import settled
+from campaign.i18n import N_, _
+from campaign.records.amendment import Amendment
+from campaign.records.battle import BattleRecord, Setup
+from campaign.records.settlement import Settlement
+from campaign.telling import labels
+from campaign.telling.amendments import amendment_sentences
+
+_fate = option(
+    "--fate",
+    metavar=N_("FATE"),
+    help=N_("How the beaten side left the field: retreated, routed, surrendered or destroyed."),
+)
+
+
+def _ally(side: str, help: str) -> Callable[[Any], Any]:
+    return option(f"--{side}-ally", f"{side}_allies", multiple=True, metavar="ARMY", help=help)
+
+
+@command(
+    "battle record",
+    help=N_(
+        "Put on record a battle that was fought without the tool.\n\n"
+        "Its losses are taken, and it counts as a mission for every unit with survivors."
+    ),
+    example=N_(
+        'campaign battle record "Avelar" "Horde" --winner "Avelar" '
+        '--losses "Guard=40" --losses "Horde=300"'
+    ),
+    changes=True,
+)
+@shared.setup()
+@option("--winner", required=True, metavar="SIDE", help=N_("The side that won, or nobody."))
+@_fate
+@life_options.losses
+@option(
+    "--history-only",
+    is_flag=True,
+    help=N_("The roster already counts its losses and its mission: change no unit."),
+)
+def record(app: Invocation, setup: Setup, **result: Any) -> Reply:
+    battle = recording.record_battle(app.campaign, setup, recording.Result(**result))
+    return Reply(battle_json(battle), whole_battle(battle))
+
+
+@command(
+    "battle amend",
+    help=N_(
+        "Correct a past battle, without undoing the games since.\n\n"
+        "The difference is applied to the units today, and the correction stays on record. "
+        "--losses gives the right figure, not the difference. --without also takes an army."
+    ),
+    example=N_(
+        'campaign battle amend 1 --losses "Guard=25" --without "Militia"\n'
+        "campaign battle amend 1 --strike"
+    ),
+    changes=True,
+)
+@shared.number_argument(required=True)
+@option("--name", metavar="TEXT", help=N_("What the battle is called."))
+@life_options.corrections
+@_ally("attacker", N_("An army that fought beside the attacker."))
+@_ally("defender", N_("An army that fought beside the defender."))
+@option(
+    *("--mission/--no-mission", "counts_mission"),
+    default=None,
+    help=N_("Whether the battle counts as a mission."),
+)
+@option("--winner", metavar="SIDE", help=N_("Who won a battle fought without the tool."))
+@_fate
+@option(
+    "--strike", is_flag=True, help=N_("Strike it out: take back its losses, missions and wounds.")
+)
+def amend(app: Invocation, number: int, strike: bool, **typed: Any) -> Reply:
+    edits = amending.BattleEdits(**typed)
+    if not strike:
+        battle, made, settlement = amending.amend_battle(app.campaign, number, edits)
+    elif edits == amending.BattleEdits():
+        battle, made, settlement = amending.strike_battle(app.campaign, number)
+    else:
+        raise click.UsageError(_("--strike takes back the whole battle. Give it alone."))
+    data = battle_json(battle) | {
+        "amendments": amendments_json(battle.amendments),
+        "today": settlement_json(settlement),
+    }
+    return Reply(data, _amended(app, battle, made, settlement))
+
+
+def _amended(
+    app: Invocation, battle: BattleRecord, made: Sequence[Amendment], settlement: Settlement
+) -> Iterator[Block]:
+    title = labels.battle_title(battle)
+    yield heading(_("Battle {number}: {title}", number=str(battle.number), title=title))
+    corrections = amendment_sentences(replace(battle, amendments=tuple(made)))
+    yield from settled(app.rules, corrections, settlement)
+    if made and battle.history_only:
+        yield _("This battle is history alone, so no unit changes.")

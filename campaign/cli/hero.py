@@ -7,8 +7,10 @@ from campaign.actions import armies, heroes
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
 from campaign.cli.documents.roster import hero_json
+from campaign.cli.life_options import destination
 from campaign.cli.terminal import Block, heading, hint
 from campaign.cli.views import roster as views
+from campaign.cli.views.changes import healed
 from campaign.i18n import N_, _
 from campaign.records.roster import HeroChange, Roster
 from campaign.rules.ruleset import Rules
@@ -91,6 +93,35 @@ def edit(app: Invocation, army: str, name: str, new_name: str | None, **fields: 
 
 
 @command(
+    "hero heal",
+    help=N_("Heal a hero's wounds or, with no name, those of every hero in the army."),
+    example=N_('campaign hero heal "Avelar"\ncampaign hero heal "Horde" "Gorak" --wounds 1'),
+    changes=True,
+)
+@argument("army")
+@argument("name", required=False)
+@option("--wounds", metavar="N", help=N_("How many wounds heal; else all."))
+def heal(app: Invocation, army: str, name: str | None, wounds: str | None) -> Reply:
+    changes = heroes.heal_heroes(app.campaign, army, name, wounds)
+    view = [*map(healed, changes)] or [_("There are no wounds to heal; nothing changed.")]
+    return Reply([hero_json(change.after) for change in changes], view)
+
+
+@command(
+    "hero move",
+    help=N_("Move a hero to another army.\n\nA commander leaves the old command behind."),
+    example=N_('campaign hero move "Horde" "Gorak" --to "Avelar"'),
+    changes=True,
+)
+@shared.army_and_name
+@destination
+@option("--commander", is_flag=True, help=N_("Leads the army, in place of whoever did."))
+def move(app: Invocation, army: str, name: str, **where: Any) -> Reply:
+    change = heroes.move_hero(app.campaign, army, name, **where)
+    return Reply(hero_json(change.after), _changed(app.rules, change))
+
+
+@command(
     "hero remove",
     help=N_("Remove a hero.\n\nOld battles keep their deeds."),
     example=N_('campaign hero remove "Horde" "Gorak"'),
@@ -100,7 +131,8 @@ def edit(app: Invocation, army: str, name: str, new_name: str | None, **fields: 
 def remove(app: Invocation, army: str, name: str) -> Reply:
     hero = heroes.remove_hero(app.campaign, army, name)
     removed = _("Hero removed from {army}: {hero}.", army=hero.army, hero=hero.name)
-    return Reply(hero_json(hero), [removed, _("If that was a mistake: campaign undo")])
+    vacancy = [_leaderless(hero.army)] if hero.commander else []
+    return Reply(hero_json(hero), [removed, *vacancy, _("If that was a mistake: campaign undo")])
 
 
 def _changed(rules: Rules, change: HeroChange) -> Iterator[Block]:
@@ -114,6 +146,13 @@ def _changed(rules: Rules, change: HeroChange) -> Iterator[Block]:
         yield _(
             "{hero} takes command from {former}.", hero=change.after.name, former=change.relieved
         )
+    before, after = change.before, change.after
+    if before and before.commander and (not after.commander or after.army != before.army):
+        yield _leaderless(before.army)
+
+
+def _leaderless(army: str) -> str:
+    return _("{army} has no commander now. Name one: campaign hero edit --commander", army=army)
 
 
 def _tables(roster: Roster, gm: bool) -> Iterator[Block]:

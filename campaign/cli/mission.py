@@ -1,34 +1,138 @@
 """campaign mission"""
 
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
 from campaign.actions import missions
+from campaign.cli import life_options
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option
-from campaign.cli.documents.roster import promotions_json, unit_json
-from campaign.cli.views import roster as views
+from campaign.cli.documents.roster import promotions_json
+from campaign.cli.documents.service import mission_json, settlement_json
+from campaign.cli.terminal import Block, Grid, heading, hint
+from campaign.cli.views import changes as views
 from campaign.i18n import N_, _
+from campaign.records.amendment import Amendment
+from campaign.records.mission import MissionRecord, MissionSummary
+from campaign.records.settlement import Settlement
+from campaign.telling.amendments import amendment_sentence
 
 
 @command(
     "mission add",
     help=N_("Count a mission for an army, or for some of its units."),
-    example=N_('campaign mission add "Avelar" "Border patrol"'),
+    example=N_(
+        'campaign mission add "Avelar" "Border patrol"\n'
+        'campaign mission add "Avelar" "Escort" --unit "Guard" --losses "Guard=12"'
+    ),
     changes=True,
 )
 @argument("army")
 @argument("title")
 @option(
-    "--unit", "units", multiple=True, metavar="UNIT", help=N_("Only this unit. May be repeated.")
+    *("--unit", "unit_names"),
+    multiple=True,
+    metavar="UNIT",
+    help=N_("Only this unit. May be repeated."),
 )
+@life_options.losses
 @shared.place_and_date
-def add(
-    app: Invocation, army: str, title: str, units: tuple[str, ...], place: str, date: str
+def add(app: Invocation, army: str, title: str, **details: Any) -> Reply:
+    mission, changes = missions.add_mission(app.campaign, army, title, **details)
+    view = chain(_title(mission), views.change_table(app.rules, changes), views.wiped_out(changes))
+    return Reply(mission_json(mission) | {"promotions": promotions_json(changes)}, view)
+
+
+@command(
+    "mission list",
+    help=N_("List the missions of one army, or of all."),
+    example=N_('campaign mission list "Avelar"'),
+)
+@argument("army", required=False)
+def list_(app: Invocation, army: str | None) -> Reply:
+    found = missions.list_missions(app.campaign, army)
+    return Reply([mission_json(mission) for mission in found], _table(found))
+
+
+@command(
+    "mission show",
+    help=N_("Show who went on a mission, their losses, and any corrections."),
+    example=N_("campaign mission show 1"),
+)
+@shared.number_argument(required=True)
+def show(app: Invocation, number: int) -> Reply:
+    mission = missions.get_mission(app.campaign, number)
+    roll = Grid(
+        [_("Unit"), _("Soldiers"), _("Lost")],
+        [(unit.name, unit.soldiers, unit.lost) for unit in mission.units],
+        indent=2,
+    )
+    view = chain(_title(mission), [roll], map(amendment_sentence, mission.amendments))
+    return Reply(mission_json(mission), view)
+
+
+@command(
+    "mission edit",
+    help=N_(
+        "Correct a past mission.\n\n"
+        "The difference is applied to the units today, and the correction stays on record."
+    ),
+    example=N_('campaign mission edit 1 --losses "Guard=20" --place "Old Ford"'),
+    changes=True,
+)
+@shared.number_argument(required=True)
+@option("--title", metavar="TEXT", help=N_("A new title."))
+@life_options.corrections
+def edit(app: Invocation, number: int, **edits: Any) -> Reply:
+    corrected = missions.edit_mission(app.campaign, number, missions.MissionEdits(**edits))
+    return _corrected(app, *corrected)
+
+
+@command(
+    "mission remove",
+    help=N_("Strike out a mission, taking back today what it counted and cost."),
+    example=N_("campaign mission remove 1"),
+    changes=True,
+)
+@shared.number_argument(required=True)
+def remove(app: Invocation, number: int) -> Reply:
+    mission, settlement = missions.remove_mission(app.campaign, number)
+    return _corrected(app, mission, mission.amendments[-1:], settlement)
+
+
+def _corrected(
+    app: Invocation, mission: MissionRecord, made: Sequence[Amendment], settlement: Settlement
 ) -> Reply:
-    mission = missions.add_mission(app.campaign, army, title, units, place, date)
-    data = {
-        "id": mission.number,
-        "title": mission.title,
-        "units": [unit_json(change.after) for change in mission.changes],
-        "promotions": promotions_json(mission.changes),
-    }
-    counted = _("Mission for {army}: {title}.", army=mission.army, title=mission.title)
-    return Reply(data, [counted, *views.promotions(app.rules, mission.changes)])
+    corrections = [amendment_sentence(amendment) for amendment in made]
+    view = chain(_title(mission), views.settled(app.rules, corrections, settlement))
+    return Reply(mission_json(mission) | {"today": settlement_json(settlement)}, view)
+
+
+def _title(mission: MissionRecord) -> Iterator[Block]:
+    yield heading(
+        _(
+            "Mission {number} for {army}: {title}",
+            number=str(mission.number),
+            army=mission.army,
+            title=mission.title,
+        )
+    )
+    if setting := " · ".join(filter(None, [mission.place, mission.date])):
+        yield setting
+
+
+def _table(found: Sequence[MissionSummary]) -> Iterator[Block]:
+    if not found:
+        yield from hint(
+            _("There are no missions yet. Count one:"),
+            _('campaign mission add "Avelar" "Border patrol"'),
+        )
+        return
+    yield Grid(
+        ["#", _("Army"), _("Mission"), _("Place"), _("Date"), _("Units"), _("Lost")],
+        [
+            (str(it.number), it.army, it.title, it.place, it.date, it.unit_count, it.soldiers_lost)
+            for it in found
+        ],
+    )

@@ -1,16 +1,14 @@
 """campaign status"""
 
-from campaign.actions.armies import list_armies
-from campaign.actions.campaigns import campaign_name
+from campaign.actions.status import get_status
 from campaign.cli.command import Invocation, Reply, command
-from campaign.cli.documents.roster import army_summary_json
-from campaign.cli.terminal import heading
-from campaign.cli.views.roster import army_table
+from campaign.cli.documents.status import status_json
+from campaign.cli.views.status import overview
 from campaign.i18n import N_
 
 
 @command("status", help=N_("Where things stand before a game."), example=N_("campaign status"))
 def status(app: Invocation) -> Reply:
-    name, armies = campaign_name(app.campaign), list_armies(app.campaign)
-    data = {"name": name, "armies": [army_summary_json(army) for army in armies]}
-    return Reply(data, [heading(name), "", *army_table(armies)])
+    found = get_status(app.campaign)
+    # Left unbuilt unless asked for: the document lists all that the view cuts short.
+    return Reply(status_json(found) if app.as_json else None, overview(found))

@@ -1,4 +1,4 @@
-"""campaign unit: adding, showing, editing and removing."""
+"""campaign unit: adding, listing, editing and removing."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -6,11 +6,12 @@ from typing import Any
 from campaign.actions import armies, units
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
-from campaign.cli.documents.roster import unit_json
+from campaign.cli.documents.roster import unit_change_json, unit_json
 from campaign.cli.terminal import Block, heading
 from campaign.cli.views import roster as views
 from campaign.i18n import N_, _
 from campaign.records.roster import Roster
+from campaign.telling import labels
 
 
 def _unit_options(required: bool) -> Callable[[Any], Any]:
@@ -69,14 +70,6 @@ def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
     return Reply([unit_json(unit, gm) for unit in roster.units], _tables(roster, gm))
 
 
-@command("unit show", help=N_("Show a unit."), example=N_('campaign unit show "Avelar" "Guard"'))
-@shared.army_and_name
-@shared.gm
-def show(app: Invocation, army: str, name: str, gm: bool) -> Reply:
-    unit = units.get_unit(app.campaign, army, name)
-    return Reply(unit_json(unit, gm), views.unit_lines(app.rules, unit, gm))
-
-
 @command(
     "unit edit",
     help=N_("Rename, re-equip or correct a unit."),
@@ -88,12 +81,12 @@ def show(app: Invocation, army: str, name: str, gm: bool) -> Reply:
 @_unit_options(required=False)
 def edit(app: Invocation, army: str, name: str, new_name: str | None, **fields: Any) -> Reply:
     change = units.edit_unit(app.campaign, army, name, new_name, units.UnitFields(**fields))
-    return Reply(unit_json(change.after), views.unit_differences(app.rules, change))
+    return Reply(unit_change_json(change), views.unit_differences(app.rules, change))
 
 
 @command(
     "unit remove",
-    help=N_("Remove a unit.\n\nIts service record and its old battles stay."),
+    help=N_("Disband a unit.\n\nIts service record and its old battles stay."),
     example=N_('campaign unit remove "Avelar" "Militia"'),
     changes=True,
 )
@@ -101,7 +94,12 @@ def edit(app: Invocation, army: str, name: str, new_name: str | None, **fields: 
 def remove(app: Invocation, army: str, name: str) -> Reply:
     unit = units.remove_unit(app.campaign, army, name)
     removed = _("Unit removed from {army}: {unit}.", army=unit.army, unit=unit.name)
-    return Reply(unit_json(unit), [removed, _("If that was a mistake: campaign undo")])
+    cost = _(
+        "The army is weaker by {soldiers} and {power} of power.",
+        soldiers=labels.soldiers(unit.soldiers),
+        power=unit.power,
+    )
+    return Reply(unit_json(unit), [removed, cost, _("If that was a mistake: campaign undo")])
 
 
 def _tables(roster: Roster, gm: bool) -> Iterator[Block]:

@@ -11,6 +11,7 @@ from campaign.rules.events import (
     Ended,
     Event,
     HeroJoined,
+    MissionWaived,
     Reinforced,
     RoundBegan,
     TokensChanged,
@@ -68,6 +69,16 @@ class BattleRecord:
     def recorded(self) -> bool:
         """Fought without the tool, so it has no rounds."""
         return self.ending is not None and self.ending.reason == "recorded"
+
+    @property
+    def counts_mission(self) -> bool:
+        waived = any(isinstance(event, MissionWaived) for event in self.events)
+        rulings = [bool(it.after) for it in self.amendments if it.kind == "counts"]
+        return rulings[-1] if rulings else self.opening.counts_mission and not waived
+
+    @property
+    def forces(self) -> Forces:
+        return Forces(self.force("attacker"), self.force("defender"))
 
     @property
     def ending(self) -> Ended | None:

@@ -1,15 +1,36 @@
-"""A mission other than a battle, and what it did to the units that went."""
+"""Missions other than battles."""
 
 from dataclasses import dataclass
 
-from campaign.records.roster import UnitChange
+from campaign.records.amendment import Amendment
 
 
 @dataclass(frozen=True, kw_only=True)
-class MissionRecord:
+class MissionSummary:
     number: int
     army: str
     title: str
     place: str
     date: str
-    changes: tuple[UnitChange, ...]
+    unit_count: int
+    soldiers_lost: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissionMember:
+    """A unit that went, under the name that it has today."""
+
+    uid: str
+    name: str
+    soldiers: int
+    """As it set out."""
+    lost: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissionRecord(MissionSummary):
+    """As last corrected."""
+
+    removed: bool
+    units: tuple[MissionMember, ...]
+    amendments: tuple[Amendment, ...]

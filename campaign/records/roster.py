@@ -21,6 +21,8 @@ class UnitRecord(Strength):
     upkeep: Decimal | None
     missions_to_promotion: int | None
     next_quality: str | None
+    gone: str | None = None
+    """Why it left the roster, if it has: "removed" or "merged". It then has no power."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class UnitChange:
     @property
     def changed_quality(self) -> bool:
         return self.before.quality != self.after.quality
+
+    @property
+    def demoted(self) -> bool:
+        before, after = ((unit.trained, unit.missions) for unit in (self.before, self.after))
+        return self.changed_quality and after < before
 
 
 @dataclass(frozen=True, kw_only=True)

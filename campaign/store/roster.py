@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from sqlmodel import col, select
@@ -10,8 +11,16 @@ from sqlmodel import col, select
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.roster import ArmyRecord, ArmySummary, HeroRecord, Roster, UnitRecord
-from campaign.rules.forces import default_toughness, falls_at
-from campaign.rules.power import Strength, next_promotion, power_of, quality_of, upkeep_of
+from campaign.rules.forces import Troop, default_toughness, falls_at
+from campaign.rules.power import (
+    Strength,
+    next_promotion,
+    power_of,
+    quality_factor,
+    quality_of,
+    soldier_value,
+    upkeep_of,
+)
 from campaign.rules.ruleset import Rules
 from campaign.rules.traits import Trait
 from campaign.store.file import driver
@@ -84,6 +93,24 @@ def free_name(typed: str, holder: Named | None, renamed: Named | None = None) ->
     return {"name": name, "name_key": fold(name)}
 
 
+def transfer(tx: Reading, member: Member, army: Army, new_name: str | None) -> dict[str, Any]:
+    """The fields that put a unit or hero in another army."""
+    if member.army_id == army.id:
+        raise Refusal(
+            _("{name} is already in {army}. Name another army.", name=member.name, army=army.name)
+        )
+    name = member.name if new_name is None else new_name
+    if holder := member_named(tx, type(member), army, name):
+        raise Refusal(
+            _(
+                'The name "{name}" is already in use in {army}. Give another with --name.',
+                name=holder.name,
+                army=army.name,
+            )
+        )
+    return {"army_id": army.id, **free_name(name, None)}
+
+
 def strength_of(unit: Unit) -> Strength:
     return Strength(
         type=unit.type,
@@ -96,7 +123,9 @@ def strength_of(unit: Unit) -> Strength:
 
 def unit_record(rules: Rules, army: Army, unit: Unit) -> UnitRecord:
     strength = strength_of(unit)
-    missions_left, next_quality = next_promotion(rules, unit.missions, unit.trained) or (None, None)
+    # The rules may since have dropped the type of a unit that is gone.
+    promotion = None if unit.gone else next_promotion(rules, unit.missions, unit.trained)
+    missions_left, next_quality = promotion or (None, None)
     return UnitRecord(
         **vars(strength),
         uid=unit.uid,
@@ -106,10 +135,24 @@ def unit_record(rules: Rules, army: Army, unit: Unit) -> UnitRecord:
         notes=unit.notes,
         secret=unit.secret,
         quality=quality_of(rules, unit.missions, unit.trained),
-        power=power_of(rules, strength),
-        upkeep=upkeep_of(rules, strength),
+        power=Decimal(0) if unit.gone else power_of(rules, strength),
+        upkeep=None if unit.gone else upkeep_of(rules, strength),
         missions_to_promotion=missions_left,
         next_quality=next_quality,
+        gone=unit.gone,
+    )
+
+
+def troop_today(rules: Rules, army: Army, unit: Unit) -> Troop:
+    strength = strength_of(unit)
+    return Troop(
+        **vars(strength),
+        uid=unit.uid,
+        army=army.name,
+        name=unit.name,
+        seniority=unit.id,
+        quality=quality_of(rules, unit.missions, unit.trained),
+        power=power_of(rules, strength),
     )
 
 
@@ -159,18 +202,16 @@ def roster(tx: Reading, armies: Sequence[Army]) -> Roster:
 
 def army_summaries(tx: Reading) -> list[ArmySummary]:
     """Each army's totals, without building a record for each of what may be thousands of units."""
-    one_soldier: dict[tuple[str, str | None, int, bool], Decimal] = {}
+    value = cache(partial(soldier_value, tx.rules))
+    quality = cache(partial(quality_of, tx.rules))
+    factor = cache(partial(quality_factor, tx.rules))
     totals: dict[int, list[tuple[int, Decimal]]] = defaultdict(list)
     rows = driver(tx.session).execute(
         "SELECT army_id, soldiers, type, ranged, missions, trained FROM unit WHERE gone IS NULL"
     )
     for army_id, soldiers, type_id, ranged, missions, trained in rows:
-        if (kind := (type_id, ranged, missions, trained)) not in one_soldier:
-            one = Strength(
-                type=type_id, ranged=ranged, soldiers=1, missions=missions, trained=trained
-            )
-            one_soldier[kind] = power_of(tx.rules, one)
-        totals[army_id].append((soldiers, soldiers * one_soldier[kind]))
+        power = soldiers * value(type_id, ranged) * factor(quality(missions, trained))
+        totals[army_id].append((soldiers, power))
     in_command = select(Hero.army_id, Hero.name).where(Hero.commander, col(Hero.gone).is_(None))
     commanders = dict(tx.session.exec(in_command).all())
     return [

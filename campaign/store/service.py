@@ -10,7 +10,7 @@ from campaign.store.transaction import Change
 
 
 def raise_unit(tx: Change, unit: Unit, kind: str = "raised", **links: Any) -> UnitRecord:
-    """Adds a new unit. `links` are ServiceEntry's battle_id, mission_id and related_unit_id."""
+    """Adds a new unit. `links` are further fields of its ServiceEntry, such as battle_id."""
     tx.add(unit)
     record = _record(tx, unit)
     tx.session.add(ServiceEntry(**service_row(tx, unit, kind, None, record), **links))
@@ -44,12 +44,12 @@ def service_row(
         "type": after.type,
         "ranged": after.ranged,
         "soldiers": soldiers,
-        "soldiers_change": soldiers - (before.soldiers if before else 0),
+        "soldiers_change": soldiers - (before.soldiers if before and not before.gone else 0),
         "missions": after.missions,
         "missions_change": after.missions - (before.missions if before else 0),
         "quality": after.quality,
         "quality_before": before.quality if before else None,
-        "power": "0" if unit.gone else f"{after.power.normalize():f}",
+        "power": f"{after.power.normalize():f}",
     }
 
 

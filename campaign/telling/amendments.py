@@ -1,11 +1,14 @@
 """The corrections made to a battle or a mission, as sentences."""
 
 from collections.abc import Collection
+from typing import cast
 
 from campaign.i18n import _
 from campaign.records.amendment import Amendment
 from campaign.records.battle import BattleRecord
 from campaign.rules.forces import SIDES, Side
+from campaign.rules.ruleset import Fate
+from campaign.telling import labels
 
 
 def amendment_sentences(battle: BattleRecord, withheld: Collection[Side] = ()) -> list[str]:
@@ -31,6 +34,9 @@ def amendment_sentence(amendment: Amendment) -> str:
             return _("Correction: the battle counts as a mission.")
         case "counts":
             return _("Correction: the battle counts as no mission.")
+        case "fate":
+            fate = labels.fate_name(cast(Fate, amendment.after))
+            return _("Correction, the fate of the beaten side: {fate}.", fate=fate)
         case "struck":
             return _("Struck from the record: its losses and missions no longer count.")
     label = {"name": _("Name"), "place": _("Place"), "date": _("Date")}[amendment.kind]

@@ -26,6 +26,10 @@ def unit_json(unit: UnitRecord, gm: bool = False) -> Document:
     }
 
 
+def unit_change_json(change: UnitChange) -> Document:
+    return unit_json(change.after) | {"promotions": promotions_json((change,))}
+
+
 def promotions_json(changes: tuple[UnitChange, ...]) -> list[Document]:
     return [
         promotion_json(it.after.army, it.after.name, it.before.quality, it.after.quality)

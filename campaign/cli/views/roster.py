@@ -113,7 +113,10 @@ def hero_table(rules: Rules, heroes: Sequence[HeroRecord]) -> Grid:
 def hero_sheet(rules: Rules, hero: HeroRecord, gm: bool = False) -> Iterator[Block]:
     yield heading(f"{hero.name} ({hero.army})")
     facts = hero_facts(rules, hero)
-    shown = (f"{label}:\u00a0{_text(value)}" for label, value in facts.items() if value is not None)
+    del facts[_("Army")]
+    shown = (
+        f"{label}:\u00a0{written(value)}" for label, value in facts.items() if value is not None
+    )
     yield Line(" · ".join(shown), indent=2)
     yield from notes(hero, gm)
 
@@ -153,6 +156,7 @@ def hero_facts(rules: Rules, hero: HeroRecord) -> Facts:
         _("Arcane"): hero.arcane,
     }
     return {
+        _("Army"): hero.army,
         _("Role"): _role(hero),
         _("Rank"): labels.rank_name(rules, hero.rank),
         **{label: str(trait) if trait else None for label, trait in traits.items()},
@@ -171,7 +175,7 @@ def differences(
     """Each fact that an edit changed, as `label: old → new`. A secret's text is not echoed."""
     old = {_("Name"): before.name, **old, _("Notes"): before.notes}
     new = {_("Name"): after.name, **new, _("Notes"): after.notes}
-    lines = [f"{it}: {_text(old[it])} → {_text(new[it])}" for it in new if old[it] != new[it]]
+    lines = [f"{it}: {written(old[it])} → {written(new[it])}" for it in new if old[it] != new[it]]
     if before.secret != after.secret:
         lines.append(_("The secret was changed."))
     if not lines and before == after:
@@ -191,9 +195,13 @@ def promotions(rules: Rules, changes: Sequence[UnitChange]) -> Iterator[Block]:
     for it in changes:
         if it.changed_quality:
             sentence = quality_change(rules, it.after.name, it.before.quality, it.after.quality)
-            yield Line(
-                sentence, "bold green" if it.after.missions >= it.before.missions else "bold"
-            )
+            yield Line(sentence, "bold yellow" if it.demoted else "bold green")
+
+
+def written(value: Cell) -> str:
+    if value is None or value == "":
+        return "—"
+    return value if isinstance(value, str) else number(value)
 
 
 def _role(hero: HeroRecord) -> str:
@@ -203,9 +211,3 @@ def _role(hero: HeroRecord) -> str:
 
 def _wounds(hero: HeroRecord) -> str:
     return _("incapacitated") if hero.incapacitated else str(hero.wounds)
-
-
-def _text(value: Cell) -> str:
-    if value is None or value == "":
-        return "—"
-    return value if isinstance(value, str) else number(value)

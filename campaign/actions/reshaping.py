@@ -1,0 +1,154 @@
+"""What happens to a unit between battles: splits, merges, recruits, moves, training and losses."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS, read_count
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.records.roster import UnitChange, UnitRecord
+from campaign.rules.power import Strength
+from campaign.rules.reshaping import mean_missions, mostly_trained
+from campaign.store import roster
+from campaign.store.file import Campaign
+from campaign.store.service import alter_unit, raise_unit
+from campaign.store.tables.roster import Army, Unit
+from campaign.store.transaction import Change, changing
+from campaign.telling import labels
+from campaign.text import clean_line
+
+
+def split_unit(
+    campaign: Campaign, army_name: str, name: str, soldiers: str | int, new_name: str
+) -> tuple[UnitChange, UnitRecord]:
+    """Gives what is left of the unit, and the new one."""
+    with changing(campaign, "unit.split") as tx:
+        army, unit = _subject(tx, army_name, name)
+        if unit.soldiers < 2:
+            raise Refusal(
+                _("{unit} has too few soldiers to split. Reinforce it first.", unit=unit.name)
+            )
+        leaving = read_count(soldiers, _("Soldiers"), 1, unit.soldiers - 1)
+        part = Unit(
+            army_id=army.id,
+            **roster.free_name(new_name, roster.member_named(tx, Unit, army, new_name)),
+            **vars(replace(roster.strength_of(unit), soldiers=leaving)),
+        )
+        detached = raise_unit(tx, part, "detached", related_unit_id=unit.id)
+        tx.describe(other=part.name, soldiers=leaving)
+        left = {"soldiers": unit.soldiers - leaving}
+        return alter_unit(tx, unit, "split", left, related_unit_id=part.id), detached
+
+
+def merge_units(
+    campaign: Campaign, army_name: str, name: str, other_name: str, keep_missions: bool = False
+) -> tuple[UnitChange, UnitRecord]:
+    """The other joins the first. Gives the first, and the other as it was."""
+    with changing(campaign, "unit.merge") as tx:
+        army, unit = _subject(tx, army_name, name)
+        other = roster.find_unit(tx, army, other_name)
+        if other is unit:
+            raise Refusal(_("{unit} cannot join itself. Name two different units.", unit=unit.name))
+        if (unit.type, unit.ranged) != (other.type, other.ranged):
+            raise Refusal(
+                _(
+                    "Only units of one type and one ranged training merge, but {unit} is {kind} "
+                    "and {other} is {other_kind}. Re-equip one first: campaign unit edit",
+                    unit=unit.name,
+                    kind=labels.troop_kind(tx.rules, unit.type, unit.ranged),
+                    other=other.name,
+                    other_kind=labels.troop_kind(tx.rules, other.type, other.ranged),
+                )
+            )
+        joined = _joined([roster.strength_of(unit), roster.strength_of(other)], keep_missions)
+        gone = alter_unit(tx, other, "merged", {"gone": "merged"}, related_unit_id=unit.id)
+        tx.describe(other=other.name, soldiers=other.soldiers)
+        change = alter_unit(
+            tx, unit, "absorbed", joined, related_unit_id=other.id, kept_missions=keep_missions
+        )
+        return change, gone.before
+
+
+def reinforce_unit(
+    campaign: Campaign,
+    army_name: str,
+    name: str,
+    soldiers: str | int,
+    missions: str | int = 0,
+    keep_missions: bool = False,
+) -> UnitChange:
+    """Raw recruits are as trained as the unit that they join; those with missions always are."""
+    with changing(campaign, "unit.reinforce") as tx:
+        _army, unit = _subject(tx, army_name, name)
+        own = roster.strength_of(unit)
+        count = read_count(missions, _("Missions"), 0, MAX_MISSIONS)
+        arriving = read_count(soldiers, _("Soldiers"), 1, MAX_SOLDIERS)
+        newcomers = replace(
+            own, soldiers=arriving, missions=count, trained=own.trained or count > 0
+        )
+        tx.describe(soldiers=arriving)
+        joined = _joined([own, newcomers], keep_missions)
+        return alter_unit(tx, unit, "reinforced", joined, kept_missions=keep_missions)
+
+
+def move_unit(
+    campaign: Campaign, army_name: str, name: str, to: str, new_name: str | None = None
+) -> UnitChange:
+    with changing(campaign, "unit.move") as tx:
+        _army, unit = _subject(tx, army_name, name)
+        destination = roster.find_army(tx, to)
+        tx.describe(to=destination.name)
+        return alter_unit(tx, unit, "moved", roster.transfer(tx, unit, destination, new_name))
+
+
+def train_unit(campaign: Campaign, army_name: str, name: str) -> UnitChange:
+    with changing(campaign, "unit.train") as tx:
+        _army, unit = _subject(tx, army_name, name)
+        return alter_unit(tx, unit, "trained", {"trained": True})
+
+
+def record_losses(
+    campaign: Campaign, army_name: str, name: str, soldiers: str | int, reason: str = ""
+) -> UnitChange:
+    with changing(campaign, "unit.losses") as tx:
+        _army, unit = _subject(tx, army_name, name)
+        if not unit.soldiers:
+            raise Refusal(
+                _(
+                    "{unit} has no soldiers left to lose. To disband it: campaign unit remove",
+                    unit=unit.name,
+                )
+            )
+        lost = read_count(soldiers, _("Soldiers"), 1, unit.soldiers)
+        why = clean_line(reason) or None
+        tx.describe(soldiers=lost, reason=why)
+        return alter_unit(tx, unit, "losses", {"soldiers": unit.soldiers - lost}, reason=why)
+
+
+def _subject(tx: Change, army_name: str, name: str) -> tuple[Army, Unit]:
+    """Finds the unit that a step is about, and names it in the log."""
+    army = roster.find_army(tx, army_name)
+    unit = roster.find_unit(tx, army, name)
+    tx.describe(army=army.name, unit=unit.name)
+    return army, unit
+
+
+def _joined(parts: Sequence[Strength], keep_missions: bool) -> dict[str, Any]:
+    """The fields of the first part, once the rest have joined it."""
+    soldiers = sum(part.soldiers for part in parts)
+    if soldiers > MAX_SOLDIERS:
+        raise Refusal(
+            _(
+                "That would make {soldiers} soldiers, and a unit holds at most {limit}. "
+                "Keep them as two units.",
+                soldiers=soldiers,
+                limit=MAX_SOLDIERS,
+            )
+        )
+    mean = mean_missions((part.soldiers, part.missions) for part in parts)
+    return {
+        "soldiers": soldiers,
+        "missions": parts[0].missions if keep_missions else mean,
+        "trained": mostly_trained((part.soldiers, part.trained) for part in parts),
+    }

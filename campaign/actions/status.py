@@ -1,0 +1,78 @@
+"""Where the campaign stands. Nothing here reads past battles or the whole log."""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from sqlmodel import col, select
+
+from campaign.records.history import StepRecord
+from campaign.records.roster import HeroRecord
+from campaign.records.status import NearPromotion, Status
+from campaign.rules.power import ladder, quality_of
+from campaign.store import roster
+from campaign.store.file import Campaign, driver
+from campaign.store.open_battle import open_battle
+from campaign.store.tables.history import Step
+from campaign.store.tables.roster import Hero
+from campaign.store.transaction import Reading, reading
+
+if TYPE_CHECKING:
+    from campaign.records.battle import BattleRecord
+
+_LATEST_STEPS = 5
+# One evening at the table would otherwise be all that the last few events ever show.
+_TABLE_TALK = ("battle.roll", "battle.benny", "battle.order", "battle.back")
+
+
+def get_status(campaign: Campaign) -> Status:
+    with reading(campaign) as tx:
+        return Status(
+            name=tx.info.name,
+            rules=tx.rules,
+            armies=tuple(roster.army_summaries(tx)),
+            open_battle=_open_battle(tx),
+            wounded=tuple(_wounded(tx)),
+            near_promotion=tuple(_near_promotion(tx)),
+            latest=tuple(_latest(tx)),
+        )
+
+
+def _open_battle(tx: Reading) -> "BattleRecord | None":
+    if not (battle := open_battle(tx.session)):
+        return None
+    from campaign.store.battles import battle_record  # Brings in the whole engine.
+
+    return battle_record(tx, battle)
+
+
+def _wounded(tx: Reading) -> list[HeroRecord]:
+    query = select(Hero).where(Hero.wounds > 0, col(Hero.gone).is_(None)).order_by(col(Hero.id))
+    heroes = tx.session.exec(query).all()
+    records = (roster.hero_record(tx.rules, tx.army(hero.army_id), hero) for hero in heroes)
+    return sorted(records, key=lambda hero: (not hero.incapacitated, -hero.wounds))
+
+
+def _near_promotion(tx: Reading) -> Iterator[NearPromotion]:
+    quality = cache(partial(quality_of, tx.rules))
+    one_short = [needed - 1 for needed, _quality in ladder(tx.rules)]
+    rows = driver(tx.session).execute(
+        "SELECT army.name, unit.name, soldiers, missions, trained FROM unit "
+        "JOIN army ON army.id = army_id WHERE unit.gone IS NULL AND soldiers > 0 "
+        f"AND (NOT trained OR missions IN ({', '.join('?' * len(one_short))})) "
+        "ORDER BY soldiers DESC, unit.id",
+        one_short,
+    )
+    for army, name, soldiers, missions, trained in rows:
+        now, then = quality(missions, trained), quality(missions + 1, True)
+        yield NearPromotion(army, name, soldiers, now, then)
+
+
+def _latest(tx: Reading) -> Iterator[StepRecord]:
+    query = select(Step).filter_by(undone=False).where(col(Step.action).not_in(_TABLE_TALK))
+    steps = tx.session.exec(query.order_by(col(Step.id).desc()).limit(_LATEST_STEPS)).all()
+    for step in reversed(steps):
+        at, details = datetime.fromisoformat(step.at), json.loads(step.details)
+        yield StepRecord(number=step.id, at=at, action=step.action, details=details, undone=False)

@@ -1,0 +1,141 @@
+"""What a command did to units and heroes: each figure as it was and as it is."""
+
+from collections.abc import Iterator, Sequence
+
+from campaign.cli.terminal import Block, Cell, Grid, Line, heading
+from campaign.cli.views.roster import promotions, unit_facts, written
+from campaign.i18n import _, signed
+from campaign.records.roster import HeroChange, UnitChange, UnitRecord
+from campaign.records.settlement import Landing, Settlement
+from campaign.rules.ruleset import Rules
+from campaign.telling import labels
+
+
+def figures(rules: Rules, change: UnitChange) -> Iterator[Block]:
+    """Quality and power are shown even where they stay, since that too is an answer."""
+    old, new = unit_facts(rules, change.before), unit_facts(rules, change.after)
+    always = (_("Soldiers"), _("Missions"), _("Quality"), _("Power"))
+    yield heading(change.after.name)
+    for label in new:
+        if label in always or old[label] != new[label]:
+            yield Line(f"{label}: {_from_to(old[label], new[label])}", indent=2)
+
+
+def reshaped(rules: Rules, sentence: str, change: UnitChange) -> Iterator[Block]:
+    yield sentence
+    yield from figures(rules, change)
+    yield from promotions(rules, [change])
+
+
+def way_out_of_demotion(change: UnitChange, dry_run: bool) -> Iterator[Block]:
+    if not change.demoted:
+        return
+    if change.before.trained and not change.after.trained:
+        yield _("Most of its soldiers are now untrained. To train them: campaign unit train")
+    if change.after.missions < change.before.missions:
+        kept = labels.missions(change.before.missions)
+        if dry_run:
+            yield _("To keep its {missions}, add --keep-missions.", missions=kept)
+        else:
+            yield _(
+                'To keep its {missions}: "campaign undo", then again with --keep-missions.',
+                missions=kept,
+            )
+
+
+def change_table(rules: Rules, changes: Sequence[UnitChange]) -> Iterator[Block]:
+    several_armies = len({it.after.army for it in changes}) > 1
+    yield Grid(
+        [_("Unit"), _("Soldiers"), _("Missions"), _("Power")],
+        [
+            (
+                _with_army(it.after) if several_armies else it.after.name,
+                _from_to(it.before.soldiers, it.after.soldiers),
+                _from_to(it.before.missions, it.after.missions),
+                _from_to(it.before.power, it.after.power),
+            )
+            for it in changes
+        ],
+        indent=2,
+    )
+    yield from promotions(rules, changes)
+
+
+def wiped_out(changes: Sequence[UnitChange]) -> Iterator[Block]:
+    for unit in (change.after for change in changes if not change.after.soldiers):
+        yield _(
+            "{unit} has no soldiers left. It stays on the roster, to be reinforced or disbanded.",
+            unit=unit.name,
+        )
+
+
+def healed(change: HeroChange) -> str:
+    hero = change.after
+    if hero.wounds:
+        return _("{hero} still has {wounds}.", hero=hero.name, wounds=labels.wounds(hero.wounds))
+    return _("{hero} has no wounds left.", hero=hero.name)
+
+
+def settled(rules: Rules, corrections: Sequence[str], settlement: Settlement) -> Iterator[Block]:
+    """The corrections just made, then what they change today and where that could not be done."""
+    if not corrections:
+        yield _("The record already says so; nothing changed.")
+        return
+    yield from (Line(sentence, indent=2) for sentence in corrections)
+    if settlement.changes:
+        yield ""
+        yield heading(_("What it changes today"))
+        yield from change_table(rules, settlement.changes)
+    remarks = [remark for landing in settlement.landings for remark in _remarks(landing)]
+    remarks += map(healed, settlement.heroes)
+    if remarks:
+        yield ""
+    yield from remarks
+
+
+def _remarks(landing: Landing) -> Iterator[str]:
+    unit, then = landing.unit, landing.name
+    if not landing.survives:
+        soldiers, missions = signed(landing.soldiers_unplaced), signed(landing.missions_unplaced)
+        yield _(
+            "No unit holds the soldiers of {unit} any more, so its difference stays on the record "
+            "alone (soldiers {soldiers}, missions {missions}).",
+            unit=then,
+            soldiers=soldiers,
+            missions=missions,
+        )
+        return
+    if not unit.gone and (unit.name, unit.army) != (then, landing.army):
+        yield _("{unit} is now {today}.", unit=then, today=_with_army(unit))
+    for heir in landing.heirs:
+        yield _(
+            "Soldiers of {unit} now serve in {heir}, so the correction reaches it.",
+            unit=then,
+            heir=_with_army(heir),
+        )
+    if landing.soldiers_unplaced < 0:
+        yield _(
+            "Not taken from {unit}, which has too few left: {soldiers}.",
+            unit=then,
+            soldiers=labels.soldiers(-landing.soldiers_unplaced),
+        )
+    elif landing.soldiers_unplaced:
+        yield _(
+            "Not given back to {unit}: {soldiers}, never taken from it or past a unit's limit.",
+            unit=then,
+            soldiers=labels.soldiers(landing.soldiers_unplaced),
+        )
+    if landing.missions_unplaced:
+        yield _(
+            "No mission count moves for {unit}: too many others have joined its soldiers since, "
+            "or the count can go no further.",
+            unit=then,
+        )
+
+
+def _with_army(unit: UnitRecord) -> str:
+    return f"{unit.name} ({unit.army})"
+
+
+def _from_to(old: Cell, new: Cell) -> str:
+    return written(new) if old == new else f"{written(old)} → {written(new)}"

@@ -1,0 +1,35 @@
+"""Where a campaign stands before a game."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from campaign.records.history import StepRecord
+from campaign.records.roster import ArmySummary, HeroRecord
+from campaign.rules.ruleset import Rules
+
+if TYPE_CHECKING:
+    from campaign.records.battle import BattleRecord
+
+
+class NearPromotion(NamedTuple):
+    """A unit that one more mission would promote."""
+
+    army: str
+    name: str
+    soldiers: int
+    quality: str
+    next_quality: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    name: str
+    rules: Rules
+    armies: tuple[ArmySummary, ...]
+    open_battle: "BattleRecord | None"
+    wounded: tuple[HeroRecord, ...]
+    """The worst hurt first."""
+    near_promotion: tuple[NearPromotion, ...]
+    """The largest first."""
+    latest: tuple[StepRecord, ...]
+    """Oldest first."""
