@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from sqlmodel import col, delete, select
+from sqlmodel import delete, select
 
 from campaign.actions import recording, roll_call
 from campaign.actions.attendance import Attendance, corrected_forces
@@ -208,9 +208,7 @@ def _take_back_wounds(tx: Change, battle: Battle, outcome: HeroOutcome) -> HeroC
     hero = tx.session.exec(select(Hero).filter_by(uid=outcome.uid, gone=None)).first()
     if not hero or outcome.wounds == outcome.wounds_before:
         return None
-    later = select(Battle.aftermath).where(
-        Battle.step > battle.step, col(Battle.aftermath).contains(hero.uid)
-    )
+    later = select(Battle.aftermath).where(Battle.step > battle.step, Battle.state == "finished")
     carried = [
         it.wounds_before
         for text in tx.session.exec(later)

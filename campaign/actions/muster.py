@@ -22,7 +22,6 @@ from campaign.rules.forces import (
 )
 from campaign.rules.notation import parse_condition, parse_passing_foe
 from campaign.rules.orders import displaces
-from campaign.rules.power import power_of, quality_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.store import roster
@@ -181,16 +180,7 @@ def _banner(army: Army) -> Banner:
 def _troop(rules: Rules, army: Army, unit: Unit) -> Troop:
     if unit.type not in rules.types or (unit.ranged and unit.ranged not in rules.ranged):
         raise _newer_than_the_battle(unit.name)
-    strength = roster.strength_of(unit)
-    return Troop(
-        **vars(strength),
-        uid=unit.uid,
-        army=army.name,
-        name=unit.name,
-        seniority=unit.id,
-        quality=quality_of(rules, unit.missions, unit.trained),
-        power=power_of(rules, strength),
-    )
+    return roster.troop_today(rules, army, unit)
 
 
 def check_fit(rules: Rules, hero: Fighter, left_out: Sequence[Troop | Fighter] = ()) -> Fighter:

@@ -25,7 +25,8 @@ from campaign.records.battle import Setup
 @shared.seed
 def fight(app: Invocation, setup: Setup, seed: str | None) -> Reply:
     battle = battles.fight(app.campaign, setup, seed)
-    return Reply(battle_json(battle), views.whole_battle(battle))
+    view = views.whole_battle if app.dry_run else views.just_finished
+    return Reply(battle_json(battle), view(battle))
 
 
 @command(

@@ -11,7 +11,7 @@ from campaign.cli import life_options
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, command, option
 from campaign.cli.documents.battle import battle_json
-from campaign.cli.documents.service import amendments_json, settlement_json
+from campaign.cli.documents.service import settlement_json
 from campaign.cli.terminal import Block, heading
 from campaign.cli.views.battle import whole_battle
 from campaign.cli.views.changes import settled
@@ -95,10 +95,7 @@ def amend(app: Invocation, number: int, strike: bool, **typed: Any) -> Reply:
         battle, made, settlement = amending.strike_battle(app.campaign, number)
     else:
         raise click.UsageError(_("--strike takes back the whole battle. Give it alone."))
-    data = battle_json(battle) | {
-        "amendments": amendments_json(battle.amendments),
-        "today": settlement_json(settlement),
-    }
+    data = battle_json(battle) | {"today": settlement_json(settlement)}
     return Reply(data, _amended(app, battle, made, settlement))
 
 

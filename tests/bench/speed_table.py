@@ -15,7 +15,8 @@ STUBBORN = ["-a", "oath=morale+20", "-d", "oath=morale+20"]
 
 def measure(folder):
     waits = sorted(wait for seed in range(5) for wait in _play(folder / str(seed), seed))
-    working = f"{len(waits)} answers: median {statistics.median(waits):.0f} ms, slowest {waits[-1]:.0f} ms"
+    median = statistics.median(waits)
+    working = f"{len(waits)} answers: median {median:.0f} ms, slowest {waits[-1]:.0f} ms"
     slow = waits[len(waits) * 95 // 100]
     yield Figure("battle play: answer to prompt, 95th percentile", slow, " ms", working, at_most=50)
 

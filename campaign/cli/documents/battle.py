@@ -43,6 +43,8 @@ def battle_json(battle: BattleRecord) -> Document:
         "prelude": plain(battle.prelude),
         "rounds": [{"round": it.number, "events": plain(it.events)} for it in battle.rounds],
         "aftermath": plain(battle.after_the_fighting),
+        "history_only": battle.history_only,
+        "amendments": plain(battle.amendments),
         "promotions": [
             promotion_json(unit.army, unit.name, unit.quality_before, unit.quality)
             for unit in (battle.aftermath.promotions if battle.aftermath else ())

@@ -11,6 +11,7 @@ from campaign.rules.forces import SIDES, Force, Side
 from campaign.rules.ruleset import Rules
 from campaign.telling import labels
 from campaign.telling.aftermath import hero_condition, quality_change, share_working
+from campaign.telling.amendments import amendment_sentences
 from campaign.telling.interventions import Intervention
 from campaign.telling.story import Told, recovery_summary, tell
 
@@ -25,9 +26,21 @@ def whole_battle(battle: BattleRecord) -> Iterator[Block]:
     yield from aftermath(battle)
     if battle.state == "finished" and battle.aftermath:
         yield from losses(battle, battle.aftermath)
-    if battle.state == "aborted":
+    if battle.state == "aborted" and not battle.struck_out:
         yield ""
         yield heading(_("This battle was called off, and changed nothing."))
+    if battle.history_only:
+        yield ""
+        yield _("This battle is history alone, so no unit changes.")
+    if corrections := amendment_sentences(battle):
+        yield ""
+        yield from (Line(sentence, "yellow") for sentence in corrections)
+
+
+def just_finished(battle: BattleRecord) -> Iterator[Block]:
+    yield from whole_battle(battle)
+    yield ""
+    yield from hint(_("To print its report:"), _("campaign report battle -o battle.pdf"))
 
 
 def opening(battle: BattleRecord) -> Iterator[Block]:
@@ -122,7 +135,8 @@ def losses(battle: BattleRecord, outcome: Aftermath) -> Iterator[Block]:
             ),
             f"bold {SIDE_STYLE[side]}",
         )
-        yield Line(share_working(rules, own), "dim", indent=2)
+        if not battle.recorded:
+            yield Line(share_working(rules, own), "dim", indent=2)
         yield Grid(
             [_("Army"), _("Unit"), _("Fought"), _("Lost"), _("Left"), _("Missions"), ""],
             [
