@@ -105,6 +105,7 @@ class ArmySummary:
 @dataclass(frozen=True, kw_only=True)
 class Roster:
     campaign: str
+    campaign_uid: str
     rules: Rules
     armies: tuple[ArmyRecord, ...]
 

@@ -155,8 +155,7 @@ def _average_quality(rules: Rules) -> str:
 
 
 def _stems(text: str) -> list[tuple[str, str]]:
-    """Each word beside its stem, which has no plural or gender: `veteranas` is `veteran`."""
-    return [(word, re.sub(r"[aeo]?s?$", "", word)) for word in terms.term_key(text).split()]
+    return [(word, terms.stem(word)) for word in terms.term_key(text).split()]
 
 
 def _take(words: list[tuple[str, str]], spellings: dict[str, str]) -> str | None:

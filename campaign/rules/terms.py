@@ -1,5 +1,6 @@
 """Types, trainings, qualities, ranks and conditions, by id or by their name in either language."""
 
+import re
 from collections.abc import Mapping
 
 from campaign.errors import Refusal
@@ -10,6 +11,11 @@ from campaign.text import excerpt, fold, not_found
 
 def term_key(text: str) -> str:
     return fold(text.replace("-", " ").replace("_", " "))
+
+
+def stem(word: str) -> str:
+    """A folded word without its plural or gender: `veteranas` is `veteran`."""
+    return re.sub(r"[aeo]?s?$", "", word) or word
 
 
 def means_none(typed: str) -> bool:

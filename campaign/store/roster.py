@@ -197,7 +197,7 @@ def army_record(tx: Reading, army: Army) -> ArmyRecord:
 
 def roster(tx: Reading, armies: Sequence[Army]) -> Roster:
     records = tuple(army_record(tx, army) for army in armies)
-    return Roster(campaign=tx.info.name, rules=tx.rules, armies=records)
+    return Roster(campaign=tx.info.name, campaign_uid=tx.info.uid, rules=tx.rules, armies=records)
 
 
 def army_summaries(tx: Reading) -> list[ArmySummary]:

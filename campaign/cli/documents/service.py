@@ -28,10 +28,6 @@ def mission_json(mission: MissionSummary) -> Document:
     return {"id": document.pop("number"), **document}
 
 
-def amendments_json(amendments: Sequence[Amendment]) -> list[Document]:
-    return [asdict(amendment) for amendment in amendments]
-
-
 def settlement_json(settlement: Settlement) -> Document:
     """The units and heroes that a correction changed, and what it could not apply."""
     return {

@@ -1,0 +1,89 @@
+"""What an import is asked to do, and what it did."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from campaign.records.roster import UnitChange, UnitRecord
+from campaign.records.sheets import LONG_TEXTS, Kind, Remark, Values
+from campaign.rules.ruleset import Rules
+
+Preference = Literal["sheet", "campaign", "both"]
+COUNTS = ("soldiers", "missions", "wounds")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conflict:
+    """A value that the sheet and the campaign each have their own way. An army is by its name."""
+
+    cell: str
+    army: str
+    name: str
+    field: str
+    has_baseline: bool
+    baseline: Any
+    sheet: Any
+    campaign: Any
+
+    @property
+    def allows_both(self) -> bool:
+        return self.field in LONG_TEXTS or (self.field in COUNTS and self.has_baseline)
+
+    @property
+    def both(self) -> Any:
+        if self.field in LONG_TEXTS:
+            return f"{self.campaign}\n{self.sheet}".strip()
+        return max(0, self.campaign + self.sheet - self.baseline)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportOptions:
+    prefer: tuple[Preference, ...] = ()
+    """The first that a conflict allows settles it."""
+    choices: Mapping[Conflict, Preference] = field(default_factory=dict)
+    recruits: bool = False
+    remove_missing: bool = False
+    revive: bool = False
+    again: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject:
+    kind: Kind
+    army: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit(Subject):
+    """The fields that changed. An army among them is by its name."""
+
+    before: Values
+    after: Values
+    revived: bool
+
+
+@dataclass(kw_only=True)
+class ImportSummary:
+    file: str
+    rules: Rules
+    repeated: bool = False
+    """This very file had been imported before, so nothing was done."""
+    new_armies: list[str] = field(default_factory=list)
+    new_units: list[UnitRecord] = field(default_factory=list)
+    new_heroes: list[Subject] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    unit_changes: list[UnitChange] = field(default_factory=list)
+    removed: list[Subject] = field(default_factory=list)
+    missing: list[Subject] = field(default_factory=list)
+    """In the campaign but not in the file, and left there."""
+    conflicts: dict[Conflict, Preference | None] = field(default_factory=dict)
+    remarks: list[Remark] = field(default_factory=list)
+
+    @property
+    def added(self) -> int:
+        return len(self.new_armies) + len(self.new_units) + len(self.new_heroes)
+
+    @property
+    def unsettled(self) -> list[Conflict]:
+        return [conflict for conflict, choice in self.conflicts.items() if choice is None]

@@ -1,0 +1,113 @@
+"""A roster as it was read from a spreadsheet, before the campaign has a say."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from campaign.rules.ruleset import Rules
+
+Kind = Literal["army", "unit", "hero"]
+Values = dict[str, Any]
+"""By the name of the field, as the campaign stores them."""
+
+TRAITS = ("battle", "spirit", "vigor", "fighting", "shooting", "arcane")
+FIELDS: dict[Kind, tuple[str, ...]] = {
+    "army": ("faction", "notes", "secret"),
+    "unit": ("type", "ranged", "soldiers", "missions", "trained", "notes", "secret"),
+    "hero": (
+        *("commander", "player", "wild_card", "rank", *TRAITS),
+        *("toughness", "bennies", "wounds", "notes", "secret"),
+    ),
+}
+"""What a row holds besides its name and army. The order is part of the workbook's format."""
+LONG_TEXTS = ("notes", "secret")
+# Where a value comes from, in a table with no column of its own for it.
+_STAND_INS = {"ranged": "type", "missions": "quality", "trained": "quality"}
+
+
+def brief(field_name: str, value: Any) -> Any:
+    """A value as a baseline keeps it: of a long text, only enough to tell whether it changed."""
+    if field_name not in LONG_TEXTS or len(value) <= 60:
+        return value
+    return f"{value[:50]}… #{hashlib.sha256(value.encode()).hexdigest()[:12]}"
+
+
+def address(sheet: str, row: int, column: int) -> str:
+    """`Troops!C7`. Rows and columns count from 1."""
+    letters = ""
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{sheet}!{letters}{row}"
+
+
+@dataclass(frozen=True)
+class Export:
+    """One writing of the roster. `only_army` is a uid, where it held a single army."""
+
+    id: str
+    campaign: str
+    only_army: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stamp:
+    """What an exported row carries in its ID cell: whose it is, and its values as exported."""
+
+    kind: Kind
+    uid: str
+    export: Export
+    army_uid: str
+    army: str
+    name: str
+    values: Values
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class SheetRow:
+    """`values` lacks whatever the sheet is silent on. An army's `army` is its own name."""
+
+    kind: Kind
+    sheet: str
+    number: int
+    columns: Mapping[str, int]
+    army: str
+    name: str
+    values: Values
+    stamp: Stamp | None = None
+    missions_implied: bool = False
+    """The count is only the lowest for the quality typed."""
+    faulty: bool = False
+    """One of its cells is among the roster's problems."""
+
+    def cell(self, field_name: str = "name") -> str:
+        column = self.columns.get(field_name) or self.columns.get(_STAND_INS.get(field_name, ""))
+        column = column or self.columns["name"]
+        return address(self.sheet, self.number, column)
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that the GM should know of a place in the file; telling/remarks.py has them all."""
+
+    kind: str
+    where: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class SheetRoster:
+    file: str
+    digest: str
+    rules: Rules
+    rows: list[SheetRow] = field(default_factory=list)
+    stamps: list[Stamp] = field(default_factory=list)
+    """All that the file holds, also on rows that were emptied."""
+    export: Export | None = None
+    exported_uids: frozenset[str] | None = None
+    """Everything that the export held, if the file still says."""
+    untouched: bool = False
+    """No program has saved it since the export."""
+    remarks: list[Remark] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
