@@ -110,7 +110,7 @@ def _tables(roster: Roster, gm: bool) -> Iterator[Block]:
             yield ""
         if army.units:
             yield heading(army.name)
-            yield views.unit_table(roster.rules, army)
+            yield views.unit_table(roster.rules, army.units)
             yield from views.secrets(army.units if gm else ())
         else:
             yield from views.no_units(army.name)

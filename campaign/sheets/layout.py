@@ -1,8 +1,8 @@
 """Finding the rows of a roster among titles, totals and notes, and the army that each is in."""
 
 from bisect import bisect
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import replace
 
 from campaign.counts import parse_whole
 from campaign.i18n import _
@@ -10,10 +10,10 @@ from campaign.records.sheets import Remark, Stamp, address
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Cells, Fault, Sheet, Value
 from campaign.sheets.entries import Entry, Layout
-from campaign.sheets.headings import Line, read_headings
 from campaign.sheets.headers import Table, table_begun_by
+from campaign.sheets.headings import Line, read_headings
 from campaign.sheets.stamps import read_stamp
-from campaign.text import excerpt, fold
+from campaign.text import excerpt
 
 # What the program fills in by itself: alone, these make no row.
 _DERIVED = ("id", "power", "quality")

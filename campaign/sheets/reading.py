@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from campaign.errors import Refusal
-from campaign.i18n import N_, _, every_language
+from campaign.i18n import _, every_language
 from campaign.records.sheets import Remark, SheetRoster, SheetRow, address
 from campaign.rules.ruleset import Rules
 from campaign.sheets import stamps, vocabulary
@@ -17,7 +17,6 @@ from campaign.sheets.headers import count_headers
 from campaign.sheets.layout import lay_out
 from campaign.sheets.values import ValueReader
 from campaign.text import clean_name, excerpt, fold, not_found
-
 
 
 def read_roster(

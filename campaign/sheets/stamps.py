@@ -94,4 +94,6 @@ def _is_plausible(item: tuple[str, Any]) -> bool:
 
 def _check_format(version: int) -> None:
     if version > FORMAT:
-        raise Refusal(_("The file was exported by a newer release. Upgrade this program to read it."))
+        raise Refusal(
+            _("The file was exported by a newer release. Upgrade this program to read it.")
+        )

@@ -35,7 +35,9 @@ def add_styles(workbook: Workbook) -> None:
 
 def put(sheet: Worksheet, row: int, column: int, value: Any, style: str) -> Cell:
     is_text = isinstance(value, str)
-    cell = sheet.cell(row, column, _LOOKS_ESCAPED.sub("_x005F_", value) or None if is_text else value)
+    cell = sheet.cell(
+        row, column, _LOOKS_ESCAPED.sub("_x005F_", value) or None if is_text else value
+    )
     assert isinstance(cell, Cell)
     cell.style = style
     if is_text and value:

@@ -227,7 +227,9 @@ def _count(what: str, lowest: int, highest: int, value: Value) -> int:
             )
         )
     if not isinstance(value, str | int | float):
-        raise Refusal(_("The cell holds a date or a time. Format it as a number, and type it again."))
+        raise Refusal(
+            _("The cell holds a date or a time. Format it as a number, and type it again.")
+        )
     return read_count(str(value).lstrip("'"), what, lowest, highest)
 
 

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from campaign.errors import Refusal
 from campaign.resources import DATA
 from campaign.rules import terms
 from campaign.rules.ruleset import Rules, Term

@@ -134,7 +134,9 @@ def _validation(rules: Rules, table: ExportTable, field: str) -> DataValidation 
             formula2=str(highest),
             allow_blank=True,
             showErrorMessage=True,
-            error=_("Give a whole number from {lowest} to {highest}.", lowest=lowest, highest=highest),
+            error=_(
+                "Give a whole number from {lowest} to {highest}.", lowest=lowest, highest=highest
+            ),
         )
     # A new army, or a trait with a bonus, may be typed beside those on offer.
     is_open = field in TRAITS or field == "army"

@@ -1,8 +1,11 @@
 """Changing a unit. Every change goes through here, and so into the unit's service record."""
 
-from typing import Any
+from collections.abc import Sequence
+from types import SimpleNamespace
+from typing import Any, cast
 
 from campaign.records.roster import UnitChange, UnitRecord
+from campaign.store import bulk
 from campaign.store.roster import unit_record
 from campaign.store.tables.roster import Unit
 from campaign.store.tables.service import ServiceEntry
@@ -29,6 +32,20 @@ def alter_unit(
     if changed or any(links.values()):
         tx.session.add(ServiceEntry(**service_row(tx, unit, kind, before, after), **links))
     return UnitChange(before, after)
+
+
+def raise_units(tx: Change, rows: Sequence[dict[str, Any]], kind: str) -> list[UnitRecord]:
+    """As `raise_unit`, for thousands. Each row has every column of a unit but its id."""
+    first = bulk.next_id(tx, "unit")
+    numbered = [row | {"id": first + place, "gone": None} for place, row in enumerate(rows)]
+    bulk.insert(tx, "unit", numbered)
+    units = [cast(Unit, SimpleNamespace(**row)) for row in numbered]
+    records = [unit_record(tx.rules, tx.army(unit.army_id), unit) for unit in units]
+    entries = [
+        service_row(tx, unit, kind, None, it) for unit, it in zip(units, records, strict=True)
+    ]
+    bulk.insert(tx, "service_entry", entries)
+    return records
 
 
 def service_row(

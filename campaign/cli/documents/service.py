@@ -1,10 +1,8 @@
 """Service records, missions and corrections."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 
 from campaign.cli.documents.roster import Document, hero_json, promotions_json, unit_json
-from campaign.records.amendment import Amendment
 from campaign.records.mission import MissionSummary
 from campaign.records.service import Engagement, ServiceLine, ServiceRecord
 from campaign.records.settlement import Settlement

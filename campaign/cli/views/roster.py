@@ -74,7 +74,8 @@ def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Blo
     yield from notes(unit, gm)
 
 
-def unit_table(rules: Rules, army: ArmyRecord) -> Grid:
+def unit_table(rules: Rules, units: Sequence[UnitRecord]) -> Grid:
+    soldiers, power = sum(it.soldiers for it in units), sum(it.power for it in units)
     return Grid(
         [_("Unit"), _("Type"), _("Soldiers"), _("Missions"), _("Quality"), _("Power")],
         [
@@ -86,9 +87,9 @@ def unit_table(rules: Rules, army: ArmyRecord) -> Grid:
                 labels.quality_name(rules, unit.quality),
                 unit.power,
             )
-            for unit in army.units
+            for unit in units
         ],
-        total=(_("Total"), None, army.soldiers, None, None, army.power),
+        total=(_("Total"), None, soldiers, None, None, power),
     )
 
 

@@ -10,8 +10,9 @@ class ImportBaseline(Row, table=True):
     __table_args__ = (Index("baseline_row", "source", "row_key", unique=True),)
 
     source: str
-    """The export's id; empty for a sheet kept by hand."""
+    """The export's id; empty for a sheet kept by hand; "files" for the digest of a whole file."""
     row_key: str
+    """The uid that the row was exported with, or else its kind, army and name."""
     subject_uid: str
     cells: str
     """JSON: each field as it was read."""

@@ -1,0 +1,130 @@
+"""Carrying out a plan."""
+
+from campaign.actions.heroes import new_hero_values
+from campaign.actions.importing.checks import result_of, takes_command
+from campaign.actions.importing.identity import Match
+from campaign.actions.importing.plan import Plan
+from campaign.records.importing import Edit, ImportSummary, Subject
+from campaign.records.sheets import FIELDS, Kind, Remark, Values
+from campaign.store import bulk
+from campaign.store.baselines import save_baselines
+from campaign.store.service import alter_unit, raise_units
+from campaign.store.tables.roster import Unit
+from campaign.store.transaction import Change
+from campaign.text import fold
+
+_UNSAID: Values = {
+    **dict.fromkeys(("ranged", "shooting", "arcane", "toughness")),
+    **dict.fromkeys(("faction", "notes", "secret"), ""),
+    **dict.fromkeys(("missions", "wounds"), 0),
+    **dict.fromkeys(("commander", "player"), False),
+    **dict.fromkeys(("trained", "wild_card"), True),
+}
+
+
+class Saving:
+    def __init__(self, tx: Change, plan: Plan, summary: ImportSummary) -> None:
+        self._tx = tx
+        self._plan = plan
+        self._summary = summary
+        self._army_ids = {uid: it.id for uid, it in plan.known.items() if it.kind == "army"}
+        self._defaults = _UNSAID | new_hero_values(tx.rules)
+
+    def run(self) -> None:
+        self._make_room()
+        self._save("army")
+        self._remove()
+        self._save("unit")
+        self._save("hero")
+        save_baselines(self._tx, self._plan.baselines)
+
+    def subject(self, known: bulk.Known) -> Subject:
+        return Subject(kind=known.kind, army=self._plan.army_names[known.army], name=known.name)
+
+    def _make_room(self) -> None:
+        """Two rows may swap names, or the command, which the database allows at no moment."""
+        plan, commands = self._plan, {}
+        for match, changes in plan.changes.items():
+            result = result_of(match, changes)
+            if takes_command(changes, result):
+                commands[result["army"]] = match
+            if match.known and changes.keys() & {"name", "army"}:
+                bulk.update(self._tx, match.row.kind, match.known.id, {"name_key": match.uid})
+        changes_of = {match.uid: changes for match, changes in plan.changes.items()}
+        for known in plan.known.values():
+            if known.values.get("commander"):
+                own = changes_of.get(known.uid, {})
+                is_relieved = known.army in commands and not own.keys() & {"commander", "army"}
+                if is_relieved or known.gone or own.keys() & {"commander", "army"}:
+                    self._step_down(known, commands[known.army] if is_relieved else None)
+
+    def _step_down(self, known: bulk.Known, successor: Match | None) -> None:
+        bulk.update(self._tx, "hero", known.id, {"commander": False})
+        if successor and not known.gone:
+            where = successor.row.cell("commander")
+            self._summary.remarks.append(Remark("relieved", where, {"name": known.name}))
+
+    def _remove(self) -> None:
+        for known in self._plan.removed:
+            if known.kind == "unit":
+                unit = self._tx.session.get_one(Unit, known.id)
+                alter_unit(self._tx, unit, "removed", {"gone": "removed"})
+            else:
+                bulk.update(self._tx, "hero", known.id, {"gone": "removed"})
+            self._summary.removed.append(self.subject(known))
+        self._tx.session.flush()
+
+    def _save(self, kind: Kind) -> None:
+        tx, summary, new = self._tx, self._summary, []
+        for match, changes in self._plan.changes.items():
+            if match.row.kind == kind and match.known:
+                self._edit(match, match.known, changes)
+            elif match.row.kind == kind:
+                unsaid = {it: self._defaults[it] for it in FIELDS[kind] if it not in changes}
+                new.append({"uid": match.uid, **self._columns(kind, unsaid | changes)})
+                self._list_as_new(match)
+        tx.session.flush()
+        if kind == "unit":
+            summary.new_units = raise_units(tx, new, "imported")
+        elif kind == "army":
+            for army_id, row in enumerate(new, bulk.next_id(tx, "army")):
+                self._army_ids[row["uid"]] = row["id"] = army_id
+        if kind != "unit":
+            bulk.insert(tx, kind, new)
+
+    def _list_as_new(self, match: Match) -> None:
+        if match.row.kind == "army":
+            self._summary.new_armies.append(match.row.name)
+        elif match.row.kind == "hero":
+            army = self._plan.army_names[match.army]
+            self._summary.new_heroes.append(Subject(kind="hero", army=army, name=match.row.name))
+
+    def _edit(self, match: Match, known: bulk.Known, changes: Values) -> None:
+        before, after = result_of(match, {}), result_of(match, changes)
+        kept = {"name": after["name"], "gone": None}
+        if takes_command(changes, after):
+            kept["commander"] = True
+        columns = self._columns(known.kind, kept | changes)
+        if known.kind == "unit":
+            unit = self._tx.session.get_one(Unit, known.id)
+            self._summary.unit_changes.append(alter_unit(self._tx, unit, "import", columns))
+        else:
+            bulk.update(self._tx, known.kind, known.id, columns)
+        for values in (before, after):
+            values["army"] = self._plan.army_names[values["army"]]
+        self._summary.edits.append(
+            Edit(
+                kind=known.kind,
+                army=after["army"],
+                name=after["name"],
+                before={field: before[field] for field in changes},
+                after={field: after[field] for field in changes},
+                revived=match.is_gone,
+            )
+        )
+
+    def _columns(self, kind: Kind, values: Values) -> Values:
+        columns = values | {"name_key": fold(values["name"])}
+        if (army := columns.pop("army", None)) and kind != "army":
+            columns["army_id"] = self._army_ids[army]
+        return columns

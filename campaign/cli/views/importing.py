@@ -1,0 +1,137 @@
+"""What an import did."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from campaign.cli.terminal import Block, Line, heading, hint
+from campaign.cli.views.history import some
+from campaign.cli.views.roster import promotions, unit_table
+from campaign.i18n import _, listed, ngettext, signed
+from campaign.records.importing import Edit, ImportSummary, Subject
+from campaign.records.roster import UnitRecord
+from campaign.rules.ruleset import Rules
+from campaign.telling import importing as telling
+from campaign.telling import labels
+from campaign.telling.fields import field_label
+
+MOST_LINES = 60
+
+
+def summary_view(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
+    rules = summary.rules
+    if summary.repeated:
+        yield _(
+            "{file} was imported before, exactly as it is, so nothing changed. To read it once "
+            "more, add --again.",
+            file=summary.file,
+        )
+        return
+    yield heading(_headline(summary))
+    yield from _added(summary)
+    yield from _section(_("Changed"), [_edit(rules, it) for it in summary.edits], most=None)
+    yield from promotions(rules, summary.unit_changes)
+    yield from _gains(summary, recruits)
+    yield from _section(_("Removed"), [_named(it) for it in summary.removed], most=None)
+    settled = [
+        f"{telling.conflict_sentence(rules, conflict)} {_settlement(choice)}"
+        for conflict, choice in summary.conflicts.items()
+        if choice
+    ]
+    yield from _section(_("Conflicts"), settled, most=None)
+    yield from _section(_("How the file was read"), telling.notes(rules, summary.remarks))
+    yield from _section(_("Skipped"), telling.skipped(rules, summary.remarks))
+    missing = [_named(it) for it in summary.missing]
+    yield from _section(_("Not in the file, and kept (--remove-missing removes them)"), missing)
+
+
+def _headline(summary: ImportSummary) -> str:
+    if not (summary.added or summary.edits or summary.removed):
+        return _("{file} changes nothing.", file=summary.file)
+    return _(
+        "Import of {file}: {added} added, {changed} changed, {removed} removed.",
+        file=summary.file,
+        added=summary.added,
+        changed=len(summary.edits),
+        removed=len(summary.removed),
+    )
+
+
+def _added(summary: ImportSummary) -> Iterator[Block]:
+    units: dict[str, list[UnitRecord]] = defaultdict(list)
+    heroes: dict[str, list[str]] = defaultdict(list)
+    for unit in summary.new_units:
+        units[unit.army].append(unit)
+    for hero in summary.new_heroes:
+        heroes[hero.army].append(hero.name)
+    armies = list(dict.fromkeys([*summary.new_armies, *units, *heroes]))
+    if summary.added > MOST_LINES:
+        yield ""
+        yield from some([_totals(it, units[it], heroes[it]) for it in armies], MOST_LINES)
+        yield from hint(_("To see them all:"), "campaign unit list")
+        return
+    for army in armies:
+        yield ""
+        is_new = army in summary.new_armies
+        yield heading(
+            _("New army: {army}.", army=army) if is_new else _("New in {army}:", army=army)
+        )
+        if units[army]:
+            yield unit_table(summary.rules, units[army])
+        if heroes[army]:
+            yield Line(f"{_('Heroes')}: {listed(heroes[army])}.", indent=2)
+
+
+def _totals(army: str, units: Sequence[UnitRecord], heroes: Sequence[str]) -> str:
+    parts = [
+        ngettext("{n} unit", "{n} units", len(units)),
+        labels.soldiers(sum(unit.soldiers for unit in units)),
+        ngettext("{n} hero", "{n} heroes", len(heroes)),
+    ]
+    return f"{army}: {', '.join(parts if heroes else parts[:2])}"
+
+
+def _edit(rules: Rules, edit: Edit) -> str:
+    parts = [_("back in the campaign")] if edit.revived else []
+    for field, new in edit.after.items():
+        old = edit.before[field]
+        values = " → ".join(telling.value_text(rules, field, it) for it in (old, new))
+        gain = f" ({signed(new - old)})" if field in ("soldiers", "missions") else ""
+        parts.append(f"{field_label(field)} {values}{gain}")
+    return f"{_named(edit)}: {'; '.join(parts)}"
+
+
+def _gains(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
+    changes = summary.unit_changes
+    soldiers = sum(max(it.after.soldiers - it.before.soldiers, 0) for it in changes)
+    missions = sum(max(it.after.missions - it.before.missions, 0) for it in changes)
+    if soldiers and not recruits:
+        added = _(
+            "Added to standing units, at their own quality: {soldiers}. With --recruits they "
+            "would count as raw recruits.",
+            soldiers=labels.soldiers(soldiers),
+        )
+        yield Line(added, "yellow")
+    if missions:
+        added = _("Added to standing units: {missions}.", missions=labels.missions(missions))
+        yield Line(added, "yellow")
+    if recruits and any(it.demoted for it in changes):
+        yield _('To keep the mission counts: "campaign undo", then again without --recruits.')
+
+
+def _settlement(choice: str) -> str:
+    return {
+        "sheet": _("The sheet's value stands."),
+        "campaign": _("The campaign's value stands."),
+        "both": _("Both changes stand."),
+    }[choice]
+
+
+def _named(subject: Subject) -> str:
+    return subject.name if subject.kind == "army" else f"{subject.name} ({subject.army})"
+
+
+def _section(title: str, lines: Sequence[str], most: int | None = MOST_LINES) -> Iterator[Block]:
+    if lines:
+        yield ""
+        yield heading(title)
+        yield from some(lines, most or len(lines))

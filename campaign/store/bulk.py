@@ -1,0 +1,59 @@
+"""Reading and writing the roster by the thousand, where the ORM would take most of the time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from campaign.records.sheets import FIELDS, Kind, Values
+from campaign.store.file import driver
+from campaign.store.transaction import Change, Reading
+
+_FLAGS = ("trained", "commander", "player", "wild_card")
+
+
+@dataclass(eq=False, slots=True)
+class Known:
+    """An army, unit or hero, living or gone. An army's `army` is its own uid."""
+
+    kind: Kind
+    id: int
+    uid: str
+    gone: str | None
+    army: str
+    name: str
+    name_key: str
+    values: Values
+
+
+def everyone(tx: Reading) -> dict[str, Known]:
+    """By uid: armies, then units, then heroes, each oldest first."""
+    found = {}
+    for kind, fields in FIELDS.items():
+        army = "uid" if kind == "army" else "(SELECT uid FROM army WHERE army.id = army_id)"
+        query = f"SELECT id, uid, gone, {army}, name, name_key, {', '.join(fields)} FROM {kind}"
+        for row in driver(tx.session).execute(query + " ORDER BY id"):
+            values = dict(zip(fields, row[6:], strict=True))
+            values |= {flag: bool(values[flag]) for flag in _FLAGS if flag in values}
+            found[row[1]] = Known(kind, row[0], row[1], row[2], row[3], row[4], row[5], values)
+    return found
+
+
+def next_id(tx: Change, table: str) -> int:
+    query = f"SELECT coalesce(max(id), 0) + 1 FROM {table}"
+    return int(driver(tx.session).execute(query).fetchone()[0])
+
+
+def insert(tx: Change, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Every row has the same columns."""
+    if rows:
+        columns = list(rows[0])
+        driver(tx.session).executemany(
+            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
+            ([row[column] for column in columns] for row in rows),
+        )
+
+
+def update(tx: Change, table: str, row_id: int, values: Mapping[str, Any]) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in values)
+    query = f"UPDATE {table} SET {assignments} WHERE id = ?"
+    driver(tx.session).execute(query, (*values.values(), row_id))
