@@ -35,6 +35,7 @@ class Job:
     command: Sequence[str | Path]
     folder: Path
     before: Callable[[], object] = lambda: None
+    status: int = 0
 
 
 @dataclass(frozen=True)
@@ -64,13 +65,14 @@ def ratio(what, timing, baseline, at_most):
 def _time(job):
     job.before()
     started = time.perf_counter()
-    process = subprocess.Popen(
-        job.command, cwd=job.folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+    unheard = dict.fromkeys(
+        ("stdin", "stdout", "stderr")[: 3 if job.status else 2], subprocess.DEVNULL
     )
+    process = subprocess.Popen(job.command, cwd=job.folder, **unheard)
     _pid, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    if process.returncode != job.status:
         raise subprocess.CalledProcessError(process.returncode, job.command)
     if os.environ.get("BENCH_CPU"):  # Steadier on a busy machine, but blind to the disk.
         seconds = usage.ru_utime + usage.ru_stime

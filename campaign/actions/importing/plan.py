@@ -119,7 +119,7 @@ class _Planner:
             if value != current[name]:
                 changes[name] = value
         if self._options.recruits and changes.get("soldiers", 0) > current.get("soldiers", 0):
-            veterans = (current["soldiers"], changes.get("missions", current["missions"]))
+            veterans = (current["soldiers"], (current | changes)["missions"])
             changes["missions"] = mean_missions([veterans, (changes["soldiers"] - veterans[0], 0)])
         return {name: value for name, value in changes.items() if value != current[name]}
 

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def empty(cli):
+    cli("init War")

@@ -1,0 +1,102 @@
+"""Spreadsheets as people make and edit them."""
+
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from openpyxl import Workbook, load_workbook
+
+HEADER = ["Army", "Unit", "Type", "Ranged", "Soldiers", "Missions", "Quality"]
+ROWS = [
+    ["Avelar", "Lanças de São João", "Medium Cavalry", None, 1000, 3, "Inexperienced"],
+    ["Avelar", "Milícia", "Irregular Infantry", "Slinger", 1200, 0, "Irregular"],
+    ["Horde", "Caçadores", "Light Infantry", "Expert Archer", 100, 15, "Elite"],
+]
+UNITS = [
+    ("Avelar", "Lanças de São João", "medium-cavalry", None, 1000, 3, "inexperienced"),
+    ("Avelar", "Milícia", "irregular-infantry", "slinger", 1200, 0, "irregular"),
+    ("Horde", "Caçadores", "light-infantry", "expert-archer", 100, 15, "elite"),
+]
+
+needs_libreoffice = pytest.mark.skipif(
+    not shutil.which("soffice"), reason="LibreOffice (soffice) is not installed"
+)
+
+
+def units(cli):
+    keys = ("army", "name", "type", "ranged", "soldiers", "missions", "quality")
+    return [tuple(unit[key] for key in keys) for unit in cli.json("unit list")]
+
+
+def by_name(cli, noun="unit"):
+    return {it["name"]: it for it in cli.json(f"{noun} list --gm")}
+
+
+def book(sheets):
+    workbook = Workbook()
+    workbook.remove(workbook.active)
+    for title, rows in sheets.items():
+        sheet = workbook.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return workbook
+
+
+def write(rows, name="roster.xlsx"):
+    book(rows if isinstance(rows, dict) else {"Sheet1": rows}).save(name)
+    return name
+
+
+class Editor:
+    """One sheet of an exported workbook, its cells found by the row's name and the header."""
+
+    def __init__(self, sheet):
+        self.sheet = sheet
+        self.columns = {cell.value: cell.column for cell in sheet[1]}
+
+    def row(self, name):
+        column = 2 if "Faction" not in self.columns else 1
+        return next(it[0].row for it in self.sheet.iter_rows() if it[column - 1].value == name)
+
+    def set(self, name, **values):
+        self.fill(self.row(name), **values)
+
+    def fill(self, row, **values):
+        for header, value in values.items():
+            self.sheet.cell(row, self.columns[header]).value = value
+
+    def add(self, copy_of=None, **values):
+        row = self.row(None)
+        for cell in self.sheet[self.row(copy_of)] if copy_of else ():
+            if cell.data_type != "f":
+                self.sheet.cell(row, cell.column).value = cell.value
+        self.fill(row, **values)
+
+    def delete(self, name):
+        self.sheet.delete_rows(self.row(name))
+
+    def reverse(self, with_hidden):
+        width = len(self.columns) - (not with_hidden)
+        rows = list(self.sheet.iter_rows(min_row=2, max_row=self.row(None) - 1, max_col=width))
+        values = [[cell.value for cell in row] for row in rows]
+        for row, new in zip(rows, reversed(values), strict=True):
+            for cell, value in zip(row, new, strict=True):
+                if cell.data_type != "f":
+                    cell.value = value
+
+
+@contextmanager
+def editing(name="roster.xlsx", sheet="Units", save_as=None):
+    workbook = load_workbook(name)
+    yield Editor(workbook[sheet])
+    workbook.save(save_as or name)
+
+
+def libreoffice(name, extension):
+    """Opens the file, and saves it under `saved/`."""
+    profile = f"-env:UserInstallation={Path('profile').absolute().as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", extension, "--outdir", "saved"]
+    subprocess.run([*command, name], check=True, capture_output=True, timeout=180)
+    return f"saved/{Path(name).stem}.{extension}"
