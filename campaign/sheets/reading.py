@@ -87,7 +87,8 @@ def _lay_out_all(
         )
     whole = Layout()
     for sheet, layout in layouts:
-        if not any(layout is chosen for _sheet, chosen in rosters):
+        is_empty_table = layout.has_table and not layout.entries
+        if not is_empty_table and not any(layout is chosen for _sheet, chosen in rosters):
             kind = "hidden-sheet" if sheet.hidden else "skipped-sheet"
             whole.remarks.append(Remark(kind, sheet.name))
             continue

@@ -1,5 +1,6 @@
 """From the cells of an entry to the values that the campaign stores."""
 
+import re
 from collections.abc import Callable
 from datetime import date, datetime
 from decimal import Decimal
@@ -32,7 +33,9 @@ _BLANKS: Values = {
     **dict.fromkeys(("commander", "player"), False),
     "wounds": 0,
 }
-_FREE_TEXT = ("army", "name", "faction", "notes", "secret")
+# Where a dash or "n/a" is not as good as a blank.
+_TAKEN_AS_TYPED = ("army", "name", "faction", "notes", "secret", "type", "soldiers")
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+?0?\d")
 
 
 class ValueReader:
@@ -101,6 +104,9 @@ class ValueReader:
         return columns
 
     def _read(self, row: SheetRow, field: str, value: Value) -> None:
+        if field in ("soldiers", "missions") and _SCIENTIFIC.fullmatch(str(value)):
+            value = float(str(value).replace(",", "."))
+            self._roster.remarks.append(Remark("scientific", row.cell(field)))
         key = (field, type(value), value)
         if key not in self._known:
             self._known[key] = self._understand(field, value)
@@ -123,7 +129,7 @@ class ValueReader:
         try:
             return self._readers[field](value)
         except Refusal as refusal:
-            is_blank = field not in _FREE_TEXT and vocabulary.is_nothing(str(value))
+            is_blank = field not in _TAKEN_AS_TYPED and vocabulary.is_nothing(str(value))
             return None if is_blank else refusal
 
     def _finish_unit(self, row: SheetRow, cells: dict[str, Value]) -> None:
@@ -136,7 +142,7 @@ class ValueReader:
             if kind.ranged:
                 values["ranged"] = kind.ranged
         for field in ("type", "soldiers"):
-            if field in row.columns and field not in values and not self._failed(field, cells):
+            if field in row.columns and field not in cells:
                 self._fail(row, field, _("The cell is empty. Fill it in, or delete the row."))
         if row.faulty:
             return
@@ -144,10 +150,6 @@ class ValueReader:
             self._weigh_quality(row, quality)
         if "power" in cells and {"type", "soldiers", "missions"} <= values.keys():
             self._check_power(row, cells["power"])
-
-    def _failed(self, field: str, cells: dict[str, Value]) -> bool:
-        value = cells.get(field)
-        return value is not None and isinstance(self._known[field, type(value), value], Refusal)
 
     def _weigh_quality(self, row: SheetRow, quality: str) -> None:
         values, rule = row.values, self._rules.qualities[quality]

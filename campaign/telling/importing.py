@@ -62,6 +62,10 @@ def notes(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
 
 def warnings(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
     told = list(_sentences(rules, remarks, _WARNINGS))
+    if cells := _cells(remarks, "scientific"):
+        told.append(
+            _("A number such as 1.23E+03 may have been rounded. Check {cells}.", cells=cells)
+        )
     if cells := _cells(remarks, "no-missions"):
         told.append(
             _(

@@ -8,30 +8,17 @@ from campaign.rules import engine
 from campaign.rules.aftermath import reckon
 from campaign.rules.awaited import awaiting
 from campaign.rules.moves import Roll
-from tests.support.field import Field, character, force
+from tests.support.field import Field, force
+from tests.support.known_answers import KNOWN_ANSWERS, VETERAN
 
 BATTLES = 3000
-D8 = {"battle": "d8", "spirit": "d8"}
-VETERAN = character(rank="veteran", fighting="d10", toughness=8)
 
 
 def winner(state, seed):
     return next(it.ending for it, _entry in engine.play_out(state, seed) if it.ending).winner
 
 
-@pytest.mark.parametrize(
-    ("attacker", "defender", "chances"),
-    [
-        (force(10), force(10), (0.484944, 0.484944, 0.030112)),
-        (force(10), force(7), (0.687710, 0.311103, 0.001187)),
-        (
-            force(10, **D8),
-            force(7, ["terrain-major", "fortified"], **D8),
-            (0.318336, 0.680791, 0.000873),
-        ),
-        (force(7, heroes=[VETERAN], **D8), force(10, **D8), (0.370334, 0.628051, 0.001615)),
-    ],
-)
+@pytest.mark.parametrize(("attacker", "defender", "chances"), KNOWN_ANSWERS)
 def test_seeded_battles_agree_with_the_exact_chances(attacker, defender, chances):
     state = Field(attacker, defender).state
     wins = Counter(winner(state, seed) for seed in range(BATTLES))

@@ -138,6 +138,12 @@ def test_a_formula_is_read_by_its_stored_value_unless_that_is_a_placeholder(cli)
     assert units(cli) == UNITS
 
 
+def test_scientific_notation_is_read_with_a_warning(cli):
+    Path("roster.csv").write_bytes(delimited().replace("1200", "1.20E+03").encode())
+    assert "rounded. Check roster.csv!E3" in cli.run("import roster.csv").err
+    assert units(cli) == UNITS
+
+
 def test_a_stray_value_in_the_last_row_is_ordinary(cli):
     workbook = book({"Sheet1": [HEADER, *ROWS]})
     workbook.active["Z1048576"] = "x"

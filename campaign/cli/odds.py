@@ -1,0 +1,49 @@
+"""campaign odds"""
+
+from typing import Any
+
+import click
+
+from campaign.actions.odds import Questions, get_odds
+from campaign.cli import shared_options as shared
+from campaign.cli import terminal
+from campaign.cli.command import Invocation, Reply, command, option
+from campaign.cli.documents.odds import odds_json
+from campaign.cli.views.odds import odds_view
+from campaign.i18n import N_, _
+from campaign.records.battle import Setup
+
+
+@command(
+    "odds",
+    help=N_(
+        "The chances of a battle, before it is fought.\n\n"
+        "It takes the same set-up as a battle, counts the players' heroes in and Bennies out, and "
+        "changes nothing. With no sides, it gives the odds of the open battle from here."
+    ),
+    example=N_(
+        'campaign odds "Avelar" "Horde" -d fortified --soldiers "Guard=-100" --by-token\n'
+        'campaign odds "Avelar" "Horde" --how-many "heavy infantry veteran"'
+    ),
+)
+@shared.setup(required=False)
+@option(
+    "--soldiers",
+    multiple=True,
+    metavar="UNIT=N",
+    help=N_('What if a unit had "Guard=600", "Guard=+200" or "Guard=-100"? May be repeated.'),
+)
+@option("--by-token", is_flag=True, help=N_("Show how the odds move with each token."))
+@option(
+    "--how-many",
+    metavar="TYPE",
+    help=N_("How many more of these troops, a kind or a unit, would even the odds."),
+)
+@option("--side", metavar="SIDE", help=N_("Who gets them; else the unit's side, or the underdog."))
+@option("--chance", default="50", metavar="N", help=N_("The chance to reach, if not 50%."))
+def odds(app: Invocation, setup: Setup, **asked: Any) -> Reply:
+    if setup.attacker and not setup.defender:
+        raise click.UsageError(_("Name the defender too."))
+    with terminal.progress(_("Working out the odds…")):
+        found = get_odds(app.campaign, setup, Questions(**asked))
+    return Reply(odds_json(found), odds_view(found))

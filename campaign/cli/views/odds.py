@@ -1,0 +1,133 @@
+"""The odds of a battle, with bars."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from campaign.actions.odds import Odds
+from campaign.cli.terminal import Block, Grid, Line, heading
+from campaign.cli.views.battle import force_lines
+from campaign.i18n import _, number
+from campaign.rules.forces import SIDES
+from campaign.rules.odds.forecast import Forecast, SideForecast
+from campaign.rules.odds.what_if import Needed
+from campaign.rules.ruleset import Rules
+from campaign.telling import labels
+
+_BAR = 20
+
+
+def odds_view(odds: Odds) -> Iterator[Block]:
+    state, forecast = odds.state, odds.forecast
+    sides = [forecast.side(side) for side in SIDES]
+    for side in SIDES:
+        yield from force_lines(state.rules, side, state.side(side).force, state.side(side).tokens)
+    yield ""
+    yield heading(_("The odds from here") if odds.is_open else _("The odds"))
+    results = [(_("{side} wins", side=it.name), it.wins) for it in sides]
+    results.append((_("nobody wins"), forecast.draw))
+    yield Grid(["", "", ""], [(who, _bar(it), _percent(it)) for who, it in results], indent=2)
+    yield Line(_certainty(forecast), "dim", indent=2)
+    yield ""
+    yield heading(_("What to expect"))
+    yield Line(_("Rounds: about {rounds}.", rounds=number(Decimal(forecast.rounds), 1)), indent=2)
+    for own in sides:
+        yield from (Line(line, indent=2) for line in _cost(own))
+    if heroes := [hero for own in sides for hero in own.heroes]:
+        yield ""
+        yield Grid(
+            [_("Hero"), _("Wounded in it"), _("Incapacitated")],
+            [(it.name, _gauge(it.wounded), _gauge(it.incapacitated)) for it in heroes],
+            indent=2,
+        )
+    if odds.by_token:
+        yield from _by_token(odds)
+    if odds.needed:
+        yield ""
+        yield heading(_needed(state.rules, odds.needed))
+
+
+def _certainty(forecast: Forecast) -> str:
+    if forecast.margin is None:
+        return _("Exact, aces included, with no Bennies spent.")
+    return _(
+        "Simulated, with no Bennies spent: right to within {margin} of a point, 19 times in 20.",
+        margin=number(Decimal(forecast.margin * 100), 1),
+    )
+
+
+def _cost(side: SideForecast) -> Iterator[str]:
+    yield _(
+        "{side} loses about {lost} of {soldiers}.",
+        side=side.name,
+        lost=round(side.soldiers_lost),
+        soldiers=labels.soldiers(side.soldiers),
+    )
+    likeliest = sorted(side.fates.items(), key=lambda pair: -pair[1])
+    fates = [
+        f"{labels.fate_name(fate)}\u00a0{_percent(chance).strip()}"
+        for fate, chance in likeliest
+        if fate != "held" and chance >= 0.0005
+    ]
+    if fates:
+        yield "  " + _("How it may leave the field: {fates}.", fates=", ".join(fates))
+
+
+def _by_token(odds: Odds) -> Iterator[Block]:
+    present = odds.forecast
+    yield ""
+    yield heading(_("Token by token"))
+    yield Grid(
+        [_("Tokens"), _("Attacker"), _("Defender"), _("Draw"), ""],
+        [
+            (
+                f"{it.attacker.tokens:>2} × {it.defender.tokens}",
+                f"{_bar(it.attacker.wins)} {_percent(it.attacker.wins)}",
+                _percent(it.defender.wins),
+                _percent(it.draw),
+                "←" * all(it.side(side).tokens == present.side(side).tokens for side in SIDES),
+            )
+            for it in odds.by_token
+        ],
+        indent=2,
+    )
+
+
+def _needed(rules: Rules, needed: Needed) -> str:
+    troop, forecast = needed.troop, needed.forecast
+    kind = labels.troop_kind(rules, troop.type, troop.ranged)
+    values = {
+        "side": forecast.side(needed.side).name,
+        "chance": _percent(forecast.side(needed.side).wins).strip(),
+        "wanted": round(needed.wanted * 100),
+        "count": troop.soldiers,
+        "kind": f"{kind}, {labels.quality_name(rules, troop.quality)}",
+        "tokens": f"{forecast.attacker.tokens} × {forecast.defender.tokens}",
+    }
+    if not needed.reached:
+        return _(
+            "No number of such troops gives {side} {wanted}%: it gets no further than {chance}. "
+            "Try a condition, or a better commander.",
+            **values,
+        )
+    if not troop.soldiers:
+        return _("{side} needs no more troops: it already has {chance}.", **values)
+    return _(
+        "With {count} more ({kind}), the tokens are {tokens} and {side} has {chance}.", **values
+    )
+
+
+def _percent(chance: float) -> str:
+    """Never rounded into a certainty that it is not."""
+    points = Decimal(chance * 100)
+    if 1e-12 < chance < 0.0005 or 0.9995 <= chance < 1 - 1e-12:
+        bound = "<" + number(Decimal("0.1")) if chance < 0.5 else ">" + number(Decimal("99.9"))
+        return f"{bound}%".rjust(6)
+    return f"{number(points, 1)}%".rjust(6)
+
+
+def _bar(chance: float, width: int = _BAR) -> str:
+    return ("█" * round(chance * width)).ljust(width, "░")
+
+
+def _gauge(chance: float) -> str:
+    return f"{_bar(chance, _BAR // 2)} {_percent(chance)}"

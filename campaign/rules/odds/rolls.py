@@ -1,0 +1,56 @@
+"""The chances of single rolls. Aces are followed until what is left is below a float's notice."""
+
+from collections import defaultdict
+from functools import cache
+
+import numpy as np
+
+from campaign.rules.dice import CONFIRMING_DIE, TraitDice, successes
+from campaign.rules.ruleset import Rules
+
+NEGLIGIBLE = 1e-17
+
+
+@cache
+def throws(dice: TraitDice) -> list[tuple[int, bool, float]]:
+    """Each best die that a trait roll can show, whether it is critical, and its chance."""
+
+    def at_least(total: int) -> float:
+        own = _at_least(dice.sides, total)
+        wild = _at_least(dice.wild_die, total) if dice.wild_die else 0
+        return own + wild - own * wild
+
+    critical = 1 / (dice.sides * (dice.wild_die or CONFIRMING_DIE))
+    found = [(1, True, critical)]
+    if not dice.wild_die:
+        found.append((1, False, 1 / dice.sides - critical))
+    best, left = 2, at_least(2)
+    while left > NEGLIGIBLE:
+        beyond = at_least(best + 1)
+        found.append((best, False, left - beyond))
+        best, left = best + 1, beyond
+    return found
+
+
+def success_chances(rules: Rules, dice: TraitDice, modifier: int) -> dict[int, float]:
+    chances: dict[int, float] = defaultdict(float)
+    for best, critical, chance in throws(dice):
+        chances[successes(rules, best + modifier, critical)] += chance
+    return chances
+
+
+@cache
+def damage_chances(count: int, sides: int) -> list[float]:
+    """By the total."""
+    one = [0.0]
+    while (left := _at_least(sides, len(one))) > NEGLIGIBLE:
+        one.append(left - _at_least(sides, len(one) + 1))
+    chances = np.ones(1)
+    for _die in range(count):
+        chances = np.convolve(chances, one)
+    return list(map(float, chances))
+
+
+def _at_least(sides: int, total: int) -> float:
+    aces, rest = divmod(total - 1, sides)
+    return (sides - rest) / sides * (1 / sides) ** aces

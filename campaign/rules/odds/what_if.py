@@ -1,0 +1,92 @@
+"""The same battle with other tokens, or with more troops."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from campaign.counts import MAX_SOLDIERS
+from campaign.errors import Refusal
+from campaign.rules import engine
+from campaign.rules.forces import Banner, Side, Troop
+from campaign.rules.moves import Reinforce
+from campaign.rules.odds.forecast import Forecast, forecast
+from campaign.rules.power import power_of
+from campaign.rules.state import State
+
+_TOKENS_AROUND = 4
+# Beyond this many more tokens, a battle under way is past helping.
+_MOST_STEPS = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class Needed:
+    """The fewest such troops that give a side the chance wanted; or, if none do, the best."""
+
+    side: Side
+    troop: Troop
+    wanted: float
+    forecast: Forecast
+
+    @property
+    def reached(self) -> bool:
+        return self.forecast.side(self.side).wins >= self.wanted
+
+
+def by_token(state: State, is_open: bool) -> Iterator[Forecast]:
+    """Every opening there can be; in an open battle, a few tokens more or fewer."""
+    full, fewest = state.rules.tokens, min(state.rules.battle.minimum_tokens, state.rules.tokens)
+    if is_open:
+        now = state.attacker.tokens
+        counts = range(now + _TOKENS_AROUND, max(now - _TOKENS_AROUND, 1) - 1, -1)
+        pairs = [(count, state.defender.tokens) for count in counts]
+    else:
+        pairs = [(full, count) for count in range(fewest, full)]
+        pairs += [(count, full) for count in range(full, fewest - 1, -1)]
+    for attacker, defender in pairs:
+        yield forecast(
+            state.with_side("attacker", tokens=attacker).with_side("defender", tokens=defender)
+        )
+
+
+def troops_needed(state: State, is_open: bool, side: Side, like: Troop, wanted: float) -> Needed:
+    """The odds move only when the tokens do, so only those numbers of troops are tried."""
+
+    def troop(soldiers: int) -> Troop:
+        sized = replace(like, soldiers=soldiers)
+        return replace(sized, power=power_of(state.rules, sized))
+
+    def joined(soldiers: int) -> State:
+        return _joined(state, is_open, side, troop(soldiers)) if soldiers else state
+
+    joined(1)  # Refused here if no troops can arrive now.
+    soldiers = 0
+    for _step in range(_MOST_STEPS):
+        found = Needed(
+            side=side, troop=troop(soldiers), wanted=wanted, forecast=forecast(joined(soldiers))
+        )
+        if found.reached or not (soldiers := _next_token(joined, soldiers)):
+            break
+    return found
+
+
+def _joined(state: State, is_open: bool, side: Side, troop: Troop) -> State:
+    if is_open:
+        return engine.apply(state, Reinforce(side, Banner(uid=None, name=troop.name), (troop,)))[0]
+    state = state.with_force(side, troops=(*state.side(side).force.troops, troop))
+    opening = engine.deploy(state.rules, state.attacker.force, state.defender.force)
+    return engine.begin(state.rules, opening)
+
+
+def _next_token(joined: Callable[[int], State], soldiers: int) -> int:
+    """The next number of soldiers at which the tokens change; 0 if there is none."""
+
+    def tokens(count: int) -> tuple[int, int] | None:
+        try:
+            state = joined(count)
+        except Refusal:  # More tokens than a side may have.
+            return None
+        return state.attacker.tokens, state.defender.tokens
+
+    now = tokens(soldiers)
+    more = bisect_left(range(MAX_SOLDIERS + 1), True, soldiers, key=lambda it: tokens(it) != now)
+    return more if more <= MAX_SOLDIERS and tokens(more) else 0

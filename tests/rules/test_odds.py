@@ -1,0 +1,98 @@
+from statistics import fmean, pstdev
+
+import pytest
+from hypothesis import given, settings
+
+from campaign.rules import engine
+from campaign.rules.aftermath import reckon
+from campaign.rules.forces import SIDES
+from campaign.rules.moves import ChangeCondition
+from campaign.rules.notation import parse_condition
+from campaign.rules.odds.forecast import forecast
+from tests.support import icepool_battle
+from tests.support.field import Field, character, force
+from tests.support.house_rules import any_rules, rules_with
+from tests.support.known_answers import KNOWN_ANSWERS, VETERAN
+from tests.support.odds import chances, duel
+
+BATTLES = 1200
+EXTRA = character("Extra", wild_card=False, fighting="d8")
+HURT = character("Hurt", fighting="d12", wounds=2)
+
+
+def assert_agrees_with_play(state):
+    """Every figure, within four standard errors of its mean over seeded battles."""
+    ends = [list(engine.play_out(state, seed))[-1][0] for seed in range(BATTLES)]
+    outcomes, found = [reckon(end) for end in ends], forecast(state)
+    fought = state.round - (not state.between_rounds)
+    figures = [(found.rounds, [end.round - fought for end in ends])]
+    for side in SIDES:
+        own = found.side(side)
+        figures.append((own.soldiers_lost, [it.side(side).soldiers_lost for it in outcomes]))
+        for fate in own.fates.keys() | {end.ending.fate(side) for end in ends}:
+            figures.append((own.fates[fate], [end.ending.fate(side) == fate for end in ends]))
+        now = {hero.name: hero.wounds for hero in state.side(side).force.heroes}
+        for risk in own.heroes:
+            after = [h for it in outcomes for h in it.side(side).heroes if h.name == risk.name]
+            figures.append((risk.wounded, [it.wounds > now[risk.name] for it in after]))
+            figures.append((risk.incapacitated, [it.incapacitated for it in after]))
+    for expected, seen in figures:
+        error = 4 * pstdev(map(float, seen)) / BATTLES**0.5 + 4 / BATTLES
+        assert fmean(seen) == pytest.approx(expected, abs=error)
+
+
+@pytest.mark.parametrize(("attacker", "defender", "known"), KNOWN_ANSWERS)
+def test_the_known_answers(attacker, defender, known):
+    assert chances(Field(attacker, defender).state) == pytest.approx(known, abs=5e-7)
+
+
+def test_icepool_agrees():
+    theirs = [float(it) for it in icepool_battle.solve(10, 2)]
+    assert chances(duel(10, 2)) == pytest.approx(theirs, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "house_rules",
+    [
+        "",
+        "tokens 5 morale.both_fail draw aftermath.recovery false",
+        "morale.after_percent_lost 50 morale.both_fail fight-on heroes.failure.bonus -1",
+        "morale.roll_per_token true battle.tokens_per_success 2 dice.raise_step 6 dice.wild_die 8",
+    ],
+)
+def test_the_odds_follow_the_campaigns_rules(house_rules):
+    attacker = force(8, ["artillery-light"], [VETERAN, EXTRA], spirit="d10")
+    defender = force(10, ["cornered"], [HURT], wild_card=False)
+    assert_agrees_with_play(Field(attacker, defender, rules_with(house_rules)).state)
+
+
+@pytest.mark.parametrize("answers", [1, 3, 5, 6, 7])
+def test_the_odds_from_the_middle_of_a_round(rules, answers):
+    field = Field(force(10, heroes=[VETERAN]), force(9, heroes=[HURT]))
+    field.do(ChangeCondition("defender", parse_condition(rules, "rally=morale+3"), "next-round"))
+    field.roll(*[2, 13, 5, 4, 9, 3, 2][:answers])
+    assert_agrees_with_play(field.state)
+
+
+def test_a_simulation_keeps_within_its_margin_of_the_exact_answer():
+    state = Field(force(9, heroes=[VETERAN, HURT]), force(10, heroes=[EXTRA, VETERAN])).state
+    exact, sampled = forecast(state), forecast(state, simulate=True)
+    assert exact.margin is None
+    assert 0 < sampled.margin <= 0.01
+    assert chances(state, simulate=True) == pytest.approx(chances(state), abs=sampled.margin)
+    for ours, theirs in zip(exact.attacker.heroes, sampled.attacker.heroes, strict=True):
+        assert theirs.incapacitated == pytest.approx(ours.incapacitated, abs=sampled.margin)
+
+
+def test_a_battle_in_which_nobody_can_score_is_a_draw():
+    hopeless = force(10, ["mud=-20", "fog=-20", "plague=-20"])
+    assert chances(Field(hopeless, hopeless).state) == pytest.approx((0, 0, 1), abs=1e-5)
+
+
+@settings(max_examples=15)
+@given(any_rules())
+def test_under_any_rules_the_chances_add_up(rules):
+    found = forecast(Field(force(10, heroes=[VETERAN]), force(6), rules).state)
+    assert found.margin is None
+    for side in SIDES:
+        assert sum(found.side(side).fates.values()) == pytest.approx(1, abs=1e-9)
