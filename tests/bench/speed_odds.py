@@ -15,14 +15,23 @@ TIMED += "print(json.dumps([time.perf_counter() - start, *map(float, odds)]))"
 OURS = TIMED.format(
     "from tests.support.odds import chances, duel\nstate = duel(10, 7)", "chances(state)"
 )
-ICEPOOL = TIMED.format("from tests.support.icepool_battle import solve", "solve(10, 7)")
+CHAIN, RECURSION = (
+    TIMED.format("from tests.support import icepool_battle", f"icepool_battle.{it}(10, 7)")
+    for it in ("as_markov_chain", "by_recursion")
+)
 
 
 def measure(folder):
-    laps = [[_run(code) for code in (OURS, ICEPOOL)] for _lap in range(5)]
-    ours, theirs = (statistics.median(lap[at][0] for lap in laps) for at in (0, 1))
-    working = f"{theirs:.2f} s / {ours:.4f} s"
-    yield Figure("odds of 10 v 7, faster than icepool", theirs / ours, "×", working, at_least=50)
+    laps = [[_run(code) for code in (OURS, CHAIN, RECURSION)] for _lap in range(5)]
+    ours, theirs, helped = (statistics.median(lap[at][0] for lap in laps) for at in range(3))
+    working = f"{theirs:.2f} s / {ours:.3f} s; with a recursion written for it, {helped:.2f} s"
+    yield Figure(
+        "odds of 10 v 7, faster than icepool's Markov chain",
+        theirs / ours,
+        "×",
+        working,
+        at_least=50,
+    )
     gap = max(abs(a - b) for a, b in zip(laps[0][0][1:], laps[0][1][1:], strict=True))
     yield Figure("odds of 10 v 7, difference from icepool", gap, "", at_most=1e-9)
     yield _parties(folder)

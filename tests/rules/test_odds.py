@@ -24,7 +24,7 @@ def assert_agrees_with_play(state):
     """Every figure, within four standard errors of its mean over seeded battles."""
     ends = [list(engine.play_out(state, seed))[-1][0] for seed in range(BATTLES)]
     outcomes, found = [reckon(end) for end in ends], forecast(state)
-    fought = state.round - (not state.between_rounds)
+    fought = state.round - (not state.between_rounds and not state.ending)
     figures = [(found.rounds, [end.round - fought for end in ends])]
     for side in SIDES:
         own = found.side(side)
@@ -47,7 +47,7 @@ def test_the_known_answers(attacker, defender, known):
 
 
 def test_icepool_agrees():
-    theirs = [float(it) for it in icepool_battle.solve(10, 2)]
+    theirs = [float(it) for it in icepool_battle.as_markov_chain(10, 2)]
     assert chances(duel(10, 2)) == pytest.approx(theirs, abs=1e-9)
 
 
