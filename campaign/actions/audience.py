@@ -1,12 +1,13 @@
 """Who a report is for, and which battles and armies they know of."""
 
 from collections import defaultdict
-from typing import cast
+from typing import NamedTuple, cast
 
 from sqlmodel import col, select
 
 from campaign.i18n import _
-from campaign.records.handouts import Audience, Lineup
+from campaign.records.battle import BattleRecord
+from campaign.records.handouts import Audience, Lineup, Sighting
 from campaign.rules.forces import SIDES, Side
 from campaign.store import roster
 from campaign.store.tables.battles import Battle, BattleArmy
@@ -53,6 +54,43 @@ def battles_known(tx: Reading, audience: Audience) -> dict[int, Lineup]:
         for number in tx.session.exec(numbers)
     }
     return {number: lineup for number, lineup in lineups.items() if audience.sides_known(lineup)}
+
+
+class Acquaintance(NamedTuple):
+    friends: frozenset[str]
+    """The uids of the armies that they see in full."""
+    foes: dict[str, int]
+    """Those of the others that they have met, each with the battle in which they last did."""
+
+
+def acquaintance(tx: Reading, audience: Audience) -> Acquaintance:
+    """An army of another faction is a friend or a foe as it was when they last met."""
+    if audience.name is None:
+        return Acquaintance(frozenset(tx.session.exec(select(Army.uid))), {})
+    last_met: dict[str, int | None] = {}
+    for number, lineup in battles_known(tx, audience).items():
+        own = audience.sides_known(lineup)
+        for side in SIDES:
+            last_met |= {uid: None if side in own else number for uid in lineup[side] if uid}
+    last_met |= dict.fromkeys(audience.faction)
+    foes = {uid: number for uid, number in last_met.items() if number}
+    return Acquaintance(frozenset(last_met.keys() - foes.keys()), foes)
+
+
+def sighting(battle: BattleRecord, army_uid: str) -> Sighting:
+    force, name = next(
+        (battle.force(side), banner.name)
+        for side in SIDES
+        for banner in battle.force(side).armies
+        if banner.uid == army_uid
+    )
+    leaders = (it for it in (force.commander, *force.heroes) if it.army == name)
+    return Sighting(
+        name=name,
+        battle=battle,
+        troops=tuple(troop for troop in force.troops if troop.army == name),
+        leaders=tuple(it.name for it in leaders if it.name),
+    )
 
 
 def secrets_for(tx: Reading, audience: Audience) -> dict[str, str]:

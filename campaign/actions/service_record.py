@@ -33,6 +33,17 @@ def get_service_record(campaign: Campaign, army_name: str, name: str) -> Service
         )
 
 
+def battles_borne(tx: Reading, unit: Unit) -> dict[int, str]:
+    """Each battle that its soldiers fought in, by number, with the uid that they fought under."""
+    entries = _entries(tx, unit.id)
+    inherited = {
+        battle.number: forebear.uid
+        for forebear in _forebears(tx, unit, entries)
+        for battle in forebear.battles
+    }
+    return inherited | {battle.number: unit.uid for battle in _battles(tx, entries)}
+
+
 def _armies_called(tx: Reading, name: str) -> Sequence[Army]:
     """Removed ones too, the latest first."""
     query = select(Army).filter_by(name_key=fold(clean_name(name)))

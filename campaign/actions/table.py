@@ -85,9 +85,7 @@ def has_moved_on(campaign: Campaign, seen: Position) -> bool:
 
 
 def on_the_field(state: State) -> set[str]:
-    forces = [state.side(side).force for side in SIDES]
-    groups = ((it.armies, it.troops, it.heroes, [it.commander]) for it in forces)
-    return {member.uid for force in groups for group in force for member in group if member.uid}
+    return state.attacker.force.uids | state.defender.force.uids
 
 
 def find_side(state: State, typed: str) -> Side:

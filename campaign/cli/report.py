@@ -11,11 +11,11 @@ import click
 from campaign.actions import handouts
 from campaign.cli import shared_options as shared
 from campaign.cli import terminal
-from campaign.cli.command import PATH, Invocation, Reply, command, option, options
+from campaign.cli.command import PATH, Invocation, Reply, argument, command, option, options
 from campaign.i18n import N_, _, ngettext
+from campaign.records.battle import Setup
 from campaign.records.handouts import Audience, Handout
 from campaign.reports.report import Report
-from campaign.store.file import Campaign
 
 
 @dataclass(frozen=True)
@@ -86,12 +86,54 @@ def battle(app: Invocation, number: int | None, printing: Printing) -> Reply:
     return _write(handout, battle_report(handout), printing)
 
 
-def write_battle_report(campaign: Campaign, path: Path) -> None:
-    """The latest battle, for everyone. A PDF may raise reports.pango.PangoMissing."""
-    from campaign.reports.battle import battle_report
-    from campaign.reports.output import write_report
+@command(
+    "report army",
+    help=N_(
+        "Write an army's book: a summary, and a card for each unit and hero.\n\n"
+        "With --for an enemy of it, only what that enemy saw when they last met."
+    ),
+    example=N_('campaign report army "Avelar" -o avelar.pdf'),
+)
+@argument("army")
+@_printing
+def army(app: Invocation, army: str, printing: Printing) -> Reply:
+    from campaign.actions.army_book import army_handout
+    from campaign.reports.army import army_report
 
-    write_report(battle_report(handouts.battle_handout(campaign)), path)
+    handout = army_handout(app.campaign, army, printing.reader, printing.gm)
+    return _write(handout, army_report(handout), printing)
+
+
+@command(
+    "report chronicle",
+    help=N_("Write the whole campaign: its timeline, each army's power, and a roll of honour."),
+    example=N_("campaign report chronicle -o chronicle.pdf"),
+)
+@_printing
+def chronicle(app: Invocation, printing: Printing) -> Reply:
+    from campaign.actions.chronicle import chronicle_handout
+    from campaign.reports.chronicle import chronicle_report
+
+    with terminal.progress(_("Preparing the report...")):
+        handout = chronicle_handout(app.campaign, printing.reader, printing.gm)
+    return _write(handout, chronicle_report(handout), printing)
+
+
+@command(
+    "report table",
+    help=N_(
+        "Write the sheet for a battle about to be played.\n\n"
+        "It has tokens to cut out, each side's modifiers, the hero table and boxes for the rounds."
+    ),
+    example=N_('campaign report table "Avelar" "Horde" -d fortified -o table.pdf'),
+)
+@shared.setup()
+@_printing
+def table(app: Invocation, setup: Setup, printing: Printing) -> Reply:
+    from campaign.reports.table import table_report
+
+    handout = handouts.table_handout(app.campaign, setup, printing.reader, printing.gm)
+    return _write(handout, table_report(handout), printing)
 
 
 def _write(handout: Handout, report: Report, printing: Printing) -> Reply:

@@ -2,9 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
 
 from campaign.records.battle import BattleRecord
-from campaign.rules.forces import SIDES, Opening, Side
+from campaign.records.mission import MissionRecord
+from campaign.records.roster import ArmyRecord
+from campaign.rules.forces import SIDES, Opening, Side, Troop
 from campaign.rules.ruleset import Rules
 
 Lineup = Mapping[Side, Collection[str | None]]
@@ -56,3 +60,53 @@ class TableHandout(Handout):
     name: str
     place: str
     date: str
+
+
+class Honour(NamedTuple):
+    """A battle that a unit's soldiers fought in."""
+
+    number: int
+    title: str
+    won: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sighting:
+    """An army that the readers know only from the last battle in which they faced it."""
+
+    name: str
+    battle: BattleRecord
+    troops: tuple[Troop, ...]
+    leaders: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArmyHandout(Handout):
+    rules: Rules
+    army: ArmyRecord
+    battles: tuple[Honour, ...]
+    honours: Mapping[str, tuple[Honour, ...]]
+    """By the uid of a unit or a hero."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SightingHandout(Handout):
+    sighting: Sighting
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArmyHistory:
+    army: ArmyRecord
+    is_gone: bool
+    first_power: Decimal
+    """As its first battle or mission began."""
+    powers: Mapping[int, Decimal]
+    """After each of its own, by place in the timeline."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChronicleHandout(Handout):
+    rules: Rules
+    timeline: tuple[BattleRecord | MissionRecord, ...]
+    armies: tuple[ArmyHistory, ...]
+    sightings: tuple[Sighting, ...]

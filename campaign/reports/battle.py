@@ -14,6 +14,7 @@ from campaign.reports.report import Report, Secret, report_of
 from campaign.reports.rounds import Passage, passages, reckoning
 from campaign.rules.forces import SIDES, Side
 from campaign.telling import labels
+from campaign.telling.amendments import amendment_sentences
 from campaign.telling.story import verdict
 
 # Past these, the tokens no longer fit as rows of discs, and are drawn as two lines.
@@ -59,6 +60,7 @@ class BattlePage:
     headline: str
     verdict: str
     notice: str
+    corrections: list[str]
     hosts: list[BattleHost]
     token_rows: list[TokenRow]
     token_lines: LineChart | None
@@ -83,10 +85,11 @@ def battle_report(handout: BattleHandout) -> Report:
         headline=headline(battle),
         verdict=verdict(battle, battle.ending) if battle.ending else "",
         notice=_notice(battle),
+        corrections=amendment_sentences(battle, withheld=set(SIDES) - set(known)),
         hosts=[_host(battle, side, known) for side in SIDES],
-        token_rows=rows,
+        token_rows=[] if battle.recorded else rows,
         token_lines=_token_lines(rows) if crowded else None,
-        prelude=passages(battle, battle.prelude, known),
+        prelude=[] if battle.recorded else passages(battle, battle.prelude, known),
         rounds=[
             RoundTold(number, rows[number].before, passages(battle, happened, known))
             for number, happened in battle.rounds
@@ -105,6 +108,8 @@ def headline(battle: BattleRecord) -> str:
 
 
 def _notice(battle: BattleRecord) -> str:
+    if battle.struck_out:
+        return ""  # Its corrections say so.
     return {
         "open": _("This battle is still being fought. The report tells it so far."),
         "decided": _("Losses and promotions stand only once the GM closes the battle."),
@@ -135,7 +140,7 @@ def _host(battle: BattleRecord, side: Side, sides_known: Collection[Side]) -> Ba
         **vars(host),
         won=stands and battle.winner == side,
         fate=labels.fate_name(fate) if fate else "",
-        reckoning=reckoning(battle, side, sides_known) if stands else [],
+        reckoning=reckoning(battle, side, sides_known) if stands and not battle.recorded else [],
         deeds=deeds(battle, side, known),
         promotions=[
             Promotion(

@@ -37,7 +37,11 @@ def line_chart(
     last = max(len(labels) - 1, 1)
     every = _round_step(last, most_labels)
     return LineChart(
-        across=[Tick(at / last, label) for at, label in enumerate(labels) if at % every == 0],
+        across=[
+            Tick(at / last, label)
+            for at, label in enumerate(labels)
+            if at == last or (at % every == 0 and last - at >= every)
+        ],
         up=[Tick(it / top, number(it)) for it in range(0, top + 1, step)],
         curves=[
             Curve(style, [(at / last, float(value / top)) for at, value in enumerate(values)])

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from campaign.i18n import _
-from campaign.records.handouts import Handout
+from campaign.records.handouts import Handout, Sighting
 from campaign.reports.report import Secret, secrets_of, with_minus
 from campaign.reports.sight import conditions_felt, count_seen
 from campaign.rules.aftermath import SideAftermath
@@ -90,6 +91,27 @@ def troops_by_kind(
     for troop in sorted(troops, key=lambda it: (places.get(it.type, 0), it.ranged or "")):
         kinds.setdefault(labels.troop_kind(rules, troop.type, troop.ranged), []).append(troop)
     return [_row(kind, "", alike, losses, known) for kind, alike in kinds.items()]
+
+
+class Seen(NamedTuple):
+    """An enemy army, as it looked when last met."""
+
+    name: str
+    occasion: str
+    leaders: list[str]
+    kinds: list[TroopRow]
+    total: TroopRow
+
+
+def seen(sighting: Sighting) -> Seen:
+    battle = sighting.battle
+    return Seen(
+        name=sighting.name,
+        occasion=" · ".join(filter(None, [labels.battle_title(battle), battle.date])),
+        leaders=list(sighting.leaders),
+        kinds=troops_by_kind(battle.rules, sighting.troops, None, known=False),
+        total=_row(_("Total"), "", sighting.troops, None, known=False),
+    )
 
 
 def force_secrets(handout: Handout, force: Force) -> list[Secret]:

@@ -121,6 +121,12 @@ class Force:
     def soldiers(self) -> int:
         return sum(troop.soldiers for troop in self.troops)
 
+    @property
+    def uids(self) -> set[str]:
+        """Of all its armies, units and characters that are on a roster."""
+        groups = (self.armies, self.troops, self.heroes, [self.commander])
+        return {member.uid for group in groups for member in group if member.uid}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Opening:

@@ -67,7 +67,7 @@ def test_how_many_is_the_fewest_that_reach_the_chance(cli, troops):
 
 def test_how_many_says_when_none_are_needed_or_none_will_do(cli):
     assert "needs no more" in cli("odds Avelar Horde --how-many Guard")
-    hopeless = "odds Avelar Horde -a dread=morale-20 --how-many Guard --chance 90"
+    hopeless = "odds Avelar Horde -a mud=-20 --how-many Guard --chance 90"
     assert "No number of such troops" in cli(hopeless)
 
 

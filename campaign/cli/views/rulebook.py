@@ -11,10 +11,10 @@ from campaign.rules.house.checks import catalogues
 from campaign.rules.house.keys import Key, dotted, in_english, spellings_of
 from campaign.rules.house.shape import document_of
 from campaign.rules.power import Strength, ladder, power_of, quality_of
-from campaign.rules.ruleset import Archetype, Rules
+from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
-from campaign.rules.traits import Trait
 from campaign.telling import labels
+from campaign.telling.reference import HERO_RESULTS, hero_table, stat_block
 from campaign.telling.settings import MEANINGS, value_text
 from campaign.text import excerpt, not_found
 
@@ -23,22 +23,6 @@ _BY_ARMOUR = {
     N_("mail, or partial plate"): ("medium-infantry", "medium-cavalry"),
     N_("leather"): ("light-infantry", "light-cavalry"),
     N_("little or none"): ("irregular-infantry", "light-cavalry"),
-}
-_HERO_RESULTS = {
-    "failure": N_("failure"),
-    "success": N_("success"),
-    "one_raise": N_("one raise"),
-    "two_raises": N_("two raises or more"),
-}
-_TRAIT_NAMES = {
-    "agility": N_("Agility"),
-    "smarts": N_("Smarts"),
-    "spirit": N_("Spirit"),
-    "strength": N_("Strength"),
-    "vigor": N_("Vigor"),
-    "notice": N_("Notice"),
-    "stealth": N_("Stealth"),
-    "throwing": N_("Throwing"),
 }
 
 
@@ -157,18 +141,12 @@ def _conditions(book: Rulebook) -> Iterator[Block]:
 
 
 def _heroes(book: Rulebook) -> Iterator[Block]:
-    table = book.rules.heroes
-    results = ((key, name, getattr(table, key)) for key, name in _HERO_RESULTS.items())
     yield _("Each round a hero rolls a combat skill, modified by rank and by the lead in tokens.")
     yield Grid(
         [_("Result"), _("To the Battle roll"), _("Damage taken")],
         [
-            (
-                _(name) + _star(book, ("heroes", key)),
-                signed(it.bonus),
-                f"{it.damage}d{table.damage_die}" if it.damage else "—",
-            )
-            for key, name, it in results
+            (it.result + _star(book, ("heroes", it.key)), it.bonus, it.damage)
+            for it in hero_table(book.rules)
         ],
     )
     yield ""
@@ -183,23 +161,7 @@ def _archetypes(book: Rulebook) -> Iterator[Block]:
         types = [str(it.name) for it in book.rules.types.values() if it.archetype == key]
         name = _named(book, "archetypes", key)[0]
         yield f"{name} ({', '.join(types)})" if types else name
-        yield from (Line(line, indent=2) for line in _stat_block(archetype) if line)
-
-
-def _stat_block(it: Archetype) -> Iterator[str]:
-    yield from (_traits(it.attributes), _traits(it.skills))
-    yield _(
-        "Charisma {charisma}, Pace {pace}, Parry {parry}, Toughness {toughness}",
-        **it.model_dump(include={"charisma", "pace", "parry", "toughness"}),
-    )
-    yield _("Gear: {gear}", gear=it.gear)
-
-
-def _traits(traits: dict[str, Trait]) -> str:
-    return ", ".join(
-        f"{_(_TRAIT_NAMES[key]) if key in _TRAIT_NAMES else labels.skill_name(key)}\u00a0{die}"
-        for key, die in traits.items()
-    )
+        yield from (Line(line, indent=2) for line in stat_block(archetype))
 
 
 def _settings(book: Rulebook) -> Iterator[Block]:
@@ -218,7 +180,7 @@ def _plain_settings(rules: Rules) -> Iterator[tuple[Key, object]]:
     pending: list[tuple[Key, object]] = [((key,), it) for key, it in document_of(rules).items()]
     while pending:
         key, value = pending.pop(0)
-        if key[0] in ("format", *catalogues(rules)) or key[-1] in _HERO_RESULTS:
+        if key[0] in ("format", *catalogues(rules)) or key[-1] in HERO_RESULTS:
             continue
         if isinstance(value, dict):
             pending[:0] = [((*key, name), it) for name, it in value.items()]

@@ -1,0 +1,135 @@
+"""campaign demo"""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from campaign.actions.armies import get_roster
+from campaign.actions.battles import fight
+from campaign.actions.campaigns import create_campaign, open_campaign
+from campaign.actions.handouts import battle_handout
+from campaign.actions.importing.merging import import_roster
+from campaign.cli import terminal
+from campaign.cli.command import PATH, Invocation, Reply, argument, command
+from campaign.cli.documents.battle import battle_json
+from campaign.cli.importing import read_sheet
+from campaign.cli.terminal import Block, Line, heading
+from campaign.cli.views.battle import whole_battle
+from campaign.errors import Refusal
+from campaign.files import cannot_write
+from campaign.i18n import N_, _, language
+from campaign.records.battle import BattleRecord, Setup
+from campaign.records.importing import ImportOptions
+from campaign.reports.battle import battle_report
+from campaign.reports.output import write_report
+from campaign.reports.pango import PangoMissing
+from campaign.resources import DATA
+from campaign.sheets.stamps import new_export
+from campaign.sheets.writing import write_roster
+from campaign.store.file import DEFAULT_NAME, Campaign
+
+# A battle of a few rounds, in which heroes bleed and units are promoted.
+_SEED = 69
+
+
+class _Files(NamedTuple):
+    campaign: Path
+    workbook: Path
+    report: Path
+
+
+@command(
+    "demo",
+    help=N_(
+        "Try it: a sample campaign, its workbook and its PDF.\n\n"
+        "They go in FOLDER, or else in a new folder here. Every example in the help works there."
+    ),
+    example=N_("campaign demo"),
+    changes=True,
+)
+@argument("folder", type=PATH, required=False)
+def demo(app: Invocation, folder: Path | None) -> Reply:
+    folder = folder or _fresh_folder()
+    files = _files_in(folder)
+    for path in (*files, files.report.with_suffix(".html")):
+        if os.path.lexists(path):
+            raise Refusal(
+                _(
+                    "{path} already exists, and is never written over. Name another folder.",
+                    path=path,
+                )
+            )
+    with tempfile.TemporaryDirectory() as scratch, terminal.progress(_("Fighting the battle…")):
+        battle, report = _build(Path(scratch) if app.dry_run else folder)
+    files = files._replace(report=folder / report.name)
+    if app.file:
+        terminal.warn(_("Other commands will use {path}, unless given -f.", path=app.file))
+    document = {name: path.absolute() for name, path in files._asdict().items()}
+    return Reply(document | {"battle": battle_json(battle)}, _story(battle, files))
+
+
+def _fresh_folder() -> Path:
+    names = (Path("demo" if it == 1 else f"demo-{it}") for it in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _files_in(folder: Path) -> _Files:
+    return _Files(folder / DEFAULT_NAME, folder / _("roster.xlsx"), folder / _("battle.pdf"))
+
+
+def _build(folder: Path) -> tuple[BattleRecord, Path]:
+    """Gives the battle, and where its report is."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+    files = _files_in(folder)
+    create_campaign(files.campaign, _("The War of Ashes"))
+    campaign = open_campaign(files.campaign)
+    import_roster(
+        campaign, read_sheet(campaign, DATA / "demo" / f"{language()}.csv"), ImportOptions()
+    )
+    attacker, defender = (army.name for army in get_roster(campaign).armies)
+    setup = Setup(
+        attacker=attacker,
+        defender=defender,
+        attacker_conditions=("artillery-light",),
+        defender_conditions=("terrain-minor",),
+        with_heroes=("Lia", "Bento"),
+        name=_("The Battle of Old Ford"),
+        place=_("The banks of the Grey River"),
+        date=_("3rd of Thaw, 412"),
+    )
+    battle = fight(campaign, setup, _SEED)
+    roster = get_roster(campaign)
+    write_roster(roster, new_export(roster.campaign_uid, None), files.workbook)
+    return battle, _print(campaign, files.report)
+
+
+def _print(campaign: Campaign, path: Path) -> Path:
+    report = battle_report(battle_handout(campaign))
+    try:
+        write_report(report, path)
+    except PangoMissing as missing:
+        terminal.warn(missing.message)
+        write_report(report, path := path.with_suffix(".html"))
+    return path
+
+
+def _story(battle: BattleRecord, files: _Files) -> Iterator[Block]:
+    yield from whole_battle(battle)
+    yield ""
+    yield heading(_("The sample campaign is ready."))
+    for label, path in zip((_("Campaign"), _("Workbook"), _("Report")), files, strict=True):
+        yield Line(f"{label}: {path.absolute()}", indent=2, wrap=False)
+    yield ""
+    yield _("To go on with it:")
+    commands = (
+        f'cd "{files.campaign.parent}"',
+        "campaign status",
+        _('campaign battle play "Avelar" "Horde"'),
+    )
+    yield from (Line(it, "cyan", indent=2, wrap=False) for it in commands)
