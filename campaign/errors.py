@@ -1,6 +1,14 @@
-"""The one way in which the program says no."""
+"""The one way in which the program says no, and the one in which it warns and goes on."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+
+on_warning: ContextVar[Callable[[str], None]] = ContextVar("on_warning", default=lambda _text: None)
+"""Set by whoever has a person to tell."""
+
+
+def warn(message: str) -> None:
+    on_warning.get()(message)
 
 
 class Refusal(Exception):

@@ -15,7 +15,7 @@ from campaign.cli import language
 from campaign.cli.command import COMMANDS, global_options
 from campaign.cli.help import Explained, Option
 from campaign.cli.index import SECTIONS, TOPICS
-from campaign.errors import Refusal
+from campaign.errors import Refusal, on_warning
 from campaign.i18n import N_, _, speaking
 
 INTERRUPTED = 130
@@ -104,6 +104,7 @@ def run(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
     _prepare_streams()
     language.translate_click()
+    on_warning.set(_warn)
     with speaking(language.choose(arguments)):
         sys.exit(_exit_status(arguments))
 
@@ -144,6 +145,12 @@ def _fail(message: str) -> int:
 
     terminal.error(message)
     return 1
+
+
+def _warn(message: str) -> None:
+    from campaign.cli import terminal
+
+    terminal.warn(message)
 
 
 def _prepare_streams() -> None:

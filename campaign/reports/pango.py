@@ -12,7 +12,7 @@ from campaign.i18n import _
 _HOMEBREW_LIBRARIES = ("/opt/homebrew/lib", "/usr/local/lib")
 _DYLD_DEFAULT = "/usr/local/lib:/usr/lib"
 _INSTALL_ON_LINUX = {
-    "debian": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0",
+    "debian": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
     "fedora": "sudo dnf install pango",
     "arch": "sudo pacman -S pango",
     "suse": "sudo zypper install libpango-1_0-0",

@@ -1,6 +1,5 @@
 """What to say when a campaign file cannot be used: the cause, and the way back."""
 
-import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +12,6 @@ from campaign.i18n import _
 from campaign.store import backups
 from campaign.store.codec import Garbled
 from campaign.store.database import DEFAULT_NAME
-from campaign.text import printable
 
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_FSYNC)
 _FORBIDDEN = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
@@ -57,11 +55,6 @@ def way_back(path: Path) -> str:
 def restore_command(path: Path, backup: Path) -> str:
     usual = path.absolute() == Path(DEFAULT_NAME).absolute()
     return f'campaign restore "{_short(backup)}"' + ("" if usual else f' -f "{_short(path)}"')
-
-
-def warn(message: str) -> None:
-    """For what the GM must hear of, though the command goes on. The program decides where."""
-    logging.getLogger("campaign").warning(printable(message))
 
 
 def is_damage(error: BaseException) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlmodel import Session
 
-from campaign.errors import Refusal
+from campaign.errors import Refusal, warn
 from campaign.i18n import _
 from campaign.store import database, faults
 from campaign.store.file import Campaign
@@ -26,7 +26,7 @@ def open_older(path: Path, dry_run: bool) -> Campaign:
     except Refusal as obstacle:
         return StandIn(path, obstacle)
     if backup:
-        faults.warn(
+        warn(
             _(
                 "The campaign file was upgraded to this release's format. "
                 "A copy in the old one is kept in {path}",

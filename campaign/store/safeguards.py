@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from campaign.errors import Refusal
+from campaign.errors import Refusal, warn
 from campaign.i18n import _
 from campaign.records.safety import BackupKind
 from campaign.store import backups, database, faults
@@ -37,7 +37,7 @@ class Safeguards:
         owner = backups.owner_of(connection)
         if redos_lost >= _MANY_STEPS:
             kept = insist_on_backup(self._path, "undone", owner)
-            faults.warn(
+            warn(
                 _(
                     "{count} undone steps can no longer be redone. They are kept in {path}",
                     count=redos_lost,
@@ -54,7 +54,7 @@ class Safeguards:
 
     def _warn_once(self, error: sqlite3.Error | OSError) -> None:
         if not self._warned:
-            faults.warn(
+            warn(
                 _(
                     "The automatic backup could not be written in {folder} ({reason}). The next "
                     "change will try again. Meanwhile, save a copy elsewhere: campaign backup FILE",

@@ -48,6 +48,11 @@ def python(code):
     return [sys.executable, "-c", code]
 
 
+def make_demo(folder):
+    subprocess.run([*CAMPAIGN, "--lang", "en", "demo", folder], check=True, capture_output=True)
+    return folder
+
+
 def race(*jobs, runs=9):
     """Each job's median time and peak memory. They take turns, after one run to warm the caches."""
     laps = [[_time(job) for job in jobs] for _lap in range(runs + 1)][1:]

@@ -1,0 +1,71 @@
+"""A campaign of ten years beside the demo. Building it takes a few minutes."""
+
+import random
+import subprocess
+
+from campaign.actions import battles, heroes, missions, units
+from campaign.actions.campaigns import open_campaign
+from campaign.actions.importing.merging import import_roster
+from campaign.cli.importing import read_sheet
+from campaign.records.battle import Setup
+from campaign.records.importing import ImportOptions
+from tests.bench.harness import CAMPAIGN, Figure, Job, make_demo, race, ratio
+
+ARMIES, UNITS, BATTLES, CHANGES = 200, 5_000, 2_000, 20_000
+COMMANDS = {
+    "status": ["status"],
+    "unit edit": ["unit", "edit", "Avelar", "Guard", "--soldiers", "123"],
+    "battle fight": ["battle", "fight", "Avelar", "Horde", "--seed", "7"],
+    "undo": ["undo"],
+}
+
+
+def measure(folder):
+    small, large = make_demo(folder / "small"), make_demo(folder / "large")
+    _age(large / "campaign.db")
+    yield Figure(
+        "ten-year campaign: file", (large / "campaign.db").stat().st_size / 1e6, " MB", at_most=100
+    )
+    for name, arguments in COMMANDS.items():
+        old, new = race(*(_job(name, arguments, it) for it in (large, small)))
+        yield ratio(f"ten-year campaign: {name}, over the demo", old, new, at_most=1.25)
+
+
+def _job(name, arguments, folder):
+    """Each run is taken back, or prepared, by a command that is not timed."""
+
+    def run(line):
+        subprocess.run([*CAMPAIGN, *line], cwd=folder, check=True, capture_output=True)
+
+    def prepare():
+        if name == "undo":
+            run(COMMANDS["battle fight"])
+        elif name != "status":
+            run(["undo"])
+
+    if name in ("unit edit", "battle fight"):
+        run(arguments)
+    return Job([*CAMPAIGN, *arguments], folder, prepare)
+
+
+def _age(path):
+    campaign, rng = open_campaign(path), random.Random(1)
+    rows = (f"Army {it % ARMIES},Unit {it},Light Infantry,5000,0" for it in range(UNITS))
+    roster = path.with_name("aged.csv")
+    roster.write_text("\n".join(["Army,Unit,Type,Soldiers,Missions", *rows]))
+    import_roster(campaign, read_sheet(campaign, roster), ImportOptions())
+    for army in range(ARMIES):
+        for name in ("Captain", "Champion"):
+            fields = heroes.HeroFields(commander=name == "Captain", toughness="12")
+            heroes.add_hero(campaign, f"Army {army}", name, fields)
+    for change in range(CHANGES):
+        unit = rng.randrange(UNITS)
+        army, enemy = (f"Army {it % ARMIES}" for it in (unit, unit + rng.randrange(1, ARMIES)))
+        if change % (CHANGES // BATTLES) == 0:
+            battles.fight(campaign, Setup(attacker=army, defender=enemy), change)
+        elif change % 10 == 5:
+            missions.add_mission(campaign, army, "Patrol")
+        else:
+            units.edit_unit(
+                campaign, army, f"Unit {unit}", None, units.UnitFields(soldiers=5_001 + change)
+            )
