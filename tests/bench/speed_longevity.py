@@ -50,7 +50,7 @@ def _job(name, arguments, folder):
 
 def _age(path):
     campaign, rng = open_campaign(path), random.Random(1)
-    rows = (f"Army {it % ARMIES},Unit {it},Light Infantry,5000,0" for it in range(UNITS))
+    rows = (f"Army {it % ARMIES},Unit {it},Light Infantry,900000,0" for it in range(UNITS))
     roster = path.with_name("aged.csv")
     roster.write_text("\n".join(["Army,Unit,Type,Soldiers,Missions", *rows]))
     import_roster(campaign, read_sheet(campaign, roster), ImportOptions())
@@ -67,5 +67,5 @@ def _age(path):
             missions.add_mission(campaign, army, "Patrol")
         else:
             units.edit_unit(
-                campaign, army, f"Unit {unit}", None, units.UnitFields(soldiers=5_001 + change)
+                campaign, army, f"Unit {unit}", None, units.UnitFields(soldiers=900_001 + change)
             )

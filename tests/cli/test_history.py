@@ -1,0 +1,47 @@
+import pytest
+
+from tests.support.cli import contents
+
+pytestmark = pytest.mark.usefixtures("sample")
+
+
+def test_undo_and_redo_restore_everything_and_say_what(cli):
+    before = contents()
+    cli("battle fight Avelar Horde --seed 7")
+    after = contents()
+    undone = cli("undo")
+    assert "Undone: Battle 1" in undone
+    assert "Missions 4 → 3" in undone
+    assert contents() == before
+    assert "Redone: Battle 1" in cli("redo")
+    assert contents() == after
+    assert "nothing to redo" in cli.refused("redo")
+
+
+def test_to_a_step_and_back(cli):
+    before = contents()
+    cli("undo --to 3")
+    assert cli.json("unit list") == []
+    assert "(undone)" in cli("log")
+    cli("redo --to 11")
+    assert contents() == before
+    assert "no step 99" in cli.refused("undo --to 99")
+    cli("undo --to 1")
+    assert "nothing to undo" in cli.refused("undo")
+
+
+def test_a_change_ends_redo_and_many_undone_steps_are_kept_in_a_backup(cli):
+    cli("undo --to 1")
+    assert "10 undone steps" in cli.run("army add Elves").err
+    assert "nothing to redo" in cli.refused("redo")
+
+
+def test_the_log_is_in_the_current_language_and_follows_old_names(cli):
+    cli("unit edit Avelar Guard --name Wardens")
+    cli("mission add Horde Raid")
+    cli("army edit Avelar --name Realm")
+    cli("unit remove Realm Wardens")
+    actions = [step["action"] for step in cli.json("log --army Avelar --unit Guard")]
+    assert actions == ["unit.add", "unit.edit", "unit.remove"]
+    assert "Raid" not in cli("log --army Realm")
+    assert "Missão" in cli("log --lang pt-BR --army Horde")

@@ -1,0 +1,121 @@
+"""Any released file opens in any later release."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import create_engine, inspect
+
+from campaign.store import database, upgrade
+from tests.support.cli import contents
+from tests.support.fixture_campaign import FIXTURES
+
+NEXT = database.SCHEMA_VERSION + 1
+REVISION = f"""
+import sqlalchemy as sa
+from alembic import op
+revision, down_revision = "{NEXT}", "{NEXT - 1}"
+def upgrade():
+    with op.batch_alter_table("unit", recreate="always") as unit:
+        unit.add_column(sa.Column("banner", sa.String()))
+    {{}}
+"""
+
+
+def holds(now, then):
+    """Later releases only add keys, and an upgrade only adds a step to the log."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], then[key]) for key in then)
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def schema(engine):
+    found = inspect(engine)
+    return {
+        table: (
+            [(it["name"], str(it["type"]), it["nullable"]) for it in found.get_columns(table)],
+            found.get_pk_constraint(table),
+            *(
+                sorted(map(str, describe(table)))
+                for describe in (found.get_foreign_keys, found.get_unique_constraints)
+            ),
+            found.get_check_constraints(table),
+            found.get_table_options(table),
+            sorted(
+                (
+                    it["name"],
+                    it["column_names"],
+                    it["unique"],
+                    *map(str, it["dialect_options"].values()),
+                )
+                for it in found.get_indexes(table)
+            ),
+        )
+        for table in found.get_table_names()
+    }
+
+
+@pytest.fixture
+def next_release(monkeypatch, tmp_path):
+    """As if a later release had one more migration, which ends with the given line."""
+
+    def install(last_line="pass"):
+        folder = shutil.copytree(upgrade.REVISIONS, tmp_path / "migrations")
+        (folder / "format_next.py").write_text(REVISION.format(last_line))
+        monkeypatch.setattr(upgrade, "REVISIONS", folder)
+        monkeypatch.setattr(database, "SCHEMA_VERSION", NEXT)
+
+    return install
+
+
+@pytest.mark.parametrize("version", range(1, NEXT))
+def test_a_file_of_each_format_opens_whole(cli, version):
+    stem = FIXTURES / f"campaign-format-{version}"
+    shutil.copyfile(stem.with_suffix(".db"), "campaign.db")
+    for view, then in json.loads(stem.with_suffix(".json").read_text("utf-8")).items():
+        if version == NEXT - 1 or view not in ("log --all", "status"):
+            assert holds(cli.json(view), then), view
+    cli("battle auto")
+    assert cli.json("battle finish")["state"] == "finished"
+    assert "changes nothing" not in cli(
+        ["import", FIXTURES / "workbook-format-1.xlsx", "--prefer", "sheet"]
+    )
+    assert cli.json("check")["ok"]
+
+
+def test_the_migrated_schema_equals_the_models(sample):
+    migrated = create_engine("sqlite:///migrated.db")
+    with migrated.begin() as connection:
+        upgrade.run_revisions(connection, 0, database.SCHEMA_VERSION)
+    assert schema(migrated) == schema(database.engine(sample.path))
+
+
+def test_an_upgrade_backs_up_first_loses_nothing_and_stops_undo(cli, sample, next_release):
+    cli("battle fight Avelar Horde")
+    before = contents()
+    next_release()
+    assert "was upgraded" in cli.run("status").err
+    after = contents()
+    assert after | {"unit": [row[:-1] for row in after["unit"]]} == before
+    (backup,) = Path("campaign.db.backups").glob("*before-upgrade*")
+    assert contents(backup) == before
+    assert backup.name in cli.refused("undo")
+
+
+def test_a_failed_upgrade_leaves_the_file_as_it_was(cli, sample, next_release):
+    next_release("op.execute('DELETE FROM army')")
+    assert "could not be upgraded" in cli.refused("army add Elves")
+
+
+def test_a_file_from_a_newer_release_is_left_alone(cli, sample):
+    cli("army add Elves")
+    with closing(sqlite3.connect("campaign.db")) as connection:
+        connection.execute(f"PRAGMA user_version = {NEXT}")
+    error = cli.refused("status")
+    assert "newer release" in error
+    assert "_daily_" in error

@@ -1,0 +1,60 @@
+"""Makes the fixture of the present format: `python -m tests.support.fixture_campaign`.
+
+Run it once when a format is added. A fixture of a released format is never made again.
+"""
+
+import json
+import shlex
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from campaign.store.database import SCHEMA_VERSION
+from tests.support.cli import PROGRAM
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+STORY = """
+rules set types.heavy-infantry.cost 2
+export out.xlsx
+mission add Avelar Patrol --losses Guard=5
+unit split Avelar Bowmen --soldiers 100 --name Scouts
+battle record Avelar Horde --winner Horde --losses Knights=40
+unit merge Avelar Bowmen Scouts
+battle amend 1 --losses Guard=3
+mission edit 1 --place Ford
+unit remove Horde Reavers
+hero heal Horde
+battle start Avelar Horde --seed 5 --without Militia -d fortified
+battle bonus Horde +1 omens
+battle story "Crows gather."
+battle roll 2
+battle benny 9
+battle roll
+army add Elves
+undo
+"""
+VIEWS = [
+    *("status", "army list", "unit list --gm", "hero list --gm", "mission show 1", "log --all"),
+    *("battle show 1", "battle show 2", "battle show 3", "unit show Avelar Bowmen", "rules show"),
+]
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(line):
+            command = [*PROGRAM, "--lang", "en", *shlex.split(line)]
+            return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
+
+        for line in ["demo .", *STORY.strip().splitlines()]:
+            run(line)
+        shown = {view: json.loads(run(f"{view} --json")) for view in VIEWS}
+        shown["status"].pop("file", None)
+        stem = FIXTURES / f"campaign-format-{SCHEMA_VERSION}"
+        stem.with_suffix(".json").write_text(json.dumps(shown, ensure_ascii=False) + "\n", "utf-8")
+        shutil.copyfile(Path(folder, "campaign.db"), stem.with_suffix(".db"))
+
+
+if __name__ == "__main__":
+    main()

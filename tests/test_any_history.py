@@ -1,0 +1,153 @@
+"""Any run of commands: undo returns the exact start, redo the end, and no soldier is mislaid."""
+
+import io
+import json
+import shutil
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+
+from campaign.cli.command import COMMANDS
+from campaign.cli.root import run
+from tests.support.cli import contents
+from tests.support.commands import every_command
+from tests.support.sheets import HEADER, write
+
+# {army}, {unit} and {hero} are of one army, {other} is another of its units, and {n} is small.
+RESHAPING = [
+    "unit split {army} {unit} --soldiers {n}0 --name Part{n}",
+    "unit split {army} {unit} --soldiers 7 --name Twin; unit merge {army} Twin {unit}",
+    "unit merge {army} {unit} {other}",
+    "unit move {army} {unit} --to {enemy}",
+]
+ANYTHING = [
+    "army add Army{n} --faction North",
+    "army edit {army} --name Realm{n}",
+    "army add Doomed; unit move {army} {unit} --to Doomed; army remove Doomed",
+    "unit add {army} New{n} --type heavy-infantry --soldiers {n}00",
+    "unit edit {army} {unit} --name Renamed{n} --missions {n}",
+    "unit reinforce {army} {unit} --soldiers {n}00",
+    "unit losses {army} {unit} --soldiers {n}",
+    "unit edit {army} {unit} --untrained; unit train {army} {unit}",
+    "unit remove {army} {unit}",
+    "hero add {army} Hero{n} --wounds 1; hero heal {army}",
+    "hero edit {army} {hero} --commander --rank heroic",
+    "hero move {army} {hero} --to {enemy}",
+    "hero remove {army} {hero}",
+    "mission add {army} Patrol --losses {n}; mission edit 1 --losses {n}0",
+    "mission add {army} Escort --unit {unit}; mission remove {n}",
+    "battle fight {army} {enemy} --seed {n}; battle amend 1 --losses {unit}={n}",
+    "battle record {army} {enemy} --winner {enemy} --losses {army}={n}; battle amend {n} --strike",
+    "battle start {army} {enemy} --without {unit}; battle reinforce a Band:5_siege-engine; "
+    "battle condition d fortified; battle bonus a +{n}; battle abort",
+    "hero add {army} Champion; battle start {army} {enemy}; battle hero Champion --rest; "
+    "battle tokens a +{n}; battle story Crows; battle auto; battle finish",
+    "battle start {army} {enemy}; battle roll 2; battle benny; battle back; "
+    "unit remove {army} {unit}; army add Bystanders; battle abort",
+    "battle start {army} {enemy}; battle retreat a; battle losses {unit} {n}; "
+    "battle waive --mission; battle finish; battle abort",
+    "battle start Few:9_siege-engine Band:9_siege-engine -a fear=morale-20; battle roll 2; "
+    "battle roll 5; battle roll 2; battle overrule a; battle end truce; battle abort",
+    "rules set qualities.average.percent {n}",
+    "rules load house.toml",
+    "import roster.xlsx --prefer sheet --again",
+    "undo; redo",
+    "undo",
+]
+# These begin a history, or end the reach of undo.
+OUTSIDE = {"init", "demo", "restore"}
+
+
+def campaign(line):
+    out = io.StringIO()
+    with redirect_stdout(out), redirect_stderr(out), pytest.raises(SystemExit) as stopped:
+        run([word.replace("_", " ") for word in f"{line} --json".split()])
+    assert stopped.value.code in (0, 1), (line, out.getvalue())
+    return None if stopped.value.code else json.JSONDecoder().raw_decode(_json(out.getvalue()))[0]
+
+
+def _json(output):
+    lines = output.splitlines()
+    return "\n".join(lines[next(at for at, it in enumerate(lines) if it[:1] in ("{", "[")) :])
+
+
+def soldiers():
+    return sum(unit["soldiers"] for unit in campaign("unit list"))
+
+
+def last_step():
+    return max(step["step"] for step in campaign("log --all") if not step["undone"])
+
+
+def test_any_history(sample_file):
+    write(
+        [
+            HEADER,
+            ["Avelar", "Guard", "Heavy Infantry", None, 450, 12],
+            ["Elves", "Bows", "Light Infantry", None, 9, 1],
+        ]
+    )
+    Path("house.toml").write_text("tokens = 5")
+    succeeded = set()
+
+    class History(RuleBasedStateMachine):
+        def __init__(self):
+            super().__init__()
+            shutil.copyfile(sample_file, "campaign.db")
+            self.start, self.first_step = contents(), last_step()
+            self.deck = []
+
+        @initialize(rng=st.randoms(use_true_random=True))
+        def shuffle(self, rng):
+            self.rng, self.deck = rng, rng.sample(ANYTHING, len(ANYTHING))
+
+        def play(self, script):
+            strongest = sorted(campaign("army list"), key=lambda it: -it["power"])[:2]
+            army, enemy = self.rng.sample([it["name"] for it in strongest], 2)
+            names = {"army": army, "enemy": enemy, "n": self.rng.randint(1, 3)}
+            shown = campaign(f"army show {army}")
+            for key, group in (("unit", "units"), ("other", "units"), ("hero", "heroes")):
+                names[key] = self.rng.choice([it["name"] for it in shown[group]] or ["Nobody"])
+            for line in script.format(**names).split("; "):
+                if line == "undo" and last_step() == self.first_step:
+                    break
+                before = contents()
+                if campaign(line) is None:
+                    assert contents() == before
+                else:
+                    succeeded.update((line.split()[0], " ".join(line.split()[:2])))
+
+        @rule(script=st.sampled_from(RESHAPING))
+        def reshape(self, script):
+            before = soldiers()
+            self.play(script)
+            assert soldiers() == before
+
+        @rule()
+        def anything(self):
+            if self.deck:
+                self.play(self.deck.pop())
+
+        def teardown(self):
+            while self.deck:  # Every history holds every action, in an order of its own.
+                self.anything()
+            for script in RESHAPING:
+                self.reshape(script)
+            end, final_step = contents(), last_step()
+            assert campaign("check")["ok"]
+            if final_step > self.first_step:
+                campaign(f"undo --to {self.first_step}")
+                assert contents() == self.start
+                campaign(f"redo --to {final_step}")
+                assert contents() == end
+
+    run_state_machine_as_test(History, settings=settings(max_examples=4, stateful_step_count=30))
+    every_command()
+    changing = {
+        name for name, it in COMMANDS.items() if any(p.name == "dry_run" for p in it.params)
+    }
+    assert changing - OUTSIDE - succeeded == set()
