@@ -1,4 +1,6 @@
+import secrets
 import shutil
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,6 +29,8 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("CAMPAIGN_DEBUG", "1")
+    # A battle given no seed draws one, which must be the same in every run of the tests.
+    monkeypatch.setattr(secrets, "randbelow", Random(1).randrange)
 
 
 @pytest.fixture(scope="session")

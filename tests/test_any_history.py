@@ -39,7 +39,7 @@ ANYTHING = [
     "hero move {army} {hero} --to {enemy}",
     "hero remove {army} {hero}",
     "mission add {army} Patrol --losses {n}; mission edit 1 --losses {n}0",
-    "mission add {army} Escort --unit {unit}; mission remove {n}",
+    "mission add {army} Escort --unit {unit}; mission add {army} Raid; mission remove 2",
     "battle fight {army} {enemy} --seed {n}; battle amend 1 --losses {unit}={n}",
     "battle record {army} {enemy} --winner {enemy} --losses {army}={n}; battle amend {n} --strike",
     "battle start {army} {enemy} --without {unit}; battle reinforce a Band:5_siege-engine; "
@@ -83,6 +83,58 @@ def last_step():
     return max(step["step"] for step in campaign("log --all") if not step["undone"])
 
 
+class History(RuleBasedStateMachine):
+    def __init__(self, sample_file, succeeded):
+        super().__init__()
+        shutil.copyfile(sample_file, "campaign.db")
+        self.start, self.first_step = contents(), last_step()
+        self.deck, self.succeeded = [], succeeded
+
+    @initialize(rng=st.randoms(use_true_random=True))
+    def shuffle(self, rng):
+        self.rng, self.deck = rng, rng.sample(ANYTHING, len(ANYTHING))
+
+    def play(self, script):
+        strongest = sorted(campaign("army list"), key=lambda it: -it["power"])[:2]
+        army, enemy = self.rng.sample([it["name"] for it in strongest], 2)
+        names = {"army": army, "enemy": enemy, "n": self.rng.randint(1, 3)}
+        shown = campaign(f"army show {army}")
+        for key, group in (("unit", "units"), ("other", "units"), ("hero", "heroes")):
+            names[key] = self.rng.choice([it["name"] for it in shown[group]] or ["Nobody"])
+        for line in script.format(**names).split("; "):
+            if line == "undo" and last_step() == self.first_step:
+                break
+            before = contents()
+            if campaign(line) is None:
+                assert contents() == before
+            else:
+                self.succeeded.update((line.split()[0], " ".join(line.split()[:2])))
+
+    @rule(script=st.sampled_from(RESHAPING))
+    def reshape(self, script):
+        before = soldiers()
+        self.play(script)
+        assert soldiers() == before
+
+    @rule()
+    def anything(self):
+        if self.deck:
+            self.play(self.deck.pop())
+
+    def teardown(self):
+        while self.deck:  # Every history holds every action, in an order of its own.
+            self.anything()
+        for script in RESHAPING:
+            self.reshape(script)
+        end, final_step = contents(), last_step()
+        assert campaign("check")["ok"]
+        if final_step > self.first_step:
+            campaign(f"undo --to {self.first_step}")
+            assert contents() == self.start
+            campaign(f"redo --to {final_step}")
+            assert contents() == end
+
+
 def test_any_history(sample_file):
     write(
         [
@@ -94,58 +146,10 @@ def test_any_history(sample_file):
     Path("house.toml").write_text("tokens = 5")
     succeeded = set()
 
-    class History(RuleBasedStateMachine):
-        def __init__(self):
-            super().__init__()
-            shutil.copyfile(sample_file, "campaign.db")
-            self.start, self.first_step = contents(), last_step()
-            self.deck = []
-
-        @initialize(rng=st.randoms(use_true_random=True))
-        def shuffle(self, rng):
-            self.rng, self.deck = rng, rng.sample(ANYTHING, len(ANYTHING))
-
-        def play(self, script):
-            strongest = sorted(campaign("army list"), key=lambda it: -it["power"])[:2]
-            army, enemy = self.rng.sample([it["name"] for it in strongest], 2)
-            names = {"army": army, "enemy": enemy, "n": self.rng.randint(1, 3)}
-            shown = campaign(f"army show {army}")
-            for key, group in (("unit", "units"), ("other", "units"), ("hero", "heroes")):
-                names[key] = self.rng.choice([it["name"] for it in shown[group]] or ["Nobody"])
-            for line in script.format(**names).split("; "):
-                if line == "undo" and last_step() == self.first_step:
-                    break
-                before = contents()
-                if campaign(line) is None:
-                    assert contents() == before
-                else:
-                    succeeded.update((line.split()[0], " ".join(line.split()[:2])))
-
-        @rule(script=st.sampled_from(RESHAPING))
-        def reshape(self, script):
-            before = soldiers()
-            self.play(script)
-            assert soldiers() == before
-
-        @rule()
-        def anything(self):
-            if self.deck:
-                self.play(self.deck.pop())
-
-        def teardown(self):
-            while self.deck:  # Every history holds every action, in an order of its own.
-                self.anything()
-            for script in RESHAPING:
-                self.reshape(script)
-            end, final_step = contents(), last_step()
-            assert campaign("check")["ok"]
-            if final_step > self.first_step:
-                campaign(f"undo --to {self.first_step}")
-                assert contents() == self.start
-                campaign(f"redo --to {final_step}")
-                assert contents() == end
-
-    run_state_machine_as_test(History, settings=settings(max_examples=4, stateful_step_count=30))
+    run_state_machine_as_test(
+        lambda: History(sample_file, succeeded),
+        settings=settings(max_examples=4, stateful_step_count=30),
+    )
     every_command()
     changing = {
         name for name, it in COMMANDS.items() if any(p.name == "dry_run" for p in it.params)

@@ -32,7 +32,7 @@ def fight(campaign: Campaign, setup: Setup, seed: str | int | None = None) -> Ba
         battle = new_battle(tx, setup, opening, chosen)
         conclude(tx, battle, played[-1][0])
         battles.append_entries(tx, battle, entries)
-        return battles.battle_record(tx, battle, entries)
+        return battles.battle_record(tx, battle, (entries, played[-1][0]))
 
 
 def get_battle(campaign: Campaign, number: int | None = None) -> BattleRecord:

@@ -51,7 +51,9 @@ class Table:
 
     def position(self) -> Position:
         return Position(
-            battle=battles.battle_record(self.tx, self.battle, self.entries + self.played),
+            battle=battles.battle_record(
+                self.tx, self.battle, (self.entries + self.played, self.state)
+            ),
             state=self.state,
             benny=engine.offered_benny(self.state) if self.battle.state == "open" else None,
             played=tuple(self.played),

@@ -18,7 +18,7 @@ _army_options = options(
 @command(
     "army add",
     help=N_("Add an army."),
-    example=N_('campaign army add "Avelar" --faction "Free Realms"'),
+    example=N_('campaign army add "Highlands" --faction "Free Realms"'),
     changes=True,
 )
 @argument("name")

@@ -1,12 +1,10 @@
 """campaign battle: fighting one automatically, and looking one up."""
 
 from campaign.actions import battles
-from campaign.actions.table import current_position
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, command
 from campaign.cli.documents.battle import battle_json, battle_summary_json, position_json
 from campaign.cli.views import battle as views
-from campaign.cli.views import table
 from campaign.i18n import N_
 from campaign.records.battle import Setup
 
@@ -38,6 +36,9 @@ def fight(app: Invocation, setup: Setup, seed: str | None) -> Reply:
 def show(app: Invocation, number: int | None) -> Reply:
     battle = battles.get_battle(app.campaign, number)
     if battle.state in ("open", "decided"):
+        from campaign.actions.table import current_position
+        from campaign.cli.views import table
+
         position = current_position(app.campaign)
         return Reply(position_json(position), [*table.so_far(position), *table.next_step(position)])
     return Reply(battle_json(battle), views.whole_battle(battle))

@@ -46,7 +46,7 @@ def start(app: Invocation, setup: Setup, seed: str | None) -> Reply:
         "Given ATTACKER and DEFENDER, it opens the battle first. Every answer is saved at once, "
         "so you can leave and come back at any time."
     ),
-    example=N_('campaign battle play\ncampaign battle play "Avelar" "Horde"'),
+    example=N_('campaign battle play "Avelar" "Horde"\ncampaign battle play'),
     conversation=True,
 )
 @shared.setup(required=False)

@@ -1,11 +1,14 @@
 """click's classes, made to translate their help when it is shown instead of when it is defined."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from campaign.i18n import N_, _, translate
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # The words in capitals that stand for a value in a usage line.
 PLACEHOLDERS = (
@@ -20,7 +23,14 @@ def translate_placeholders(text: str) -> str:
     return re.sub("[A-Z]{3,}", lambda word: translate(word[0]), text)
 
 
-class Option(click.Option):
+class Completing(click.Parameter):
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from campaign.cli.completion import complete
+
+        return complete(ctx, self, incomplete) or super().shell_complete(ctx, incomplete)
+
+
+class Option(Completing, click.Option):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._english_help = self.help
@@ -33,7 +43,7 @@ class Option(click.Option):
         return translate_placeholders(super().make_metavar(ctx))
 
 
-class Argument(click.Argument):
+class Argument(Completing, click.Argument):
     def get_error_hint(self, ctx: click.Context | None) -> str:
         return translate_placeholders(super().get_error_hint(ctx))
 

@@ -64,25 +64,29 @@ def state_of(tx: Reading, battle: Battle, entries: Sequence[Entry]) -> State:
 
 
 def battle_record(
-    tx: Reading, battle: Battle, entries: Sequence[Entry] | None = None
+    tx: Reading, battle: Battle, played: tuple[Sequence[Entry], State] | None = None
 ) -> BattleRecord:
-    entries = entries_of(tx, battle) if entries is None else entries
-    state = state_of(tx, battle, entries) if battle.state == "open" else None
-    if state:
+    """Whoever has just `played` it passes on its entries and its state, to spare reading them."""
+    is_open = battle.state == "open"
+    entries, state = played or (entries_of(tx, battle), None)
+    if is_open and not state:
+        state = state_of(tx, battle, entries)
+    aftermath = None
+    if state and battle.state != "aborted":
         aftermath = reckon(state)
-    else:
-        aftermath = decode(Aftermath, battle.aftermath) if battle.aftermath else None
+    elif battle.aftermath:
+        aftermath = decode(Aftermath, battle.aftermath)
     return BattleRecord(
         number=battle.id,
-        state="decided" if state and aftermath else cast(BattleState, battle.state),
+        state="decided" if is_open and aftermath else cast(BattleState, battle.state),
         name=battle.name,
         place=battle.place,
         date=battle.date,
         seed=battle.seed,
         rules=tx.rule_set(battle.rule_set_id),
-        opening=decode(Opening, battle.opening),
+        opening=state.opening if state else decode(Opening, battle.opening),
         events=engine.standing_events(entries),
-        awaiting=awaiting(state) if state else None,
+        awaiting=awaiting(state) if state and is_open else None,
         aftermath=aftermath,
         amendments=amendments_of(tx, battle),
         corrected_forces=decode(Forces, battle.forces) if battle.forces else None,

@@ -1,15 +1,19 @@
 """Frozen records to JSON text and back. Their shapes are part of the file's format."""
 
+import json
 import zlib
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
+from fractions import Fraction
 from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
 from campaign.errors import Refusal
+from campaign.rules.traits import Trait
 
 T = TypeVar("T")
 
@@ -23,7 +27,10 @@ class Garbled(Exception):
 
 
 def encode(record: object) -> str:
-    document = _adapter(type(record)).dump_json(record)  # type: ignore[arg-type]
+    # Not through pydantic, whose schemas take longer to build than a battle does to fight.
+    document = json.dumps(
+        record, default=_plain, ensure_ascii=False, separators=(",", ":")
+    ).encode()
     if len(document) < _PACK_FROM_BYTES:
         return document.decode()
     return _PACKED + b2a_base64(zlib.compress(document), newline=False).decode()
@@ -45,6 +52,10 @@ def decoding() -> Iterator[None]:
         yield
     except (ValueError, TypeError, zlib.error, Refusal) as error:
         raise Garbled from error
+
+
+def _plain(value: object) -> object:
+    return str(value) if isinstance(value, Trait | Decimal | Fraction) else vars(value)
 
 
 @cache

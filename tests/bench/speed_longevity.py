@@ -2,11 +2,13 @@
 
 import random
 import subprocess
+from contextlib import suppress
 
 from campaign.actions import battles, heroes, missions, units
 from campaign.actions.campaigns import open_campaign
 from campaign.actions.importing.merging import import_roster
 from campaign.cli.importing import read_sheet
+from campaign.errors import Refusal
 from campaign.records.battle import Setup
 from campaign.records.importing import ImportOptions
 from tests.bench.harness import CAMPAIGN, Figure, Job, make_demo, race, ratio
@@ -58,14 +60,20 @@ def _age(path):
         for name in ("Captain", "Champion"):
             fields = heroes.HeroFields(commander=name == "Captain", toughness="12")
             heroes.add_hero(campaign, f"Army {army}", name, fields)
-    for change in range(CHANGES):
-        unit = rng.randrange(UNITS)
-        army, enemy = (f"Army {it % ARMIES}" for it in (unit, unit + rng.randrange(1, ARMIES)))
-        if change % (CHANGES // BATTLES) == 0:
-            battles.fight(campaign, Setup(attacker=army, defender=enemy), change)
-        elif change % 10 == 5:
-            missions.add_mission(campaign, army, "Patrol")
-        else:
-            units.edit_unit(
-                campaign, army, f"Unit {unit}", None, units.UnitFields(soldiers=900_001 + change)
-            )
+    change = 0
+    while change < CHANGES:
+        with suppress(Refusal):  # An army may have been wiped out.
+            _change(campaign, rng, change)
+            change += 1
+
+
+def _change(campaign, rng, change):
+    unit = rng.randrange(UNITS)
+    army, enemy = (f"Army {it % ARMIES}" for it in (unit, unit + rng.randrange(1, ARMIES)))
+    if change % (CHANGES // BATTLES) == 0:
+        battles.fight(campaign, Setup(attacker=army, defender=enemy), change)
+    elif change % 10 == 5:
+        missions.add_mission(campaign, army, "Patrol")
+    else:
+        fields = units.UnitFields(soldiers=900_001 + change)
+        units.edit_unit(campaign, army, f"Unit {unit}", None, fields)

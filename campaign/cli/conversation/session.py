@@ -57,7 +57,7 @@ class Conversation:
         else:
             self._position = position or self._position
             if position and position.battle.state == "finished":
-                terminal.show(views.report_hint())
+                terminal.show(battle_views.report_hint())
             elif position:
                 terminal.show([*views.outcome(position), *views.waiting_for(position)])
 

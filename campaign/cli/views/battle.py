@@ -40,7 +40,11 @@ def whole_battle(battle: BattleRecord) -> Iterator[Block]:
 def just_finished(battle: BattleRecord) -> Iterator[Block]:
     yield from whole_battle(battle)
     yield ""
-    yield from hint(_("To print its report:"), _("campaign report battle -o battle.pdf"))
+    yield from report_hint()
+
+
+def report_hint() -> Iterator[Block]:
+    yield from hint(_("It is on record. To print it:"), _("campaign report battle -o battle.pdf"))
 
 
 def opening(battle: BattleRecord) -> Iterator[Block]:

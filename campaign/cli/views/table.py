@@ -103,11 +103,7 @@ def finished(position: Position) -> Iterator[Block]:
         yield heading(tell(battle, battle.ending).sentence)
         yield from views.losses(battle, battle.aftermath)
     yield ""
-    yield from report_hint()
-
-
-def report_hint() -> Iterator[Block]:
-    yield from hint(_("It is on record. To print it:"), _("campaign report battle -o battle.pdf"))
+    yield from views.report_hint()
 
 
 def _phase(awaited: Awaited) -> str:
