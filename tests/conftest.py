@@ -1,12 +1,14 @@
 import secrets
 import shutil
+import subprocess
 from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from campaign.actions.campaigns import default_rules, open_campaign
-from tests.support.cli import Cli
+from campaign.i18n import LANGUAGES
+from tests.support.cli import PROGRAM, Cli
 from tests.support.sample import build_sample
 
 settings.register_profile(
@@ -54,3 +56,13 @@ def sample_file(tmp_path_factory):
 def sample(sample_file, tmp_path):
     """The sample campaign, as campaign.db in the test's folder."""
     return open_campaign(shutil.copyfile(sample_file, tmp_path / "campaign.db"))
+
+
+@pytest.fixture(scope="session")
+def demos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demos")
+    for code in LANGUAGES:
+        subprocess.run(
+            [*PROGRAM, "--lang", code, "demo", folder / code], check=True, capture_output=True
+        )
+    return folder

@@ -64,13 +64,13 @@ def read_rules(path: Path) -> Rules:
     return _finished(_draft(default_rules(), _read(path)), _cannot_load(path))
 
 
-def export_rules(campaign: Campaign | None, path: Path, force: bool = False) -> None:
+def export_rules(campaign: Campaign | None, path: Path, overwrite: bool = False) -> None:
     check_output(path)
-    if path.exists() and not force and not _holds_nothing_new(campaign, path):
+    if path.exists() and not overwrite and not _holds_nothing_new(campaign, path):
         raise Refusal(
             _(
                 "{path} already exists, and what it holds was never loaded. Load it, choose "
-                "another name, or write over it with --force.",
+                "another name, or write over it with --overwrite.",
                 path=path,
             )
         )

@@ -76,13 +76,13 @@ set_.context_settings["ignore_unknown_options"] = True
     example=N_("campaign rules export rules.toml"),
 )
 @argument("path", metavar="[FILE]", type=PATH, required=False)
-@option("--force", is_flag=True, help=N_("Write over a file whose rules were never loaded."))
-def export(app: Invocation, path: Path | None, force: bool) -> Reply:
+@option("--overwrite", is_flag=True, help=N_("Write over a file whose rules were never loaded."))
+def export(app: Invocation, path: Path | None, overwrite: bool) -> Reply:
     campaign = campaign_if_any(app.file)
     if not path:
         text = rules_toml(house_rules.get_rulebook(campaign).rules)
         return Reply({"file": None, "toml": text}, [Line(text.rstrip(), wrap=False)])
-    house_rules.export_rules(campaign, path, force)
+    house_rules.export_rules(campaign, path, overwrite)
     next_step = "campaign rules load" if campaign else "campaign init --rules"
     return Reply(
         {"file": path.absolute()},

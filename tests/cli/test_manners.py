@@ -32,16 +32,6 @@ BEFORE = {
 }
 
 
-@pytest.fixture(scope="session")
-def demos(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demos")
-    for code in LANGUAGES:
-        subprocess.run(
-            [*PROGRAM, "--lang", code, "demo", folder / code], check=True, capture_output=True
-        )
-    return folder
-
-
 def prerequisites(path):
     _program, noun, verb = [*path.split(), "", ""][:3]
     if (noun, verb) == ("battle", "overrule"):

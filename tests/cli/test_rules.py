@@ -249,7 +249,7 @@ class TestFiles:
 
     def test_the_campaign_is_no_rules_file(self, cli, sample):
         assert "is not a rules file" in cli.refused("rules load campaign.db")
-        assert "never written over" in cli.refused("rules export campaign.db --force")
+        assert "never written over" in cli.refused("rules export campaign.db --overwrite")
         assert "is a folder" in cli.refused("rules load .")
 
     def test_an_export_keeps_edits_that_were_never_loaded(self, cli, sample):
@@ -259,7 +259,7 @@ class TestFiles:
         cli("rules export house.toml")
         edited = Path("house.toml").read_text(encoding="utf-8").replace("tokens = 7", "tokens = 8")
         write(edited)
-        assert "--force" in cli.refused("rules export house.toml")
+        assert "--overwrite" in cli.refused("rules export house.toml")
         assert Path("house.toml").read_text(encoding="utf-8") == edited
-        cli("rules export house.toml --force")
+        cli("rules export house.toml --overwrite")
         assert "tokens = 7" in Path("house.toml").read_text(encoding="utf-8")
