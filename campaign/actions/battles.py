@@ -14,6 +14,7 @@ from campaign.rules.aftermath import Aftermath, reckon
 from campaign.rules.forces import SIDES, Opening, Side
 from campaign.rules.state import State
 from campaign.store import battles
+from campaign.store.amendments import amendments_of
 from campaign.store.codec import encode
 from campaign.store.file import Campaign
 from campaign.store.service import alter_unit
@@ -55,6 +56,8 @@ def list_battles(campaign: Campaign) -> list[BattleSummary]:
                     attacker=battle.attacker,
                     defender=battle.defender,
                     winner=live.winner if live else cast(Side | None, battle.winner),
+                    struck_out=battle.state == "aborted"
+                    and any(it.kind == "struck" for it in amendments_of(tx, battle)),
                 )
             )
         return summaries

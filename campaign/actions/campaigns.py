@@ -53,8 +53,3 @@ def campaign_if_any(given: Path | None) -> Campaign | None:
 def current_rules(campaign: Campaign) -> Rules:
     with reading(campaign) as tx:
         return tx.rules
-
-
-def campaign_name(campaign: Campaign) -> str:
-    with reading(campaign) as tx:
-        return tx.info.name

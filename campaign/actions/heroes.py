@@ -8,7 +8,7 @@ from campaign.counts import MAX_BENNIES, MAX_TOUGHNESS, read_count
 from campaign.i18n import _
 from campaign.records.roster import HeroChange, HeroRecord
 from campaign.rules import terms
-from campaign.rules.forces import falls_at
+from campaign.rules.forces import TRAITS, falls_at
 from campaign.rules.ruleset import Rules
 from campaign.rules.traits import Trait
 from campaign.store import roster
@@ -151,7 +151,7 @@ def _values(rules: Rules, fields: HeroFields, wild_card: bool) -> dict[str, Any]
     for flag in ("commander", "player", "wild_card"):
         if (value := getattr(fields, flag)) is not None:
             values[flag] = value
-    for trait in ("battle", "spirit", "vigor", "fighting", "shooting", "arcane"):
+    for trait in TRAITS:
         if (text := getattr(fields, trait)) is not None:
             lacks = trait in ("shooting", "arcane") and terms.means_none(text)
             values[trait] = None if lacks else str(Trait.parse(text))

@@ -25,6 +25,8 @@ def pick_member(tx: Reading, members: Sequence[Member], typed: str) -> Member:
     try:
         return pick(members, typed)
     except Refusal:
+        if any(fold(member.name or "") == fold(typed) for member in members):
+            raise  # Two bore that name then, and a later rename does not say which is meant.
         by_uid = {member.uid: member for member in members}
         today = [
             replace(by_uid[unit.uid], name=unit.name, army=tx.army(unit.army_id).name)

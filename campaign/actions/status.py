@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sqlmodel import col, select
 
-from campaign.records.history import StepRecord
+from campaign.records.history import ANSWERS, StepRecord
 from campaign.records.roster import HeroRecord
 from campaign.records.status import NearPromotion, Status
 from campaign.rules.power import ladder, quality_of
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from campaign.records.battle import BattleRecord
 
 _LATEST_STEPS = 5
-# One evening at the table would otherwise be all that the last few events ever show.
-_TABLE_TALK = ("battle.roll", "battle.benny", "battle.order", "battle.back")
 
 
 def get_status(campaign: Campaign) -> Status:
@@ -71,7 +69,8 @@ def _near_promotion(tx: Reading) -> Iterator[NearPromotion]:
 
 
 def _latest(tx: Reading) -> Iterator[StepRecord]:
-    query = select(Step).filter_by(undone=False).where(col(Step.action).not_in(_TABLE_TALK))
+    # One evening at the table would otherwise be all that the last few events ever show.
+    query = select(Step).filter_by(undone=False).where(col(Step.action).not_in(ANSWERS))
     steps = tx.session.exec(query.order_by(col(Step.id).desc()).limit(_LATEST_STEPS)).all()
     for step in reversed(steps):
         at, details = datetime.fromisoformat(step.at), json.loads(step.details)

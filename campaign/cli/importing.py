@@ -20,6 +20,14 @@ from campaign.sheets.reading import read_roster
 from campaign.store.file import Campaign
 from campaign.telling import importing as telling
 
+_IN_PORTUGUESE = {"planilha": "sheet", "campanha": "campaign", "ambos": "both", "ambas": "both"}
+
+
+class _Preference(click.Choice[str]):
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        word = str(choice).lower()
+        return _IN_PORTUGUESE.get(word, word)
+
 
 @command(
     "import",
@@ -39,7 +47,7 @@ from campaign.telling import importing as telling
 )
 @option(
     "--prefer",
-    type=click.Choice(["sheet", "campaign", "both"]),
+    type=_Preference(["sheet", "campaign", "both"]),
     multiple=True,
     help=N_(
         "Settles a value that both the sheet and the campaign changed. both adds up the two "

@@ -153,6 +153,7 @@ class BattleSummary:
     attacker: str
     defender: str
     winner: Side | None
+    struck_out: bool
 
 
 @dataclass(frozen=True, kw_only=True)

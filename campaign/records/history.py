@@ -9,7 +9,7 @@ from campaign.rules.ruleset import Rules
 
 T = TypeVar("T")
 
-_ANSWERS = {"battle.roll", "battle.benny", "battle.order", "battle.back"}
+ANSWERS = {"battle.roll", "battle.benny", "battle.order", "battle.back"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +23,7 @@ class StepRecord:
     @property
     def run(self) -> object:
         """Equal for steps that read as one: the answers given at the table in one battle."""
-        is_answer = self.action in _ANSWERS
+        is_answer = self.action in ANSWERS
         return (self.details.get("number"), self.undone) if is_answer else self.number
 
 

@@ -21,6 +21,8 @@ class Conflict:
     name: str
     field: str
     has_baseline: bool
+    another_copy: bool
+    """The campaign's value came from another copy of this export; the sheet's is as exported."""
     baseline: Any
     sheet: Any
     campaign: Any
@@ -31,6 +33,8 @@ class Conflict:
 
     @property
     def both(self) -> Any:
+        if self.another_copy:
+            return self.campaign
         if self.field in LONG_TEXTS:
             return f"{self.campaign}\n{self.sheet}".strip()
         return max(0, self.campaign + self.sheet - self.baseline)

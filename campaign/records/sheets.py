@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from campaign.rules.forces import TRAITS
 from campaign.rules.ruleset import Rules
 
 Kind = Literal["army", "unit", "hero"]
 Values = dict[str, Any]
 """By the name of the field, as the campaign stores them."""
 
-TRAITS = ("battle", "spirit", "vigor", "fighting", "shooting", "arcane")
 FIELDS: dict[Kind, tuple[str, ...]] = {
     "army": ("faction", "notes", "secret"),
     "unit": ("type", "ranged", "soldiers", "missions", "trained", "notes", "secret"),

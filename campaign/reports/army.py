@@ -8,10 +8,9 @@ from typing import NamedTuple
 from campaign.i18n import _, ngettext
 from campaign.records.handouts import ArmyHandout, Honour, SightingHandout
 from campaign.records.roster import HeroRecord, UnitRecord
-from campaign.records.sheets import TRAITS
 from campaign.reports.forces import seen
 from campaign.reports.report import Report, report_of, with_minus
-from campaign.rules.forces import falls_at
+from campaign.rules.forces import TRAITS, falls_at
 from campaign.rules.power import ladder
 from campaign.rules.ruleset import Rules
 from campaign.telling import labels

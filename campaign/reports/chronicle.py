@@ -1,5 +1,6 @@
 """The chronicle."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -33,8 +34,8 @@ class Cost(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Event:
     kind: str
-    number: int
-    """Its place in the timeline, by which the charts refer to it."""
+    mark: str
+    """`B3` or `M1`, by which the charts refer to it."""
     title: str
     setting: list[str]
     headline: str = ""
@@ -70,15 +71,16 @@ def chronicle_report(handout: ChronicleHandout) -> Report:
     battles = sum(isinstance(event, BattleRecord) for event in timeline)
     armies = [history.army for history in handout.armies]
     groups = (group for army in armies for group in ([army], army.heroes, army.units))
+    events = [
+        _battle(handout, at, it) if isinstance(it, BattleRecord) else _mission(at, it)
+        for at, it in zip(_numbers(handout), timeline, strict=True)
+    ]
     page = Chronicle(
         span=list(dict.fromkeys(dates[:1] + dates[-1:])),
         battles=battles,
         missions=len(timeline) - battles,
-        events=[
-            _battle(handout, at, it) if isinstance(it, BattleRecord) else _mission(at, it)
-            for at, it in enumerate(timeline, 1)
-        ],
-        armies=[_army(history) for history in handout.armies],
+        events=events,
+        armies=[_army(history, events) for history in handout.armies],
         foes=[seen(sighting) for sighting in handout.sightings],
         honour=roll_of_honour(handout),
         secrets=secrets_of(handout, ((it.uid, it.name) for group in groups for it in group)),
@@ -86,7 +88,15 @@ def chronicle_report(handout: ChronicleHandout) -> Report:
     return report_of(handout, "chronicle", handout.campaign, page)
 
 
-def _battle(handout: ChronicleHandout, place: int, battle: BattleRecord) -> Event:
+def _numbers(handout: ChronicleHandout) -> Iterator[str]:
+    """A player's are counted afresh, since the gaps would tell of battles unheard of."""
+    counts: Counter[type] = Counter()
+    for event in handout.timeline:
+        counts[type(event)] += 1
+        yield str(event.number if handout.audience.name is None else counts[type(event)])
+
+
+def _battle(handout: ChronicleHandout, number: str, battle: BattleRecord) -> Event:
     assert battle.aftermath
     assert battle.ending
     known = handout.audience.sides_known(lineup_of(battle))
@@ -98,9 +108,9 @@ def _battle(handout: ChronicleHandout, place: int, battle: BattleRecord) -> Even
     ]
     return Event(
         kind="battle",
-        number=place,
+        mark=_("Battle")[0] + number,
         title=labels.battle_title(battle),
-        setting=[_("Battle {number}", number=str(battle.number)), battle.place, battle.date],
+        setting=[_("Battle {number}", number=number), battle.place, battle.date],
         headline=headline(battle),
         account=verdict(battle, battle.ending),
         costs=[
@@ -117,24 +127,24 @@ def _battle(handout: ChronicleHandout, place: int, battle: BattleRecord) -> Even
     )
 
 
-def _mission(place: int, mission: MissionRecord) -> Event:
+def _mission(number: str, mission: MissionRecord) -> Event:
     account = f"{mission.army}: {_some([unit.name for unit in mission.units])}."
     if mission.soldiers_lost:
         account += " " + _("Losses: {reason}.", reason=labels.soldiers(mission.soldiers_lost))
     return Event(
         kind="mission",
-        number=place,
+        mark=_("Mission")[0] + number,
         title=mission.title,
-        setting=[_("Mission {number}", number=str(mission.number)), mission.place, mission.date],
+        setting=[_("Mission {number}", number=number), mission.place, mission.date],
         account=account,
     )
 
 
-def _army(history: ArmyHistory) -> ArmyPage:
+def _army(history: ArmyHistory, events: list[Event]) -> ArmyPage:
     army = history.army
     chart = line_chart(
         {"attacker": [history.first_power, *history.powers.values(), army.power]},
-        [_("Outset"), *(str(place + 1) for place in history.powers), _("Today")],
+        [_("Outset"), *(events[place].mark for place in history.powers), _("Today")],
     )
     return ArmyPage(
         name=army.name,

@@ -1,7 +1,7 @@
 """One side of a battle, in full or as seen across the field."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -94,7 +94,7 @@ def troops_by_kind(
 
 
 class Seen(NamedTuple):
-    """An enemy army, as it looked when last met."""
+    """An enemy army, as it left the field when last met."""
 
     name: str
     occasion: str
@@ -105,12 +105,14 @@ class Seen(NamedTuple):
 
 def seen(sighting: Sighting) -> Seen:
     battle = sighting.battle
+    lost = {unit.uid: unit.lost for unit in (battle.aftermath.units if battle.aftermath else ())}
+    left = [replace(it, soldiers=it.soldiers - lost.get(it.uid, 0)) for it in sighting.troops]
     return Seen(
         name=sighting.name,
         occasion=" · ".join(filter(None, [labels.battle_title(battle), battle.date])),
         leaders=list(sighting.leaders),
-        kinds=troops_by_kind(battle.rules, sighting.troops, None, known=False),
-        total=_row(_("Total"), "", sighting.troops, None, known=False),
+        kinds=troops_by_kind(battle.rules, left, None, known=False),
+        total=_row(_("Total"), "", left, None, known=False),
     )
 
 

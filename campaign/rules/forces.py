@@ -12,6 +12,7 @@ from campaign.rules.traits import Trait
 Side = Literal["attacker", "defender"]
 SIDES: tuple[Side, Side] = ("attacker", "defender")
 COMBAT_SKILLS = ("fighting", "shooting", "arcane")
+TRAITS = ("battle", "spirit", "vigor", *COMBAT_SKILLS)
 
 
 def enemy_of(side: Side) -> Side:

@@ -15,7 +15,8 @@ def term_key(text: str) -> str:
 
 def stem(word: str) -> str:
     """A folded word without its plural or gender: `veteranas` is `veteran`."""
-    return re.sub(r"[aeo]?s?$", "", word) or word
+    root = re.sub(r"[aeo]?s?$", "", word) or word
+    return "ligeir" if root == "lev" else root  # Most Brazilians say "cavalaria leve".
 
 
 def means_none(typed: str) -> bool:
@@ -73,6 +74,9 @@ def check_ranged(rules: Rules, type_id: str, ranged: str | None) -> None:
 def _find(terms: Mapping[str, Term], typed: str, missing: str) -> str:
     if found := spellings(terms).get(term_key(typed)):
         return found
+    alike = {key for spelling, key in spellings(terms).items() if _stems(spelling) == _stems(typed)}
+    if len(alike) == 1:
+        return alike.pop()
     names = [str(term.name) for term in terms.values()]
     # One suggestion a term: the spelling that the person came closest to, so in their language.
     closest = [
@@ -80,6 +84,10 @@ def _find(terms: Mapping[str, Term], typed: str, missing: str) -> str:
         for key, term in terms.items()
     ]
     raise not_found(missing, typed, closest, _("Choose from {names}.", names=alternatives(names)))
+
+
+def _stems(text: str) -> list[str]:
+    return [stem(word) for word in term_key(text).split()]
 
 
 def _match(spelling: str, typed: str) -> float:

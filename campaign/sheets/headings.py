@@ -1,5 +1,7 @@
 """Rows with a single cell: which of them name the army of the units below."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +10,11 @@ from campaign.records.sheets import Remark
 from campaign.sheets import vocabulary
 from campaign.sheets.entries import Layout
 from campaign.text import excerpt, fold
+
+_DECORATION = " :-–—=*_#~>•"
+_COUNT_IN_BRACKETS = re.compile(r"\s*\([^()]*\d[^()]*\)$")
+# "Player: Ana", "(to be painted)", a motto in quotes, a whole sentence.
+_REMARK = re.compile(r""".*:|[("“'«]|.*[.!?]$|.{80}""")
 
 
 @dataclass(frozen=True)
@@ -20,36 +27,59 @@ class Line:
     """How many entries come before it."""
     above_headers: bool
 
+    @property
+    def army(self) -> str:
+        return _bare(vocabulary.labelled_army(self.text) or self.text)
+
+
+def could_name_army(text: str) -> bool:
+    is_plain = bool(_bare(text)) and not _REMARK.match(_bare(text))
+    return is_plain or bool(vocabulary.labelled_army(text))
+
 
 def read_headings(
-    layout: Layout, lines: Sequence[Line], glossary: vocabulary.Glossary, armies: Collection[str]
+    layout: Layout,
+    lines: Sequence[Line],
+    glossary: vocabulary.Glossary,
+    armies: Collection[str],
+    titles_are_armies: bool,
 ) -> None:
     """Gives an army to the entries that no column gave one, and lists the other lines."""
-    sure = {it for it in lines if fold(it.text) in armies or vocabulary.labelled_army(it.text)}
-    candidates = (it for it in lines if it in sure or not glossary.is_section(it.text))
-    headings = {line.place: line for line in _headings(layout, [*candidates], sure)}
+    sure = {it for it in lines if fold(it.army) in armies or vocabulary.labelled_army(it.text)}
+    likely = [it for it in lines if could_name_army(it.text) and not glossary.is_section(it.army)]
+    nearest = _one_for_each_place(layout, likely) | _one_for_each_place(
+        layout, [it for it in lines if it in sure]
+    )
+    headings = {it.place: it for it in _headings(layout, nearest, sure, titles_are_armies)}
     heading, used = None, set()
     for place, entry in enumerate(layout.entries):
         heading = headings.get(place, heading)
         if heading and entry.army is None:
-            entry.army = vocabulary.labelled_army(heading.text) or heading.text
+            entry.army = heading.army
             used.add(heading)
     named = {entry.army for entry in layout.entries}
     for line in lines:
-        if line in used or line.text not in named:
-            kind = "army-heading" if line in used else "skipped-row"
-            layout.remarks.append(Remark(kind, line.where, {"text": excerpt(line.text)}))
+        if line in used:
+            layout.remarks.append(Remark("army-heading", line.where, {"text": excerpt(line.army)}))
+        elif line.text not in named:
+            layout.remarks.append(Remark("skipped-row", line.where, {"text": excerpt(line.text)}))
 
 
-def _headings(layout: Layout, lines: Sequence[Line], sure: Collection[Line]) -> Iterator[Line]:
-    entries = layout.entries
-    nearest = {
-        line.place: line
-        for line in sorted(lines, key=lambda line: line in sure)
-        if line.place < len(entries) and entries[line.place].army is None
-    }
+def _one_for_each_place(layout: Layout, lines: Sequence[Line]) -> dict[int, Line]:
+    """The last line before the units or, where every army has a subtitle, the one above that."""
+    groups: dict[int, list[Line]] = defaultdict(list)
+    for line in lines:
+        if line.place < len(layout.entries) and layout.entries[line.place].army is None:
+            groups[line.place].append(line)
+    depth = min(map(len, groups.values())) if len(groups) > 1 else 1
+    return {place: group[-depth] for place, group in groups.items()}
+
+
+def _headings(
+    layout: Layout, nearest: dict[int, Line], sure: Collection[Line], titles_are_armies: bool
+) -> Iterator[Line]:
     for line in nearest.values():
-        is_title = len(nearest) == 1 and line.above_headers
+        is_title = len(nearest) == 1 and line.above_headers and not titles_are_armies
         if line in sure or (0 in nearest and not is_title):
             yield line
         elif not is_title:
@@ -62,3 +92,7 @@ def _headings(layout: Layout, lines: Sequence[Line], sure: Collection[Line]) -> 
                     text=excerpt(line.text),
                 )
             )
+
+
+def _bare(text: str) -> str:
+    return _COUNT_IN_BRACKETS.sub("", text.strip(_DECORATION)).strip(_DECORATION)

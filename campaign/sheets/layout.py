@@ -1,22 +1,25 @@
 """Finding the rows of a roster among titles, totals and notes, and the army that each is in."""
 
 from bisect import bisect
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import islice
 
-from campaign.counts import parse_whole
 from campaign.i18n import _
 from campaign.records.sheets import Remark, Stamp, address
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Cells, Fault, Sheet, Value
 from campaign.sheets.entries import Entry, Layout
-from campaign.sheets.headers import Table, table_begun_by
-from campaign.sheets.headings import Line, read_headings
+from campaign.sheets.headers import Table, table_begun_by, with_columns_guessed, with_second_row
+from campaign.sheets.headings import Line, could_name_army, read_headings
+from campaign.sheets.rows import RowSorter
 from campaign.sheets.stamps import read_stamp
-from campaign.text import excerpt
+from campaign.text import excerpt, fold
 
 # What the program fills in by itself: alone, these make no row.
 _DERIVED = ("id", "power", "quality")
+_DITTO = ('"', "〃", "idem", "-", "–", "—")
+_ROWS_TO_GUESS_FROM = 50
 
 
 def lay_out(sheet: Sheet, glossary: vocabulary.Glossary, armies: Collection[str]) -> Layout:
@@ -39,27 +42,37 @@ class _Scan:
     def __init__(self, sheet: Sheet, glossary: vocabulary.Glossary, armies: Collection[str]):
         self._sheet = sheet
         self._merged = _fill_merges(sheet)
+        self._rows = {
+            number: cells
+            for number, row in sorted(sheet.rows.items())
+            if (
+                cells := {at: it for at, it in row.items() if not isinstance(it, str) or it.strip()}
+            )
+        }
+        self._numbers = list(self._rows)
         self._glossary = glossary
         self._armies = armies
+        self._sorter = RowSorter(glossary)
         self._found = Layout()
         self._table: Table | None = None
-        self._header_row = 0
+        self._header_rows = range(0)
+        self._columns_told: set[int] = set()
         self._army: Value | None = None
         self._lines: list[Line] = []
-        self._block_soldiers = self._all_soldiers = 0
 
-    def run(self) -> Layout:
-        for number, row in sorted(self._sheet.rows.items()):
-            cells = {at: it for at, it in row.items() if not isinstance(it, str) or it.strip()}
-            if cells and (table := self._header_in(cells)):
-                if table.neighbour:
-                    return self._side_by_side(table.neighbour)
-                self._begin(table, number)
-            elif cells:
+    def run(self, titles_are_armies: bool = False) -> Layout:
+        for number, cells in self._rows.items():
+            if number in self._header_rows:
+                continue
+            if not (table := self._header_in(cells)):
                 self._read(number, cells)
+            elif table.neighbour:
+                return self._side_by_side(number, table.neighbour)
+            else:
+                self._begin(table, number)
         if not self._found.has_table:
             return Layout()
-        read_headings(self._found, self._lines, self._glossary, self._armies)
+        read_headings(self._found, self._lines, self._glossary, self._armies, titles_are_armies)
         return self._found
 
     def _header_in(self, cells: Cells) -> Table | None:
@@ -71,26 +84,33 @@ class _Scan:
                 return None
         return table_begun_by(cells) if len(cells) > 1 else None
 
-    def _side_by_side(self, boundary: int) -> Layout:
-        found = Layout()
-        for is_left in (True, False):
-            rows = {
+    def _side_by_side(self, header_row: int, boundary: int) -> Layout:
+        halves = [
+            {
                 number: {at: it for at, it in cells.items() if (at < boundary) == is_left}
-                for number, cells in self._sheet.rows.items()
+                for number, cells in self._rows.items()
             }
-            half = _Scan(replace(self._sheet, rows=rows), self._glossary, self._armies).run()
-            found.absorb(half)
+            for is_left in (True, False)
+        ]
+        found, are_rosters = Layout(), all(table_begun_by(it[header_row]) for it in halves)
+        for rows in halves:
+            scan = _Scan(replace(self._sheet, rows=rows), self._glossary, self._armies)
+            found.absorb(half := scan.run(titles_are_armies=are_rosters))
             if not half.has_table:
-                top = min(number for number, cells in rows.items() if cells)
-                column, value = min(rows[top].items())
-                found.remarks.append(self._remark("skipped-table", top, column, value))
+                first = min(rows[header_row].items())
+                found.remarks.append(self._remark("skipped-table", header_row, *first))
         return found
 
     def _begin(self, table: Table, number: int) -> None:
-        found = self._found
-        if not self._table or table.unread != self._table.unread:
-            unread = {} if table.kind == "army" else table.unread
-            found.remarks += (self._remark("skipped-column", number, *it) for it in unread.items())
+        self._header_rows = range(number, number + 1)
+        lower = self._rows.get(number + 1)
+        if lower and (joined := with_second_row(self._rows[number], lower)):
+            table, self._header_rows = table_begun_by(joined) or table, range(number, number + 2)
+        sample = list(islice(self._below(self._header_rows[-1]), _ROWS_TO_GUESS_FROM))
+        table, found = with_columns_guessed(table, sample, self._glossary), self._found
+        if table.kind != "army" and (not self._table or table.unread != self._table.unread):
+            unread = table.unread.items()
+            found.remarks += (self._remark("skipped-column", number, *it) for it in unread)
         for column in table.repeated:
             found.problems.append(
                 _(
@@ -99,8 +119,13 @@ class _Scan:
                     header=excerpt(table.unread.get(column, "")),
                 )
             )
-        self._table, self._header_row, self._block_soldiers = table, number, 0
-        found.has_table = True
+        self._table, found.has_table = table, True
+        self._columns_told = {*table.columns.values(), *table.unread}
+        self._sorter.begin(self._header_rows[-1])
+
+    def _below(self, number: int) -> Iterator[Cells]:
+        places = range(bisect(self._numbers, number), len(self._numbers))
+        return (self._rows[self._numbers[place]] for place in places)
 
     def _read(self, number: int, cells: Cells) -> None:
         if not (table := self._table):
@@ -110,53 +135,58 @@ class _Scan:
         if stamp := read_stamp(named.get("id")):
             self._found.stamps.append(stamp)
         typed = {name: it for name, it in named.items() if name not in _DERIVED}
+        visible = {at: it for at, it in cells.items() if at not in map(table.columns.get, _DERIVED)}
         if table.kind == "army":
-            if "army" in typed and (stamp or not vocabulary.is_total(str(typed["army"]))):
-                self._enter(number, table, named, stamp)
+            is_army = "army" in typed and (stamp or not vocabulary.is_total(str(typed["army"])))
+            role = "entry" if is_army else "blank"
         elif not typed:
-            derived = table.columns.values()
-            others = {at: it for at, it in cells.items() if at not in derived}
-            self._aside(number, {} if table.unread.keys() & others else others)
-        elif not stamp and self._is_total(typed):
-            self._found.remarks.append(self._remark("skipped-total", number, *min(cells.items())))
-            self._block_soldiers = 0
-        elif typed.keys() == {"army"}:
-            self._army, self._block_soldiers = typed["army"], 0
-            self._aside(number, cells)
-        elif len(typed) == 1 and not (stamp and "name" in typed):
-            self._aside(number, {table.columns[name]: it for name, it in typed.items()})
-        elif not all(isinstance(it, str) and vocabulary.is_dash(it) for it in typed.values()):
+            role = "blank" if table.unread.keys() & visible else "remark"
+        elif all((number, table.columns.get(it)) in self._merged for it in ("name", "soldiers")):
+            role = "remark"  # The lower half of a unit that takes two rows.
+        elif stamp and typed.keys() - {"army", "trained"}:
+            role = "entry"
+        else:
+            role = self._sorter.role(table, number, typed, self._below(number))
+        if role == "entry":
             self._check_shape(number, table, cells)
             self._enter(number, table, named, stamp)
+        elif role == "total":
+            self._found.remarks.append(self._remark("skipped-total", number, *min(cells.items())))
+            self._sorter.begin_block()
+        elif role == "heading":
+            self._heading(number, table, typed)
+        elif role == "remark":
+            self._aside(number, visible)
+
+    def _heading(self, number: int, table: Table, typed: dict[str, Value]) -> None:
+        field = "army" if "army" in typed else "name"
+        text = str(typed.get(field, ""))
+        self._sorter.begin_block()
+        self._aside(number, {table.columns.get(field, 1): typed.get(field, "")})
+        # In an export, whose every row names its army, an unknown label is only a label.
+        is_label = self._found.stamps and fold(text) not in self._armies
+        if field == "army" and could_name_army(text) and not is_label:
+            self._army = vocabulary.labelled_army(text) or typed[field]
 
     def _enter(
         self, number: int, table: Table, cells: dict[str, Value], stamp: Stamp | None
     ) -> None:
         army = cells.get("army", self._army)
-        if army in ('"', "〃", "idem") and not stamp:
+        if not stamp and (army in _DITTO or str(army).startswith("(")):
             army = self._army
         if army != self._army:
-            self._army, self._block_soldiers = army, 0
-        soldiers = _count(cells.get("soldiers")) or 0
-        self._block_soldiers += soldiers
-        self._all_soldiers += soldiers
-        own_army = army if "army" in table.columns else None
-        self._found.entries.append(Entry(self._sheet.name, number, table, cells, own_army, stamp))
-
-    def _is_total(self, typed: dict[str, Value]) -> bool:
-        """Says so, or holds the sum of the rows above; and has no type of its own."""
-        if "type" in typed and self._glossary.kind(str(typed["type"])):
-            return False
-        if any(vocabulary.is_total(str(typed.get(it, ""))) for it in ("army", "name", "type")):
-            return True
-        assert self._table
-        lacks = ("type" if "type" in self._table.columns else "name") not in typed
-        sums = (self._block_soldiers or None, self._all_soldiers or None)
-        return lacks and (_count(typed.get("soldiers")) or 0) in sums
+            self._army = army
+            self._sorter.begin_block()
+        self._sorter.count(number, cells)
+        if "army" not in table.columns:
+            army = stamp.army if stamp else None
+        if stamp and table.kind == "unit" and "name" not in table.columns:
+            cells["name"] = stamp.name
+        self._found.entries.append(Entry(self._sheet.name, number, table, cells, army, stamp))
 
     def _check_shape(self, number: int, table: Table, cells: Cells) -> None:
         sheet, problems = self._sheet, self._found.problems
-        if sheet.widths and max(cells) > sheet.widths[self._header_row]:
+        if sheet.widths and max(cells) > sheet.widths[self._header_rows[0]]:
             problems.append(
                 _(
                     "{cell}: the row has more cells than the header. Put quotation marks around "
@@ -164,6 +194,9 @@ class _Scan:
                     cell=address(sheet.name, number, max(cells)),
                 )
             )
+        for column in sorted(cells.keys() - self._columns_told):
+            self._found.remarks.append(self._remark("no-header", number, column, cells[column]))
+            self._columns_told.add(column)
         column = table.columns.get("soldiers", 0)
         if (number, column) in self._merged:
             problems.append(
@@ -187,12 +220,6 @@ class _Scan:
     def _remark(self, kind: str, number: int, column: int, value: Value) -> Remark:
         where = address(self._sheet.name, number, column)
         return Remark(kind, where, {"text": excerpt(_shown(value))})
-
-
-def _count(value: Value | None) -> int | None:
-    if isinstance(value, str):
-        return parse_whole(value)
-    return int(value) if isinstance(value, int | float) and abs(value) < 1e15 else None
 
 
 def _shown(value: Value) -> str:

@@ -47,6 +47,8 @@ def read_roster(
     roster.remarks += layout.remarks
     if not roster.export and layout.stamps:
         roster.export = Counter(it.export for it in layout.stamps).most_common(1)[0][0]
+    if roster.exported_uids and any("id" not in it.table.columns for it in layout.entries):
+        roster.remarks.append(Remark("no-ids", path.name))
     if army:
         _keep_army(roster, layout, army)
     reader = ValueReader(roster, glossary)
@@ -76,6 +78,9 @@ def _lay_out_all(
         if sheet.rows
     ]
     rosters = [it for it in layouts if _is_roster(it[1], glossary)]
+    if any(entry.table.lists_units_by_name for _sheet, it in rosters for entry in it.entries):
+        for sheet, layout in rosters:
+            _drop_summaries(sheet, layout)
     rosters = rosters or [it for it in layouts if it[1].has_table]
     if not rosters:
         raise Refusal(
@@ -107,6 +112,16 @@ def _is_roster(layout: Layout, glossary: vocabulary.Glossary) -> bool:
         or glossary.kind(str(entry.cells.get("type") or entry.cells.get("name")))
         for entry in layout.entries
     )
+
+
+def _drop_summaries(sheet: Sheet, layout: Layout) -> None:
+    """Beside a list of units by name, one of nothing but types and counts only sums it up."""
+    summaries = [it for it in layout.entries if it.table.is_by_type_alone and not it.stamp]
+    if summaries:
+        dropped = set(summaries)
+        layout.entries = [it for it in layout.entries if it not in dropped]
+        where = address(sheet.name, summaries[0].number, min(summaries[0].table.columns.values()))
+        layout.remarks.append(Remark("skipped-summary", where))
 
 
 def _name_after_sheet(layout: Layout, name: str) -> None:

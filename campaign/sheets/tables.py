@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from campaign.i18n import _
 from campaign.records.roster import ArmyRecord, HeroRecord, Roster, UnitRecord
-from campaign.records.sheets import FIELDS, TRAITS, Export, Kind, Stamp, Values
+from campaign.records.sheets import FIELDS, Export, Kind, Stamp, Values
+from campaign.rules.forces import TRAITS
 from campaign.sheets.stamps import write_stamp
 from campaign.telling.fields import field_label, field_value
 

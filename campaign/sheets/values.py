@@ -17,8 +17,8 @@ from campaign.counts import (
 )
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.records.sheets import TRAITS, Remark, SheetRoster, SheetRow, Stamp, Values
-from campaign.rules.forces import falls_at
+from campaign.records.sheets import Remark, SheetRoster, SheetRow, Stamp, Values
+from campaign.rules.forces import TRAITS, falls_at
 from campaign.rules.power import Strength, power_of, quality_of
 from campaign.rules.traits import Trait
 from campaign.sheets import vocabulary
@@ -35,6 +35,8 @@ _BLANKS: Values = {
 }
 # Where a dash or "n/a" is not as good as a blank.
 _TAKEN_AS_TYPED = ("army", "name", "faction", "notes", "secret", "type", "soldiers")
+# More likely the end of a number that a comma has split.
+_UNHEARD_OF_MISSIONS = 100
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+?0?\d")
 
 
@@ -70,7 +72,7 @@ class ValueReader:
         if kind == "army":
             columns = columns | {"name": columns["army"]}
         elif kind == "unit":
-            columns = self._complete_unit(columns, cells)
+            columns = self._complete_unit(entry, cells)
         row = SheetRow(
             kind=kind,
             sheet=entry.sheet,
@@ -92,14 +94,17 @@ class ValueReader:
             self._finish_unit(row, cells)
         self._roster.rows.append(row)
 
-    def _complete_unit(self, columns: dict[str, int], cells: dict[str, Value]) -> dict[str, int]:
+    def _complete_unit(self, entry: Entry, cells: dict[str, Value]) -> dict[str, int]:
         """A unit that has no name of its own goes by its type, in whichever column."""
+        columns = entry.table.columns
         if isinstance(cells.get("quality"), Fault) and "trained" in columns:
             del cells["quality"]  # Our own formula, which only repeats the row.
         if "name" not in columns:
-            cells |= {"name": cells["type"]} if "type" in cells else {}
+            if "type" in cells:
+                cells.setdefault("name", cells["type"])
             return columns | {"name": columns["type"]}
-        if "type" not in columns and self._glossary.kind(str(cells.get("name", ""))):
+        lacks_type = "type" not in columns and not entry.stamp
+        if lacks_type and self._glossary.kind(str(cells.get("name", ""))):
             cells["type"] = cells["name"]
         return columns
 
@@ -146,6 +151,8 @@ class ValueReader:
                 self._fail(row, field, _("The cell is empty. Fill it in, or delete the row."))
         if row.faulty:
             return
+        if values.get("missions", 0) >= _UNHEARD_OF_MISSIONS and not row.stamp:
+            self._roster.remarks.append(Remark("many-missions", row.cell("missions")))
         if quality:
             self._weigh_quality(row, quality)
         if "power" in cells and {"type", "soldiers", "missions"} <= values.keys():
@@ -232,7 +239,9 @@ def _count(what: str, lowest: int, highest: int, value: Value) -> int:
         raise Refusal(
             _("The cell holds a date or a time. Format it as a number, and type it again.")
         )
-    return read_count(str(value).lstrip("'"), what, lowest, highest)
+    if (text := str(value).lstrip("' ")).startswith("+"):
+        raise Refusal(_('"{text}" looks like an addition. Type the new total.', text=excerpt(text)))
+    return read_count(vocabulary.without_unit(text), what, lowest, highest)
 
 
 def _amounts(value: Value) -> list[Decimal]:

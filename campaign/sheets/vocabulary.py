@@ -16,6 +16,7 @@ Words = tuple[str, ...]
 
 _WORD = re.compile(r"[^\W_]+")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*]")
+_SHARE = re.compile(r"\([-+−–x×\d.,% ]*[%x×][\d., ]*\)")
 _DASHES = " -_.:−"
 
 
@@ -92,9 +93,23 @@ def is_no(text: str) -> bool:
     return fold(text) in _spellings("no") or is_nothing(text)
 
 
-def is_total(text: str) -> bool:
+def is_total(text: str, alone: bool = False) -> bool:
+    """Begins or ends with such a word or, if it must stand `alone`, is nothing else."""
     found = _WORD.findall(fold(text))
-    return bool(found) and not _spellings("total").isdisjoint((found[0], found[-1]))
+    if not found or (alone and len(found) > 1):
+        return False
+    return not _spellings("total").isdisjoint((found[0], found[-1]))
+
+
+def is_legend(text: str) -> bool:
+    return not words_of(text) or words_of(text) in _phrases("legends")
+
+
+def without_unit(text: str) -> str:
+    """`1200 men` is `1200`."""
+    count, _space, word = text.strip().rpartition(" ")
+    found = header(word)
+    return count if count and found and found.field in ("soldiers", "missions") else text
 
 
 def is_generic_sheet(name: str) -> bool:
@@ -145,11 +160,17 @@ class Glossary:
 
     def quality(self, text: str) -> str:
         """Its share of power may stand beside it: `Veteran (+50%)`."""
-        found = self._whole("qualities", text) or self._whole("qualities", _BRACKETED.sub("", text))
+        found = self._whole("qualities", text) or self._whole("qualities", _SHARE.sub("", text))
         return found or terms.find_quality(self._rules, text)
 
     def rank(self, text: str) -> str:
         return self._whole("ranks", text) or terms.find_rank(self._rules, text)
+
+    def field_of(self, text: str) -> str | None:
+        """The column in which a value belongs, if it is a training or a quality."""
+        if self._whole("ranged", text):
+            return "ranged"
+        return "quality" if self._whole("qualities", text) else None
 
     def is_section(self, text: str) -> bool:
         terms_too = self.kind(text) or self._whole("ranged", text)

@@ -10,8 +10,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 from campaign.counts import MAX_BENNIES, MAX_MISSIONS, MAX_SOLDIERS, MAX_TOUGHNESS
 from campaign.i18n import _
 from campaign.records.roster import Roster
-from campaign.records.sheets import LONG_TEXTS, TRAITS, Export, Kind
-from campaign.rules.forces import falls_at
+from campaign.records.sheets import LONG_TEXTS, Export, Kind
+from campaign.rules.forces import TRAITS, falls_at
 from campaign.rules.ruleset import Rules
 from campaign.sheets import stamps
 from campaign.sheets.cached_values import Result, with_results

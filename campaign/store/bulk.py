@@ -24,6 +24,11 @@ class Known:
     name_key: str
     values: Values
 
+    @property
+    def full_name(self) -> tuple[str, str, str]:
+        """What no two of the living share."""
+        return self.kind, "" if self.kind == "army" else self.army, self.name_key
+
 
 def everyone(tx: Reading) -> dict[str, Known]:
     """By uid: armies, then units, then heroes, each oldest first."""

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from sqlmodel import col, select
 
 from campaign.errors import Refusal
-from campaign.i18n import _
+from campaign.i18n import _, alternatives
 from campaign.records.roster import ArmyRecord, ArmySummary, HeroRecord, Roster, UnitRecord
 from campaign.rules.forces import Troop, default_toughness, falls_at
 from campaign.rules.power import (
@@ -55,6 +55,14 @@ def member_named(tx: Reading, table: type[Member], army: Army, name: str) -> Mem
 def find_army(tx: Reading, name: str) -> Army:
     if army := army_named(tx, name):
         return army
+    if allies := [it.name for it in living_armies(tx) if fold(it.faction) == _key(name)]:
+        raise Refusal(
+            _(
+                '"{name}" is a faction, and this takes one army. Choose from {names}.',
+                name=excerpt(name),
+                names=alternatives(allies),
+            )
+        )
     raise not_found(
         _('There is no army "{name}".', name=excerpt(name)),
         name,

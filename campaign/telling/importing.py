@@ -16,6 +16,7 @@ _SKIPPED = {
     "skipped-total": N_("{where}: a row of totals"),
     "skipped-column": N_('{where}: the column "{text}"'),
     "skipped-table": N_('{where}: the table "{text}"'),
+    "skipped-summary": N_("{where}: a table that sums up the units by type"),
     "skipped-sheet": N_('The sheet "{where}", which holds no roster'),
     "hidden-sheet": N_('The sheet "{where}", which is hidden'),
     "other-army": N_("The rows of {where}, since --army names another"),
@@ -27,6 +28,9 @@ _NOTES = {
 }
 _WARNINGS = {
     "open-elsewhere": N_("{where} is open in another program. Only what was saved is read."),
+    "no-ids": N_("{where} has lost its ID column, so its rows are known only by their names."),
+    "no-header": N_('{where}: "{text}" is in a column with no header, which is not read.'),
+    "many-missions": N_("{where}: that is a great many missions. Check that no cell has slipped."),
     "gone": N_("{where}: {name} has left the campaign, and stays out. To bring it back: --revive"),
     "goes-back": N_(
         "{where}: {name} goes back to what was exported. If this is an older copy of the file: "
@@ -85,7 +89,12 @@ def conflict_sentence(rules: Rules, conflict: Conflict) -> str:
         side: value_text(rules, conflict.field, getattr(conflict, side))
         for side in ("baseline", "sheet", "campaign")
     }
-    if conflict.has_baseline:
+    if conflict.another_copy:
+        values = _(
+            "the sheet has {sheet}, as exported; another copy of the file made it {campaign}",
+            **shown,
+        )
+    elif conflict.has_baseline:
         values = _("was {baseline}; the sheet has {sheet}; the campaign has {campaign}", **shown)
     else:
         values = _(

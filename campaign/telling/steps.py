@@ -4,7 +4,9 @@ from typing import Any
 
 from campaign.i18n import N_, _, listed, number
 from campaign.records.history import StepRecord
+from campaign.rules.forces import TRAITS
 from campaign.telling import labels
+from campaign.telling.fields import field_label
 
 _SENTENCES = {
     "init": N_("The campaign {name} begins."),
@@ -46,19 +48,14 @@ _RESULTS = ("battle.fight", "battle.finish", "battle.record")
 
 # Fields whose values read the same in any language, and under any rules.
 _QUOTED_FIELDS = {
-    "name": N_("Name"),
-    "faction": N_("Faction"),
-    "soldiers": N_("Soldiers"),
-    "missions": N_("Missions"),
-    "battle": N_("Battle"),
-    "spirit": N_("Spirit"),
-    "vigor": N_("Vigor"),
-    "fighting": N_("Fighting"),
-    "shooting": N_("Shooting"),
-    "arcane": N_("Arcane"),
-    "toughness": N_("Toughness"),
-    "bennies": N_("Bennies"),
-    "wounds": N_("Wounds"),
+    "name",
+    "faction",
+    "soldiers",
+    "missions",
+    "toughness",
+    "bennies",
+    "wounds",
+    *TRAITS,
 }
 _NAMED_FIELDS = {
     "type": N_("Re-equipped."),
@@ -104,5 +101,5 @@ def _edit(field: str, values: list[Any] | None) -> str | None:
         return _(_NAMED_FIELDS[field])
     if values and field in _QUOTED_FIELDS:
         before, after = (number(it) if isinstance(it, int) else it or "—" for it in values)
-        return f"{_(_QUOTED_FIELDS[field])}: {before} → {after}."
+        return f"{field_label(field)}: {before} → {after}."
     return _(_FLAGS[field, values[1]]) if values and (field, values[1]) in _FLAGS else None

@@ -17,6 +17,19 @@ def test_a_unit_in_either_language_whatever_the_case_or_accents(cli):
     assert cli.json("unit edit avelar lancas --quality Veterano")["missions"] == 10
 
 
+def test_everyday_portuguese_is_understood(cli):
+    unit = cli.json("unit edit Avelar Guard --type 'Cavalaria Leve' --quality média")
+    assert (unit["type"], unit["quality"]) == ("light-cavalry", "average")
+    assert cli.json("hero edit Avelar Inês --rank heroica")["rank"] == "heroic"
+
+
+def test_a_faction_is_not_said_not_to_exist(cli):
+    cli("army edit Avelar --faction North")
+    assert "is a faction, and this takes one army. Choose from Avelar" in cli.refused(
+        "hero heal north"
+    )
+
+
 def test_an_army_shows_each_sum_and_the_next_promotion(cli):
     shown = cli("army show Avelar")
     assert "300 × (3+2) × 120% = 1,800" in shown

@@ -82,6 +82,13 @@ def test_an_amendment_applies_the_difference_today(cli):
     assert "already says so" in cli("battle amend 1 --losses Guard=25")
 
 
+def test_a_name_that_two_units_bore_is_never_guessed_at(cli):
+    cli("unit edit Horde Wolves --name Guard")
+    cli("battle record Avelar Horde --winner Avelar")
+    cli("unit edit Avelar Guard --name Wardens")
+    assert '"Avelar/Guard" or "Horde/Guard"' in cli.refused("battle amend 1 --losses Guard=5")
+
+
 def test_a_correction_follows_the_soldiers_through_splits_and_merges(cli):
     cli("battle record Avelar Horde --winner Avelar --losses Guard=40")
     cli("unit split Avelar Guard --soldiers 100 --name Watch")

@@ -44,6 +44,15 @@ def test_an_army_not_yet_met_is_unknown_until_it_is_an_ally(cli, war, report):
     assert "Old Ford" not in report("army Avelar --for Elves", "a.html")
 
 
+def test_a_players_chronicle_hints_at_no_other_battle_and_buries_the_dead(cli, war, report):
+    cli("battle record Horde Elves --winner Horde")
+    cli("battle record Avelar Elves --winner Avelar --losses Starbows=77")
+    text = report("chronicle --for Avelar", "a.html")
+    assert "Battle 2" in text
+    assert "Battle 3" not in text
+    assert "Light Infantry no one" in text
+
+
 def test_a_faction_sees_all_its_armies(cli, war, report):
     for army in ("Avelar", "Elves"):
         cli(f"army edit {army} --faction North")

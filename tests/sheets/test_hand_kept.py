@@ -39,6 +39,54 @@ LAYOUTS = {
         MILITIA,
     ],
     "a legend beside": [[*HEADER, None, "Type", "Value"], [*ROWS[0], None, "Orc", 2], *ROWS[1:]],
+    "a legend whose columns the roster lacks": [
+        ["Army", "Unit", "Type", "Soldiers", "Quality", "Missions", None, "Ranged", "Bonus"],
+        [
+            "Avelar",
+            "Lanças de São João",
+            "Medium Cavalry",
+            1000,
+            "Inexperienced",
+            3,
+            None,
+            "Archer",
+            2,
+        ],
+        ["Avelar", "Milícia", "Irregular Infantry + Slinger", 1200, "Irregular", 0],
+        ["Horde", "Caçadores", "Light Infantry + Expert Archer", 100, "Elite", 15],
+    ],
+    "two rows of headers": [
+        [*HEADER[:5], None, *HEADER[5:]],
+        [None, None, None, None, "Start", "Current"],
+        *([*row[:4], 9999, *row[4:]] for row in ROWS),
+    ],
+    "headings with subtitles, notes and decoration": [
+        *(["The war"], ["Avelar:"], ["Ever faithful"], ["Player: Ana"], BARE, LANCES),
+        *(["(to be painted)"], MILITIA, ["--- Horde (100 men) ---"], ["Blood and ash"], HUNTERS),
+    ],
+    "headings with totals": [
+        *(BARE, ["Avelar", None, None, 2200], LANCES, MILITIA, ["Horde", None, None, 100], HUNTERS)
+    ],
+    "titles over tables side by side": [
+        *(
+            ["Avelar", *[None] * 6, "Horde"],
+            [*BARE, None, *BARE],
+            [*LANCES, None, *HUNTERS],
+            MILITIA,
+        )
+    ],
+    "notes and a log below": [
+        *(HEADER, ROWS[0], ["-", *MILITIA], ROWS[2], [None, "Notes:", "On leave"], []),
+        *(["Date", "Battle", "Result"], ["May", "Ford", "Won", None, 40]),
+    ],
+    "summaries by type": {
+        "Units": [HEADER, *ROWS, ["Horde", "Total", "Light Infantry", None, 100]],
+        "Pivot": [["Army", "Type", "Soldiers"], ["Avelar", "Medium Cavalry", 1000]],
+    },
+    "columns known by their values": [
+        ["Casa", "Pelotão", "Tipo", "Arma", "Soldados", "Batalhas", "Status"],
+        *([*row[:4], f"{row[4]} homens", *row[5:]] for row in ROWS),
+    ],
     "a sheet for each army": {
         "Treasure": [["Name", "Type", "Quantity"], ["Elixir", "Potion", 3]],
         "Avelar": [["The war"], BARE, LANCES, MILITIA],
@@ -132,6 +180,18 @@ def test_quality_and_count(cli):
     assert "Sheet1!G4: the sheet says Elite" in result.err
     assert "Sheet1!H4: the sheet gives a power of 100, but the row makes it 50" in result.err
     assert "has no missions: Sheet1!F5" in result.err
+
+
+def test_what_may_have_slipped_is_warned_of_or_refused(cli):
+    write([HEADER, [*ROWS[0][:5], 200, None, None, "stray"]])
+    warnings = cli.run("import roster.xlsx --dry-run").err
+    assert "Sheet1!F2: that is a great many missions" in warnings
+    assert 'Sheet1!I2: "stray" is in a column with no header' in warnings
+    write([HEADER, [*ROWS[0][:4], "+50", None, "Veteran (12 missions)"]])
+    error = cli.refused("import roster.xlsx")
+    assert all(
+        it in error for it in ('E2: "+50" looks like an addition', "G2: There is no quality")
+    )
 
 
 def test_a_refusal_lists_every_problem_by_cell(cli):

@@ -67,8 +67,8 @@ def test_another_players_copy_does_not_undo_the_first(cli):
     edit("Guard", "ana.xlsx", Soldiers=500)
     edit("Wolves", "rui.xlsx", Soldiers=700)
     cli("import ana.xlsx")
-    assert "Guard, Soldiers" in cli.refused("import rui.xlsx")
-    cli("import rui.xlsx --prefer campaign")
+    assert "another copy of the file made it 500" in cli.refused("import rui.xlsx")
+    cli("import rui.xlsx --prefer ambos")
     assert (figures(cli, "Guard")[0], figures(cli, "Wolves")[0]) == (500, 700)
 
 
@@ -200,6 +200,16 @@ def test_the_gone_come_back_only_when_asked(cli, leaving):
     cli("import roster.xlsx --revive")
     assert figures(cli, "Wolves") == (700, 9)
     assert cli.json("check")["ok"]
+
+
+@pytest.mark.parametrize("column", ["Army", "Unit", "Type", "Missions", "ID (do not edit)"])
+def test_an_absent_column_changes_nothing_and_raises_nobody(cli, column):
+    with editing() as sheet:
+        sheet.sheet.delete_cols(sheet.columns[column])
+    cli("unit remove Avelar Guard")
+    before = units(cli)
+    cli("import roster.xlsx")
+    assert units(cli) == before
 
 
 def test_nothing_is_removed_unasked_and_never_a_newer_unit(cli):

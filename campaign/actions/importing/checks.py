@@ -18,11 +18,7 @@ from campaign.text import fold
 def problems_of(rules: Rules, plan: Plan) -> Iterator[str]:
     results = {match: result_of(match, changes) for match, changes in plan.changes.items()}
     changing = {it.uid for it in results} | {it.uid for it in plan.removed}
-    taken = {
-        (it.kind, "" if it.kind == "army" else it.army, it.name_key)
-        for it in plan.known.values()
-        if not it.gone and it.uid not in changing
-    }
+    taken = {it.full_name for it in plan.known.values() if not it.gone and it.uid not in changing}
     commanded: set[str] = set()
     for match, result in results.items():
         kind, army = match.row.kind, result["army"]

@@ -39,11 +39,9 @@ class Identities:
         }
         self._roster = roster
         self._campaign = tx.info.uid
-        self._living = {
-            (it.kind, "" if it.kind == "army" else it.army, it.name_key): it
-            for it in self.known.values()
-            if not it.gone
-        }
+        self._living = {it.full_name: it for it in self.known.values() if not it.gone}
+        exported = (self.known[it] for it in roster.exported_uids or () if it in self.known)
+        self._gone_since = {it.full_name: it for it in exported if it.gone}
         self._claimed: set[str] = set()
         self._armies: dict[str, Match] = {}
 
@@ -116,7 +114,13 @@ class Identities:
         return self._claim(row, known.uid, stamp, self._baseline(known.uid), bool(known.gone))
 
     def _by_name_or_new(self, row: SheetRow, stamp: Stamp | None) -> Match | None:
-        return self._by_name(row, stamp) or self._claim(row, new_uid(), None, None, False)
+        if match := self._by_name(row, stamp):
+            return match
+        # A row that has lost its stamp may still be one that was exported, and is gone since.
+        gone = None if row.stamp else self._gone_since.get(self._name_of(row))
+        if gone and gone.uid not in self._claimed:
+            return self._claim(row, gone.uid, None, None, True)
+        return self._claim(row, new_uid(), None, None, False)
 
     def _claim(
         self, row: SheetRow, uid: str, stamp: Stamp | None, baseline: Values | None, is_gone: bool
@@ -129,8 +133,11 @@ class Identities:
         return Match(row, uid, army, self.known.get(uid), baseline, stamp, source, key, is_gone)
 
     def _namesake(self, row: SheetRow) -> Known | None:
+        return self._living.get(self._name_of(row))
+
+    def _name_of(self, row: SheetRow) -> tuple[str, str, str]:
         army = "" if row.kind == "army" else self._armies[fold(row.army)].uid
-        return self._living.get((row.kind, army, fold(row.name)))
+        return row.kind, army, fold(row.name)
 
     def _baseline(self, uid: str) -> Values | None:
         return self.by_subject[uid].values if uid in self.by_subject else None

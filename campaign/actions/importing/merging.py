@@ -13,7 +13,15 @@ from campaign.store.file import Campaign
 from campaign.store.transaction import changing, reading
 
 # What a person added to a file that no import takes in.
-_OWN_WORK = ("skipped-row", "skipped-column", "skipped-table", "skipped-sheet", "hidden-sheet")
+_OWN_WORK = (
+    "skipped-row",
+    "skipped-column",
+    "skipped-table",
+    "skipped-summary",
+    "no-header",
+    "skipped-sheet",
+    "hidden-sheet",
+)
 
 
 class Unsettled(Exception):
@@ -37,7 +45,7 @@ def import_roster(campaign: Campaign, sheet: SheetRoster, options: ImportOptions
         if not insists and baselines.was_imported(tx, sheet.digest):
             return ImportSummary(file=sheet.file, rules=tx.rules, repeated=True)
         plan = plan_import(tx, sheet, options)
-        if problems := [*sheet.problems, *problems_of(tx.rules, plan)]:
+        if problems := list(dict.fromkeys([*sheet.problems, *problems_of(tx.rules, plan)])):
             message = ngettext(
                 "Nothing was imported from {file}, which has {n} problem:",
                 "Nothing was imported from {file}, which has {n} problems:",

@@ -113,7 +113,7 @@ class _Planner:
             )
             agreed = name in baseline and brief(name, current[name]) == baseline[name]
             if not agreed or (goes_back and self._is_another_copy):
-                value = self._settle(match, name, value, current[name])
+                value = self._settle(match, name, value, current[name], bool(agreed))
             elif goes_back:
                 self._remark("goes-back", match, name)
             if value != current[name]:
@@ -123,7 +123,7 @@ class _Planner:
             changes["missions"] = mean_missions([veterans, (changes["soldiers"] - veterans[0], 0)])
         return {name: value for name, value in changes.items() if value != current[name]}
 
-    def _settle(self, match: Match, name: str, sheet: Any, campaign: Any) -> Any:
+    def _settle(self, match: Match, name: str, sheet: Any, campaign: Any, copied: bool) -> Any:
         """An unsettled conflict leaves the campaign's value."""
         baseline = match.baseline or {}
         shown = self._plan.army_names.get if name == "army" else lambda value: value
@@ -133,6 +133,7 @@ class _Planner:
             name=match.row.name,
             field=name,
             has_baseline=name in baseline,
+            another_copy=copied,
             baseline=shown(baseline.get(name, "")) if name in baseline else None,
             sheet=shown(sheet),
             campaign=shown(campaign),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from campaign.records.roster import ArmyRecord, ArmySummary, HeroRecord, UnitChange, UnitRecord
+from campaign.rules.forces import TRAITS
 
 Document = dict[str, Any]
 
@@ -43,7 +44,6 @@ def promotion_json(army: str, unit: str, before: str, after: str) -> Document:
 
 
 def hero_json(hero: HeroRecord, gm: bool = False) -> Document:
-    traits = ("battle", "spirit", "vigor", "fighting", "shooting", "arcane")
     return {
         "uid": hero.uid,
         "army": hero.army,
@@ -52,7 +52,7 @@ def hero_json(hero: HeroRecord, gm: bool = False) -> Document:
         "player": hero.player,
         "wild_card": hero.wild_card,
         "rank": hero.rank,
-        **{name: str(trait) if (trait := getattr(hero, name)) else None for name in traits},
+        **{name: str(trait) if (trait := getattr(hero, name)) else None for name in TRAITS},
         "toughness": hero.toughness,
         "bennies": hero.bennies,
         "wounds": hero.wounds,

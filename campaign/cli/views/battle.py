@@ -185,6 +185,8 @@ def battle_table(battles: Sequence[BattleSummary]) -> Iterator[Block]:
 
 
 def _result(battle: BattleSummary) -> str:
+    if battle.struck_out:
+        return _("struck out")
     if battle.state != "finished":
         return labels.battle_state_name(battle.state)
     if battle.winner:
