@@ -78,6 +78,17 @@ def table_begun_by(cells: Cells) -> Table | None:
     )
 
 
+def rearranged(table: Table, cells: Cells) -> Table | None:
+    """The table from a row on that heads some of its columns again, perhaps in another order."""
+    headed = {
+        header.field: column
+        for column, text in cells.items()
+        if (header := vocabulary.header(str(text))) and header.field in table.columns
+    }
+    kept = {field: at for field, at in table.columns.items() if at not in headed.values()}
+    return replace(table, columns=kept | headed) if len(headed) > 1 else None
+
+
 def with_second_row(upper: Cells, lower: Cells) -> Cells | None:
     """Both as one row of headers, if the lower is such: "Start" and "Now" under "Soldiers"."""
     table = table_begun_by(upper)

@@ -10,7 +10,13 @@ from campaign.records.sheets import Remark, Stamp, address
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Cells, Fault, Sheet, Value
 from campaign.sheets.entries import Entry, Layout
-from campaign.sheets.headers import Table, table_begun_by, with_columns_guessed, with_second_row
+from campaign.sheets.headers import (
+    Table,
+    rearranged,
+    table_begun_by,
+    with_columns_guessed,
+    with_second_row,
+)
 from campaign.sheets.headings import Line, could_name_army, read_headings
 from campaign.sheets.rows import RowSorter
 from campaign.sheets.stamps import read_stamp
@@ -82,7 +88,9 @@ class _Scan:
             is_count = isinstance(count, int | float) or str(count)[0].isdigit()
             if is_count or str(cells.get(table.columns.get("id", 0))).startswith("["):
                 return None
-        return table_begun_by(cells) if len(cells) > 1 else None
+        if len(cells) < 2:
+            return None
+        return table_begun_by(cells) or (self._table and rearranged(self._table, cells))
 
     def _side_by_side(self, header_row: int, boundary: int) -> Layout:
         halves = [

@@ -41,7 +41,7 @@ class RowSorter:
             return "blank"
         has_type = bool("type" in typed and self._glossary.kind(str(typed["type"])))
         labels = [str(typed[it]) for it in ("army", "name", "type") if it in typed]
-        if any(vocabulary.is_total(it, alone=has_type) for it in labels):
+        if any(vocabulary.is_total(it, at_either_end=not has_type) for it in labels):
             return "total"
         if has_type and len(typed) > 1:
             return "entry"

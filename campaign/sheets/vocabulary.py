@@ -93,12 +93,9 @@ def is_no(text: str) -> bool:
     return fold(text) in _spellings("no") or is_nothing(text)
 
 
-def is_total(text: str, alone: bool = False) -> bool:
-    """Begins or ends with such a word or, if it must stand `alone`, is nothing else."""
+def is_total(text: str, at_either_end: bool = True) -> bool:
     found = _WORD.findall(fold(text))
-    if not found or (alone and len(found) > 1):
-        return False
-    return not _spellings("total").isdisjoint((found[0], found[-1]))
+    return not _spellings("total").isdisjoint(found[:1] + found[-1:] * at_either_end)
 
 
 def is_legend(text: str) -> bool:

@@ -63,7 +63,7 @@ SPEECH = {
     },
     "pt-BR": {
         "words": ("bene", "voltar", "descanso Urza", "sair", "concluir"),
-        "first": "Lia rola Atirar por Avelar: d10 e o d6 selvagem. +3 marcadores a mais",
+        "first": "Lia (Avelar) rola Atirar: d10 e o d6 selvagem. +3 por marcadores a mais",
         "ace": "não para em 10",
         "offer": "Bento pode absorver com um Bene, e tem 3.",
         "soaked": "Com um Bene, absorve 1 ferimento.",

@@ -64,6 +64,10 @@ LAYOUTS = {
         *(["The war"], ["Avelar:"], ["Ever faithful"], ["Player: Ana"], BARE, LANCES),
         *(["(to be painted)"], MILITIA, ["--- Horde (100 men) ---"], ["Blood and ash"], HUNTERS),
     ],
+    "headers repeated in part, in another order": [
+        *(HEADER, *ROWS[:2], [None, "Others", None, None, "Missions", "Soldiers"]),
+        ["Horde", "Caçadores", "Light Infantry", "Expert Archer", 15, 100],
+    ],
     "headings with totals": [
         *(BARE, ["Avelar", None, None, 2200], LANCES, MILITIA, ["Horde", None, None, 100], HUNTERS)
     ],
