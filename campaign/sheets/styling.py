@@ -17,9 +17,10 @@ _LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 def add_styles(workbook: Workbook) -> None:
     def add(name: str, wrap: bool = False, **look: Any) -> None:
         look = {"font": DEFAULT_FONT, "border": Border(bottom=Side("hair", "999999"))} | look
-        workbook.add_named_style(
-            NamedStyle(name, alignment=Alignment(vertical="top", wrap_text=wrap), **look)
-        )
+        alignment = Alignment(vertical="top", wrap_text=wrap)
+        if "#" in look.get("number_format", ""):  # Keeps a number off the text beside it.
+            alignment = Alignment(vertical="top", horizontal="right", indent=1)
+        workbook.add_named_style(NamedStyle(name, alignment=alignment, **look))
 
     shaded = PatternFill("solid", fgColor="F3EDE2")
     white = Font(name=DEFAULT_FONT.name, size=11, bold=True, color="FFFFFF")
@@ -46,9 +47,7 @@ def put(sheet: Worksheet, row: int, column: int, value: Any, style: str) -> Cell
 
 
 def set_up_printing(sheet: Worksheet) -> None:
-    sheet.page_setup.orientation = "landscape"
     sheet.page_setup.paperSize = 9  # A4
     sheet.page_setup.fitToHeight = 0
     sheet.sheet_properties.pageSetUpPr.fitToPage = True  # type: ignore[union-attr]
-    sheet.print_title_rows = "1:1"
     sheet.oddFooter.center.text = "&A · &P/&N"  # type: ignore[union-attr]

@@ -73,6 +73,7 @@ def _add_table(
     sheet.freeze_panes = "A2"
     sheet.auto_filter.ref = f"A1:{letters['id']}{len(rows) + 1}"
     set_up_printing(sheet)
+    sheet.page_setup.orientation, sheet.print_title_rows = "landscape", "1:1"
     sheet.print_area = f"A1:{get_column_letter(len(letters) - 1)}{len(table.rows) + 11}"
     return results
 

@@ -70,7 +70,7 @@ SPEECH = {
         "saved": "Está tudo salvo",
         "resumed": "Rodada 2: os heróis",
         "rout": "debandada",
-        "retreat": "Horde bate em retirada ordenada.",
+        "retreat": "As forças de Horde batem em retirada ordenada.",
     },
 }
 

@@ -21,6 +21,10 @@ def test_a_battles_first_page_stands_alone_and_the_rounds_follow(war, report):
     assert "Veteran rank" in second
 
 
+def test_three_rounds_with_three_heroes_fit_on_two_pages(demos):
+    assert [len(pages(report)) for report in demos.glob("*/*.pdf")] == [2, 2]
+
+
 def test_portuguese_on_letter_paper_with_our_own_fonts(war, report):
     text = report("battle --lang pt-BR --paper letter")
     assert all(words in text for words in ("Vitória", "marcador", "10.000", "Cavalaria Média"))
