@@ -185,7 +185,7 @@ def test_ctrl_c_ends_quietly(sample):
     )
     with Path("roster.csv").open("w"):  # Opens once the program is reading.
         process.send_signal(2)
-        assert (process.communicate()[1].strip(), process.returncode) == ("", 130)
+        assert (process.communicate(timeout=60)[1].strip(), process.returncode) == ("", 130)
 
 
 @posix_only
