@@ -1,5 +1,6 @@
 """What the catalogues must hold. Run as a module, it prints what is missing, ready to fill in."""
 
+import ast
 import io
 from pathlib import Path
 
@@ -26,7 +27,19 @@ def extracted(folder, methods=(("**.py", "python"),)):
 
 def our_messages():
     jinja = [("**.html", "jinja2.ext:babel_extract"), ("**.css", "jinja2.ext:babel_extract")]
-    return extracted(ROOT / "campaign") | extracted(TEMPLATES, jinja)
+    return set(in_python(ROOT / "campaign")) | extracted(TEMPLATES, jinja)
+
+
+def in_python(folder):
+    """Not through Babel, which before Python 3.12 cannot see inside an f-string."""
+    for path in folder.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in KEYWORDS:
+                texts = [it.value for it in node.args[:2] if isinstance(it, ast.Constant)]
+                if node.func.id == "pgettext" and len(texts) == 2:
+                    yield tuple(texts)
+                elif texts:
+                    yield "", tuple(texts) if node.func.id == "ngettext" else texts[0]
 
 
 def click_messages():
