@@ -1,6 +1,6 @@
 """`make installs`: installs the program as a stranger would, and runs the main job with it.
 
-A way is a tool and a source, such as `uv-wheel`. The git URL gives the last commit.
+A way is a tool and a source, such as `uv-wheel`.
 """
 
 import json
@@ -60,14 +60,25 @@ def main_job(program, folder, language):
     assert campaign("unit", "list") == before
 
 
+def as_git_url(repository):
+    """The files as they are now, committed or not."""
+    run("git", "init", "--quiet", "--bare", repository)
+    git = ("git", "--git-dir", repository, "--work-tree", ROOT)
+    run(*git, "add", "--all", cwd=ROOT)
+    author = ("-c", "user.name=campaign", "-c", "user.email=campaign@example.invalid")
+    run(*git, *author, "commit", "--quiet", "--no-gpg-sign", "--message", "Snapshot", cwd=ROOT)
+    return f"git+{repository.as_uri()}"
+
+
 def main(ways):
     with tempfile.TemporaryDirectory() as scratch:
         built = Path(scratch, "dist")
         run(UV, "build", "--quiet", "--python", sys.executable, "--out-dir", built, ROOT)
         sources = {"wheel": next(built.glob("*.whl")), "sdist": next(built.glob("*.tar.gz"))}
+        sources["git"] = as_git_url(Path(scratch, "campaign.git"))
         for way in ways:
             (tool, kind), folder = way.split("-"), Path(scratch, way)
-            program = install(tool, sources.get(kind, f"git+{ROOT.as_uri()}"), folder)
+            program = install(tool, sources[kind], folder)
             for language in ("en", "pt-BR"):
                 main_job(program, folder / language, language)
             print(f"{way}: the main job runs in both languages", flush=True)
