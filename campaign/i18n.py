@@ -6,7 +6,7 @@ written in the language's style; pass a string for one that must stay bare, such
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
@@ -109,6 +109,13 @@ def listed(items: Iterable[str]) -> str:
     """`a, b and c`."""
     *rest, last = [*items] or [""]
     return _("{list} and {last}", list=", ".join(rest), last=last) if rest else last
+
+
+def listed_briefly(items: Sequence[str], most: int) -> str:
+    """`a, b and 7 more`; but never "1 more", which is no shorter than the item."""
+    if len(items) > most + 1:
+        items = [*items[:most], _("{count} more", count=len(items) - most)]
+    return listed(items)
 
 
 def alternatives(items: Iterable[str]) -> str:

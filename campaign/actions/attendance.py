@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from sqlmodel import col, select
 
 from campaign.actions import roll_call
-from campaign.actions.muster import fighter_of
+from campaign.actions.muster import against_itself, fighter_of
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord, Forces
 from campaign.rules.forces import SIDES, Banner, Fighter, Force, Side, Troop
+from campaign.rules.power import knows
 from campaign.store import lineage, roster
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Hero
@@ -41,9 +42,7 @@ def corrected_forces(
     banners = {side: _banners(record.force(side), allies[side]) for side in SIDES}
     for banner in banners["attacker"]:
         if banner.uid and banner.uid in (it.uid for it in banners["defender"]):
-            raise Refusal(
-                _("{army} cannot fight against itself. Put it on one side only.", army=banner.name)
-            )
+            raise against_itself(banner)
     present = {side: _members(record.force(side)) for side in SIDES}
     on_field = [*present["attacker"], *present["defender"]]
     absent: dict[Side, list[Member]] = {
@@ -93,7 +92,7 @@ def _absentees(
     members: list[Member] = [
         replace(troop, army=names[army.uid])
         for army, troop, _later in lineage.troops_at(tx, record.rules, units, battle.step)
-        if army.uid in names and lineage.knows(record.rules, troop)
+        if army.uid in names and knows(record.rules, troop)
     ]
     members += (
         replace(fighter_of(record.rules, army, it), army=names[army.uid], wounds=0)

@@ -13,7 +13,7 @@ from campaign.store import roster
 from campaign.store.tables.battles import Battle, BattleArmy
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
-from campaign.text import excerpt, fold, not_found
+from campaign.text import fold
 
 
 def find_audience(tx: Reading, reader: str | None, gm: bool) -> Audience:
@@ -21,21 +21,14 @@ def find_audience(tx: Reading, reader: str | None, gm: bool) -> Audience:
     if reader is None:
         return Audience(gm=gm)
     armies = roster.living_armies(tx)
-    wanted = fold(reader)
-    named = [army for army in armies if army.name_key == wanted]
-    own = named or [army for army in armies if army.faction and fold(army.faction) == wanted]
+    title, own = roster.army_or_faction(armies, reader)
     if not own:
-        raise not_found(
-            _('There is no army or faction "{name}".', name=excerpt(reader)),
-            reader,
-            (it for army in armies for it in (army.name, army.faction) if it),
-            _("See them all: campaign army list"),
-        )
+        raise roster.no_army_or_faction(armies, reader, _("See them all: campaign army list"))
     faction = fold(own[0].faction)
     mates = [army for army in armies if faction and fold(army.faction) == faction]
     return Audience(
         gm=gm,
-        name=own[0].name if named else own[0].faction,
+        name=title,
         own=frozenset(army.uid for army in own),
         faction=frozenset(army.uid for army in own + mates),
     )

@@ -2,7 +2,7 @@
 
 from itertools import groupby, islice
 
-from campaign.records.history import Log, Reversal, StepRecord
+from campaign.records.history import Log, Reversal
 from campaign.store import subjects
 from campaign.store import undo as steps
 from campaign.store.file import Campaign, driver
@@ -18,12 +18,6 @@ def undo(campaign: Campaign, to: int | None = None) -> Reversal:
 def redo(campaign: Campaign, to: int | None = None) -> Reversal:
     """With `to`, that step is the last to be brought back."""
     return steps.redo(campaign, to)
-
-
-def log(campaign: Campaign, limit: int | None = None) -> list[StepRecord]:
-    """The latest steps, oldest first."""
-    with reading(campaign) as tx:
-        return list(islice(newest_first(driver(tx.session)), limit))[::-1]
 
 
 def search_log(

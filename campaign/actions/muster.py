@@ -22,6 +22,7 @@ from campaign.rules.forces import (
 )
 from campaign.rules.notation import parse_condition, parse_passing_foe
 from campaign.rules.orders import displaces
+from campaign.rules.power import knows
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.store import roster
@@ -52,9 +53,7 @@ def muster(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
     )
     for banner in hosts[0].banners:
         if banner.uid and banner in hosts[1].banners:
-            raise Refusal(
-                _("{army} cannot fight against itself. Put it on one side only.", army=banner.name)
-            )
+            raise against_itself(banner)
     heroes = [hero for host in hosts for hero in host.heroes]
     everyone: list[Troop | Fighter] = [*hosts[0].troops, *hosts[1].troops, *heroes]
     left_out = [pick(everyone, name) for name in setup.without]
@@ -81,6 +80,12 @@ def muster(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
         force(hosts[0], setup.attacker_conditions),
         force(hosts[1], setup.defender_conditions),
         counts_mission=not setup.no_mission,
+    )
+
+
+def against_itself(army: Banner) -> Refusal:
+    return Refusal(
+        _("{army} cannot fight against itself. Put it on one side only.", army=army.name)
     )
 
 
@@ -153,24 +158,15 @@ def _newer_than_the_battle(name: str) -> Refusal:
 
 
 def _armies_called(tx: Reading, name: str) -> tuple[str, list[Army]]:
-    """An army's name goes before a faction's. No armies means a passing foe."""
+    """No armies means a passing foe."""
     armies = roster.living_armies(tx)
-    wanted = fold(name)
-    if named := [army for army in armies if army.name_key == wanted]:
-        return named[0].name, named
-    if faction := [army for army in armies if army.faction and fold(army.faction) == wanted]:
-        return faction[0].faction, faction
-    if ":" in name:
-        return name, []
-    raise not_found(
-        _('There is no army or faction "{name}".', name=excerpt(name)),
-        name,
-        (it for army in armies for it in (army.name, army.faction) if it),
-        _(
-            'See them with "campaign army list", or type a passing foe: '
-            '"Bandits: 300 light infantry".'
-        ),
+    title, called = roster.army_or_faction(armies, name)
+    if called or ":" in name:
+        return title, called
+    way_out = _(
+        'See them with "campaign army list", or type a passing foe: "Bandits: 300 light infantry".'
     )
+    raise roster.no_army_or_faction(armies, name, way_out)
 
 
 def _banner(army: Army) -> Banner:
@@ -178,7 +174,7 @@ def _banner(army: Army) -> Banner:
 
 
 def _troop(rules: Rules, army: Army, unit: Unit) -> Troop:
-    if unit.type not in rules.types or (unit.ranged and unit.ranged not in rules.ranged):
+    if not knows(rules, roster.strength_of(unit)):
         raise _newer_than_the_battle(unit.name)
     return roster.troop_today(rules, army, unit)
 

@@ -10,12 +10,11 @@ from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.battle import Setup
 from campaign.rules import engine
-from campaign.rules.forces import SIDES, Opening, Side, Troop
+from campaign.rules.forces import SIDES, Opening, Side, Troop, resized
 from campaign.rules.moves import ChangeCondition, OrderHero
 from campaign.rules.notation import parse_condition, parse_passing_foe
 from campaign.rules.odds.forecast import Forecast, forecast
 from campaign.rules.odds.what_if import Needed, by_token, troops_needed
-from campaign.rules.power import power_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.state import State
 from campaign.store.file import Campaign
@@ -52,7 +51,7 @@ def get_odds(campaign: Campaign, setup: Setup, questions: Questions) -> Odds:
             state = _open_battle(tx, setup, questions)
         else:
             opening = muster(tx, setup, players_present=True)
-            state = engine.begin(tx.rules, _resized(tx.rules, opening, questions.soldiers))
+            state = engine.begin(tx.rules, _with_soldiers(tx.rules, opening, questions.soldiers))
     present, needed = forecast(state), None
     if questions.how_many is not None:
         like = _troop_like(state, questions.how_many)
@@ -95,7 +94,7 @@ def _open_battle(tx: Reading, setup: Setup, questions: Questions) -> State:
     return state
 
 
-def _resized(rules: Rules, opening: Opening, typed: Sequence[str]) -> Opening:
+def _with_soldiers(rules: Rules, opening: Opening, typed: Sequence[str]) -> Opening:
     sizes: dict[Troop, int] = {}
     for text in typed:
         name, _equals, count = (part.strip() for part in text.rpartition("="))
@@ -111,12 +110,11 @@ def _resized(rules: Rules, opening: Opening, typed: Sequence[str]) -> Opening:
         size = number if count[0].isdigit() else sizes.get(troop, troop.soldiers) + number
         sizes[troop] = read_count(size, troop.name, 0, MAX_SOLDIERS)
 
-    def resized(troop: Troop) -> Troop:
-        troop = replace(troop, soldiers=sizes.get(troop, troop.soldiers))
-        return replace(troop, power=power_of(rules, troop))
+    def as_asked(troop: Troop) -> Troop:
+        return resized(rules, troop, sizes.get(troop, troop.soldiers))
 
     attacker, defender = (
-        replace(force, troops=tuple(map(resized, force.troops)))
+        replace(force, troops=tuple(map(as_asked, force.troops)))
         for force in (opening.attacker, opening.defender)
     )
     return engine.deploy(rules, attacker, defender)

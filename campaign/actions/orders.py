@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import count
 from typing import Literal
 
-from campaign.actions.muster import check_fit, fighter_of, gather, pick
+from campaign.actions.muster import against_itself, check_fit, fighter_of, gather, pick
 from campaign.actions.table import Table, answer, find_side, on_the_field
 from campaign.counts import MAX_MODIFIER, read_count
 from campaign.errors import Refusal
@@ -139,12 +139,7 @@ def reinforce(campaign: Campaign, side: str, who: str, units: Sequence[str] = ()
         fit = [it for it in host.heroes if not is_incapacitated(state.rules, it)]
         heroes = [] if units else [hero for hero in fit if hero.uid not in present]
         if hostile := [banner for banner in host.banners if _banner_in(enemy, banner)]:
-            raise Refusal(
-                _(
-                    "{army} cannot fight against itself. Put it on one side only.",
-                    army=hostile[0].name,
-                )
-            )
+            raise against_itself(hostile[0])
         if not troops:
             raise Refusal(
                 _("{side} has no soldiers who are not already on the field.", side=host.names[0])

@@ -1,24 +1,22 @@
 """Putting on record a battle that was fought without the tool."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
 
 from campaign.actions import roll_call
 from campaign.actions.battles import apply_aftermath, describe_battle, new_battle
 from campaign.actions.muster import gather, muster
 from campaign.counts import read_count
 from campaign.errors import Refusal
-from campaign.i18n import LANGUAGES, _, alternatives, speaking
+from campaign.i18n import _, alternatives, every_language
 from campaign.records.battle import BattleRecord, Forces, Setup
 from campaign.rules import engine
 from campaign.rules.aftermath import Aftermath, HeroOutcome, SideAftermath, unit_outcome
 from campaign.rules.engine import Entry
 from campaign.rules.events import Ended
-from campaign.rules.forces import SIDES, Fighter, Force, Opening, Side, Troop, enemy_of
+from campaign.rules.forces import SIDES, Fighter, Force, Opening, Side, Troop, enemy_of, resized
 from campaign.rules.moves import Disengage, Retreat
-from campaign.rules.power import power_of
 from campaign.rules.ruleset import Fate, Rules
 from campaign.store import battles
 from campaign.store.codec import encode
@@ -77,7 +75,9 @@ def read_battle_losses(
     groups: dict[str, Sequence[Troop]] = {}
     for side in SIDES:
         force = forces.side(side)
-        groups |= dict.fromkeys((*_role_names(side), force.name), force.troops)
+        groups |= dict.fromkeys(
+            (*every_language(labels.SIDE_ROLES[side]), force.name), force.troops
+        )
     for army in {troop.army for troop in troops}:
         groups[army] = [troop for troop in troops if troop.army == army]
     return roll_call.read_losses(tx, typed, troops, groups, capped)
@@ -87,7 +87,11 @@ def read_winner(typed: str, forces: Forces) -> Side | None:
     """A side by its role, its name or one of its armies; or nobody."""
     for side in SIDES:
         force = forces.side(side)
-        names = (*_role_names(side), force.name, *(army.name for army in force.armies))
+        names = (
+            *every_language(labels.SIDE_ROLES[side]),
+            force.name,
+            *(army.name for army in force.armies),
+        )
         if fold(typed) in map(fold, names):
             return side
     if fold(typed) in _NOBODY:
@@ -135,21 +139,9 @@ def _forces(opening: Opening) -> Forces:
     return Forces(opening.attacker, opening.defender)
 
 
-def _role_names(side: Side) -> list[str]:
-    return _in_every_language(lambda: labels.side_role(side))
-
-
-def _in_every_language(words: Callable[[], str]) -> list[str]:
-    said = []
-    for code in LANGUAGES:
-        with speaking(code):
-            said.append(words())
-    return said
-
-
 def _read_fate(typed: str) -> Fate:
     for fate in _DEFEATS:
-        if fold(typed) in map(fold, _in_every_language(partial(labels.fate_name, fate))):
+        if fold(typed) in map(fold, every_language(labels.FATES[fate])):
             return fate
     raise not_found(
         _('There is no fate "{name}".', name=excerpt(typed)),
@@ -179,8 +171,7 @@ def _before_its_losses(
     def as_it_was(troop: Troop) -> Troop:
         lost = typed_losses.get(troop, 0)
         if troop.uid:
-            troop = replace(troop, soldiers=troop.soldiers + lost)
-            troop = replace(troop, power=power_of(tx.rules, troop))
+            troop = resized(tx.rules, troop, troop.soldiers + lost)
         # A passing foe is typed as it took the field, so it alone can be given too many.
         losses[troop] = read_count(lost, troop.name, 0, troop.soldiers)
         return troop

@@ -1,21 +1,17 @@
 """Where the campaign stands. Nothing here reads past battles or the whole log."""
 
-import json
 from collections.abc import Iterator
-from datetime import datetime
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from sqlmodel import col, select
 
-from campaign.records.history import ANSWERS, StepRecord
 from campaign.records.roster import HeroRecord
 from campaign.records.status import NearPromotion, Status
 from campaign.rules.power import ladder, quality_of
-from campaign.store import roster
+from campaign.store import log, roster
 from campaign.store.file import Campaign, driver
 from campaign.store.open_battle import open_battle
-from campaign.store.tables.history import Step
 from campaign.store.tables.roster import Hero
 from campaign.store.transaction import Reading, reading
 
@@ -34,7 +30,7 @@ def get_status(campaign: Campaign) -> Status:
             open_battle=_open_battle(tx),
             wounded=tuple(_wounded(tx)),
             near_promotion=tuple(_near_promotion(tx)),
-            latest=tuple(_latest(tx)),
+            latest=tuple(log.latest_deeds(driver(tx.session), _LATEST_STEPS)),
         )
 
 
@@ -66,12 +62,3 @@ def _near_promotion(tx: Reading) -> Iterator[NearPromotion]:
     for army, name, soldiers, missions, trained in rows:
         now, then = quality(missions, trained), quality(missions + 1, True)
         yield NearPromotion(army, name, soldiers, now, then)
-
-
-def _latest(tx: Reading) -> Iterator[StepRecord]:
-    # One evening at the table would otherwise be all that the last few events ever show.
-    query = select(Step).filter_by(undone=False).where(col(Step.action).not_in(ANSWERS))
-    steps = tx.session.exec(query.order_by(col(Step.id).desc()).limit(_LATEST_STEPS)).all()
-    for step in reversed(steps):
-        at, details = datetime.fromisoformat(step.at), json.loads(step.details)
-        yield StepRecord(number=step.id, at=at, action=step.action, details=details, undone=False)

@@ -49,6 +49,7 @@ def show(app: Invocation, part: str | None) -> Reply:
         "campaign rules set tokens default"
     ),
     changes=True,
+    signed_arguments=True,
 )
 @argument("words", metavar="KEY VALUE...", nargs=-1, required=True)
 def set_(app: Invocation, words: tuple[str, ...]) -> Reply:
@@ -61,10 +62,6 @@ def set_(app: Invocation, words: tuple[str, ...]) -> Reply:
         )
     change = house_rules.set_rules(app.campaign, list(zip(words[::2], words[1::2], strict=True)))
     return Reply(rules_change_json(change), rules_change(change))
-
-
-# So that -2 is a value, not an option.
-set_.context_settings["ignore_unknown_options"] = True
 
 
 @command(

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from campaign.rules.forces import TRAITS
+from campaign.counts import MAX_BENNIES, MAX_MISSIONS, MAX_SOLDIERS, MAX_TOUGHNESS
+from campaign.rules.forces import TRAITS, falls_at
 from campaign.rules.ruleset import Rules
 
 Kind = Literal["army", "unit", "hero"]
@@ -22,8 +23,27 @@ FIELDS: dict[Kind, tuple[str, ...]] = {
 }
 """What a row holds besides its name and army. The order is part of the workbook's format."""
 LONG_TEXTS = ("notes", "secret")
+FLAGS = ("trained", "commander", "player", "wild_card")
+BLANKS: Values = {
+    **dict.fromkeys(("ranged", "shooting", "arcane", "toughness")),
+    **dict.fromkeys(("notes", "secret", "faction"), ""),
+    **dict.fromkeys(("commander", "player"), False),
+    "wounds": 0,
+}
+"""What a blank cell means. In any other column it says nothing."""
 # Where a value comes from, in a table with no column of its own for it.
 _STAND_INS = {"ranged": "type", "missions": "quality", "trained": "quality"}
+
+
+def count_limits(rules: Rules) -> dict[str, tuple[int, int]]:
+    """The lowest and the highest that each column of whole numbers takes."""
+    return {
+        "soldiers": (0, MAX_SOLDIERS),
+        "missions": (0, MAX_MISSIONS),
+        "toughness": (1, MAX_TOUGHNESS),
+        "bennies": (0, MAX_BENNIES),
+        "wounds": (0, falls_at(rules, wild_card=True)),
+    }
 
 
 def brief(field_name: str, value: Any) -> Any:

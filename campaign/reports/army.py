@@ -129,7 +129,7 @@ def _unit_card(handout: ArmyHandout, unit: UnitRecord) -> UnitCard:
         upkeep=unit.upkeep,
         working=labels.power_sum(rules, unit),
         track=_track(rules, unit.missions),
-        outlook=_outlook(rules, unit),
+        outlook=labels.progress(rules, unit),
         archetype=str(archetype.name) if archetype else "",
         stat_block=[with_minus(line) for line in stat_block(archetype)] if archetype else [],
     )
@@ -141,17 +141,6 @@ def _track(rules: Rules, missions: int) -> list[Box]:
     first = max(min(missions - _MOST_BOXES // 3, max(steps) - _MOST_BOXES), 0) + 1
     numbers = range(first, min(first + _MOST_BOXES, max(steps) + 1))
     return [Box(it, it <= missions, steps.get(it, "")) for it in numbers]
-
-
-def _outlook(rules: Rules, unit: UnitRecord) -> str:
-    if not unit.next_quality or not unit.missions_to_promotion:
-        return labels.missions(unit.missions)
-    ahead = _(
-        "{missions} more to reach {quality}",
-        missions=unit.missions_to_promotion,
-        quality=labels.quality_name(rules, unit.next_quality),
-    )
-    return f"{labels.missions(unit.missions)}; {ahead}"
 
 
 def _hero_card(handout: ArmyHandout, hero: HeroRecord) -> HeroCard:

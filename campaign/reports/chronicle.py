@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from campaign.i18n import _, listed
+from campaign.i18n import _, listed_briefly
 from campaign.records.battle import BattleRecord
 from campaign.records.handouts import ArmyHistory, ChronicleHandout, lineup_of
 from campaign.records.mission import MissionRecord
@@ -123,12 +123,15 @@ def _battle(handout: ChronicleHandout, number: str, battle: BattleRecord) -> Eve
             for side in SIDES
         ],
         stories=[event.text for event in battle.events if isinstance(event, StoryTold)],
-        promotions=_("Promoted: {units}.", units=_some(promoted)) if promoted else "",
+        promotions=_("Promoted: {units}.", units=listed_briefly(promoted, _MOST_NAMES))
+        if promoted
+        else "",
     )
 
 
 def _mission(number: str, mission: MissionRecord) -> Event:
-    account = f"{mission.army}: {_some([unit.name for unit in mission.units])}."
+    units = listed_briefly([unit.name for unit in mission.units], _MOST_NAMES)
+    account = f"{mission.army}: {units}."
     if mission.soldiers_lost:
         account += " " + _("Losses: {reason}.", reason=labels.soldiers(mission.soldiers_lost))
     return Event(
@@ -163,9 +166,3 @@ def _standing(history: ArmyHistory) -> Iterator[str]:
     if army.commander:
         yield _("Led by {commander}", commander=army.commander.name)
     yield labels.soldiers(army.soldiers)
-
-
-def _some(names: list[str]) -> str:
-    if len(names) > _MOST_NAMES + 1:
-        names = [*names[:_MOST_NAMES], _("{count} more", count=len(names) - _MOST_NAMES)]
-    return listed(names)

@@ -1,11 +1,11 @@
 """Who takes the field: a battle's own copy of both sides."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from campaign.rules.power import Strength
+from campaign.rules.power import Strength, power_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.traits import Trait
 
@@ -144,6 +144,11 @@ class Opening:
 
     def tokens(self, side: Side) -> int:
         return self.attacker_tokens if side == "attacker" else self.defender_tokens
+
+
+def resized(rules: Rules, troop: Troop, soldiers: int) -> Troop:
+    troop = replace(troop, soldiers=soldiers)
+    return replace(troop, power=power_of(rules, troop))
 
 
 def total_power(troops: Iterable[Troop]) -> Decimal:

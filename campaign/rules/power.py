@@ -50,6 +50,11 @@ def soldier_value(rules: Rules, type_id: str, ranged: str | None) -> Decimal:
     return rules.types[type_id].value + (rules.ranged[ranged].value if ranged else 0)
 
 
+def knows(rules: Rules, unit: Strength) -> bool:
+    """Whether these rules have its type and its training, and so can give it a power."""
+    return unit.type in rules.types and unit.ranged in (None, *rules.ranged)
+
+
 def power_of(rules: Rules, unit: Strength) -> Decimal:
     factor = quality_factor(rules, quality_of(rules, unit.missions, unit.trained))
     return unit.soldiers * soldier_value(rules, unit.type, unit.ranged) * factor

@@ -8,31 +8,30 @@ from functools import cache, partial
 from typing import Any
 
 from campaign.counts import (
-    MAX_BENNIES,
-    MAX_MISSIONS,
-    MAX_SOLDIERS,
-    MAX_TOUGHNESS,
     parse_whole,
     read_count,
 )
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.records.sheets import Remark, SheetRoster, SheetRow, Stamp, Values
-from campaign.rules.forces import TRAITS, falls_at
+from campaign.records.sheets import (
+    BLANKS,
+    FLAGS,
+    Remark,
+    SheetRoster,
+    SheetRow,
+    Stamp,
+    Values,
+    count_limits,
+)
+from campaign.rules.forces import TRAITS
 from campaign.rules.power import Strength, power_of, quality_of
 from campaign.rules.traits import Trait
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Fault, Value
 from campaign.sheets.entries import Entry
+from campaign.telling.fields import field_label
 from campaign.text import clean_line, clean_name, clean_notes, excerpt
 
-# What a blank cell means. In any other column it says nothing.
-_BLANKS: Values = {
-    **dict.fromkeys(("ranged", "shooting", "arcane", "toughness")),
-    **dict.fromkeys(("notes", "secret", "faction"), ""),
-    **dict.fromkeys(("commander", "player"), False),
-    "wounds": 0,
-}
 # Where a dash or "n/a" is not as good as a blank.
 _TAKEN_AS_TYPED = ("army", "name", "faction", "notes", "secret", "type", "soldiers")
 # More likely the end of a number that a comma has split.
@@ -52,18 +51,17 @@ class ValueReader:
         self._readers: dict[str, Callable[[Value], Any]] = {
             **dict.fromkeys(("army", "name"), lambda it: clean_name(_text(it))),
             **dict.fromkeys(("notes", "secret"), _notes),
-            **dict.fromkeys(("trained", "commander", "player", "wild_card"), _truth),
+            **dict.fromkeys(FLAGS, _truth),
             **dict.fromkeys(TRAITS, lambda it: str(Trait.parse(_text(it)))),
             "faction": lambda it: clean_line(_text(it)),
             "type": lambda it: glossary.troop(_text(it)),
             "ranged": lambda it: glossary.ranged(_text(it)),
             "quality": lambda it: glossary.quality(_text(it)),
             "rank": lambda it: glossary.rank(_text(it)),
-            "soldiers": partial(_count, _("Soldiers"), 0, MAX_SOLDIERS),
-            "missions": partial(_count, _("Missions"), 0, MAX_MISSIONS),
-            "toughness": partial(_count, _("Toughness"), 1, MAX_TOUGHNESS),
-            "bennies": partial(_count, _("Bennies"), 0, MAX_BENNIES),
-            "wounds": partial(_count, _("Wounds"), 0, falls_at(rules, wild_card=True)),
+            **{
+                field: partial(_count, field_label(field), *limits)
+                for field, limits in count_limits(rules).items()
+            },
         }
 
     def add(self, entry: Entry) -> None:
@@ -80,7 +78,7 @@ class ValueReader:
             columns=columns,
             army="",
             name="",
-            values={field: _BLANKS[field] for field in columns if field in _BLANKS},
+            values={field: BLANKS[field] for field in columns if field in BLANKS},
             stamp=entry.stamp if entry.stamp and entry.stamp.kind == kind else None,
         )
         for field, value in cells.items():

@@ -7,11 +7,10 @@ from openpyxl.workbook import Workbook
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from campaign.counts import MAX_BENNIES, MAX_MISSIONS, MAX_SOLDIERS, MAX_TOUGHNESS
 from campaign.i18n import _
 from campaign.records.roster import Roster
-from campaign.records.sheets import LONG_TEXTS, Export, Kind
-from campaign.rules.forces import TRAITS, falls_at
+from campaign.records.sheets import FLAGS, LONG_TEXTS, Export, Kind, count_limits
+from campaign.rules.forces import TRAITS
 from campaign.rules.ruleset import Rules
 from campaign.sheets import stamps
 from campaign.sheets.cached_values import Result, with_results
@@ -23,7 +22,6 @@ from campaign.sheets.tables import ExportTable, export_table
 _SPARE_ROWS: dict[Kind, int] = {"unit": 200, "hero": 20, "army": 20}
 _LAST_ROW = 1_048_576
 _LISTS = {"type": "TypeNames", "ranged": "TrainingNames", "rank": "RankNames"}
-_FLAGS = ("trained", "commander", "player", "wild_card")
 _WIDTHS = {"army": 22, "name": 28, "faction": 22, "type": 22, "ranged": 21, "quality": 15}
 
 
@@ -109,24 +107,14 @@ def _formulas(table: ExportTable, units: ExportTable) -> dict[str, str]:
     }
 
 
-def _limits(rules: Rules) -> dict[str, tuple[int, int]]:
-    return {
-        "soldiers": (0, MAX_SOLDIERS),
-        "missions": (0, MAX_MISSIONS),
-        "toughness": (1, MAX_TOUGHNESS),
-        "bennies": (0, MAX_BENNIES),
-        "wounds": (0, falls_at(rules, wild_card=True)),
-    }
-
-
 def _style(rules: Rules, field: str, derived: bool) -> str:
     if derived:
         return {"soldiers": "derived count", "power": "derived amount"}.get(field, "derived")
-    return "count" if field in _limits(rules) else "prose" if field in LONG_TEXTS else "text"
+    return "count" if field in count_limits(rules) else "prose" if field in LONG_TEXTS else "text"
 
 
 def _validation(rules: Rules, table: ExportTable, field: str) -> DataValidation | None:
-    if limits := _limits(rules).get(field):
+    if limits := count_limits(rules).get(field):
         lowest, highest = limits
         return DataValidation(
             type="whole",
@@ -143,7 +131,7 @@ def _validation(rules: Rules, table: ExportTable, field: str) -> DataValidation 
     is_open = field in TRAITS or field == "army"
     if field in _LISTS:
         choices = _LISTS[field]
-    elif field in _FLAGS:
+    elif field in FLAGS:
         choices = f'"{_("Yes")},{_("No")}"'
     elif field in TRAITS:
         choices = '"d4,d6,d8,d10,d12"'

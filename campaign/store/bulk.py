@@ -4,11 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from campaign.records.sheets import FIELDS, Kind, Values
+from campaign.records.sheets import FIELDS, FLAGS, Kind, Values
 from campaign.store.file import driver
 from campaign.store.transaction import Change, Reading
+from campaign.text import fold
 
-_FLAGS = ("trained", "commander", "player", "wild_card")
+FullName = tuple[str, str, str]
+
+
+def full_name(kind: Kind, army: str, name: str) -> FullName:
+    """What no two of the living share. `army` is a uid."""
+    return kind, "" if kind == "army" else army, fold(name)
 
 
 @dataclass(eq=False, slots=True)
@@ -21,13 +27,15 @@ class Known:
     gone: str | None
     army: str
     name: str
-    name_key: str
     values: Values
 
     @property
-    def full_name(self) -> tuple[str, str, str]:
-        """What no two of the living share."""
-        return self.kind, "" if self.kind == "army" else self.army, self.name_key
+    def full_name(self) -> FullName:
+        return full_name(self.kind, self.army, self.name)
+
+    @property
+    def current(self) -> Values:
+        return self.values | {"name": self.name, "army": self.army}
 
 
 def everyone(tx: Reading) -> dict[str, Known]:
@@ -35,11 +43,11 @@ def everyone(tx: Reading) -> dict[str, Known]:
     found = {}
     for kind, fields in FIELDS.items():
         army = "uid" if kind == "army" else "(SELECT uid FROM army WHERE army.id = army_id)"
-        query = f"SELECT id, uid, gone, {army}, name, name_key, {', '.join(fields)} FROM {kind}"
+        query = f"SELECT id, uid, gone, {army}, name, {', '.join(fields)} FROM {kind}"
         for row in driver(tx.session).execute(query + " ORDER BY id"):
-            values = dict(zip(fields, row[6:], strict=True))
-            values |= {flag: bool(values[flag]) for flag in _FLAGS if flag in values}
-            found[row[1]] = Known(kind, row[0], row[1], row[2], row[3], row[4], row[5], values)
+            values = dict(zip(fields, row[5:], strict=True))
+            values |= {flag: bool(values[flag]) for flag in FLAGS if flag in values}
+            found[row[1]] = Known(kind, row[0], row[1], row[2], row[3], row[4], values)
     return found
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlmodel import col, or_, select
 
 from campaign.rules.forces import Troop
-from campaign.rules.power import Strength, power_of, quality_of
+from campaign.rules.power import Strength, knows, power_of, quality_of
 from campaign.rules.ruleset import Rules
 from campaign.store.amendments import Deed, link_to
 from campaign.store.tables.roster import Army, Unit
@@ -76,10 +76,6 @@ def troops_at(tx: Reading, rules: Rules, units: Iterable[Unit], step: int) -> It
         if entry and entry.soldiers and not (entry.kind == "detached" and entry.step > step):
             army = tx.army(entry.army_id)
             yield Standing(army, _troop(rules, army, unit, entry), entry.step > step)
-
-
-def knows(rules: Rules, strength: Strength) -> bool:
-    return strength.type in rules.types and strength.ranged in (None, *rules.ranged)
 
 
 def ever_in(tx: Reading, army_ids: Collection[int]) -> Sequence[Unit]:

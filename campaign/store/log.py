@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from campaign.records.history import StepRecord
+from campaign.records.history import ANSWERS, StepRecord
 from campaign.store.codec import Garbled, decoding
 from campaign.store.journal import Journal
 
@@ -64,6 +64,15 @@ def newest_first(
         marks = ", ".join("?" * len(about))
         query += f" WHERE id IN (SELECT step_id FROM step_subject WHERE uid IN ({marks}))"
     return map(step_record, connection.execute(f"{query} ORDER BY id DESC", tuple(about or ())))
+
+
+def latest_deeds(connection: sqlite3.Connection, count: int) -> list[StepRecord]:
+    """Oldest first, without what is undone, or the answers that fill an evening at the table."""
+    query = (
+        f"SELECT {STEP_COLUMNS} FROM step WHERE undone = 0 "
+        f"AND action NOT IN ({', '.join('?' * len(ANSWERS))}) ORDER BY id DESC LIMIT ?"
+    )
+    return [step_record(row) for row in connection.execute(query, (*ANSWERS, count))][::-1]
 
 
 def step_record(row: tuple[Any, ...]) -> StepRecord:

@@ -71,6 +71,21 @@ def find_army(tx: Reading, name: str) -> Army:
     )
 
 
+def army_or_faction(armies: Sequence[Army], name: str) -> tuple[str, list[Army]]:
+    """Its name as stored, and its armies, if any. An army's name goes before a faction's."""
+    wanted = fold(name)
+    if named := [army for army in armies if army.name_key == wanted]:
+        return named[0].name, named
+    faction = [army for army in armies if army.faction and fold(army.faction) == wanted]
+    return faction[0].faction if faction else name, faction
+
+
+def no_army_or_faction(armies: Sequence[Army], name: str, otherwise: str) -> Refusal:
+    message = _('There is no army or faction "{name}".', name=excerpt(name))
+    names = (it for army in armies for it in (army.name, army.faction) if it)
+    return not_found(message, name, names, otherwise)
+
+
 def find_unit(tx: Reading, army: Army, name: str) -> Unit:
     if unit := member_named(tx, Unit, army, name):
         return unit

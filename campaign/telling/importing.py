@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from campaign.i18n import N_, _, listed, number
+from campaign.i18n import N_, _, listed_briefly, number
 from campaign.records.importing import Conflict
 from campaign.records.sheets import Remark
 from campaign.rules.ruleset import Rules
@@ -125,7 +125,4 @@ def _sentences(rules: Rules, remarks: Sequence[Remark], wording: dict[str, str])
 
 
 def _cells(remarks: Sequence[Remark], kind: str) -> str:
-    cells = [remark.where for remark in remarks if remark.kind == kind]
-    if len(cells) > _CELLS_NAMED + 1:
-        cells[_CELLS_NAMED:] = [_("{count} more", count=len(cells) - _CELLS_NAMED)]
-    return listed(cells)
+    return listed_briefly([it.where for it in remarks if it.kind == kind], _CELLS_NAMED)

@@ -1,12 +1,23 @@
 """The names of things."""
 
-from campaign.i18n import _, ngettext, number, pgettext, signed
+from campaign.i18n import N_, _, ngettext, number, pgettext, signed
 from campaign.records.battle import BattleRecord, BattleState
+from campaign.records.roster import UnitRecord
 from campaign.rules.forces import Condition, Fighter, Side, Skill
 from campaign.rules.notation import SKILL_NAMES
 from campaign.rules.power import Strength, quality_factor, quality_of
 from campaign.rules.ruleset import Fate, Rules
 from campaign.rules.terms import term_name
+
+SIDE_ROLES: dict[Side, str] = {"attacker": N_("Attacker"), "defender": N_("Defender")}
+FATES: dict[Fate, str] = {
+    "held": N_("held the field"),
+    "disengaged": N_("disengaged"),
+    "retreated": N_("retreated"),
+    "routed": N_("routed"),
+    "surrendered": N_("surrendered"),
+    "destroyed": N_("destroyed"),
+}
 
 
 def troop_kind(rules: Rules, type_id: str, ranged: str | None) -> str:
@@ -73,18 +84,11 @@ def condition_in_full(rules: Rules, condition: Condition) -> str:
 
 
 def side_role(side: Side) -> str:
-    return _("Attacker") if side == "attacker" else _("Defender")
+    return _(SIDE_ROLES[side])
 
 
 def fate_name(fate: Fate) -> str:
-    return {
-        "held": _("held the field"),
-        "disengaged": _("disengaged"),
-        "retreated": _("retreated"),
-        "routed": _("routed"),
-        "surrendered": _("surrendered"),
-        "destroyed": _("destroyed"),
-    }[fate]
+    return _(FATES[fate])
 
 
 def battle_state_name(state: BattleState) -> str:
@@ -114,6 +118,18 @@ def soldiers(count: int) -> str:
 
 def missions(count: int) -> str:
     return ngettext("{n} mission", "{n} missions", count)
+
+
+def progress(rules: Rules, unit: UnitRecord) -> str:
+    """`3 missions; 1 more to reach Average`."""
+    if not unit.next_quality or not unit.missions_to_promotion:
+        return missions(unit.missions)
+    ahead = _(
+        "{missions} more to reach {quality}",
+        missions=unit.missions_to_promotion,
+        quality=quality_name(rules, unit.next_quality),
+    )
+    return f"{missions(unit.missions)}; {ahead}"
 
 
 def wounds(count: int) -> str:

@@ -11,8 +11,8 @@ from campaign.records.sheets import Values
 from campaign.rules import terms
 from campaign.rules.forces import falls_at
 from campaign.rules.ruleset import Rules
+from campaign.store.bulk import full_name
 from campaign.telling.fields import field_label
-from campaign.text import fold
 
 
 def problems_of(rules: Rules, plan: Plan) -> Iterator[str]:
@@ -23,7 +23,7 @@ def problems_of(rules: Rules, plan: Plan) -> Iterator[str]:
     for match, result in results.items():
         kind, army = match.row.kind, result["army"]
         found = [*_out_of_reach(plan, match, result), *_incomplete(rules, match, result)]
-        if (name := (kind, "" if kind == "army" else army, fold(result["name"]))) in taken:
+        if (name := full_name(kind, army, result["name"])) in taken:
             in_use = _('The name "{name}" is already in use. Choose another.', name=result["name"])
             found.append(("name", in_use))
         taken.add(name)
@@ -35,8 +35,7 @@ def problems_of(rules: Rules, plan: Plan) -> Iterator[str]:
 
 
 def result_of(match: Match, changes: Values) -> Values:
-    known = match.known
-    return (known.values | {"name": known.name, "army": known.army} if known else {}) | changes
+    return (match.known.current if match.known else {}) | changes
 
 
 def takes_command(changes: Values, result: Values) -> bool:
@@ -53,10 +52,7 @@ def _out_of_reach(plan: Plan, match: Match, result: Values) -> Iterator[tuple[st
         )
         yield "army", message
     army = plan.known.get(result["army"])
-    is_revived = (
-        any(it.uid == result["army"] for it in plan.changes) if army and army.gone else True
-    )
-    if not is_revived:
+    if army and army.gone and all(it.uid != army.uid for it in plan.changes):
         yield "army", _("That army was removed. Name another, or bring it back with --revive.")
 
 

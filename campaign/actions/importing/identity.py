@@ -6,8 +6,8 @@ from functools import cache, partial
 
 from campaign.actions.importing.stamped import claim_stamps, name_key
 from campaign.records.sheets import SheetRoster, SheetRow, Stamp, Values
-from campaign.store.baselines import BY_HAND, Baseline, baselines_of
-from campaign.store.bulk import Known, everyone
+from campaign.store.baselines import BY_HAND, baselines_of
+from campaign.store.bulk import FullName, Known, everyone, full_name
 from campaign.store.tables.base import new_uid
 from campaign.store.transaction import Reading
 from campaign.text import fold
@@ -135,17 +135,18 @@ class Identities:
     def _namesake(self, row: SheetRow) -> Known | None:
         return self._living.get(self._name_of(row))
 
-    def _name_of(self, row: SheetRow) -> tuple[str, str, str]:
+    def _name_of(self, row: SheetRow) -> FullName:
         army = "" if row.kind == "army" else self._armies[fold(row.army)].uid
-        return row.kind, army, fold(row.name)
+        return full_name(row.kind, army, row.name)
 
     def _baseline(self, uid: str) -> Values | None:
         return self.by_subject[uid].values if uid in self.by_subject else None
 
     def _last_seen(self, stamp: Stamp) -> Values:
-        record: Baseline | None = self.recorded(stamp.export.id).get(stamp.uid)
-        is_own = not record or (self._roster.untouched and record.subject == stamp.uid)
-        return as_exported(stamp) | ({} if is_own or not record else record.values)
+        record = self.recorded(stamp.export.id).get(stamp.uid)
+        if not record or (self._roster.untouched and record.subject == stamp.uid):
+            return as_exported(stamp)
+        return as_exported(stamp) | record.values
 
 
 def as_exported(stamp: Stamp) -> Values:

@@ -101,23 +101,20 @@ class _Planner:
         return read | {"name": match.row.name, "army": match.army}
 
     def _merge(self, match: Match, known: Known, read: Values) -> Values:
-        current: Values = known.values | {"name": known.name, "army": known.army}
-        baseline, changes = match.baseline or {}, {}
+        current, baseline, changes = known.current, match.baseline or {}, {}
+        exported = as_exported(match.stamp) if match.stamp else {}
         for name, value in read.items():
             is_unchanged = name in baseline and brief(name, value) == baseline[name]
-            is_respelt = name == "name" and name not in baseline and fold(value) == known.name_key
+            is_respelt = name == "name" and name not in baseline and fold(value) == fold(known.name)
             if value == current[name] or is_unchanged or is_respelt:
                 continue
-            goes_back = match.stamp and as_exported(match.stamp).get(name, ...) == brief(
-                name, value
-            )
+            goes_back = name in exported and brief(name, value) == exported[name]
             agreed = name in baseline and brief(name, current[name]) == baseline[name]
             if not agreed or (goes_back and self._is_another_copy):
-                value = self._settle(match, name, value, current[name], bool(agreed))
+                value = self._settle(match, name, value, current[name], agreed)
             elif goes_back:
                 self._remark("goes-back", match, name)
-            if value != current[name]:
-                changes[name] = value
+            changes[name] = value
         if self._options.recruits and changes.get("soldiers", 0) > current.get("soldiers", 0):
             veterans = (current["soldiers"], (current | changes)["missions"])
             changes["missions"] = mean_missions([veterans, (changes["soldiers"] - veterans[0], 0)])

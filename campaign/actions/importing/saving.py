@@ -5,7 +5,7 @@ from campaign.actions.importing.checks import result_of, takes_command
 from campaign.actions.importing.identity import Match
 from campaign.actions.importing.plan import Plan
 from campaign.records.importing import Edit, ImportSummary, Subject
-from campaign.records.sheets import FIELDS, Kind, Remark, Values
+from campaign.records.sheets import BLANKS, FIELDS, Kind, Remark, Values
 from campaign.store import bulk
 from campaign.store.baselines import save_baselines
 from campaign.store.service import alter_unit, raise_units
@@ -13,13 +13,7 @@ from campaign.store.tables.roster import Unit
 from campaign.store.transaction import Change
 from campaign.text import fold
 
-_UNSAID: Values = {
-    **dict.fromkeys(("ranged", "shooting", "arcane", "toughness")),
-    **dict.fromkeys(("faction", "notes", "secret"), ""),
-    **dict.fromkeys(("missions", "wounds"), 0),
-    **dict.fromkeys(("commander", "player"), False),
-    **dict.fromkeys(("trained", "wild_card"), True),
-}
+_UNSAID = BLANKS | {"missions": 0, "trained": True, "wild_card": True}
 
 
 class Saving:

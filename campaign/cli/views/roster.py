@@ -61,14 +61,7 @@ def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Blo
         _("Power: {sum} = {power}", sum=labels.power_sum(rules, unit), power=unit.power), indent=2
     )
     quality = labels.quality_name(rules, unit.quality)
-    progress = f"{quality}, {labels.missions(unit.missions)}"
-    if unit.next_quality and unit.missions_to_promotion:
-        progress += "; " + _(
-            "{missions} more to reach {quality}",
-            missions=unit.missions_to_promotion,
-            quality=labels.quality_name(rules, unit.next_quality),
-        )
-    yield Line(progress, indent=2)
+    yield Line(f"{quality}, {labels.progress(rules, unit)}", indent=2)
     if unit.upkeep is not None:
         yield Line(_("Upkeep: {cost}.", cost=unit.upkeep), indent=2)
     yield from notes(unit, gm)

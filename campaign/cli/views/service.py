@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
-from campaign.cli.views import roster
+from campaign.cli.views import history, roster
 from campaign.i18n import _, number, signed
 from campaign.records.service import ServiceLine, ServiceRecord
 from campaign.telling import labels
@@ -60,4 +60,4 @@ def _row(record: ServiceRecord, line: ServiceLine, previous: ServiceLine | None)
 
 
 def _day(line: ServiceLine) -> str | None:
-    return line.at.astimezone().strftime(_("%Y-%m-%d")) if line.at else None
+    return history.day(line.at) if line.at else None

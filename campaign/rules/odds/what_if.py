@@ -2,15 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from campaign.counts import MAX_SOLDIERS
 from campaign.errors import Refusal
 from campaign.rules import engine
-from campaign.rules.forces import Banner, Side, Troop
+from campaign.rules.forces import Banner, Side, Troop, resized
 from campaign.rules.moves import Reinforce
 from campaign.rules.odds.forecast import Forecast, forecast
-from campaign.rules.power import power_of
 from campaign.rules.state import State
 
 _TOKENS_AROUND = 4
@@ -52,8 +51,7 @@ def troops_needed(state: State, is_open: bool, side: Side, like: Troop, wanted: 
     """The odds move only when the tokens do, so only those numbers of troops are tried."""
 
     def troop(soldiers: int) -> Troop:
-        sized = replace(like, soldiers=soldiers)
-        return replace(sized, power=power_of(state.rules, sized))
+        return resized(state.rules, like, soldiers)
 
     def joined(soldiers: int) -> State:
         return _joined(state, is_open, side, troop(soldiers)) if soldiers else state
