@@ -27,8 +27,8 @@ from campaign.store.tables.campaign import RuleSet
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.tables.service import ServiceEntry
 from campaign.store.transaction import Change, Reading, changing, reading, rule_set_for
-from campaign.telling.rules_file import rules_toml
 from campaign.text import excerpt, printable
+from campaign.wording.rules_file import rules_toml
 
 _USERS_NAMED = 5
 

@@ -3,15 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from campaign.actions import roll_call
-from campaign.actions.settling import settle
+from campaign.actions.corrections.apply import settle
+from campaign.actions.corrections.losses import (
+    check_not_both,
+    pick_member,
+    read_losses,
+    retitle,
+    roll_amendments,
+)
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.amendment import Amendment
 from campaign.records.mission import MissionRecord, MissionSummary
 from campaign.records.roster import UnitChange
 from campaign.records.settlement import Settlement
-from campaign.rules.aftermath import UnitOutcome, unit_outcome
+from campaign.rules.battle.aftermath import UnitOutcome, unit_outcome
 from campaign.rules.forces import Troop
 from campaign.store import lineage, missions, roster
 from campaign.store.amendments import append_amendments
@@ -85,9 +91,9 @@ def edit_mission(
         army = tx.army(mission.army_id)
         before = _roll(tx, mission)
         could_go = [*before, *(_absentees(tx, mission, before) if edits.joining else ())]
-        joining = [roll_call.pick_member(tx, could_go, name) for name in edits.joining]
-        leaving = [roll_call.pick_member(tx, could_go, name) for name in edits.leaving]
-        roll_call.check_not_both(joining, leaving)
+        joining = [pick_member(tx, could_go, name) for name in edits.joining]
+        leaving = [pick_member(tx, could_go, name) for name in edits.leaving]
+        check_not_both(joining, leaving)
         after = {it: before.get(it, 0) for it in (*before, *joining) if it not in leaving}
         if not after:
             raise Refusal(
@@ -101,8 +107,8 @@ def edit_mission(
         old, new = _outcomes(tx, before), _outcomes(tx, after)
         title = None if edits.title is None else clean_name(edits.title)
         amendments = [
-            *roll_call.retitle(mission, title, edits.place, edits.date),
-            *roll_call.roll_amendments(old, new),
+            *retitle(mission, title, edits.place, edits.date),
+            *roll_amendments(old, new),
         ]
         _save_roll(tx, mission, after)
         append_amendments(tx, mission, amendments)
@@ -152,7 +158,7 @@ def _described(tx: Change, mission: Mission) -> MissionRecord:
 def _read_losses(
     tx: Reading, army: Army, typed: Sequence[str], troops: Sequence[Troop]
 ) -> dict[Troop, int]:
-    return roll_call.read_losses(tx, typed, troops, {"": troops, army.name: troops})
+    return read_losses(tx, typed, troops, {"": troops, army.name: troops})
 
 
 def _outcomes(tx: Reading, losses: Mapping[Troop, int]) -> list[UnitOutcome]:

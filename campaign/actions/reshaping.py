@@ -15,8 +15,8 @@ from campaign.store.file import Campaign
 from campaign.store.service import alter_unit, raise_unit
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.transaction import Change, changing
-from campaign.telling import labels
 from campaign.text import clean_line
+from campaign.wording import labels
 
 
 def split_unit(

@@ -5,7 +5,7 @@ from typing import Any
 from campaign.actions import armies
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
-from campaign.cli.documents.roster import army_json, army_summary_json
+from campaign.cli.json.roster import army_json, army_summary_json
 from campaign.cli.views import roster as views
 from campaign.i18n import N_, _
 

@@ -1,9 +1,9 @@
 """campaign battle: fighting one automatically, and looking one up."""
 
-from campaign.actions import battles
+from campaign.actions.battle.fight import fight, get_battle, list_battles
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, command
-from campaign.cli.documents.battle import battle_json, battle_summary_json, position_json
+from campaign.cli.json.battle import battle_json, battle_summary_json, position_json
 from campaign.cli.views import battle as views
 from campaign.i18n import N_
 from campaign.records.battle import Setup
@@ -21,8 +21,8 @@ from campaign.records.battle import Setup
 )
 @shared.setup()
 @shared.seed
-def fight(app: Invocation, setup: Setup, seed: str | None) -> Reply:
-    battle = battles.fight(app.campaign, setup, seed)
+def fight_(app: Invocation, setup: Setup, seed: str | None) -> Reply:
+    battle = fight(app.campaign, setup, seed)
     view = views.whole_battle if app.dry_run else views.just_finished
     return Reply(battle_json(battle), view(battle))
 
@@ -34,17 +34,17 @@ def fight(app: Invocation, setup: Setup, seed: str | None) -> Reply:
 )
 @shared.number_argument()
 def show(app: Invocation, number: int | None) -> Reply:
-    battle = battles.get_battle(app.campaign, number)
+    battle = get_battle(app.campaign, number)
     if battle.state in ("open", "decided"):
-        from campaign.actions.table import current_position
-        from campaign.cli.views import table
+        from campaign.actions.battle.open_battle import current_position
+        from campaign.cli.views.open_battle import next_step, so_far
 
         position = current_position(app.campaign)
-        return Reply(position_json(position), [*table.so_far(position), *table.next_step(position)])
+        return Reply(position_json(position), [*so_far(position), *next_step(position)])
     return Reply(battle_json(battle), views.whole_battle(battle))
 
 
 @command("battle list", help=N_("List the battles."), example=N_("campaign battle list"))
 def list_(app: Invocation) -> Reply:
-    found = battles.list_battles(app.campaign)
+    found = list_battles(app.campaign)
     return Reply([battle_summary_json(battle) for battle in found], views.battle_table(found))

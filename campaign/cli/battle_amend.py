@@ -6,12 +6,13 @@ from typing import Any
 
 import click
 
-from campaign.actions import amending, recording
-from campaign.cli import life_options
+from campaign.actions.battle.record import Result, record_battle
+from campaign.actions.corrections.battle import BattleEdits, amend_battle, strike_battle
+from campaign.cli import change_options
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, command, option
-from campaign.cli.documents.battle import battle_json
-from campaign.cli.documents.service import settlement_json
+from campaign.cli.json.battle import battle_json
+from campaign.cli.json.service import settlement_json
 from campaign.cli.terminal import Block, heading
 from campaign.cli.views.battle import whole_battle
 from campaign.cli.views.changes import settled
@@ -19,8 +20,8 @@ from campaign.i18n import N_, _
 from campaign.records.amendment import Amendment
 from campaign.records.battle import BattleRecord, Setup
 from campaign.records.settlement import Settlement
-from campaign.telling import labels
-from campaign.telling.amendments import amendment_sentences
+from campaign.wording import labels
+from campaign.wording.amendments import amendment_sentences
 
 _fate = option(
     "--fate",
@@ -48,14 +49,14 @@ def _ally(side: str, help: str) -> Callable[[Any], Any]:
 @shared.setup()
 @option("--winner", required=True, metavar="SIDE", help=N_("The side that won, or nobody."))
 @_fate
-@life_options.losses
+@change_options.losses
 @option(
     "--history-only",
     is_flag=True,
     help=N_("The roster already counts its losses and its mission: change no unit."),
 )
 def record(app: Invocation, setup: Setup, **result: Any) -> Reply:
-    battle = recording.record_battle(app.campaign, setup, recording.Result(**result))
+    battle = record_battle(app.campaign, setup, Result(**result))
     return Reply(battle_json(battle), whole_battle(battle))
 
 
@@ -74,7 +75,7 @@ def record(app: Invocation, setup: Setup, **result: Any) -> Reply:
 )
 @shared.number_argument(required=True)
 @option("--name", metavar="TEXT", help=N_("What the battle is called."))
-@life_options.corrections
+@change_options.corrections
 @_ally("attacker", N_("An army that fought beside the attacker."))
 @_ally("defender", N_("An army that fought beside the defender."))
 @option(
@@ -88,11 +89,11 @@ def record(app: Invocation, setup: Setup, **result: Any) -> Reply:
     "--strike", is_flag=True, help=N_("Strike it out: take back its losses, missions and wounds.")
 )
 def amend(app: Invocation, number: int, strike: bool, **typed: Any) -> Reply:
-    edits = amending.BattleEdits(**typed)
+    edits = BattleEdits(**typed)
     if not strike:
-        battle, made, settlement = amending.amend_battle(app.campaign, number, edits)
-    elif edits == amending.BattleEdits():
-        battle, made, settlement = amending.strike_battle(app.campaign, number)
+        battle, made, settlement = amend_battle(app.campaign, number, edits)
+    elif edits == BattleEdits():
+        battle, made, settlement = strike_battle(app.campaign, number)
     else:
         raise click.UsageError(_("--strike takes back the whole battle. Give it alone."))
     data = battle_json(battle) | {"today": settlement_json(settlement)}

@@ -2,8 +2,8 @@
 
 import click
 
-from campaign.actions import orders
-from campaign.cli.battle_table import answered
+from campaign.actions.battle import orders
+from campaign.cli.battle_play import answered
 from campaign.cli.command import Invocation, Reply, argument, command, option
 from campaign.i18n import N_, _
 

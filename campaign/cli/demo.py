@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from campaign.actions.armies import get_roster
-from campaign.actions.battles import fight
+from campaign.actions.battle.fight import fight
 from campaign.actions.campaigns import create_campaign, open_campaign
-from campaign.actions.handouts import battle_handout
+from campaign.actions.handouts.battle import battle_handout
 from campaign.actions.importing.merging import import_roster
 from campaign.cli import terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command
-from campaign.cli.documents.battle import battle_json
 from campaign.cli.importing import read_sheet
+from campaign.cli.json.battle import battle_json
 from campaign.cli.terminal import Block, Line, heading
 from campaign.cli.views.battle import whole_battle
 from campaign.errors import Refusal

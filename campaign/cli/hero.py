@@ -5,9 +5,9 @@ from typing import Any
 
 from campaign.actions import armies, heroes
 from campaign.cli import shared_options as shared
+from campaign.cli.change_options import destination
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
-from campaign.cli.documents.roster import hero_json
-from campaign.cli.life_options import destination
+from campaign.cli.json.roster import hero_json
 from campaign.cli.terminal import Block, heading, hint
 from campaign.cli.views import roster as views
 from campaign.cli.views.changes import healed

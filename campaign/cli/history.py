@@ -5,7 +5,7 @@ from typing import Any
 
 from campaign.actions import history
 from campaign.cli.command import Invocation, Reply, command, option
-from campaign.cli.documents.history import reversal_json, step_json
+from campaign.cli.json.history import reversal_json, step_json
 from campaign.cli.views import history as views
 from campaign.counts import read_count
 from campaign.i18n import N_, _

@@ -9,7 +9,7 @@ import click
 from campaign.actions.importing.merging import Unsettled, import_roster, rules_and_armies
 from campaign.cli import terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command, option
-from campaign.cli.documents.importing import import_json
+from campaign.cli.json.importing import import_json
 from campaign.cli.views.importing import MOST_LINES, summary_view
 from campaign.errors import Refusal
 from campaign.i18n import N_, _, ngettext
@@ -18,7 +18,7 @@ from campaign.records.sheets import SheetRoster
 from campaign.rules.ruleset import Rules
 from campaign.sheets.reading import read_roster
 from campaign.store.file import Campaign
-from campaign.telling import importing as telling
+from campaign.wording import importing as wording
 
 _IN_PORTUGUESE = {"planilha": "sheet", "campanha": "campaign", "ambos": "both", "ambas": "both"}
 
@@ -87,7 +87,7 @@ def read_sheet(campaign: Campaign, path: Path, army: str | None = None) -> Sheet
 
 
 def _reply(summary: ImportSummary, options: ImportOptions) -> Reply:
-    warnings = telling.warnings(summary.rules, summary.remarks)
+    warnings = wording.warnings(summary.rules, summary.remarks)
     if len(warnings) > MOST_LINES:
         more = _("And {count} more; --json lists all.", count=len(warnings) - MOST_LINES)
         warnings[MOST_LINES:] = [more]
@@ -104,7 +104,7 @@ def _conflicts(summary: ImportSummary) -> Refusal:
         "--prefer sheet, --prefer campaign or, to add up the changes to a count, --prefer both.",
         len(summary.unsettled),
     )
-    told = (telling.conflict_sentence(summary.rules, it) for it in summary.unsettled)
+    told = (wording.conflict_sentence(summary.rules, it) for it in summary.unsettled)
     return Refusal(message, told)
 
 
@@ -114,11 +114,11 @@ def _ask(rules: Rules, conflict: Conflict) -> Preference:
         offers["both"] = _("Both changes")
     numbered = {str(place): choice for place, choice in enumerate(offers, 1)}
     lines = [
-        f"{place}. {offers[it]}: {telling.value_text(rules, conflict.field, getattr(conflict, it))}"
+        f"{place}. {offers[it]}: {wording.value_text(rules, conflict.field, getattr(conflict, it))}"
         for place, it in numbered.items()
     ]
     question = [
-        terminal.heading(telling.conflict_sentence(rules, conflict)),
+        terminal.heading(wording.conflict_sentence(rules, conflict)),
         *(terminal.Line(line, indent=2) for line in lines),
     ]
     terminal.show(question, stderr=True)

@@ -27,7 +27,7 @@ SECTIONS: dict[str, dict[str, Topic]] = {
         ),
         "unit": Topic(
             N_("Raise, split, merge and change units."),
-            ("unit", "unit_life"),
+            ("unit", "unit_changes"),
             N_('campaign unit list "Avelar"'),
         ),
         "hero": Topic(N_("Heroes and commanders."), ("hero",), N_('campaign hero list "Avelar"')),
@@ -40,7 +40,7 @@ SECTIONS: dict[str, dict[str, Topic]] = {
     N_("Battles"): {
         "battle": Topic(
             N_("Fight a battle, by itself or at the table."),
-            ("battle", "battle_table", "battle_orders", "battle_amend"),
+            ("battle", "battle_play", "battle_orders", "battle_amend"),
             N_('campaign battle fight "Avelar" "Horde"'),
         ),
         "odds": Topic(N_("The chances of a battle, before it is fought."), ("odds",)),

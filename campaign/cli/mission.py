@@ -5,18 +5,18 @@ from itertools import chain
 from typing import Any
 
 from campaign.actions import missions
-from campaign.cli import life_options
+from campaign.cli import change_options
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option
-from campaign.cli.documents.roster import promotions_json
-from campaign.cli.documents.service import mission_json, settlement_json
+from campaign.cli.json.roster import promotions_json
+from campaign.cli.json.service import mission_json, settlement_json
 from campaign.cli.terminal import Block, Grid, heading, hint
 from campaign.cli.views import changes as views
 from campaign.i18n import N_, _
 from campaign.records.amendment import Amendment
 from campaign.records.mission import MissionRecord, MissionSummary
 from campaign.records.settlement import Settlement
-from campaign.telling.amendments import amendment_sentence
+from campaign.wording.amendments import amendment_sentence
 
 
 @command(
@@ -36,7 +36,7 @@ from campaign.telling.amendments import amendment_sentence
     metavar="UNIT",
     help=N_("Only this unit. May be repeated."),
 )
-@life_options.losses
+@change_options.losses
 @shared.place_and_date
 def add(app: Invocation, army: str, title: str, **details: Any) -> Reply:
     mission, changes = missions.add_mission(app.campaign, army, title, **details)
@@ -83,7 +83,7 @@ def show(app: Invocation, number: int) -> Reply:
 )
 @shared.number_argument(required=True)
 @option("--title", metavar="TEXT", help=N_("A new title."))
-@life_options.corrections
+@change_options.corrections
 def edit(app: Invocation, number: int, **edits: Any) -> Reply:
     corrected = missions.edit_mission(app.campaign, number, missions.MissionEdits(**edits))
     return _corrected(app, *corrected)

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from campaign.actions.odds import Questions, get_odds
+from campaign.actions.battle.odds import Questions, get_odds
 from campaign.cli import shared_options as shared
 from campaign.cli import terminal
 from campaign.cli.command import Invocation, Reply, command, option
-from campaign.cli.documents.odds import odds_json
+from campaign.cli.json.odds import odds_json
 from campaign.cli.views.odds import odds_view
 from campaign.i18n import N_, _
 from campaign.records.battle import Setup

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from campaign.actions import handouts
+from campaign.actions.handouts.battle import battle_handout, table_handout
 from campaign.cli import shared_options as shared
 from campaign.cli import terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command, option, options
@@ -82,7 +82,7 @@ def _printing(function: Callable[..., Reply]) -> Callable[..., Reply]:
 def battle(app: Invocation, number: int | None, printing: Printing) -> Reply:
     from campaign.reports.battle import battle_report
 
-    handout = handouts.battle_handout(app.campaign, number, printing.reader, printing.gm)
+    handout = battle_handout(app.campaign, number, printing.reader, printing.gm)
     return _write(handout, battle_report(handout), printing)
 
 
@@ -97,7 +97,7 @@ def battle(app: Invocation, number: int | None, printing: Printing) -> Reply:
 @argument("army")
 @_printing
 def army(app: Invocation, army: str, printing: Printing) -> Reply:
-    from campaign.actions.army_book import army_handout
+    from campaign.actions.handouts.army import army_handout
     from campaign.reports.army import army_report
 
     handout = army_handout(app.campaign, army, printing.reader, printing.gm)
@@ -111,7 +111,7 @@ def army(app: Invocation, army: str, printing: Printing) -> Reply:
 )
 @_printing
 def chronicle(app: Invocation, printing: Printing) -> Reply:
-    from campaign.actions.chronicle import chronicle_handout
+    from campaign.actions.handouts.chronicle import chronicle_handout
     from campaign.reports.chronicle import chronicle_report
 
     with terminal.progress(_("Preparing the report...")):
@@ -130,9 +130,9 @@ def chronicle(app: Invocation, printing: Printing) -> Reply:
 @shared.setup()
 @_printing
 def table(app: Invocation, setup: Setup, printing: Printing) -> Reply:
-    from campaign.reports.table import table_report
+    from campaign.reports.table_sheet import table_report
 
-    handout = handouts.table_handout(app.campaign, setup, printing.reader, printing.gm)
+    handout = table_handout(app.campaign, setup, printing.reader, printing.gm)
     return _write(handout, table_report(handout), printing)
 
 

@@ -7,12 +7,12 @@ import click
 from campaign.actions import house_rules
 from campaign.actions.campaigns import campaign_if_any
 from campaign.cli.command import PATH, Invocation, Reply, argument, command, option
-from campaign.cli.documents.rules import rulebook_json, rules_change_json
+from campaign.cli.json.rules import rulebook_json, rules_change_json
 from campaign.cli.terminal import Line, hint
 from campaign.cli.views import rulebook
 from campaign.cli.views.rules_change import rules_change
 from campaign.i18n import N_, _
-from campaign.telling.rules_file import rules_toml
+from campaign.wording.rules_file import rules_toml
 
 _PART = N_("PART")
 

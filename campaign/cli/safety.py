@@ -6,14 +6,14 @@ from pathlib import Path
 from campaign.actions import safety
 from campaign.cli import terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command
-from campaign.cli.documents.history import step_json
-from campaign.cli.documents.roster import Document
+from campaign.cli.json.history import step_json
+from campaign.cli.json.roster import Document
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views.history import day, hour, some
 from campaign.i18n import N_, _, ngettext
 from campaign.records.safety import Backup, Checkup, Contents, Problem, Restoration
-from campaign.telling.safety import backup_kind, problem_sentence
-from campaign.telling.steps import step_sentence
+from campaign.wording.safety import backup_kind, problem_sentence
+from campaign.wording.steps import step_sentence
 
 Listing = Sequence[tuple[Backup, Contents | None]]
 

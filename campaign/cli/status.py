@@ -2,7 +2,7 @@
 
 from campaign.actions.status import get_status
 from campaign.cli.command import Invocation, Reply, command
-from campaign.cli.documents.status import status_json
+from campaign.cli.json.status import status_json
 from campaign.cli.views.status import overview
 from campaign.i18n import N_
 

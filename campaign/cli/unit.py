@@ -6,12 +6,12 @@ from typing import Any
 from campaign.actions import armies, units
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
-from campaign.cli.documents.roster import unit_change_json, unit_json
+from campaign.cli.json.roster import unit_change_json, unit_json
 from campaign.cli.terminal import Block, heading
 from campaign.cli.views import roster as views
 from campaign.i18n import N_, _
 from campaign.records.roster import Roster
-from campaign.telling import labels
+from campaign.wording import labels
 
 
 def _unit_options(required: bool) -> Callable[[Any], Any]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from campaign.records.amendment import Amendment
-from campaign.rules.aftermath import Aftermath
-from campaign.rules.awaited import Awaited
-from campaign.rules.events import (
+from campaign.rules.battle.aftermath import Aftermath
+from campaign.rules.battle.awaited import Awaited
+from campaign.rules.battle.events import (
     AFTER_THE_FIGHTING,
     Ended,
     Event,

@@ -109,7 +109,7 @@ class SheetRow:
 
 @dataclass(frozen=True)
 class Remark:
-    """Something that the GM should know of a place in the file; telling/remarks.py has them all."""
+    """What the GM should know of a place in the file. wording/importing.py has every kind."""
 
     kind: str
     where: str

@@ -13,9 +13,9 @@ from campaign.reports.report import Report, report_of, with_minus
 from campaign.rules.forces import TRAITS, falls_at
 from campaign.rules.power import ladder
 from campaign.rules.ruleset import Rules
-from campaign.telling import labels
-from campaign.telling.fields import field_label
-from campaign.telling.reference import stat_block
+from campaign.wording import labels
+from campaign.wording.fields import field_label
+from campaign.wording.reference import stat_block
 
 # A card stays in one piece, so it names only the latest battles and leaves long notes for the end.
 _MOST_HONOURS = 8

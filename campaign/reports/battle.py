@@ -8,14 +8,14 @@ from campaign.i18n import _
 from campaign.records.battle import BattleRecord
 from campaign.records.handouts import BattleHandout, lineup_of
 from campaign.reports.charts import LineChart, line_chart
-from campaign.reports.deeds import Deed, deeds
+from campaign.reports.feats import Deed, deeds
 from campaign.reports.forces import Host, force_secrets, host_of
 from campaign.reports.report import Report, Secret, report_of
 from campaign.reports.rounds import Passage, passages, reckoning
 from campaign.rules.forces import SIDES, Side
-from campaign.telling import labels
-from campaign.telling.amendments import amendment_sentences
-from campaign.telling.story import verdict
+from campaign.wording import labels
+from campaign.wording.amendments import amendment_sentences
+from campaign.wording.story import verdict
 
 # Past these, the tokens no longer fit as rows of discs, and are drawn as two lines.
 _MOST_TOKEN_ROWS = 7

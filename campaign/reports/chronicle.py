@@ -12,14 +12,14 @@ from campaign.records.handouts import ArmyHistory, ChronicleHandout, lineup_of
 from campaign.records.mission import MissionRecord
 from campaign.reports.battle import headline
 from campaign.reports.charts import LineChart, line_chart
+from campaign.reports.enemy_view import count_seen
 from campaign.reports.forces import Seen, seen
 from campaign.reports.honour import RollOfHonour, roll_of_honour
 from campaign.reports.report import Report, Secret, report_of, secrets_of
-from campaign.reports.sight import count_seen
-from campaign.rules.events import StoryTold
+from campaign.rules.battle.events import StoryTold
 from campaign.rules.forces import SIDES
-from campaign.telling import labels
-from campaign.telling.story import verdict
+from campaign.wording import labels
+from campaign.wording.story import verdict
 
 _MOST_NAMES = 6
 

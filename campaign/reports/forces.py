@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from campaign.i18n import _
 from campaign.records.handouts import Handout, Sighting
+from campaign.reports.enemy_view import conditions_felt, count_seen
 from campaign.reports.report import Secret, secrets_of, with_minus
-from campaign.reports.sight import conditions_felt, count_seen
-from campaign.rules.aftermath import SideAftermath
+from campaign.rules.battle.aftermath import SideAftermath
 from campaign.rules.forces import Force, Side, Troop, total_power
 from campaign.rules.ruleset import Rules
-from campaign.telling import labels
+from campaign.wording import labels
 
 
 @dataclass(frozen=True, kw_only=True)

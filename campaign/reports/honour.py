@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from campaign.records.battle import BattleRecord
 from campaign.records.handouts import ChronicleHandout, lineup_of
-from campaign.reports.deeds import doings
+from campaign.reports.feats import doings
 from campaign.rules.forces import Fighter, Side, Troop
-from campaign.telling import labels
+from campaign.wording import labels
 
 _MOST_ROWS = 20
 

@@ -6,14 +6,14 @@ from typing import Literal
 
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
+from campaign.reports.enemy_view import conditions_felt, roughly
 from campaign.reports.report import with_minus
-from campaign.reports.sight import conditions_felt, roughly
-from campaign.rules import events
+from campaign.rules.battle import events
 from campaign.rules.forces import SIDES, Side
-from campaign.telling import labels
-from campaign.telling.aftermath import share_working
-from campaign.telling.interventions import Intervention
-from campaign.telling.story import Told, recovery_summary, tell
+from campaign.wording import labels
+from campaign.wording.aftermath import share_working
+from campaign.wording.orders import Intervention
+from campaign.wording.story import Told, recovery_summary, tell
 
 _Roll = events.HeroRolled | events.BattleRolled | events.MoraleRolled
 

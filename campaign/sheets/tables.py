@@ -9,7 +9,7 @@ from campaign.records.roster import ArmyRecord, HeroRecord, Roster, UnitRecord
 from campaign.records.sheets import FIELDS, Export, Kind, Stamp, Values
 from campaign.rules.forces import TRAITS
 from campaign.sheets.stamps import write_stamp
-from campaign.telling.fields import field_label, field_value
+from campaign.wording.fields import field_label, field_value
 
 Shown = str | int | Decimal | None
 

@@ -29,8 +29,8 @@ from campaign.rules.traits import Trait
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Fault, Value
 from campaign.sheets.entries import Entry
-from campaign.telling.fields import field_label
 from campaign.text import clean_line, clean_name, clean_notes, excerpt
+from campaign.wording.fields import field_label
 
 # Where a dash or "n/a" is not as good as a blank.
 _TAKEN_AS_TYPED = ("army", "name", "faction", "notes", "secret", "type", "soldiers")

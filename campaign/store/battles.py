@@ -8,12 +8,12 @@ from sqlmodel import col, insert, select
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord, BattleState, Forces
-from campaign.rules import engine
-from campaign.rules.aftermath import Aftermath, reckon
-from campaign.rules.awaited import awaiting
-from campaign.rules.engine import Entry
+from campaign.rules.battle import engine
+from campaign.rules.battle.aftermath import Aftermath, reckon
+from campaign.rules.battle.awaited import awaiting
+from campaign.rules.battle.engine import Entry
+from campaign.rules.battle.state import State
 from campaign.rules.forces import Banner, Opening, Side
-from campaign.rules.state import State
 from campaign.store.amendments import amendments_of
 from campaign.store.codec import decode, encode
 from campaign.store.open_battle import open_battle

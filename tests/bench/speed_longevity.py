@@ -4,7 +4,8 @@ import random
 import subprocess
 from contextlib import suppress
 
-from campaign.actions import battles, heroes, missions, units
+from campaign.actions import heroes, missions, units
+from campaign.actions.battle.fight import fight
 from campaign.actions.campaigns import open_campaign
 from campaign.actions.importing.merging import import_roster
 from campaign.cli.importing import read_sheet
@@ -71,7 +72,7 @@ def _change(campaign, rng, change):
     unit = rng.randrange(UNITS)
     army, enemy = (f"Army {it % ARMIES}" for it in (unit, unit + rng.randrange(1, ARMIES)))
     if change % (CHANGES // BATTLES) == 0:
-        battles.fight(campaign, Setup(attacker=army, defender=enemy), change)
+        fight(campaign, Setup(attacker=army, defender=enemy), change)
     elif change % 10 == 5:
         missions.add_mission(campaign, army, "Patrol")
     else:

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from campaign.actions.battles import fight
+from campaign.actions.battle.fight import fight
 from campaign.actions.campaigns import open_campaign
 from campaign.actions.heroes import HeroFields, add_hero
 from campaign.records.battle import Setup

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from campaign.actions import play
+from campaign.actions.battle import play
 from campaign.cli.conversation.orders import ORDERS
 from campaign.cli.conversation.session import WORDS
 from campaign.i18n import every_language

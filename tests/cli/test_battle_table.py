@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.actions import battles, play
+from campaign.actions.battle import play
+from campaign.actions.battle.fight import fight
 from campaign.actions.campaigns import open_campaign
 from campaign.records.battle import Setup
-from campaign.rules import events
+from campaign.rules.battle import events
 from tests.support.cli import contents
 from tests.support.party import add_party
 
@@ -187,7 +188,7 @@ def test_typing_in_the_dice_of_an_automatic_battle_gives_the_same_battle(sample)
             defender_conditions=defender,
             with_heroes=("Lia", "Bento"),
         )
-        battle = battles.fight(fought, setup, seed)
+        battle = fight(fought, setup, seed)
         play.start(typed, setup, seed + 1)
         for shown in dice_shown(battle):
             play.roll(typed, ",".join(map(str, shown)))

@@ -3,7 +3,7 @@
 import pytest
 from pypdf import PdfReader
 
-from campaign.actions.chronicle import chronicle_handout
+from campaign.actions.handouts.chronicle import chronicle_handout
 from tests.support.pdf import bookmarks, pages
 
 

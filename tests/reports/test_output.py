@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from campaign.actions.handouts import battle_handout, table_handout
+from campaign.actions.handouts.battle import battle_handout, table_handout
 from campaign.records.battle import Setup
 from campaign.reports.battle import battle_report
 from campaign.reports.html import render_html
 from campaign.reports.pdf import render_pdf
-from campaign.reports.table import table_report
+from campaign.reports.table_sheet import table_report
 from tests.support.pdf import pages
 from tests.support.sheets import HEADER, write
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.rules import moves
-from campaign.rules.aftermath import reckon, spread
+from campaign.rules.battle import moves
+from campaign.rules.battle.aftermath import reckon, spread
 from tests.support.field import Field, bent, force
 
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.rules import engine
-from campaign.rules.aftermath import reckon
-from campaign.rules.awaited import awaiting
-from campaign.rules.moves import Roll
+from campaign.rules.battle import engine
+from campaign.rules.battle.aftermath import reckon
+from campaign.rules.battle.awaited import awaiting
+from campaign.rules.battle.moves import Roll
 from tests.support.field import Field, force
 from tests.support.known_answers import KNOWN_ANSWERS, VETERAN
 

@@ -3,10 +3,10 @@ from statistics import fmean, pstdev
 import pytest
 from hypothesis import given, settings
 
-from campaign.rules import engine
-from campaign.rules.aftermath import reckon
+from campaign.rules.battle import engine
+from campaign.rules.battle.aftermath import reckon
+from campaign.rules.battle.moves import ChangeCondition
 from campaign.rules.forces import SIDES
-from campaign.rules.moves import ChangeCondition
 from campaign.rules.notation import parse_condition
 from campaign.rules.odds.forecast import forecast
 from tests.support import icepool_battle

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from campaign.errors import Refusal
-from campaign.rules import engine
+from campaign.rules.battle import engine
 from campaign.rules.power import (
     Strength,
     next_promotion,

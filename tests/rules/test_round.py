@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.rules import events
+from campaign.rules.battle import events
 from campaign.rules.forces import default_toughness
 from campaign.rules.traits import Trait
 from tests.support.field import Field, bent, character, force

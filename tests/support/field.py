@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from campaign.actions.campaigns import default_rules
-from campaign.rules import engine
-from campaign.rules.awaited import awaiting
-from campaign.rules.bennies import benny_roll
+from campaign.rules.battle import engine
+from campaign.rules.battle.awaited import awaiting
+from campaign.rules.battle.bennies import benny_roll
+from campaign.rules.battle.moves import Roll, SpendBenny
 from campaign.rules.forces import Force, stand_in
-from campaign.rules.moves import Roll, SpendBenny
 from campaign.rules.notation import parse_condition, parse_dice, parse_passing_foe
 from campaign.rules.traits import Trait
 

@@ -12,7 +12,7 @@ from campaign.rules import terms
 from campaign.rules.forces import falls_at
 from campaign.rules.ruleset import Rules
 from campaign.store.bulk import full_name
-from campaign.telling.fields import field_label
+from campaign.wording.fields import field_label
 
 
 def problems_of(rules: Rules, plan: Plan) -> Iterator[str]:

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaign.actions import orders
 from campaign.actions.armies import list_armies
-from campaign.actions.table import find_side, on_the_field
+from campaign.actions.battle import orders
+from campaign.actions.battle.open_battle import find_side, on_the_field
 from campaign.cli.conversation.questions import Questions
 from campaign.errors import Refusal
 from campaign.i18n import N_, _, every_language
-from campaign.records.table import Position
+from campaign.records.open_battle import Position
+from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Fighter, Side, Troop
 from campaign.rules.notation import parse_condition
-from campaign.rules.state import State
 from campaign.store.file import Campaign
-from campaign.telling import labels
 from campaign.text import fold
+from campaign.wording import labels
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,19 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from campaign.actions import play
-from campaign.actions.table import current_position, has_moved_on
+from campaign.actions.battle import play
+from campaign.actions.battle.open_battle import current_position, has_moved_on
 from campaign.cli import terminal
 from campaign.cli.conversation.orders import ORDERS, STORY, Seat, Word
 from campaign.cli.conversation.questions import Cancelled, Questions, read_line
 from campaign.cli.terminal import Block, Grid, Line, hint
 from campaign.cli.views import battle as battle_views
-from campaign.cli.views import table as views
+from campaign.cli.views import open_battle as views
 from campaign.errors import Refusal
 from campaign.i18n import N_, _
-from campaign.records.table import Position
-from campaign.rules.bennies import benny_roll
-from campaign.rules.orders import check_between_rounds
+from campaign.records.open_battle import Position
+from campaign.rules.battle.bennies import benny_roll
+from campaign.rules.battle.orders import check_between_rounds
 from campaign.store.file import Campaign
 from campaign.text import excerpt, not_found
 

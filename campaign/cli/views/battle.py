@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord, BattleSummary
-from campaign.rules import events
-from campaign.rules.aftermath import Aftermath
+from campaign.rules.battle import events
+from campaign.rules.battle.aftermath import Aftermath
 from campaign.rules.forces import SIDES, Force, Side
 from campaign.rules.ruleset import Rules
-from campaign.telling import labels
-from campaign.telling.aftermath import hero_condition, quality_change, share_working
-from campaign.telling.amendments import amendment_sentences
-from campaign.telling.interventions import Intervention
-from campaign.telling.story import Told, recovery_summary, tell
+from campaign.wording import labels
+from campaign.wording.aftermath import hero_condition, quality_change, share_working
+from campaign.wording.amendments import amendment_sentences
+from campaign.wording.orders import Intervention
+from campaign.wording.story import Told, recovery_summary, tell
 
 SIDE_STYLE = {"attacker": "red", "defender": "blue"}
 _LONGEST_ROW = 30

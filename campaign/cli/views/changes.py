@@ -8,7 +8,7 @@ from campaign.i18n import _, signed
 from campaign.records.roster import HeroChange, UnitChange, UnitRecord
 from campaign.records.settlement import Landing, Settlement
 from campaign.rules.ruleset import Rules
-from campaign.telling import labels
+from campaign.wording import labels
 
 
 def figures(rules: Rules, change: UnitChange) -> Iterator[Block]:

@@ -13,9 +13,9 @@ from campaign.i18n import _, number
 from campaign.records.history import Log, Reversal, Shift, StepRecord
 from campaign.records.roster import ArmyRecord, HeroRecord, UnitRecord
 from campaign.rules.ruleset import Rules
-from campaign.telling import labels
-from campaign.telling.steps import step_sentence
 from campaign.text import excerpt
+from campaign.wording import labels
+from campaign.wording.steps import step_sentence
 
 Record = TypeVar("Record", ArmyRecord, UnitRecord, HeroRecord)
 

@@ -10,9 +10,9 @@ from campaign.i18n import _, listed, ngettext, signed
 from campaign.records.importing import Edit, ImportSummary, Subject
 from campaign.records.roster import UnitRecord
 from campaign.rules.ruleset import Rules
-from campaign.telling import importing as telling
-from campaign.telling import labels
-from campaign.telling.fields import field_label
+from campaign.wording import importing as wording
+from campaign.wording import labels
+from campaign.wording.fields import field_label
 
 MOST_LINES = 60
 
@@ -33,13 +33,13 @@ def summary_view(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
     yield from _gains(summary, recruits)
     yield from _section(_("Removed"), [_named(it) for it in summary.removed], most=None)
     settled = [
-        f"{telling.conflict_sentence(rules, conflict)} {_settlement(choice)}"
+        f"{wording.conflict_sentence(rules, conflict)} {_settlement(choice)}"
         for conflict, choice in summary.conflicts.items()
         if choice
     ]
     yield from _section(_("Conflicts"), settled, most=None)
-    yield from _section(_("How the file was read"), telling.notes(rules, summary.remarks))
-    yield from _section(_("Skipped"), telling.skipped(rules, summary.remarks))
+    yield from _section(_("How the file was read"), wording.notes(rules, summary.remarks))
+    yield from _section(_("Skipped"), wording.skipped(rules, summary.remarks))
     missing = [_named(it) for it in summary.missing]
     yield from _section(_("Not in the file, and kept (--remove-missing removes them)"), missing)
 
@@ -94,7 +94,7 @@ def _edit(rules: Rules, edit: Edit) -> str:
     parts = [_("back in the campaign")] if edit.revived else []
     for field, new in edit.after.items():
         old = edit.before[field]
-        values = " → ".join(telling.value_text(rules, field, it) for it in (old, new))
+        values = " → ".join(wording.value_text(rules, field, it) for it in (old, new))
         gain = f" ({signed(new - old)})" if field in ("soldiers", "missions") else ""
         parts.append(f"{field_label(field)} {values}{gain}")
     return f"{_named(edit)}: {'; '.join(parts)}"

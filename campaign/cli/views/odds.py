@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from campaign.actions.odds import Odds
+from campaign.actions.battle.odds import Odds
 from campaign.cli.terminal import Block, Grid, Line, heading
 from campaign.cli.views.battle import force_lines
 from campaign.i18n import _, number
@@ -11,7 +11,7 @@ from campaign.rules.forces import SIDES
 from campaign.rules.odds.forecast import Forecast, SideForecast
 from campaign.rules.odds.what_if import Needed
 from campaign.rules.ruleset import Rules
-from campaign.telling import labels
+from campaign.wording import labels
 
 _BAR = 20
 

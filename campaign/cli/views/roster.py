@@ -6,8 +6,8 @@ from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
 from campaign.i18n import _, number
 from campaign.records.roster import ArmyRecord, ArmySummary, HeroRecord, UnitChange, UnitRecord
 from campaign.rules.ruleset import Rules
-from campaign.telling import labels
-from campaign.telling.aftermath import quality_change
+from campaign.wording import labels
+from campaign.wording.aftermath import quality_change
 
 Facts = dict[str, Cell]
 

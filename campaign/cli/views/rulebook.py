@@ -13,10 +13,10 @@ from campaign.rules.house.shape import document_of
 from campaign.rules.power import Strength, ladder, power_of, quality_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
-from campaign.telling import labels
-from campaign.telling.reference import HERO_RESULTS, hero_table, stat_block
-from campaign.telling.settings import MEANINGS, value_text
 from campaign.text import excerpt, not_found
+from campaign.wording import labels
+from campaign.wording.reference import HERO_RESULTS, hero_table, stat_block
+from campaign.wording.settings import MEANINGS, value_text
 
 _BY_ARMOUR = {
     N_("full plate"): ("heavy-infantry", "heavy-cavalry"),

@@ -8,8 +8,8 @@ from campaign.records.house_rules import RulesChange
 from campaign.records.roster import HeroChange, UnitChange
 from campaign.rules.house.differences import Difference
 from campaign.rules.house.keys import dotted
-from campaign.telling.labels import quality_name
-from campaign.telling.settings import value_text
+from campaign.wording.labels import quality_name
+from campaign.wording.settings import value_text
 
 _UNITS_SHOWN = 40
 

@@ -6,8 +6,8 @@ from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
 from campaign.cli.views import history, roster
 from campaign.i18n import _, number, signed
 from campaign.records.service import ServiceLine, ServiceRecord
-from campaign.telling import labels
-from campaign.telling.service import forebear_sentence, service_sentence
+from campaign.wording import labels
+from campaign.wording.service import forebear_sentence, service_sentence
 
 
 def service_sheet(record: ServiceRecord, gm: bool) -> Iterator[Block]:

@@ -9,8 +9,8 @@ from campaign.i18n import _
 from campaign.records.roster import ArmySummary
 from campaign.records.status import Status
 from campaign.rules.forces import SIDES
-from campaign.telling import labels
-from campaign.telling.steps import step_sentence
+from campaign.wording import labels
+from campaign.wording.steps import step_sentence
 
 if TYPE_CHECKING:
     from campaign.records.battle import BattleRecord

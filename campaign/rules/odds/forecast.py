@@ -6,12 +6,12 @@ from decimal import Decimal
 from fractions import Fraction
 from math import comb
 
-from campaign.rules.aftermath import reckon, share_lost
+from campaign.rules.battle.aftermath import reckon, share_lost
+from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Side, enemy_of
 from campaign.rules.odds.solver import Solution, solve
 from campaign.rules.power import round_half_up
 from campaign.rules.ruleset import Fate
-from campaign.rules.state import State
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,12 +8,12 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from campaign.rules import combat
+from campaign.rules.battle import combat
+from campaign.rules.battle.state import SideState, State
 from campaign.rules.dice import successes, total_of
 from campaign.rules.forces import Fighter, Side, enemy_of, falls_at
 from campaign.rules.odds.rolls import damage_chances, success_chances, throws
 from campaign.rules.ruleset import Fate
-from campaign.rules.state import SideState, State
 
 Chances = NDArray[np.float64]
 

@@ -7,14 +7,14 @@ from itertools import product
 from math import prod
 from typing import Any, Generic, NamedTuple
 
-from campaign.rules import combat
+from campaign.rules.battle import combat
+from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Side
 from campaign.rules.odds.exact import Exact
 from campaign.rules.odds.sampled import Sampled
 from campaign.rules.odds.sides import Morale, SideChances
 from campaign.rules.odds.spreads import Spread, Spreads
 from campaign.rules.ruleset import Fate
-from campaign.rules.state import State
 
 SIMULATED_BATTLES = 40_000
 # Exact answers stop where they would take more than a second or so.

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from campaign.counts import MAX_SOLDIERS
 from campaign.errors import Refusal
-from campaign.rules import engine
+from campaign.rules.battle import engine
+from campaign.rules.battle.moves import Reinforce
+from campaign.rules.battle.state import State
 from campaign.rules.forces import Banner, Side, Troop, resized
-from campaign.rules.moves import Reinforce
 from campaign.rules.odds.forecast import Forecast, forecast
-from campaign.rules.state import State
 
 _TOKENS_AROUND = 4
 # Beyond this many more tokens, a battle under way is past helping.

@@ -13,8 +13,8 @@ from campaign.rules.house.draft import MAX_PROBLEMS, Draft
 from campaign.rules.house.keys import dotted
 from campaign.rules.house.shape import document_of, fixed_keys, look_up, table_of
 from campaign.rules.ruleset import Rules
-from campaign.telling.rules_file import rules_toml
-from campaign.telling.settings import MEANINGS
+from campaign.wording.rules_file import rules_toml
+from campaign.wording.settings import MEANINGS
 from tests.support.house_rules import any_rules, any_value, finished, rules_with
 
 

@@ -1,0 +1,122 @@
+"""Fighting a battle from start to finish, and looking battles up."""
+
+import secrets
+from typing import cast
+
+from sqlmodel import col, select
+
+from campaign.actions.battle.setup import opening_for
+from campaign.counts import MAX_SEED, read_count
+from campaign.i18n import _
+from campaign.records.battle import BattleRecord, BattleState, BattleSummary, Setup
+from campaign.rules.battle import engine
+from campaign.rules.battle.aftermath import Aftermath, reckon
+from campaign.rules.battle.state import State
+from campaign.rules.forces import SIDES, Opening, Side
+from campaign.store import battles
+from campaign.store.amendments import amendments_of
+from campaign.store.codec import encode
+from campaign.store.file import Campaign
+from campaign.store.service import alter_unit
+from campaign.store.tables.battles import Battle
+from campaign.store.tables.roster import Hero, Unit
+from campaign.store.transaction import Change, changing, reading
+from campaign.text import clean_line
+
+
+def fight(campaign: Campaign, setup: Setup, seed: str | int | None = None) -> BattleRecord:
+    with changing(campaign, "battle.fight") as tx:
+        opening = opening_for(tx, setup, players_present=False)
+        chosen = choose_seed(seed)
+        played = list(engine.play_out(engine.begin(tx.rules, opening), chosen))
+        entries = [entry for _state, entry in played]
+        battle = new_battle(tx, setup, opening, chosen)
+        conclude(tx, battle, played[-1][0])
+        battles.append_entries(tx, battle, entries)
+        return battles.battle_record(tx, battle, (entries, played[-1][0]))
+
+
+def get_battle(campaign: Campaign, number: int | None = None) -> BattleRecord:
+    with reading(campaign) as tx:
+        return battles.battle_record(tx, battles.find_battle(tx, number))
+
+
+def list_battles(campaign: Campaign) -> list[BattleSummary]:
+    with reading(campaign) as tx:
+        summaries = []
+        for battle in tx.session.exec(select(Battle).order_by(col(Battle.id))).all():
+            live = battles.battle_record(tx, battle) if battle.state == "open" else None
+            summaries.append(
+                BattleSummary(
+                    number=battle.id,
+                    state=live.state if live else cast(BattleState, battle.state),
+                    name=battle.name,
+                    place=battle.place,
+                    date=battle.date,
+                    attacker=battle.attacker,
+                    defender=battle.defender,
+                    winner=live.winner if live else cast(Side | None, battle.winner),
+                    struck_out=battle.state == "aborted"
+                    and any(it.kind == "struck" for it in amendments_of(tx, battle)),
+                )
+            )
+        return summaries
+
+
+def choose_seed(seed: str | int | None) -> int:
+    """A drawn seed is short enough to read aloud."""
+    return secrets.randbelow(10**6) if seed is None else read_count(seed, _("Seed"), 0, MAX_SEED)
+
+
+def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> Battle:
+    """An open battle, not yet saved."""
+    return Battle(
+        step=tx.step,
+        state="open",
+        name=clean_line(setup.name),
+        place=clean_line(setup.place),
+        date=clean_line(setup.date),
+        attacker=opening.attacker.name,
+        defender=opening.defender.name,
+        seed=seed,
+        rule_set_id=tx.info.rule_set_id,
+        opening=encode(opening),
+    )
+
+
+def conclude(tx: Change, battle: Battle, state: State) -> None:
+    """Saves a decided battle as finished, and applies its losses, missions and wounds."""
+    aftermath = reckon(state)
+    assert aftermath is not None
+    assert state.ending is not None
+    battle.state = "finished"
+    battle.step = tx.step
+    battle.winner = state.ending.winner
+    battle.aftermath = encode(aftermath)
+    tx.add(battle)
+    for side in SIDES:
+        battles.enlist(tx, battle, side, state.side(side).force.armies)
+    apply_aftermath(tx, battle, aftermath)
+    describe_battle(tx, battle)
+    tx.describe(winner=battle.winner)
+
+
+def describe_battle(tx: Change, battle: Battle) -> None:
+    tx.describe(
+        number=battle.id, name=battle.name, attacker=battle.attacker, defender=battle.defender
+    )
+
+
+def apply_aftermath(tx: Change, battle: Battle, aftermath: Aftermath) -> None:
+    outcomes = {outcome.uid: outcome for outcome in aftermath.units}
+    for unit in tx.session.exec(select(Unit).where(col(Unit.uid).in_(outcomes))).all():
+        outcome = outcomes[unit.uid]
+        changes = {
+            "soldiers": outcome.survivors,
+            "missions": outcome.missions,
+            "trained": unit.trained or outcome.missions_gained > 0,
+        }
+        alter_unit(tx, unit, "battle", changes, battle_id=battle.id)
+    wounds = {hero.uid: hero.wounds for hero in aftermath.heroes}
+    for hero in tx.session.exec(select(Hero).where(col(Hero.uid).in_(wounds))).all():
+        hero.wounds = wounds[hero.uid]

@@ -1,0 +1,221 @@
+"""From the GM's words to two forces: who takes the field, under whom, in what conditions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from itertools import combinations
+from typing import TypeVar
+
+from campaign.errors import Refusal
+from campaign.i18n import _, alternatives, listed
+from campaign.records.battle import Setup
+from campaign.rules.battle import engine
+from campaign.rules.battle.orders import displaces
+from campaign.rules.forces import (
+    Banner,
+    Character,
+    Condition,
+    Fighter,
+    Force,
+    Opening,
+    Troop,
+    is_incapacitated,
+    stand_in,
+)
+from campaign.rules.notation import parse_condition, parse_passing_foe
+from campaign.rules.power import knows
+from campaign.rules.ruleset import Rules
+from campaign.rules.terms import term_name
+from campaign.store import roster
+from campaign.store.tables.roster import Army, Hero, Unit
+from campaign.store.transaction import Reading
+from campaign.text import excerpt, fold, not_found
+
+Member = TypeVar("Member", bound=Troop | Fighter)
+
+
+@dataclass
+class Available:
+    """Everyone that one side could bring."""
+
+    names: list[str] = field(default_factory=list)
+    banners: list[Banner] = field(default_factory=list)
+    troops: list[Troop] = field(default_factory=list)
+    heroes: list[Fighter] = field(default_factory=list)
+    commanders: list[Fighter] = field(default_factory=list)
+    """Each army's own commander, the leading army's first."""
+
+
+def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
+    """Unless the players are present, their heroes fight only if the setup names them."""
+    sides = (
+        gather(tx, tx.rules, [setup.attacker, *setup.attacker_allies]),
+        gather(tx, tx.rules, [setup.defender, *setup.defender_allies]),
+    )
+    for banner in sides[0].banners:
+        if banner.uid and banner in sides[1].banners:
+            raise against_itself(banner)
+    heroes = [hero for available in sides for hero in available.heroes]
+    everyone: list[Troop | Fighter] = [*sides[0].troops, *sides[1].troops, *heroes]
+    left_out = [pick(everyone, name) for name in setup.without]
+    commanders = [check_fit(tx.rules, pick(heroes, name), left_out) for name in setup.commanders]
+    invited = [check_fit(tx.rules, pick(heroes, name), left_out) for name in setup.with_heroes]
+
+    def force(available: Available, conditions: Sequence[str]) -> Force:
+        fit = [
+            it
+            for it in available.heroes
+            if it not in left_out and not is_incapacitated(tx.rules, it)
+        ]
+        commander = _commander(tx.rules, available, fit, commanders)
+        present = [it for it in fit if players_present or not it.player or it in invited]
+        return Force(
+            name=" + ".join(available.names),
+            armies=tuple(available.banners),
+            troops=tuple(it for it in available.troops if it.soldiers and it not in left_out),
+            commander=commander,
+            heroes=tuple(hero for hero in present if hero is not commander),
+            conditions=_conditions(tx.rules, conditions),
+        )
+
+    return engine.deploy(
+        tx.rules,
+        force(sides[0], setup.attacker_conditions),
+        force(sides[1], setup.defender_conditions),
+        counts_mission=not setup.no_mission,
+    )
+
+
+def against_itself(army: Banner) -> Refusal:
+    return Refusal(
+        _("{army} cannot fight against itself. Put it on one side only.", army=army.name)
+    )
+
+
+def gather(tx: Reading, rules: Rules, names: Sequence[str]) -> Available:
+    """Each name is an army, a faction or a passing foe. `rules` are the battle's own."""
+    available = Available()
+    heroes: list[tuple[int, Fighter]] = []
+    for name in names:
+        title, armies = _armies_called(tx, name)
+        if not armies:
+            banner, troops = parse_passing_foe(rules, name)
+            available.names.append(banner.name)
+            available.banners.append(banner)
+            available.troops += troops
+        elif fresh := [army for army in armies if _banner(army) not in available.banners]:
+            available.names.append(title)
+            for army in fresh:
+                available.banners.append(_banner(army))
+                available.troops += (
+                    _troop(rules, army, it) for it in roster.members(tx, Unit, army)
+                )
+                for hero in roster.members(tx, Hero, army):
+                    fighter = fighter_of(rules, army, hero)
+                    heroes.append((hero.id, fighter))
+                    available.commanders += [fighter] if hero.commander else []
+    available.heroes = [fighter for _id, fighter in sorted(heroes, key=lambda pair: pair[0])]
+    return available
+
+
+def pick(candidates: Sequence[Member], typed: str) -> Member:
+    """The unit or hero of this name; `Army/Name` tells two of one name apart."""
+    wanted = fold(typed)
+    found = [it for it in candidates if fold(it.name or "") == wanted] or [
+        it
+        for it in candidates
+        if fold(f"{it.army}/{it.name}").replace(" ", "") == wanted.replace(" ", "")
+    ]
+    if len(found) > 1:
+        raise Refusal(
+            _(
+                'More than one is called "{name}". Say which: {names}.',
+                name=excerpt(typed),
+                names=alternatives(f'"{it.army}/{it.name}"' for it in found),
+            )
+        )
+    if not found:
+        raise not_found(
+            _('"{name}" is not among those who can be chosen here.', name=excerpt(typed)),
+            typed,
+            (it.name for it in candidates if it.name),
+            _("See an army's units and heroes: campaign army show ARMY"),
+        )
+    return found[0]
+
+
+def fighter_of(rules: Rules, army: Army, hero: Hero) -> Fighter:
+    if hero.rank not in rules.ranks:
+        raise _newer_than_the_battle(hero.name)
+    record = roster.hero_record(rules, army, hero)
+    sheet = {it.name: getattr(record, it.name) for it in fields(Character)}
+    return Fighter(**sheet, uid=hero.uid, army=army.name, name=hero.name, player=hero.player)
+
+
+def _newer_than_the_battle(name: str) -> Refusal:
+    return Refusal(
+        _(
+            "{name} depends on a house rule made after this battle began. Give the side tokens "
+            "instead: campaign battle tokens",
+            name=name,
+        )
+    )
+
+
+def _armies_called(tx: Reading, name: str) -> tuple[str, list[Army]]:
+    """No armies means a passing foe."""
+    armies = roster.living_armies(tx)
+    title, called = roster.army_or_faction(armies, name)
+    if called or ":" in name:
+        return title, called
+    way_out = _(
+        'See them with "campaign army list", or type a passing foe: "Bandits: 300 light infantry".'
+    )
+    raise roster.no_army_or_faction(armies, name, way_out)
+
+
+def _banner(army: Army) -> Banner:
+    return Banner(uid=army.uid, name=army.name)
+
+
+def _troop(rules: Rules, army: Army, unit: Unit) -> Troop:
+    if not knows(rules, roster.strength_of(unit)):
+        raise _newer_than_the_battle(unit.name)
+    return roster.troop_today(rules, army, unit)
+
+
+def check_fit(rules: Rules, hero: Fighter, left_out: Sequence[Troop | Fighter] = ()) -> Fighter:
+    if is_incapacitated(rules, hero):
+        raise Refusal(
+            _("{name} is incapacitated. Heal the wounds first: campaign hero heal", name=hero.name)
+        )
+    if hero in left_out:
+        raise Refusal(_("{name} is both chosen and left out. Drop one of the two.", name=hero.name))
+    return hero
+
+
+def _commander(
+    rules: Rules, available: Available, fit: list[Fighter], chosen: list[Fighter]
+) -> Fighter:
+    own = [hero for hero in fit if hero in chosen]
+    if len(own) > 1:
+        raise Refusal(
+            _(
+                "A side has one commander, and {names} are on the same side. Name only one.",
+                names=listed(str(hero.name) for hero in own),
+            )
+        )
+    return next((hero for hero in own + available.commanders if hero in fit), stand_in(rules))
+
+
+def _conditions(rules: Rules, typed: Sequence[str]) -> tuple[Condition, ...]:
+    conditions = tuple(dict.fromkeys(parse_condition(rules, text) for text in typed))
+    for first, second in combinations(conditions, 2):
+        if displaces(first, second):
+            raise Refusal(
+                _(
+                    'A side cannot have both "{first}" and "{second}". Keep one.',
+                    first=term_name(rules.conditions, first.name),
+                    second=term_name(rules.conditions, second.name),
+                )
+            )
+    return conditions

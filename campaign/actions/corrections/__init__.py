@@ -1,0 +1,1 @@
+"""Correcting a past battle or mission, and applying the difference to today's roster."""

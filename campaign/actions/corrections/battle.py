@@ -1,0 +1,225 @@
+"""Mending a past battle, without undoing the games played since."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from sqlmodel import delete, select
+
+from campaign.actions.battle.fight import describe_battle
+from campaign.actions.battle.record import (
+    read_battle_losses,
+    read_winner,
+    recorded_ending,
+    unharmed,
+)
+from campaign.actions.corrections.apply import settle
+from campaign.actions.corrections.losses import retitle, roll_amendments
+from campaign.actions.corrections.participants import Attendance, corrected_forces
+from campaign.actions.heroes import alter_hero
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.records.amendment import Amendment
+from campaign.records.battle import BattleRecord, Forces
+from campaign.records.roster import HeroChange
+from campaign.records.settlement import Settlement
+from campaign.rules.battle.aftermath import Aftermath, HeroOutcome, SideAftermath, unit_outcome
+from campaign.rules.forces import SIDES, Force, Side, Troop, enemy_of
+from campaign.store import battles
+from campaign.store.amendments import append_amendments
+from campaign.store.codec import decode, encode
+from campaign.store.file import Campaign
+from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
+from campaign.store.tables.roster import Hero
+from campaign.store.transaction import Change, changing
+
+Amended = tuple[BattleRecord, Sequence[Amendment], Settlement]
+"""The battle as corrected, the corrections just made, and what they changed today."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class BattleEdits(Attendance):
+    """What the GM typed; None leaves a field as it is."""
+
+    name: str | None = None
+    place: str | None = None
+    date: str | None = None
+    losses: Sequence[str] = ()
+    counts_mission: bool | None = None
+    winner: str | None = None
+    fate: str | None = None
+
+
+def amend_battle(campaign: Campaign, number: int, edits: BattleEdits) -> Amended:
+    with changing(campaign, "battle.amend") as tx:
+        battle = battles.find_battle(tx, number)
+        amendments = [*retitle(battle, edits.name, edits.place, edits.date)]
+        settlement = Settlement()
+        if replace(edits, name=None, place=None, date=None) != BattleEdits():
+            record, before = _finished(tx, battle)
+            forces = corrected_forces(tx, battle, record, edits)
+            amendments += _amend_result(tx, battle, record, forces, edits)
+            after = _corrected_aftermath(tx, record, before, forces, edits)
+            amendments += _differences(record, before, after, edits)
+            _save(tx, battle, record, forces, after)
+            settlement = settle(tx, battle, before.units, after.units)
+        append_amendments(tx, battle, amendments)
+        describe_battle(tx, battle)
+        return battles.battle_record(tx, battle), amendments, settlement
+
+
+def strike_battle(campaign: Campaign, number: int) -> Amended:
+    """Takes back its losses, missions and wounds. Its story stays on record."""
+    with changing(campaign, "battle.strike") as tx:
+        battle = battles.find_battle(tx, number)
+        _record, aftermath = _finished(tx, battle)
+        settlement = settle(tx, battle, aftermath.units, ())
+        healed = (_take_back_wounds(tx, battle, hero) for hero in aftermath.heroes)
+        settlement = replace(settlement, heroes=tuple(filter(None, healed)))
+        battle.state, battle.winner, battle.aftermath = "aborted", None, None
+        amendments = [Amendment(kind="struck")]
+        append_amendments(tx, battle, amendments)
+        describe_battle(tx, battle)
+        return battles.battle_record(tx, battle), amendments, settlement
+
+
+def _finished(tx: Change, battle: Battle) -> tuple[BattleRecord, Aftermath]:
+    if battle.state == "open":
+        raise Refusal(
+            _(
+                "Battle {number} is still open, so only its name, place and date can be amended. "
+                "Go on with it: campaign battle play",
+                number=str(battle.id),
+            )
+        )
+    record = battles.battle_record(tx, battle)
+    if not record.aftermath:
+        raise Refusal(
+            _(
+                "Battle {number} was called off or struck out, and counts for nothing. To put a "
+                "battle on record: campaign battle record",
+                number=str(battle.id),
+            )
+        )
+    return record, record.aftermath
+
+
+def _amend_result(
+    tx: Change, battle: Battle, record: BattleRecord, forces: Forces, edits: BattleEdits
+) -> Iterator[Amendment]:
+    if edits.winner is None and edits.fate is None:
+        return
+    if not record.recorded:
+        raise Refusal(
+            _(
+                "The dice decided battle {number}, so its result stands. For another result, "
+                "strike it out with --strike, then: campaign battle record",
+                number=str(battle.id),
+            )
+        )
+    winner = record.winner if edits.winner is None else read_winner(edits.winner, forces)
+    fate = (record.fate(enemy_of(record.winner)) if record.winner else None) or "retreated"
+    entry = recorded_ending(winner, edits.fate, fate)
+    battle.winner = winner
+    tx.session.exec(select(BattleEntry).filter_by(battle_id=battle.id)).one().entry = encode(entry)
+    if winner != record.winner:
+        yield Amendment(kind="winner", before=record.winner, after=winner)
+    if winner and (now := replace(record, events=entry.events).fate(enemy_of(winner))) != fate:
+        yield Amendment(kind="fate", before=fate, after=now)
+
+
+def _corrected_aftermath(
+    tx: Change, record: BattleRecord, before: Aftermath, forces: Forces, edits: BattleEdits
+) -> Aftermath:
+    if edits.counts_mission and record.history_only:
+        raise Refusal(
+            _(
+                "Battle {number} is history alone, and changes no unit. To change a unit's "
+                "missions: campaign unit edit",
+                number=str(record.number),
+            )
+        )
+    counts = record.counts_mission if edits.counts_mission is None else edits.counts_mission
+    losses = read_battle_losses(tx, edits.losses, forces)
+    attacker, defender = (
+        _corrected_side(record, side, before.side(side), forces.side(side), losses, counts)
+        for side in SIDES
+    )
+    return Aftermath(attacker=attacker, defender=defender)
+
+
+def _corrected_side(
+    record: BattleRecord,
+    side: Side,
+    before: SideAftermath,
+    force: Force,
+    losses: dict[Troop, int],
+    counts_mission: bool,
+) -> SideAftermath:
+    outcomes = dict(zip(record.force(side).troops, before.units, strict=True))
+    units = []
+    for troop in force.troops:
+        old = outcomes.get(troop)
+        lost = losses.get(troop, old.lost if old else 0)
+        by_rules = old.lost_by_rules if old and not record.recorded else lost
+        units.append(
+            unit_outcome(
+                record.rules,
+                troop,
+                lost=lost,
+                lost_by_rules=by_rules,
+                counts_mission=counts_mission,
+            )
+        )
+    if not record.recorded:
+        return replace(before, units=tuple(units))
+    return replace(
+        before,
+        units=tuple(units),
+        heroes=tuple(map(unharmed, force.heroes)),
+        share=Fraction(sum(unit.lost for unit in units), force.soldiers),
+    )
+
+
+def _differences(
+    record: BattleRecord, before: Aftermath, after: Aftermath, edits: BattleEdits
+) -> Iterator[Amendment]:
+    if edits.counts_mission not in (None, record.counts_mission):
+        yield Amendment(kind="counts", before=record.counts_mission, after=edits.counts_mission)
+    for side in SIDES:
+        old, new = before.side(side), after.side(side)
+        yield from roll_amendments(old.units, new.units, side)
+        for hero in (*old.heroes, *new.heroes):
+            if hero not in old.heroes or hero not in new.heroes:
+                joined = hero in new.heroes
+                yield Amendment(
+                    kind="joined" if joined else "left", side=side, army=hero.army, who=hero.name
+                )
+
+
+def _save(
+    tx: Change, battle: Battle, record: BattleRecord, forces: Forces, aftermath: Aftermath
+) -> None:
+    if aftermath != record.aftermath:
+        battle.aftermath = encode(aftermath)
+    if forces != record.forces:
+        battle.forces = encode(forces)
+        tx.session.exec(delete(BattleArmy).filter_by(battle_id=battle.id))
+        for side in SIDES:
+            battles.enlist(tx, battle, side, forces.side(side).armies)
+
+
+def _take_back_wounds(tx: Change, battle: Battle, outcome: HeroOutcome) -> HeroChange | None:
+    """Only as many as the hero has carried ever since: those of a later battle must stay."""
+    hero = tx.session.exec(select(Hero).filter_by(uid=outcome.uid, gone=None)).first()
+    if not hero or outcome.wounds == outcome.wounds_before:
+        return None
+    later = select(Battle.aftermath).where(Battle.step > battle.step, Battle.state == "finished")
+    carried = [
+        it.wounds_before
+        for text in tx.session.exec(later)
+        for it in decode(Aftermath, str(text)).heroes
+        if it.uid == hero.uid
+    ]
+    healed = min(outcome.wounds - outcome.wounds_before, hero.wounds, *carried)
+    return alter_hero(tx, hero, {"wounds": hero.wounds - healed}) if healed else None

@@ -1,0 +1,161 @@
+"""Correcting who took part in a past battle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlmodel import col, select
+
+from campaign.actions.battle.setup import against_itself, fighter_of
+from campaign.actions.corrections.losses import check_not_both, pick_member
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.records.battle import BattleRecord, Forces
+from campaign.rules.forces import SIDES, Banner, Fighter, Force, Side, Troop
+from campaign.rules.power import knows
+from campaign.store import lineage, roster
+from campaign.store.tables.battles import Battle
+from campaign.store.tables.roster import Army, Hero
+from campaign.store.transaction import Reading
+from campaign.text import fold
+
+Member = Troop | Fighter
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attendance:
+    """The names that the GM typed. One that leaves may be a whole army."""
+
+    joining: Sequence[str] = ()
+    leaving: Sequence[str] = ()
+    attacker_allies: Sequence[str] = ()
+    defender_allies: Sequence[str] = ()
+
+
+def corrected_forces(
+    tx: Reading, battle: Battle, record: BattleRecord, typed: Attendance
+) -> Forces:
+    """A unit that joins is as it stood on the day of the battle."""
+    allies = {
+        "attacker": [roster.find_army(tx, name) for name in typed.attacker_allies],
+        "defender": [roster.find_army(tx, name) for name in typed.defender_allies],
+    }
+    banners = {side: _banners(record.force(side), allies[side]) for side in SIDES}
+    for banner in banners["attacker"]:
+        if banner.uid and banner.uid in (it.uid for it in banners["defender"]):
+            raise against_itself(banner)
+    present = {side: _members(record.force(side)) for side in SIDES}
+    on_field = [*present["attacker"], *present["defender"]]
+    absent: dict[Side, list[Member]] = {
+        side: _absentees(tx, battle, record, banners[side], on_field)
+        if typed.joining or allies[side]
+        else []
+        for side in SIDES
+    }
+    everyone = [*on_field, *absent["attacker"], *absent["defender"]]
+    joining = [pick_member(tx, everyone, name) for name in typed.joining]
+    leaving = [member for name in typed.leaving for member in _leavers(tx, everyone, name)]
+    check_not_both(joining, leaving)
+    if not record.recorded:
+        _check_no_hero(joining + leaving)
+
+    def corrected(side: Side) -> Force:
+        called = joining.copy()
+        for ally in allies[side]:
+            called += _brought_by(tx, battle, record, ally, absent[side])
+        members = present[side] + [it for it in absent[side] if it in called]
+        return _force(record, side, banners[side], [it for it in members if it not in leaving])
+
+    return Forces(corrected("attacker"), corrected("defender"))
+
+
+def _members(force: Force) -> list[Member]:
+    return [*force.troops, *force.heroes]
+
+
+def _banners(force: Force, allies: Sequence[Army]) -> list[Banner]:
+    known = {banner.uid for banner in force.armies}
+    fresh = (Banner(uid=army.uid, name=army.name) for army in allies if army.uid not in known)
+    return [*force.armies, *dict.fromkeys(fresh)]
+
+
+def _absentees(
+    tx: Reading,
+    battle: Battle,
+    record: BattleRecord,
+    banners: Sequence[Banner],
+    on_field: Sequence[Member],
+) -> list[Member]:
+    """The units and heroes of these armies that are not on record as having taken part."""
+    names = {banner.uid: banner.name for banner in banners}
+    armies = tx.session.exec(select(Army).where(col(Army.uid).in_(names))).all()
+    units = lineage.ever_in(tx, [army.id for army in armies])
+    members: list[Member] = [
+        replace(troop, army=names[army.uid])
+        for army, troop, _later in lineage.troops_at(tx, record.rules, units, battle.step)
+        if army.uid in names and knows(record.rules, troop)
+    ]
+    members += (
+        replace(fighter_of(record.rules, army, it), army=names[army.uid], wounds=0)
+        for army in armies
+        for it in roster.members(tx, Hero, army)
+        if it.rank in record.rules.ranks
+    )
+    taken = {it.uid for it in on_field} | {record.force(side).commander.uid for side in SIDES}
+    return [member for member in members if member.uid not in taken]
+
+
+def _brought_by(
+    tx: Reading, battle: Battle, record: BattleRecord, ally: Army, absent: Sequence[Member]
+) -> list[Member]:
+    """The units that the army had on the day; if it was only entered later, all its first ones."""
+    units = lineage.ever_in(tx, [ally.id])
+    own = [it for it in lineage.troops_at(tx, record.rules, units, battle.step) if it.army is ally]
+    uids = {it.troop.uid for it in [it for it in own if not it.raised_later] or own}
+    troops = [member for member in absent if member.uid in uids]
+    if not troops:
+        raise Refusal(
+            _(
+                "{army} had no other troops to bring to that battle. See who took part: "
+                "campaign battle show",
+                army=ally.name,
+            )
+        )
+    return troops
+
+
+def _leavers(tx: Reading, members: Sequence[Member], typed: str) -> list[Member]:
+    army = [it for it in members if fold(it.army or "") == fold(typed)]
+    namesake = any(fold(it.name or "") == fold(typed) for it in members)
+    return army if army and not namesake else [pick_member(tx, members, typed)]
+
+
+def _check_no_hero(members: Sequence[Member]) -> None:
+    for member in members:
+        if isinstance(member, Fighter):
+            raise Refusal(
+                _(
+                    "The heroes' rolls are part of this battle's story, so {name} cannot be added "
+                    "or left out. To mend the wounds: campaign hero heal",
+                    name=member.name,
+                )
+            )
+
+
+def _force(
+    record: BattleRecord, side: Side, banners: Sequence[Banner], members: Sequence[Member]
+) -> Force:
+    force = record.force(side)
+    troops = tuple(it for it in members if isinstance(it, Troop))
+    if not troops:
+        raise Refusal(
+            _(
+                "That would leave {side} with no troops. To strike the battle out: "
+                "campaign battle amend {number} --strike",
+                side=force.name,
+                number=str(record.number),
+            )
+        )
+    heroes = tuple(it for it in members if isinstance(it, Fighter))
+    emptied = {it.army for it in _members(force)} - {it.army for it in (*members, force.commander)}
+    armies = tuple(banner for banner in banners if banner.name not in emptied)
+    return replace(force, armies=armies, troops=troops, heroes=heroes)

@@ -1,0 +1,1 @@
+"""Reading what each handout is made from, for one audience."""

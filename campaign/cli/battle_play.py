@@ -1,0 +1,152 @@
+"""campaign battle: one played at the table, answer by answer."""
+
+from collections.abc import Iterator
+
+import click
+
+from campaign.actions.battle import play
+from campaign.actions.battle.open_battle import current_position
+from campaign.cli import shared_options as shared
+from campaign.cli.command import Invocation, Reply, argument, command
+from campaign.cli.json.battle import position_json
+from campaign.cli.terminal import Block, hint
+from campaign.cli.views import battle as battle_views
+from campaign.cli.views import open_battle as views
+from campaign.i18n import N_, _
+from campaign.records.battle import Setup
+from campaign.records.open_battle import Position
+
+dice_argument = argument("dice", nargs=-1, metavar="[DICE]")
+
+
+def answered(position: Position) -> Reply:
+    return Reply(position_json(position), [*views.outcome(position), *views.next_step(position)])
+
+
+@command(
+    "battle start",
+    help=N_(
+        "Open a battle, to be played with the table's own dice.\n\n"
+        'The sides are given as in "battle fight". Every fit hero takes part, the players\' too.'
+    ),
+    example=N_('campaign battle start "Avelar" "Horde" --name "The Ford" -d fortified'),
+    changes=True,
+)
+@shared.setup()
+@shared.seed
+def start(app: Invocation, setup: Setup, seed: str | None) -> Reply:
+    position = play.start(app.campaign, setup, seed)
+    return Reply(position_json(position), _opened(position))
+
+
+@command(
+    "battle play",
+    help=N_(
+        "Play the open battle as one conversation, roll by roll.\n\n"
+        "Given ATTACKER and DEFENDER, it opens the battle first. Every answer is saved at once, "
+        "so you can leave and come back at any time."
+    ),
+    example=N_('campaign battle play "Avelar" "Horde"\ncampaign battle play'),
+    conversation=True,
+)
+@shared.setup(required=False)
+@shared.seed
+def play_(app: Invocation, setup: Setup, seed: str | None) -> None:
+    from campaign.cli.conversation.session import Conversation
+
+    if setup.attacker and setup.defender:
+        position = play.start(app.campaign, setup, seed)
+    elif seed or setup != Setup(attacker="", defender=""):
+        raise click.UsageError(_("To open a battle, give both ATTACKER and DEFENDER."))
+    else:
+        position = current_position(app.campaign)
+    Conversation(app.campaign, position).hold()
+
+
+@command(
+    "battle roll",
+    help=N_(
+        "Answer the roll that the open battle is waiting for.\n\n"
+        "DICE is what the dice showed, aces added up, before any modifier: 9 is the best die or "
+        "the damage total, and 11,3 is the trait die and the wild die. Recovery dice may go all "
+        "at once: 2,6,4. With no DICE, the tool rolls."
+    ),
+    example=N_("campaign battle roll 11,3"),
+    changes=True,
+    signed_arguments=True,
+)
+@dice_argument
+def roll(app: Invocation, dice: tuple[str, ...]) -> Reply:
+    return answered(play.roll(app.campaign, " ".join(dice) if dice else None))
+
+
+@command(
+    "battle benny",
+    help=N_(
+        "Spend a Benny on the last roll: reroll a trait, or soak damage.\n\n"
+        'DICE is the new roll, as in "battle roll".'
+    ),
+    example=N_("campaign battle benny 9"),
+    changes=True,
+    signed_arguments=True,
+)
+@dice_argument
+def benny(app: Invocation, dice: tuple[str, ...]) -> Reply:
+    return answered(play.spend_benny(app.campaign, " ".join(dice) if dice else None))
+
+
+@command(
+    "battle back",
+    help=N_("Take back the last answer: a roll, a Benny or an order."),
+    example=N_("campaign battle back"),
+    changes=True,
+)
+def back(app: Invocation) -> Reply:
+    return answered(play.take_back(app.campaign))
+
+
+@command(
+    "battle auto",
+    help=N_(
+        "Leave one side's dice, or the rest of the battle, to the tool.\n\n"
+        'SIDE is attacker, defender or an army\'s name; "none" gives the dice back. The tool '
+        "still waits before each round, and wherever the other side could use a Benny. With no "
+        "SIDE, it rolls everything that is left."
+    ),
+    example=N_('campaign battle auto "Horde"\ncampaign battle auto'),
+    changes=True,
+)
+@argument("side", required=False)
+def auto(app: Invocation, side: str | None) -> Reply:
+    if side is None:
+        return answered(play.roll_the_rest(app.campaign))
+    return answered(play.delegate(app.campaign, side))
+
+
+@command(
+    "battle finish",
+    help=N_("Close the decided battle, applying its losses, wounds and missions."),
+    example=N_("campaign battle finish"),
+    changes=True,
+)
+def finish(app: Invocation) -> Reply:
+    position = play.finish(app.campaign)
+    return Reply(position_json(position), views.finished(position))
+
+
+@command(
+    "battle abort",
+    help=N_("Call off the open battle. No army is changed."),
+    example=N_("campaign battle abort"),
+    changes=True,
+)
+def abort(app: Invocation) -> Reply:
+    position = play.abort(app.campaign)
+    called_off = _("This battle was called off, and changed nothing.")
+    return Reply(position_json(position), [called_off, _("If that was a mistake: campaign undo")])
+
+
+def _opened(position: Position) -> Iterator[Block]:
+    yield from battle_views.opening(position.battle)
+    yield from views.next_step(position)
+    yield from hint(_("Or play it all as one conversation:"), "campaign battle play")

@@ -1,0 +1,119 @@
+"""Battles."""
+
+from dataclasses import asdict, fields, is_dataclass
+
+from campaign.cli.json.roster import Document, promotion_json
+from campaign.records.battle import BattleRecord, BattleSummary
+from campaign.records.open_battle import Position
+from campaign.rules.battle.aftermath import SideAftermath
+from campaign.rules.battle.awaited import Awaited
+from campaign.rules.battle.state import SideState
+from campaign.rules.dice import TraitDice
+from campaign.rules.forces import SIDES, Side
+from campaign.rules.traits import Trait
+
+# Random or internal: without them, one seed gives one document in any campaign file.
+_PRIVATE_FIELDS = {"uid", "seniority", "chosen_skill", "wounds_taken"}
+
+
+def position_json(position: Position) -> Document:
+    document = battle_json(position.battle)
+    if position.battle.state in ("open", "decided"):
+        document["table"] = {
+            "benny": awaited_json(position.benny) if position.benny else None,
+            "automatic": position.state.delegated,
+            **{side: _standing(position.state.side(side)) for side in SIDES},
+        }
+    return document
+
+
+def battle_json(battle: BattleRecord) -> Document:
+    return {
+        "id": battle.number,
+        "state": battle.state,
+        "winner": battle.winner,
+        "ending": battle.ending.reason if battle.ending else None,
+        "name": battle.name,
+        "place": battle.place,
+        "date": battle.date,
+        "seed": battle.seed,
+        **{side: _side(battle, side) for side in SIDES},
+        "awaiting": awaited_json(battle.awaiting) if battle.awaiting else None,
+        "table": None,
+        "prelude": plain(battle.prelude),
+        "rounds": [{"round": it.number, "events": plain(it.events)} for it in battle.rounds],
+        "aftermath": plain(battle.after_the_fighting),
+        "history_only": battle.history_only,
+        "amendments": plain(battle.amendments),
+        "promotions": [
+            promotion_json(unit.army, unit.name, unit.quality_before, unit.quality)
+            for unit in (battle.aftermath.promotions if battle.aftermath else ())
+        ],
+    }
+
+
+def battle_summary_json(battle: BattleSummary) -> Document:
+    document = asdict(battle)
+    return {"id": document.pop("number"), **document}
+
+
+def awaited_json(awaited: Awaited) -> Document:
+    return {
+        "roll": awaited.roll,
+        "side": awaited.side,
+        "round": awaited.round,
+        "who": awaited.fighter.name if awaited.fighter else None,
+        "dice": str(awaited.dice),
+        "wild_die": isinstance(awaited.dice, TraitDice) and awaited.dice.wild_die is not None,
+        "modifier": awaited.modifier,
+        "modifiers": plain(awaited.modifiers),
+        "needed": awaited.needed,
+    }
+
+
+def plain(value: object) -> object:
+    """Events and the records inside them, as dictionaries and lists."""
+    if isinstance(value, Trait):
+        return str(value)
+    if is_dataclass(value):
+        names = (field.name for field in fields(value) if field.name not in _PRIVATE_FIELDS)
+        return {name: plain(getattr(value, name)) for name in names}
+    return [plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _side(battle: BattleRecord, side: Side) -> Document:
+    force = battle.force(side)
+    aftermath = battle.aftermath.side(side) if battle.aftermath else None
+    return {
+        "name": force.name,
+        "armies": [army.name for army in force.armies],
+        "power": battle.opening.force(side).power,
+        "tokens_start": battle.opening.tokens(side),
+        "tokens": battle.tokens(side),
+        "fate": battle.fate(side),
+        "soldiers": force.soldiers,
+        "soldiers_lost": aftermath.soldiers_lost if aftermath else 0,
+        "commander": plain(force.commander),
+        "heroes": plain(force.heroes),
+        "conditions": plain(force.conditions),
+        "units": plain(force.troops),
+        "outcome": _outcome(aftermath) if aftermath else None,
+    }
+
+
+def _standing(side: SideState) -> Document:
+    return {
+        "commander": plain(side.force.commander),
+        "heroes": plain(side.force.heroes),
+        "conditions": plain(side.conditions),
+    }
+
+
+def _outcome(aftermath: SideAftermath) -> Document:
+    return {
+        "tokens_lost": aftermath.tokens_lost,
+        "tokens_recovered": aftermath.tokens_recovered,
+        "share_lost": float(aftermath.share),
+        "units": plain(aftermath.units),
+        "heroes": plain(aftermath.heroes),
+    }

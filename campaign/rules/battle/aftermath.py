@@ -1,0 +1,182 @@
+"""What a battle costs and earns: soldiers lost, missions, promotions and wounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from campaign.counts import MAX_MISSIONS
+from campaign.rules.battle.state import State
+from campaign.rules.forces import SIDES, Side, Troop, enemy_of, is_incapacitated
+from campaign.rules.power import quality_of, round_half_up
+from campaign.rules.ruleset import Fate, Rules
+
+ShareLimit = Literal["destroyed", "enemy-power"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnitOutcome:
+    uid: str | None
+    army: str
+    name: str
+    soldiers: int
+    """As it took the field."""
+    lost: int
+    lost_by_rules: int
+    missions_gained: int
+    missions: int
+    """After the battle."""
+    quality_before: str
+    quality: str
+
+    @property
+    def survivors(self) -> int:
+        return self.soldiers - self.lost
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeroOutcome:
+    uid: str | None
+    army: str | None
+    name: str | None
+    wounds_before: int
+    wounds: int
+    incapacitated: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideAftermath:
+    tokens_had: int
+    tokens_lost: int
+    tokens_recovered: int
+    share: Fraction
+    share_limit: ShareLimit | None
+    """The floor or the ceiling that set the share, if one did."""
+    units: tuple[UnitOutcome, ...]
+    heroes: tuple[HeroOutcome, ...]
+
+    @property
+    def soldiers_lost(self) -> int:
+        return sum(unit.lost for unit in self.units)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Aftermath:
+    attacker: SideAftermath
+    defender: SideAftermath
+
+    def side(self, side: Side) -> SideAftermath:
+        return self.attacker if side == "attacker" else self.defender
+
+    @property
+    def units(self) -> tuple[UnitOutcome, ...]:
+        return self.attacker.units + self.defender.units
+
+    @property
+    def heroes(self) -> tuple[HeroOutcome, ...]:
+        return self.attacker.heroes + self.defender.heroes
+
+    @property
+    def promotions(self) -> tuple[UnitOutcome, ...]:
+        return tuple(unit for unit in self.units if unit.quality != unit.quality_before)
+
+
+def share_lost(
+    rules: Rules, *, had: int, lost: int, recovered: int, fate: Fate, enemy_ratio: Fraction
+) -> tuple[Fraction, ShareLimit | None]:
+    """`enemy_ratio` is the enemy's power over the side's own."""
+    if not rules.aftermath.losses:
+        return Fraction(0), None
+    share = (lost - recovered + recovered * Fraction(rules.aftermath.recovered_percent, 100)) / had
+    limit: ShareLimit | None = None
+    least = Fraction(rules.aftermath.destroyed_percent, 100)
+    if fate == "destroyed" and share < least:
+        share, limit = least, "destroyed"
+    return (enemy_ratio, "enemy-power") if share > enemy_ratio else (share, limit)
+
+
+def spread(total: int, sizes: Sequence[int], seniority: Sequence[int]) -> list[int]:
+    """Shares out `total` by largest remainder. A tie goes to the larger, then to the older."""
+    whole = sum(sizes) or 1
+    shares = [total * size // whole for size in sizes]
+    claims = sorted(
+        range(len(sizes)), key=lambda at: (-(total * sizes[at] % whole), -sizes[at], seniority[at])
+    )
+    for at in claims[: total - sum(shares)]:
+        shares[at] += 1
+    return shares
+
+
+def unit_outcome(
+    rules: Rules, troop: Troop, *, lost: int, lost_by_rules: int, counts_mission: bool
+) -> UnitOutcome:
+    """A passing foe is on no roster, so it gains no mission."""
+    earns = counts_mission and troop.uid is not None and lost < troop.soldiers
+    missions = min(troop.missions + (rules.aftermath.missions if earns else 0), MAX_MISSIONS)
+    return UnitOutcome(
+        uid=troop.uid,
+        army=troop.army,
+        name=troop.name,
+        soldiers=troop.soldiers,
+        lost=lost,
+        lost_by_rules=lost_by_rules,
+        missions_gained=missions - troop.missions,
+        missions=missions,
+        quality_before=troop.quality,
+        quality=quality_of(rules, missions, troop.trained or missions > troop.missions),
+    )
+
+
+def reckon(state: State) -> Aftermath | None:
+    """The aftermath, once the battle is decided."""
+    if not state.ending or state.turns:
+        return None
+    attacker, defender = (_reckon_side(state, side, state.ending.fate(side)) for side in SIDES)
+    return Aftermath(attacker=attacker, defender=defender)
+
+
+def _reckon_side(state: State, side: Side, fate: Fate) -> SideAftermath:
+    rules, own = state.rules, state.side(side)
+    troops = own.force.troops
+    share, limit = share_lost(
+        rules,
+        had=own.tokens_had,
+        lost=own.tokens_lost,
+        recovered=own.tokens_recovered,
+        fate=fate,
+        enemy_ratio=Fraction(state.side(enemy_of(side)).force.power) / Fraction(own.force.power),
+    )
+    losses = spread(
+        round_half_up(share * own.force.soldiers),
+        [troop.soldiers for troop in troops],
+        [troop.seniority for troop in troops],
+    )
+    overruled = dict(own.overruled_losses)
+    return SideAftermath(
+        tokens_had=own.tokens_had,
+        tokens_lost=own.tokens_lost,
+        tokens_recovered=own.tokens_recovered,
+        share=share,
+        share_limit=limit,
+        units=tuple(
+            unit_outcome(
+                rules,
+                troop,
+                lost=overruled.get(place, losses[place]),
+                lost_by_rules=losses[place],
+                counts_mission=state.counts_mission,
+            )
+            for place, troop in enumerate(troops)
+        ),
+        heroes=tuple(
+            HeroOutcome(
+                uid=hero.uid,
+                army=hero.army,
+                name=hero.name,
+                wounds_before=hero.wounds - hero.wounds_taken,
+                wounds=hero.wounds,
+                incapacitated=is_incapacitated(rules, hero),
+            )
+            for hero in own.force.heroes
+        ),
+    )

@@ -1,0 +1,105 @@
+"""The log's sentences, made from a step's action id and details in the current language."""
+
+from typing import Any
+
+from campaign.i18n import N_, _, listed, number
+from campaign.records.history import StepRecord
+from campaign.rules.forces import TRAITS
+from campaign.wording import labels
+from campaign.wording.fields import field_label
+
+_SENTENCES = {
+    "init": N_("The campaign {name} begins."),
+    "army.add": N_("New army: {army}."),
+    "army.edit": N_("Army edited: {army}."),
+    "army.remove": N_("Army removed: {army}."),
+    "unit.add": N_("New unit in {army}: {unit}, {soldiers} strong."),
+    "unit.edit": N_("Unit edited in {army}: {unit}."),
+    "unit.remove": N_("Unit removed from {army}: {unit}."),
+    "unit.split": N_("In {army}, {other} is split from {unit}, {soldiers} strong."),
+    "unit.merge": N_("In {army}, {other} becomes part of {unit}."),
+    "unit.reinforce": N_("Reinforcements for {unit} ({army}): {soldiers}."),
+    "unit.move": N_("{unit} moves from {army} to {to}."),
+    "unit.train": N_("Training for {unit} ({army})."),
+    "unit.losses": N_("Losses in {unit} ({army}): {soldiers}."),
+    "hero.add": N_("New hero in {army}: {hero}."),
+    "hero.edit": N_("Hero edited in {army}: {hero}."),
+    "hero.remove": N_("Hero removed from {army}: {hero}."),
+    "hero.heal": N_("Wounds healed in {army}: {heroes}."),
+    "hero.move": N_("{hero} moves from {army} to {to}."),
+    "mission.add": N_("Mission for {army}: {title}."),
+    "mission.edit": N_("Mission {number} is corrected: {title}."),
+    "mission.remove": N_("Mission {number} is struck out: {title}."),
+    "import": N_("Import of {file}: {added} added, {changed} changed, {removed} removed."),
+    "rules.set": N_("House rule: {key} = {value}."),
+    "rules.load": N_("Rules loaded from {file}."),
+    "restore": N_("The campaign is restored from {file}."),
+    "migration": N_("The file is upgraded to format {version}."),
+    "battle.start": N_("Battle {number} begins: {attacker} against {defender}."),
+    "battle.roll": N_("Battle {number}: dice rolled."),
+    "battle.benny": N_("Battle {number}: a Benny spent."),
+    "battle.order": N_("Battle {number}: an order from the GM."),
+    "battle.back": N_("Battle {number}: an answer taken back."),
+    "battle.abort": N_("Battle {number} is called off: {attacker} against {defender}."),
+    "battle.amend": N_("Battle {number} is corrected: {title}."),
+    "battle.strike": N_("Battle {number} is struck out: {title}."),
+}
+_RESULTS = ("battle.fight", "battle.finish", "battle.record")
+
+# Fields whose values read the same in any language, and under any rules.
+_QUOTED_FIELDS = {
+    "name",
+    "faction",
+    "soldiers",
+    "missions",
+    "toughness",
+    "bennies",
+    "wounds",
+    *TRAITS,
+}
+_NAMED_FIELDS = {
+    "type": N_("Re-equipped."),
+    "ranged": N_("Re-equipped."),
+    "rank": N_("A new rank."),
+    "notes": N_("New notes."),
+}
+_FLAGS = {
+    ("commander", True): N_("Takes command."),
+    ("commander", False): N_("Gives up command."),
+    ("trained", True): N_("Trained."),
+}
+
+
+def step_sentence(step: StepRecord) -> str:
+    """The bare action id for a step that this release cannot tell."""
+    details = _readable(step.details)
+    if step.action in _RESULTS:
+        if side := details["winner"]:
+            return _("Battle {number}, {title}: victory for {side}.", **details, side=details[side])
+        return _("Battle {number}, {title}: nobody wins.", **details)
+    if step.action not in _SENTENCES:
+        return step.action
+    edits = dict.fromkeys(_edit(*change) for change in details.get("changes", {}).items())
+    reason = _("Cause: {reason}.", reason=why.rstrip(".")) if (why := details.get("reason")) else ""
+    return " ".join(filter(None, [_(_SENTENCES[step.action], **details), reason, *edits]))
+
+
+def _readable(details: dict[str, Any]) -> dict[str, Any]:
+    written = details.copy()
+    if "number" in details:
+        written["number"] = str(details["number"])
+    if isinstance(details.get("heroes"), list):
+        written["heroes"] = listed(details["heroes"])
+    if "attacker" in details:
+        matchup = labels.matchup(details["attacker"], details["defender"])
+        written["title"] = details.get("name") or matchup
+    return written
+
+
+def _edit(field: str, values: list[Any] | None) -> str | None:
+    if field in _NAMED_FIELDS:
+        return _(_NAMED_FIELDS[field])
+    if values and field in _QUOTED_FIELDS:
+        before, after = (number(it) if isinstance(it, int) else it or "—" for it in values)
+        return f"{field_label(field)}: {before} → {after}."
+    return _(_FLAGS[field, values[1]]) if values and (field, values[1]) in _FLAGS else None
