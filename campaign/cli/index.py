@@ -20,6 +20,7 @@ SECTIONS: dict[str, dict[str, Topic]] = {
         "demo": Topic(N_("Try it: a sample campaign, its workbook and its PDF."), ("demo",)),
         "init": Topic(N_("Start a campaign in this folder."), ("init",)),
         "status": Topic(N_("Where things stand before a game."), ("status",)),
+        "shell": Topic(N_("One prompt for the whole evening."), ("shell",)),
     },
     N_("Armies"): {
         "army": Topic(
@@ -57,6 +58,31 @@ SECTIONS: dict[str, dict[str, Topic]] = {
             N_("campaign report battle -o battle.pdf"),
         ),
     },
+}
+# The help gives each of these one line, so that a new GM meets the main job first.
+MORE: dict[str, dict[str, Topic]] = {
+    N_("Between battles"): {
+        "calendar": Topic(
+            N_("The world's calendar, and today's date."),
+            ("calendar",),
+            N_("campaign calendar show"),
+        ),
+        "advance": Topic(N_("Let days pass: healing, pay and sieges."), ("calendar",)),
+        "treasury": Topic(
+            N_("Each army's purse."), ("treasury",), N_('campaign treasury show "Avelar"')
+        ),
+        "prisoners": Topic(
+            N_("Prisoners, to hold or to ransom."), ("prisoners",), N_("campaign prisoners list")
+        ),
+        "siege": Topic(N_("Sieges that run for weeks."), ("siege",), N_("campaign siege list")),
+    },
+    N_("The story"): {
+        "note": Topic(N_("Notes and reminders."), ("note",), N_("campaign note list")),
+        "chapter": Topic(
+            N_("Chapters, one for each game night."), ("chapter",), N_("campaign chapter list")
+        ),
+        "recap": Topic(N_("The night's story, to paste in the group's chat."), ("recap",)),
+    },
     N_("History and safety"): {
         "log": Topic(N_("The campaign's history."), ("history",)),
         "undo": Topic(N_("Take back the last change."), ("history",)),
@@ -67,4 +93,4 @@ SECTIONS: dict[str, dict[str, Topic]] = {
     },
 }
 
-TOPICS = {name: topic for section in SECTIONS.values() for name, topic in section.items()}
+TOPICS = {name: it for section in (SECTIONS | MORE).values() for name, it in section.items()}

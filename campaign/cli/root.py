@@ -14,7 +14,7 @@ from campaign import __version__
 from campaign.cli import language
 from campaign.cli.command import COMMANDS, global_options
 from campaign.cli.help import Explained, Option
-from campaign.cli.index import SECTIONS, TOPICS
+from campaign.cli.index import MORE, SECTIONS, TOPICS
 from campaign.errors import Refusal, on_warning
 from campaign.i18n import N_, _, speaking
 
@@ -55,10 +55,12 @@ class Root(Menu):
         return list(TOPICS)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, TOPICS))
+        width = max(len(name) for topics in SECTIONS.values() for name in topics)
         for title, topics in SECTIONS.items():
             with formatter.section(_(title)):
                 formatter.write_dl([(it.ljust(width), _(topics[it].summary)) for it in topics])
+        with formatter.section(_("When you want more")):
+            formatter.write_dl([(_(title), ", ".join(topics)) for title, topics in MORE.items()])
 
 
 def _load(topic: str, name: str) -> click.Command | None:

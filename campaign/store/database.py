@@ -14,7 +14,7 @@ from campaign.files import draft_beside
 
 DEFAULT_NAME = "campaign.db"
 APPLICATION_ID = 0x53574D42  # "SWMB": tells our files from other SQLite databases.
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 PATIENCE_SECONDS = 30
 
 

@@ -1,5 +1,5 @@
 """Every table of a campaign file. Importing this package completes SQLModel's metadata."""
 
-from campaign.store.tables import battles, campaign, history, imports, roster, service
+from campaign.store.tables import battles, campaign, history, imports, roster, service, story, war
 
-__all__ = ["battles", "campaign", "history", "imports", "roster", "service"]
+__all__ = ["battles", "campaign", "history", "imports", "roster", "service", "story", "war"]

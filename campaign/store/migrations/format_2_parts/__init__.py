@@ -1,0 +1,1 @@
+"""The revision to format 2, one file for each subject."""

@@ -1,0 +1,5 @@
+"""Format 2: notes and chapters."""
+
+
+def upgrade() -> None:
+    pass

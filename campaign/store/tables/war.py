@@ -1,0 +1,1 @@
+"""The calendar, purses, casualties and sieges."""
