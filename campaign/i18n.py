@@ -2,6 +2,7 @@
 
 Message ids are whole English sentences with `{named}` placeholders. Numbers given as values are
 written in the language's style; pass a string for one that must stay bare, such as a seed.
+A placeholder with a format spec, `{army:de}`, is a name that grammar.py fits into the sentence.
 """
 
 import json
@@ -131,4 +132,13 @@ def _fill(template: str, values: dict[str, object]) -> str:
 
 
 def _written(value: object) -> object:
-    return number(value) if isinstance(value, int | Decimal) else value
+    return number(value) if isinstance(value, int | Decimal) else _Name(value)
+
+
+class _Name(str):
+    def __format__(self, spec: str) -> str:
+        if not spec:
+            return str(self)
+        from campaign.grammar import inflect
+
+        return inflect(str(self), spec)

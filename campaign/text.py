@@ -63,6 +63,18 @@ def nearest(typed: str, names: Iterable[str]) -> list[str]:
     return [known[key] for key in dict.fromkeys(containing + close)][:3]
 
 
+def fitting(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that a short form may stand for: by the whole name, else its start or a word."""
+    wanted = fold(typed)
+    known = {name: fold(name) for name in names}
+    if whole := [name for name, key in known.items() if key == wanted]:
+        return whole
+    if len(wanted) < 2:
+        return []
+    word = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)")
+    return [name for name, key in known.items() if key.startswith(wanted) or word.search(key)]
+
+
 def not_found(message: str, typed: str, names: Iterable[str], otherwise: str) -> Refusal:
     """A refusal that suggests the nearest names, or gives `otherwise` as the way out."""
     if close := nearest(typed, names):

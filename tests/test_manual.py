@@ -10,7 +10,7 @@ import pytest
 from tests.support.reference import PAGE, reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def blocks(page, kind):
@@ -26,7 +26,7 @@ def anchors(page):
     "page", [it for it in PAGES if blocks(it, "console")], ids=lambda it: it.name
 )
 def test_the_examples_run_in_order_and_print_what_is_shown(cli, demos, monkeypatch, page):
-    code = "pt-BR" if "pt-BR" in page.name else "en"
+    code = "pt-BR" if "pt-BR" in str(page.relative_to(ROOT)) else "en"
     monkeypatch.setenv("CAMPAIGN_LANG", code)
     lines = "".join(blocks(page, "console")).splitlines()
     if not lines[0].startswith("$ campaign init"):
