@@ -1,40 +1,23 @@
-"""The fields of armies, units and heroes, as a spreadsheet shows them."""
+"""The names and values of the fields of armies, units and heroes."""
 
 from typing import Any
 
 from campaign.i18n import N_, _
+from campaign.records.fields import EVERY_FIELD
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 
-_LABELS = {
+_LABELS = {name: it.label for name, it in EVERY_FIELD.items()} | {
     "army": N_("Army"),
     "name": N_("Name"),
-    "faction": N_("Faction"),
-    "type": N_("Type"),
-    "ranged": N_("Ranged"),
-    "soldiers": N_("Soldiers"),
-    "missions": N_("Missions"),
     "quality": N_("Quality"),
     "power": N_("Power"),
-    "trained": N_("Trained"),
-    "notes": N_("Notes"),
-    "secret": N_("Secret"),
-    "commander": N_("Commander"),
-    "player": N_("Player"),
-    "wild_card": N_("Wild Card"),
-    "rank": N_("Rank"),
-    "battle": N_("Battle"),
-    "spirit": N_("Spirit"),
-    "vigor": N_("Vigor"),
-    "fighting": N_("Fighting"),
-    "shooting": N_("Shooting"),
-    "arcane": N_("Arcane"),
-    "toughness": N_("Toughness"),
-    "bennies": N_("Bennies"),
-    "wounds": N_("Wounds"),
+    "upkeep": N_("Upkeep"),
+    "purse": N_("Purse"),
     "id": N_("ID (do not edit)"),
 }
-_TERMS = {"type": "types", "ranged": "ranged", "quality": "qualities", "rank": "ranks"}
+_TERMS = {name: it.terms for name, it in EVERY_FIELD.items() if it.terms} | {"quality": "qualities"}
+_CHOICES = {name: it.choices for name, it in EVERY_FIELD.items() if it.choices}
 
 
 def field_label(field: str) -> str:
@@ -42,7 +25,9 @@ def field_label(field: str) -> str:
 
 
 def field_value(rules: Rules, field: str, value: Any) -> Any:
-    """A term by its name, and a flag as a word. Numbers and texts stay as they are."""
+    """A term or a choice by its name, and a flag as a word. Numbers and texts stay as they are."""
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
+    if field in _CHOICES and value:
+        return _(_CHOICES[field][value])
     return term_name(getattr(rules, _TERMS[field]), value) if field in _TERMS and value else value

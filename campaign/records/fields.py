@@ -1,0 +1,114 @@
+"""The fields that a GM can set on an army, a unit and a hero, besides the name.
+
+Options, checks, JSON, labels, splitting and spreadsheets all take their lists from here.
+"""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+from campaign.counts import MAX_BENNIES, MAX_MISSIONS, MAX_SOLDIERS, MAX_TOUGHNESS
+from campaign.i18n import N_
+from campaign.rules.forces import falls_at
+from campaign.rules.ruleset import Rules
+
+Kind = Literal["army", "unit", "hero"]
+HERO_STATES = {
+    "active": N_("Active"),
+    "captive": N_("Captive"),
+    "dead": N_("Dead"),
+    "retired": N_("Retired"),
+}
+MAX_FATIGUE = 3
+"""The level that incapacitates. Battle gives fewer, but the GM may give it by hand."""
+
+NO_BLANK: Any = object()
+
+
+@dataclass(frozen=True)
+class Field:
+    """`name` is that of the column, the record's attribute, the JSON key and the option.
+
+    What it `holds` is a "term" of the rules, a "choice" of ours, a "count", a "flag", a "trait",
+    one "line" of text, or a longer "text". `label` and `help` are message ids.
+    """
+
+    name: str
+    label: str
+    holds: Literal["term", "choice", "count", "flag", "trait", "line", "text"]
+    help: str
+    _: KW_ONLY
+    blank: Any = NO_BLANK
+    """What an empty cell stands for. A field whose blank is None can be cleared with "none"."""
+    terms: str = ""
+    """For a term, the table of the rules that it comes from."""
+    choices: dict[str, str] | None = None
+    """For a choice, the message id of each value's name."""
+    lowest: int = 0
+    highest: int | Callable[[Rules], int] = 0
+    opposite: str = ""
+    """For a flag, the option that turns it off, where that is not --no-NAME."""
+
+    def limits(self, rules: Rules) -> tuple[int, int]:
+        return self.lowest, self.highest(rules) if callable(self.highest) else self.highest
+
+
+_TEXTS = (
+    Field("notes", N_("Notes"), "text", N_("Notes that anyone may read."), blank=""),
+    Field(
+        "secret", N_("Secret"), "text", N_("The GM's own notes, shown only with --gm."), blank=""
+    ),
+)
+
+# fmt: off
+_ARMY = (
+    Field("faction", N_("Faction"), "line", N_("Armies of one faction can fight as one side."),
+          blank=""),
+)
+_UNIT = (
+    Field("type", N_("Type"), "term",
+          N_('The troop type, such as "heavy cavalry". See: campaign rules show'), terms="types"),
+    Field("ranged", N_("Ranged"), "term", N_("Slinger, archer, expert archer or none."),
+          terms="ranged", blank=None),
+    Field("soldiers", N_("Soldiers"), "count", N_("How many soldiers, or how many siege engines."),
+          highest=MAX_SOLDIERS),
+    Field("missions", N_("Missions"), "count", N_("Missions completed so far."),
+          highest=MAX_MISSIONS),
+    Field("trained", N_("Trained"), "flag",
+          N_("Untrained civilians are irregular, whatever their missions."), opposite="untrained"),
+)
+_HERO = (
+    Field("commander", N_("Commander"), "flag", N_("Leads the army, in place of whoever did."),
+          blank=False),
+    Field("player", N_("Player"), "flag",
+          N_("A player's character, whom automatic battles keep out of the fray."), blank=False),
+    Field("wild_card", N_("Wild Card"), "flag",
+          N_("An Extra has no wild die, and falls at the first wound."), opposite="extra"),
+    Field("rank", N_("Rank"), "term", N_("Novice, seasoned, veteran, heroic or legendary."),
+          terms="ranks"),
+    Field("battle", N_("Battle"), "trait", N_("Knowledge (Battle), such as d8 or d10+1.")),
+    Field("spirit", N_("Spirit"), "trait", N_("Spirit, rolled for morale.")),
+    Field("vigor", N_("Vigor"), "trait", N_("Vigor, rolled to soak wounds.")),
+    Field("fighting", N_("Fighting"), "trait", N_("Fighting.")),
+    Field("shooting", N_("Shooting"), "trait", N_("Shooting, or none."), blank=None),
+    Field("arcane", N_("Arcane"), "trait", N_("An arcane skill, or none."), blank=None),
+    Field("toughness", N_("Toughness"), "count",
+          N_("Armour included. With none, it follows Vigor."),
+          lowest=1, highest=MAX_TOUGHNESS, blank=None),
+    Field("bennies", N_("Bennies"), "count", N_("Bennies in each battle."), highest=MAX_BENNIES),
+    Field("wounds", N_("Wounds"), "count", N_("Wounds carried now."),
+          highest=lambda rules: falls_at(rules, wild_card=True), blank=0),
+)
+# fmt: on
+
+FIELDS: dict[Kind, dict[str, Field]] = {
+    "army": {it.name: it for it in (*_ARMY, *_TEXTS)},
+    "unit": {it.name: it for it in (*_UNIT, *_TEXTS)},
+    "hero": {it.name: it for it in (*_HERO, *_TEXTS)},
+}
+EVERY_FIELD = {name: it for fields in FIELDS.values() for name, it in fields.items()}
+
+
+def values_of(source: object, kind: Kind) -> dict[str, Any]:
+    """The fields of a row or a record, by name."""
+    return {name: getattr(source, name) for name in FIELDS[kind]}
