@@ -1,14 +1,20 @@
-"""The one way in which the program says no, and the one in which it warns and goes on."""
+"""The one way in which the program says no, and those in which it speaks up and goes on."""
 
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 
 on_warning: ContextVar[Callable[[str], None]] = ContextVar("on_warning", default=lambda _text: None)
-"""Set by whoever has a person to tell."""
+on_notice: ContextVar[Callable[[str], None]] = ContextVar("on_notice", default=lambda _text: None)
+"""Both are set by whoever has a person to tell."""
 
 
 def warn(message: str) -> None:
     on_warning.get()(message)
+
+
+def notify(message: str) -> None:
+    """Says how something typed was understood."""
+    on_notice.get()(message)
 
 
 class Refusal(Exception):

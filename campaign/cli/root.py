@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,7 +16,7 @@ from campaign.cli import language
 from campaign.cli.command import COMMANDS, global_options
 from campaign.cli.help import Explained, Option
 from campaign.cli.index import MORE, SECTIONS, TOPICS
-from campaign.errors import Refusal, on_warning
+from campaign.errors import Refusal, on_notice, on_warning
 from campaign.i18n import N_, _, speaking
 
 INTERRUPTED = 130
@@ -107,6 +108,7 @@ def run(arguments: Sequence[str] | None = None) -> NoReturn:
     _prepare_streams()
     language.translate_click()
     on_warning.set(_warn)
+    on_notice.set(cache(_notify))  # A name may be looked up twice, but is echoed once.
     with speaking(language.choose(arguments)):
         sys.exit(_exit_status(arguments))
 
@@ -153,6 +155,12 @@ def _warn(message: str) -> None:
     from campaign.cli import terminal
 
     terminal.warn(message)
+
+
+def _notify(message: str) -> None:
+    from campaign.cli import terminal
+
+    terminal.show([terminal.Line(message, "dim")], stderr=True)
 
 
 def _prepare_streams() -> None:
