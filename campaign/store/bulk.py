@@ -1,5 +1,6 @@
 """Reading and writing the roster by the thousand, where the ORM would take most of the time."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -47,6 +48,8 @@ def everyone(tx: Reading) -> dict[str, Known]:
         for row in driver(tx.session).execute(query + " ORDER BY id"):
             values = dict(zip(fields, row[5:], strict=True))
             values |= {flag: bool(values[flag]) for flag in FLAGS if flag in values}
+            if "conditions" in values:
+                values["conditions"] = json.loads(str(values["conditions"]))
             found[row[1]] = Known(kind, row[0], row[1], row[2], row[3], row[4], values)
     return found
 
@@ -62,11 +65,15 @@ def insert(tx: Change, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
         columns = list(rows[0])
         driver(tx.session).executemany(
             f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
-            ([row[column] for column in columns] for row in rows),
+            ([_stored(row[column]) for column in columns] for row in rows),
         )
 
 
 def update(tx: Change, table: str, row_id: int, values: Mapping[str, Any]) -> None:
     assignments = ", ".join(f"{column} = ?" for column in values)
     query = f"UPDATE {table} SET {assignments} WHERE id = ?"
-    driver(tx.session).execute(query, (*values.values(), row_id))
+    driver(tx.session).execute(query, (*map(_stored, values.values()), row_id))
+
+
+def _stored(value: Any) -> Any:
+    return json.dumps(value) if isinstance(value, list | tuple) else value

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Boolean, Table
+from sqlalchemy import JSON, Boolean, Table
 from sqlmodel import SQLModel
 
 import campaign.store.tables  # noqa: F401  Completes the metadata.
@@ -98,13 +98,16 @@ def _columns(table: str) -> list[str]:
 
 
 @cache
-def _flags(table: str) -> list[str]:
-    return [it.name for it in SQLModel.metadata.tables[table].c if isinstance(it.type, Boolean)]
+def _columns_of_type(table: str, kind: type) -> list[str]:
+    return [it.name for it in SQLModel.metadata.tables[table].c if isinstance(it.type, kind)]
 
 
 def _values(table: str, row: Sequence[Any]) -> Values:
     values = dict(zip(["id", *_columns(table)], row, strict=True))
-    return values | {it: bool(values[it]) for it in _flags(table) if values[it] is not None}
+    for kind, read in ((Boolean, bool), (JSON, json.loads)):
+        given = (it for it in _columns_of_type(table, kind) if values[it] is not None)
+        values |= {column: read(values[column]) for column in given}
+    return values
 
 
 def _quoted(names: list[str], form: str = '"{0}"', separator: str = ", ") -> str:

@@ -1,14 +1,14 @@
-"""Changing a unit. Every change goes through here, and so into the unit's service record."""
+"""Changing a unit or a hero. Every change goes through here, and so into a service record."""
 
 from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any, cast
 
-from campaign.records.roster import UnitChange, UnitRecord
+from campaign.records.roster import HeroChange, HeroRecord, UnitChange, UnitRecord
 from campaign.store import bulk
-from campaign.store.roster import unit_record
-from campaign.store.tables.roster import Unit
-from campaign.store.tables.service import ServiceEntry
+from campaign.store.roster import hero_record, unit_record
+from campaign.store.tables.roster import Hero, Unit
+from campaign.store.tables.service import HeroEntry, ServiceEntry
 from campaign.store.transaction import Change
 
 
@@ -16,7 +16,7 @@ def raise_unit(tx: Change, unit: Unit, kind: str = "raised", **links: Any) -> Un
     """Adds a new unit. `links` are further fields of its ServiceEntry, such as battle_id."""
     tx.add(unit)
     record = _record(tx, unit)
-    tx.session.add(ServiceEntry(**service_row(tx, unit, kind, None, record), **links))
+    tx.session.add(ServiceEntry(**service_row(tx, unit, kind, None, record) | links))
     return record
 
 
@@ -29,8 +29,8 @@ def alter_unit(
     for field, value in changed.items():
         setattr(unit, field, value)
     after = _record(tx, unit)
-    if changed or any(links.values()):
-        tx.session.add(ServiceEntry(**service_row(tx, unit, kind, before, after), **links))
+    if changed or _is_linked(links):
+        tx.session.add(ServiceEntry(**service_row(tx, unit, kind, before, after) | links))
     return UnitChange(before, after)
 
 
@@ -54,6 +54,7 @@ def service_row(
     soldiers = 0 if unit.gone else after.soldiers
     return {
         "step": tx.step,
+        "day": tx.today,
         "unit_id": unit.id,
         "kind": kind,
         "army_id": unit.army_id,
@@ -68,6 +69,64 @@ def service_row(
         "quality_before": before.quality if before else None,
         "power": f"{after.power.normalize():f}",
     }
+
+
+def raise_hero(tx: Change, hero: Hero, kind: str = "raised", **links: Any) -> HeroRecord:
+    """Adds a new hero. `links` are further fields of the HeroEntry, such as battle_id."""
+    tx.add(hero)
+    tx.session.add(HeroEntry(**_hero_row(tx, hero, kind, 0, 0) | links))
+    return _hero_record(tx, hero)
+
+
+def alter_hero(
+    tx: Change, hero: Hero, kind: str, changes: dict[str, Any], **links: Any
+) -> HeroChange:
+    """Sets the hero's fields. A change of nothing is recorded only if it is linked to something."""
+    before, wounds, fatigue = _hero_record(tx, hero), hero.wounds, hero.fatigue
+    changed = {field: value for field, value in changes.items() if getattr(hero, field) != value}
+    hero.sqlmodel_update(changed)
+    after = _hero_record(tx, hero)
+    if changed or _is_linked(links):
+        tx.session.add(HeroEntry(**_hero_row(tx, hero, kind, wounds, fatigue) | links))
+    return HeroChange(before, after)
+
+
+def raise_heroes(tx: Change, rows: Sequence[dict[str, Any]], kind: str) -> None:
+    """As `raise_hero`, for thousands. Each row has the same columns of a hero, and no id."""
+    first = bulk.next_id(tx, "hero")
+    numbered = [row | {"id": first + place} for place, row in enumerate(rows)]
+    bulk.insert(tx, "hero", numbered)
+    unsaid = {"wounds": 0, "fatigue": 0, "state": "active"}
+    heroes = (cast(Hero, SimpleNamespace(**unsaid | row)) for row in numbered)
+    bulk.insert(tx, "hero_entry", [_hero_row(tx, hero, kind, 0, 0) for hero in heroes])
+
+
+def _hero_row(
+    tx: Change, hero: Hero, kind: str, wounds_before: int, fatigue_before: int
+) -> dict[str, Any]:
+    return {
+        "step": tx.step,
+        "day": tx.today,
+        "hero_id": hero.id,
+        "kind": kind,
+        "army_id": hero.army_id,
+        "name": hero.name,
+        "rank": hero.rank,
+        "state": hero.state,
+        "wounds": hero.wounds,
+        "wounds_change": hero.wounds - wounds_before,
+        "fatigue": hero.fatigue,
+        "fatigue_change": hero.fatigue - fatigue_before,
+    }
+
+
+def _is_linked(links: dict[str, Any]) -> bool:
+    return any(value for name, value in links.items() if name != "day")
+
+
+def _hero_record(tx: Change, hero: Hero) -> HeroRecord:
+    with tx.session.no_autoflush:
+        return hero_record(tx.rules, tx.army(hero.army_id), hero)
 
 
 def _record(tx: Change, unit: Unit) -> UnitRecord:

@@ -1,10 +1,12 @@
 """The one door to a campaign: `reading` to look, `changing` to write.
 
-Undo, redo and --dry-run all come from `changing`; no action has code for them.
+Undo, redo and --dry-run all come from `changing`; no action has code for them. Both can be
+nested: an inner block joins the transaction, and the step, of the outer one.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -35,6 +37,11 @@ class Reading:
     def rules(self) -> Rules:
         return self.rule_set(self.info.rule_set_id)
 
+    @property
+    def today(self) -> int | None:
+        """The number of the day in the calendar. None until the GM starts the clock."""
+        return self.info.today
+
     def army(self, army_id: int) -> Army:
         """Held on to, since the session forgets a row that nothing else refers to."""
         if army_id not in self._armies:
@@ -63,26 +70,61 @@ class Change(Reading):
         self.session.flush()
 
 
+_current: ContextVar[tuple[Campaign, Reading] | None] = ContextVar("transaction", default=None)
+
+
 @contextmanager
 def reading(campaign: Campaign) -> Iterator[Reading]:
-    with campaign.session(writing=False) as session:
-        yield Reading(session)
+    if outer := _outer(campaign):
+        yield outer
+        return
+    with campaign.session(writing=False) as session, _as_current(campaign, Reading(session)) as tx:
+        yield tx
 
 
 @contextmanager
 def changing(campaign: Campaign, action: str) -> Iterator[Change]:
-    """All of the block is saved as one step, or none of it. One that changes nothing is no step."""
+    """All of the block is saved as one step, or none of it. One that changes nothing is no step.
+
+    Only the outermost block names and describes the step, and only it can roll back. So an error
+    from an inner block must not be caught, unless that block had changed nothing yet.
+    """
+    if outer := _outer(campaign):
+        assert isinstance(outer, Change), "a change cannot begin inside a reading"
+        details, outer.details = outer.details, {}
+        try:
+            yield outer
+            outer.session.flush()
+        finally:
+            outer.details = details
+            vars(outer).pop("rules", None)  # The inner block may have changed them.
+        return
     with campaign.session(writing=True) as session:
         connection = driver(session)
         journal = Journal(connection)
         change = Change(session, step=log.last_standing(connection) + 1)
-        yield change
+        with _as_current(campaign, change):
+            yield change
         session.flush()
         if not journal:
             return
         check_open_battle_stands(session, journal)
         redos_lost = log.append_step(connection, change.step, action, change.details, journal)
         campaign.save(session, redos_lost)
+
+
+def _outer(campaign: Campaign) -> Reading | None:
+    current = _current.get()
+    return current[1] if current and current[0] is campaign else None
+
+
+@contextmanager
+def _as_current(campaign: Campaign, tx: Reading) -> Iterator[Reading]:
+    token = _current.set((campaign, tx))
+    try:
+        yield tx
+    finally:
+        _current.reset(token)
 
 
 def write_step(

@@ -1,11 +1,11 @@
 """Format 2: the war between battles, and more ways to fight."""
 
-from campaign.store.migrations.format_2_parts import imports, story, war
+from campaign.store.migrations.format_2_parts import imports, roster, story, war
 
 revision = "2"
 down_revision = "1"
 
 
 def upgrade() -> None:
-    for part in (imports, war, story):
+    for part in (roster, imports, war, story):
         part.upgrade()

@@ -1,7 +1,9 @@
 """What all tables share."""
 
 import secrets
+from typing import Any
 
+from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
 
@@ -14,3 +16,13 @@ class Row(SQLModel):
 def new_uid() -> str:
     """Row ids are reused after an undo; a uid never is. The letter keeps it text in a sheet."""
     return "u" + secrets.token_hex(8)
+
+
+def defaulting(value: str | int) -> Any:
+    """A column whose default the database knows too, for old rows and for bulk inserts."""
+    return Field(default=value, sa_column_kwargs={"server_default": str(value)})
+
+
+def text_list() -> Any:
+    """A list kept as JSON. Assign a new list to change it: an edit in place is not saved."""
+    return Field(default_factory=list, sa_type=JSON, sa_column_kwargs={"server_default": "[]"})

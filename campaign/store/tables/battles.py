@@ -3,7 +3,7 @@
 from sqlalchemy import Index, text
 from sqlmodel import Field
 
-from campaign.store.tables.base import Row
+from campaign.store.tables.base import Row, defaulting
 
 
 class Battle(Row, table=True):
@@ -31,6 +31,8 @@ class Battle(Row, table=True):
     """JSON: who really took part, once an amendment has changed that."""
     history_only: bool = False
     """Its losses and missions were in the roster before it was recorded, so it changes no unit."""
+    day: int | None = None
+    """The number of its day in the calendar, if it has one. `date` stays as typed."""
 
 
 class BattleArmy(Row, table=True):
@@ -39,6 +41,8 @@ class BattleArmy(Row, table=True):
     battle_id: int = Field(foreign_key="battle.id", index=True)
     army_id: int = Field(foreign_key="army.id", index=True)
     side: str
+    faction: str = defaulting("")
+    """The army's faction on the day of the battle."""
 
 
 class BattleEntry(Row, table=True):

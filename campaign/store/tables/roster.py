@@ -3,7 +3,7 @@
 from sqlalchemy import CheckConstraint, Index, text
 from sqlmodel import Field
 
-from campaign.store.tables.base import Row, new_uid
+from campaign.store.tables.base import Row, defaulting, new_uid, text_list
 
 _LIVING = text("gone IS NULL")
 
@@ -18,10 +18,39 @@ class Named(Row):
     gone: str | None = None
 
 
+class Picture(Row, table=True):
+    """A coat of arms. It has its own table so that reading an army does not read the picture."""
+
+    media_type: str
+    data: str
+    """Base64."""
+
+
+class Faction(Row, table=True):
+    """Armies that fight as one side. A faction outlasts its armies, and keeps its colour."""
+
+    name: str
+    name_key: str = Field(unique=True)
+    colour: str | None = None
+    arms: int | None = Field(default=None, foreign_key="picture.id")
+
+
+class Article(Row, table=True):
+    """The article that the GM chose for a name, where the guess was wrong."""
+
+    name_key: str = Field(unique=True)
+    article: str
+
+
 class Army(Named, table=True):
     __table_args__ = (Index("army_name", "name_key", unique=True, sqlite_where=_LIVING),)
 
     faction: str = ""
+    """The name of a `Faction`, or empty. Set it through `store.factions`."""
+    conditions: list[str] = text_list()
+    """Standing conditions, as typed."""
+    colour: str | None = None
+    arms: int | None = Field(default=None, foreign_key="picture.id")
 
 
 class Unit(Named, table=True):
@@ -62,3 +91,9 @@ class Hero(Named, table=True):
     """None follows Vigor."""
     bennies: int
     wounds: int = 0
+    fatigue: int = defaulting(0)
+    state: str = defaulting("active")
+    """active, captive, dead or retired."""
+    played_by: str = defaulting("")
+    conditions: list[str] = text_list()
+    """Standing conditions, as typed."""

@@ -1,4 +1,4 @@
-"""Missions, and each unit's service record."""
+"""Missions, and the service record of each unit and hero."""
 
 from sqlmodel import Field
 
@@ -14,6 +14,8 @@ class Mission(Row, table=True):
     place: str = ""
     date: str = ""
     removed: bool = False
+    day: int | None = None
+    """The number of its day in the calendar, if it has one. `date` stays as typed."""
 
 
 class MissionUnit(Row, table=True):
@@ -81,3 +83,38 @@ class ServiceEntry(Row, table=True):
     """None on a unit's first entry."""
     power: str
     """An exact decimal; 0 once the unit has left the roster."""
+    day: int | None = None
+    """None before the clock started. An entry of a battle or mission is shown on that one's day."""
+
+
+class HeroEntry(Row, table=True):
+    """One change to a hero, and the hero as they stood afterwards. Entries are never edited.
+
+    | kind | the hero |
+    |---|---|
+    | raised, imported | is new |
+    | recorded | was there before heroes had a service record |
+    | battle | took part |
+    | corrected | bears a correction's difference |
+    | edited, import, rules | was changed by hand, by a sheet, by new rules |
+    | healed, captured, freed, moved, removed | as the word says |
+    """
+
+    __tablename__ = "hero_entry"
+
+    step: int
+    day: int | None = None
+    hero_id: int = Field(foreign_key="hero.id", index=True)
+    kind: str
+    battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
+    reason: str | None = None
+    """The GM's words."""
+
+    army_id: int = Field(foreign_key="army.id")
+    name: str
+    rank: str
+    state: str
+    wounds: int
+    wounds_change: int
+    fatigue: int
+    fatigue_change: int

@@ -1,0 +1,28 @@
+"""Factions. An army holds its faction's name, and the faction's row holds the rest."""
+
+from sqlmodel import col, select
+
+from campaign.store.tables.roster import Army, Faction
+from campaign.store.transaction import Change, Reading
+from campaign.text import fold
+
+
+def faction_named(tx: Reading, name: str) -> Faction | None:
+    return tx.session.exec(select(Faction).where(Faction.name_key == fold(name))).first()
+
+
+def ensure_faction(tx: Change, name: str, army: Army | None = None) -> str:
+    """Finds or creates the faction, and gives the name to store in `army.faction`.
+
+    A faction keeps its spelling while any army other than `army` belongs to it.
+    """
+    if not name:
+        return ""
+    faction = faction_named(tx, name)
+    if not faction:
+        tx.add(Faction(name=name, name_key=fold(name)))
+        return name
+    others = select(Army.faction).where(col(Army.gone).is_(None), Army.id != (army and army.id))
+    if faction.name != name and faction.name_key not in map(fold, tx.session.exec(others)):
+        faction.name = name
+    return faction.name
