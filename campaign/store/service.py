@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any, cast
 
+from campaign.counts import MAX_MISSIONS
 from campaign.records.roster import HeroChange, HeroRecord, UnitChange, UnitRecord
 from campaign.store import bulk
 from campaign.store.roster import hero_record, unit_record
@@ -32,6 +33,14 @@ def alter_unit(
     if changed or _is_linked(links):
         tx.session.add(ServiceEntry(**service_row(tx, unit, kind, before, after) | links))
     return UnitChange(before, after)
+
+
+def after_missions(unit: Unit, gained: int) -> dict[str, Any]:
+    """The fields of a unit that has just gained these missions. Its first one trains it."""
+    return {
+        "missions": min(unit.missions + gained, MAX_MISSIONS),
+        "trained": unit.trained or gained > 0,
+    }
 
 
 def raise_units(tx: Change, rows: Sequence[dict[str, Any]], kind: str) -> list[UnitRecord]:

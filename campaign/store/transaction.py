@@ -12,6 +12,7 @@ from typing import Any
 
 from sqlmodel import Session, select
 
+from campaign import grammar
 from campaign.rules.ruleset import Rules
 from campaign.store import log
 from campaign.store.codec import decoding
@@ -120,6 +121,9 @@ def _outer(campaign: Campaign) -> Reading | None:
 
 @contextmanager
 def _as_current(campaign: Campaign, tx: Reading) -> Iterator[Reading]:
+    # Left set afterwards, for the sentences that tell what the transaction did.
+    articles = driver(tx.session).execute("SELECT name_key, article FROM article")
+    grammar.corrections.set(dict(articles))
     token = _current.set((campaign, tx))
     try:
         yield tx
