@@ -8,7 +8,7 @@ from campaign.actions.battle import play
 from campaign.actions.battle.open_battle import current_position
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command
-from campaign.cli.json.battle import position_json
+from campaign.cli.json.battle import battle_json, position_json
 from campaign.cli.terminal import Block, hint
 from campaign.cli.views import battle as battle_views
 from campaign.cli.views import open_battle as views
@@ -141,9 +141,9 @@ def finish(app: Invocation) -> Reply:
     changes=True,
 )
 def abort(app: Invocation) -> Reply:
-    position = play.abort(app.campaign)
+    battle = play.abort(app.campaign)
     called_off = _("This battle was called off, and changed nothing.")
-    return Reply(position_json(position), [called_off, _("If that was a mistake: campaign undo")])
+    return Reply(battle_json(battle), [called_off, _("If that was a mistake: campaign undo")])
 
 
 def _opened(position: Position) -> Iterator[Block]:

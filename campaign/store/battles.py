@@ -1,6 +1,7 @@
 """Battles in and out of their tables."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import cast
 
 from sqlmodel import col, insert, select
@@ -12,11 +13,13 @@ from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import Aftermath, reckon
 from campaign.rules.battle.awaited import awaiting
 from campaign.rules.battle.engine import Entry
+from campaign.rules.battle.events import RecoveryRolled, TokensChanged, TokensLost
 from campaign.rules.battle.state import State
 from campaign.rules.forces import Banner, Opening, Side
 from campaign.store.amendments import amendments_of
 from campaign.store.codec import decode, encode
 from campaign.store.open_battle import open_battle
+from campaign.store.replay import replay, stored_entries
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
 from campaign.store.tables.roster import Army
 from campaign.store.transaction import Change, Reading
@@ -41,8 +44,7 @@ def find_battle(tx: Reading, number: int | None) -> Battle:
 
 
 def entries_of(tx: Reading, battle: Battle) -> list[Entry]:
-    query = select(BattleEntry.entry).where(BattleEntry.battle_id == battle.id)
-    return [decode(Entry, text) for text in tx.session.exec(query.order_by(col(BattleEntry.id)))]
+    return [decode(Entry, text) for text in stored_entries(tx, battle)]
 
 
 def append_entries(tx: Change, battle: Battle, entries: Iterable[Entry]) -> None:
@@ -57,38 +59,63 @@ def enlist(tx: Change, battle: Battle, side: Side, banners: Iterable[Banner]) ->
     tx.add(*(BattleArmy(battle_id=battle.id, army_id=it, side=side) for it in army_ids))
 
 
-def state_of(tx: Reading, battle: Battle, entries: Sequence[Entry]) -> State:
-    """Only an open battle is ever replayed; any other is read from its stored outcomes."""
-    rules, opening = tx.rule_set(battle.rule_set_id), decode(Opening, battle.opening)
-    return engine.replay(rules, opening, (entry.move for entry in entries))
-
-
 def battle_record(
     tx: Reading, battle: Battle, played: tuple[Sequence[Entry], State] | None = None
 ) -> BattleRecord:
-    """Whoever has just `played` it passes on its entries and its state, to spare reading them."""
+    """With what an open battle is waiting for. `played` spares reading it all back."""
     is_open = battle.state == "open"
-    entries, state = played or (entries_of(tx, battle), None)
-    if is_open and not state:
-        state = state_of(tx, battle, entries)
-    aftermath = None
-    if state and battle.state != "aborted":
-        aftermath = reckon(state)
-    elif battle.aftermath:
-        aftermath = decode(Aftermath, battle.aftermath)
+    if not played and not is_open:
+        return stored_record(tx, battle)
+    entries, state = played or replay(tx, battle)
+    record = _record(tx, battle, state.opening, entries)
+    if not is_open:
+        return record
+    aftermath = reckon(state)
+    return replace(
+        record,
+        state="decided" if aftermath else "open",
+        awaiting=awaiting(state),
+        aftermath=aftermath,
+    )
+
+
+def stored_record(tx: Reading, battle: Battle) -> BattleRecord:
+    """From the stored events alone. An open battle comes without its next roll or its losses."""
+    record = _record(tx, battle, decode(Opening, battle.opening), entries_of(tx, battle))
+    return replace(record, state="decided") if _is_decided(record) else record
+
+
+def _record(
+    tx: Reading, battle: Battle, opening: Opening, entries: Sequence[Entry]
+) -> BattleRecord:
     return BattleRecord(
         number=battle.id,
-        state="decided" if is_open and aftermath else cast(BattleState, battle.state),
+        state=cast(BattleState, battle.state),
         name=battle.name,
         place=battle.place,
         date=battle.date,
         seed=battle.seed,
         rules=tx.rule_set(battle.rule_set_id),
-        opening=state.opening if state else decode(Opening, battle.opening),
+        opening=opening,
         events=engine.standing_events(entries),
-        awaiting=awaiting(state) if state and is_open else None,
-        aftermath=aftermath,
+        awaiting=None,
+        aftermath=decode(Aftermath, battle.aftermath) if battle.aftermath else None,
         amendments=amendments_of(tx, battle),
         corrected_forces=decode(Forces, battle.forces) if battle.forces else None,
         history_only=battle.history_only,
     )
+
+
+def _is_decided(battle: BattleRecord) -> bool:
+    """The fighting is over, and each lost token has had its recovery die."""
+    if battle.state != "open" or not battle.ending:
+        return False
+    unrolled = 0
+    for event in battle.events:
+        if isinstance(event, TokensLost):
+            unrolled += event.attacker_lost + event.defender_lost
+        elif isinstance(event, TokensChanged):
+            unrolled += max(0, -event.change)
+        elif isinstance(event, RecoveryRolled):
+            unrolled -= 1
+    return not unrolled or not (battle.rules.aftermath.losses and battle.rules.aftermath.recovery)

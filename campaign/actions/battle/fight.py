@@ -26,14 +26,18 @@ from campaign.text import clean_line
 
 def fight(campaign: Campaign, setup: Setup, seed: str | int | None = None) -> BattleRecord:
     with changing(campaign, "battle.fight") as tx:
-        opening = opening_for(tx, setup, players_present=False)
-        chosen = choose_seed(seed)
-        played = list(engine.play_out(engine.begin(tx.rules, opening), chosen))
-        entries = [entry for _state, entry in played]
-        battle = new_battle(tx, setup, opening, chosen)
-        conclude(tx, battle, played[-1][0])
-        battles.append_entries(tx, battle, entries)
-        return battles.battle_record(tx, battle, (entries, played[-1][0]))
+        return fight_in(tx, setup, seed)
+
+
+def fight_in(tx: Change, setup: Setup, seed: str | int | None = None) -> BattleRecord:
+    opening = opening_for(tx, setup, players_present=False)
+    chosen = choose_seed(seed)
+    played = list(engine.play_out(engine.begin(tx.rules, opening), chosen))
+    entries, state = [entry for _state, entry in played], played[-1][0]
+    battle = new_battle(tx, setup, opening, chosen)
+    conclude(tx, battle, state)
+    battles.append_entries(tx, battle, entries)
+    return battles.battle_record(tx, battle, (entries, state))
 
 
 def get_battle(campaign: Campaign, number: int | None = None) -> BattleRecord:
@@ -45,7 +49,7 @@ def list_battles(campaign: Campaign) -> list[BattleSummary]:
     with reading(campaign) as tx:
         summaries = []
         for battle in tx.session.exec(select(Battle).order_by(col(Battle.id))).all():
-            live = battles.battle_record(tx, battle) if battle.state == "open" else None
+            live = battles.stored_record(tx, battle) if battle.state == "open" else None
             summaries.append(
                 BattleSummary(
                     number=battle.id,

@@ -6,8 +6,9 @@ from decimal import Decimal
 from itertools import count
 from typing import Literal
 
-from campaign.actions.battle.open_battle import OpenBattle, answer, find_side, on_the_field
-from campaign.actions.battle.setup import against_itself, check_fit, fighter_of, gather, pick
+from campaign.actions.battle.names import find_side, pick
+from campaign.actions.battle.open_battle import OpenBattle, answer, on_the_field
+from campaign.actions.battle.setup import against_itself, check_fit, fighter_of, gather
 from campaign.counts import MAX_MODIFIER, read_count
 from campaign.errors import Refusal
 from campaign.i18n import N_, _, alternatives, every_language
@@ -40,21 +41,24 @@ ENDINGS: dict[Literal["nightfall", "truce"], str] = {
     "truce": N_("truce"),
 }
 
+_ON_THE_FIELD = N_("{name} is already on the field.")
+_STAYED_BEHIND = N_("{name} did not take the field.")
+
 Orders = Iterator[moves.Order]
 
 
 def set_condition(campaign: Campaign, side: str, condition: str) -> Position:
-    def orders(table: OpenBattle) -> Orders:
-        parsed = parse_condition(table.state.rules, condition)
-        yield moves.ChangeCondition(find_side(table.state, side), parsed, "set")
+    def orders(current: OpenBattle) -> Orders:
+        parsed = parse_condition(current.state.rules, condition)
+        yield moves.ChangeCondition(find_side(current.state, side), parsed, "set")
 
     return _give(campaign, orders)
 
 
 def lift_condition(campaign: Campaign, side: str, name: str) -> Position:
-    def orders(table: OpenBattle) -> Orders:
-        chosen = find_side(table.state, side)
-        for condition in _conditions_called(table.state, chosen, name):
+    def orders(current: OpenBattle) -> Orders:
+        chosen = find_side(current.state, side)
+        for condition in _conditions_called(current.state, chosen, name):
             yield moves.ChangeCondition(chosen, condition, "lifted")
 
     return _give(campaign, orders)
@@ -65,7 +69,7 @@ def give_bonus(
 ) -> Position:
     """For the coming round only."""
 
-    def orders(table: OpenBattle) -> Orders:
+    def orders(current: OpenBattle) -> Orders:
         amount = _change(value, _("Bonus"), MAX_MODIFIER)
         bonus = Condition(
             name=clean_line(reason) or _("the GM's word"),
@@ -73,15 +77,15 @@ def give_bonus(
             battle=0 if to_morale else amount,
             morale=amount if to_morale else 0,
         )
-        yield moves.ChangeCondition(find_side(table.state, side), bonus, "next-round")
+        yield moves.ChangeCondition(find_side(current.state, side), bonus, "next-round")
 
     return _give(campaign, orders)
 
 
 def change_tokens(campaign: Campaign, side: str, change: str, reason: str = "") -> Position:
-    def orders(table: OpenBattle) -> Orders:
+    def orders(current: OpenBattle) -> Orders:
         amount = _change(change, _("Tokens"), MAX_TOKENS)
-        yield moves.ChangeTokens(find_side(table.state, side), amount, clean_line(reason))
+        yield moves.ChangeTokens(find_side(current.state, side), amount, clean_line(reason))
 
     return _give(campaign, orders)
 
@@ -95,9 +99,9 @@ def order_hero(
 ) -> Position:
     """Sends a hero in, rests one, or changes the skill that one fights with."""
 
-    def orders(table: OpenBattle) -> Orders:
-        state = table.state
-        hero = pick([*_characters(state), *_reserve(table)], name)
+    def orders(current: OpenBattle) -> Orders:
+        state = current.state
+        hero = pick([*_characters(state), *_reserve(current)], name, current.tx)
         chosen = parse_skill(state.rules, hero, skill) if skill else None
         for own in SIDES:
             force = state.side(own).force
@@ -106,12 +110,21 @@ def order_hero(
                     _("{name} is in command, and so does not fight as a hero.", name=hero.name)
                 )
             if hero in force.heroes:
+                if side and find_side(state, side) != own:
+                    raise Refusal(
+                        _(
+                            "{name} is already on the field for {side}, and --side is only for a "
+                            "hero who is not. Leave --side out.",
+                            name=hero.name,
+                            side=force.name,
+                        )
+                    )
                 yield moves.OrderHero(own, force.heroes.index(hero), rest, chosen)
                 return
         if rest:
             raise Refusal(_("{name} is not on the field, and so is at rest.", name=hero.name))
         check_fit(state.rules, hero)
-        joins = find_side(state, side) if side else _side_of(table, hero)
+        joins = find_side(state, side) if side else _side_of(current, hero)
         yield moves.SendHero(joins, replace(hero, chosen_skill=chosen))
 
     return _give(campaign, orders)
@@ -120,32 +133,38 @@ def order_hero(
 def heroes_at_hand(campaign: Campaign) -> list[Fighter]:
     """Those who could be given an order: on the field, or in reserve in an army that is."""
     with reading(campaign) as tx:
-        table = OpenBattle(tx)
-        fighting = [hero for side in SIDES for hero in table.state.side(side).force.heroes]
-        heroes = fighting + [hero for hero in _reserve(table) if _sides_with(table, hero)]
-        return [hero for hero in heroes if not is_incapacitated(table.state.rules, hero)]
+        current = OpenBattle(tx)
+        fighting = [hero for side in SIDES for hero in current.state.side(side).force.heroes]
+        heroes = fighting + [hero for hero in _reserve(current) if _sides_with(current, hero)]
+        return [hero for hero in heroes if not is_incapacitated(current.state.rules, hero)]
 
 
 def reinforce(campaign: Campaign, side: str, who: str, units: Sequence[str] = ()) -> Position:
     """`who` is an army, a faction or a passing foe. A whole new army brings its heroes."""
 
-    def orders(table: OpenBattle) -> Orders:
-        state, chosen = table.state, find_side(table.state, side)
+    def orders(current: OpenBattle) -> Orders:
+        state, chosen = current.state, find_side(current.state, side)
         check_between_rounds(state)
-        host, present = gather(table.tx, state.rules, [who]), on_the_field(state)
+        available, present = gather(current.tx, state.rules, [who]), on_the_field(state)
         own, enemy = state.side(chosen).force, state.side(enemy_of(chosen)).force
-        fresh = [it for it in host.troops if it.soldiers and it.uid not in present]
-        troops = list(dict.fromkeys(pick(fresh, name) for name in units)) or fresh
-        fit = [it for it in host.heroes if not is_incapacitated(state.rules, it)]
+        fresh = [it for it in available.troops if it.soldiers and it.uid not in present]
+        troops = (
+            list(dict.fromkeys(pick(fresh, name, current.tx, _ON_THE_FIELD) for name in units))
+            or fresh
+        )
+        fit = [it for it in available.heroes if not is_incapacitated(state.rules, it)]
         heroes = [] if units else [hero for hero in fit if hero.uid not in present]
-        if hostile := [banner for banner in host.banners if _banner_in(enemy, banner)]:
+        if hostile := [banner for banner in available.banners if _banner_in(enemy, banner)]:
             raise against_itself(hostile[0])
         if not troops:
             raise Refusal(
-                _("{side} has no soldiers who are not already on the field.", side=host.names[0])
+                _(
+                    "{side} has no soldiers who are not already on the field.",
+                    side=available.names[0],
+                )
             )
         beside = Decimal(0)
-        for banner in host.banners:
+        for banner in available.banners:
             known = _banner_in(own, banner)
             arriving = [it for it in troops if it.army == banner.name]
             led_by = () if known else tuple(it for it in heroes if it.army == banner.name)
@@ -158,17 +177,17 @@ def reinforce(campaign: Campaign, side: str, who: str, units: Sequence[str] = ()
 
 
 def overrule_morale(campaign: Campaign, side: str) -> Position:
-    return _give(campaign, lambda table: [moves.OverruleMorale(find_side(table.state, side))])
+    return _give(campaign, lambda current: [moves.OverruleMorale(find_side(current.state, side))])
 
 
 def retreat(campaign: Campaign, side: str) -> Position:
-    return _give(campaign, lambda table: [moves.Retreat(find_side(table.state, side))])
+    return _give(campaign, lambda current: [moves.Retreat(find_side(current.state, side))])
 
 
 def disengage(campaign: Campaign, reason: str) -> Position:
     known = {fold(it): ending for ending, word in ENDINGS.items() for it in every_language(word)}
     if ending := known.get(fold(reason)):
-        return _give(campaign, lambda _table: [moves.Disengage(ending)])
+        return _give(campaign, lambda _current: [moves.Disengage(ending)])
     words = alternatives(_(word) for word in ENDINGS.values())
     raise Refusal(
         _('A battle does not end by "{text}". Give {words}.', text=excerpt(reason), words=words)
@@ -178,13 +197,13 @@ def disengage(campaign: Campaign, reason: str) -> Position:
 def tell_story(campaign: Campaign, text: str) -> Position:
     if not (story := clean_notes(text)):
         raise Refusal(_("The story is empty. Write what happened."))
-    return _give(campaign, lambda _table: [moves.TellStory(story)])
+    return _give(campaign, lambda _current: [moves.TellStory(story)])
 
 
 def set_losses(campaign: Campaign, unit: str, lost: str) -> Position:
-    def orders(table: OpenBattle) -> Orders:
-        troops = {side: table.state.side(side).force.troops for side in SIDES}
-        troop = pick([*troops["attacker"], *troops["defender"]], unit)
+    def orders(current: OpenBattle) -> Orders:
+        troops = {side: current.state.side(side).force.troops for side in SIDES}
+        troop = pick([*troops["attacker"], *troops["defender"]], unit, current.tx, _STAYED_BEHIND)
         side = next(side for side in SIDES if troop in troops[side])
         soldiers = read_count(lost, troop.name, 0, troop.soldiers)
         yield moves.OverruleLosses(side, troops[side].index(troop), soldiers)
@@ -195,21 +214,21 @@ def set_losses(campaign: Campaign, unit: str, lost: str) -> Position:
 def waive_losses(campaign: Campaign, side: str | None = None) -> Position:
     """One side's, or both sides'."""
 
-    def orders(table: OpenBattle) -> Orders:
-        for each in SIDES if side is None else [find_side(table.state, side)]:
+    def orders(current: OpenBattle) -> Orders:
+        for each in SIDES if side is None else [find_side(current.state, side)]:
             yield moves.OverruleLosses(each, None)
 
     return _give(campaign, orders)
 
 
 def waive_mission(campaign: Campaign) -> Position:
-    return _give(campaign, lambda table: [moves.WaiveMission()] * table.state.counts_mission)
+    return _give(campaign, lambda current: [moves.WaiveMission()] * current.state.counts_mission)
 
 
 def _give(campaign: Campaign, orders: Callable[[OpenBattle], Iterable[moves.Order]]) -> Position:
-    def play_all(table: OpenBattle) -> None:
-        for order in list(orders(table)):
-            table.play(order)
+    def play_all(current: OpenBattle) -> None:
+        for order in list(orders(current)):
+            current.play(order)
 
     return answer(campaign, "battle.order", play_all)
 
@@ -246,24 +265,24 @@ def _characters(state: State) -> list[Fighter]:
     return [it for force in forces for it in (force.commander, *force.heroes) if it.uid]
 
 
-def _reserve(table: OpenBattle) -> list[Fighter]:
+def _reserve(current: OpenBattle) -> list[Fighter]:
     """Every hero of the campaign who is not on the field."""
-    present, rules = on_the_field(table.state), table.state.rules
-    away = (it for it in roster.members(table.tx, Hero) if it.uid not in present)
+    present, rules = on_the_field(current.state), current.state.rules
+    away = (it for it in roster.members(current.tx, Hero) if it.uid not in present)
     return [
-        fighter_of(rules, table.tx.army(it.army_id), it) for it in away if it.rank in rules.ranks
+        fighter_of(rules, current.tx.army(it.army_id), it) for it in away if it.rank in rules.ranks
     ]
 
 
-def _sides_with(table: OpenBattle, hero: Fighter) -> list[Side]:
+def _sides_with(current: OpenBattle, hero: Fighter) -> list[Side]:
     """The side on which a hero in reserve has an army, if there is one."""
-    army = roster.find_army(table.tx, hero.army or "")
+    army = roster.find_army(current.tx, hero.army or "")
     banner = Banner(uid=army.uid, name=army.name)
-    return [side for side in SIDES if _banner_in(table.state.side(side).force, banner)]
+    return [side for side in SIDES if _banner_in(current.state.side(side).force, banner)]
 
 
-def _side_of(table: OpenBattle, hero: Fighter) -> Side:
-    if sides := _sides_with(table, hero):
+def _side_of(current: OpenBattle, hero: Fighter) -> Side:
+    if sides := _sides_with(current, hero):
         return sides[0]
     raise Refusal(
         _(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from campaign.actions.battle.fight import apply_aftermath, describe_battle, new_battle
+from campaign.actions.battle.names import find_side, role_words, sides_named
 from campaign.actions.battle.setup import gather, opening_for
 from campaign.actions.corrections.losses import read_losses
 from campaign.counts import read_count
@@ -75,35 +76,17 @@ def read_battle_losses(
     groups: dict[str, Sequence[Troop]] = {}
     for side in SIDES:
         force = forces.side(side)
-        groups |= dict.fromkeys(
-            (*every_language(labels.SIDE_ROLES[side]), force.name), force.troops
-        )
+        groups |= dict.fromkeys((*role_words(side), force.name), force.troops)
     for army in {troop.army for troop in troops}:
         groups[army] = [troop for troop in troops if troop.army == army]
     return read_losses(tx, typed, troops, groups, capped)
 
 
 def read_winner(typed: str, forces: Forces) -> Side | None:
-    """A side by its role, its name or one of its armies; or nobody."""
-    for side in SIDES:
-        force = forces.side(side)
-        names = (
-            *every_language(labels.SIDE_ROLES[side]),
-            force.name,
-            *(army.name for army in force.armies),
-        )
-        if fold(typed) in map(fold, names):
-            return side
-    if fold(typed) in _NOBODY:
-        return None
-    choices = (forces.attacker.name, forces.defender.name, _("nobody"))
-    raise Refusal(
-        _(
-            '"{name}" is not a side of this battle. For the winner, give {choices}.',
-            name=excerpt(typed),
-            choices=alternatives(f'"{choice}"' for choice in choices),
-        )
-    )
+    """A side, or nobody. Here an army called "A" or "Draw" goes before those words."""
+    if named := sides_named(forces, typed):
+        return named[0]
+    return None if fold(typed) in _NOBODY else find_side(forces, typed, others=[_("nobody")])
 
 
 def recorded_ending(winner: Side | None, typed_fate: str | None, usual: Fate) -> Entry:

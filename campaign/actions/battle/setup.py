@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from itertools import combinations
-from typing import TypeVar
 
+from campaign.actions.battle.names import Member as Member
+from campaign.actions.battle.names import pick as pick
 from campaign.errors import Refusal
-from campaign.i18n import _, alternatives, listed
+from campaign.i18n import _, listed
 from campaign.records.battle import Setup
 from campaign.rules.battle import engine
 from campaign.rules.battle.orders import displaces
@@ -28,9 +29,6 @@ from campaign.rules.terms import term_name
 from campaign.store import roster
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
-from campaign.text import excerpt, fold, not_found
-
-Member = TypeVar("Member", bound=Troop | Fighter)
 
 
 @dataclass
@@ -56,9 +54,11 @@ def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
             raise against_itself(banner)
     heroes = [hero for available in sides for hero in available.heroes]
     everyone: list[Troop | Fighter] = [*sides[0].troops, *sides[1].troops, *heroes]
-    left_out = [pick(everyone, name) for name in setup.without]
-    commanders = [check_fit(tx.rules, pick(heroes, name), left_out) for name in setup.commanders]
-    invited = [check_fit(tx.rules, pick(heroes, name), left_out) for name in setup.with_heroes]
+    left_out = [pick(everyone, name, tx) for name in setup.without]
+    commanders = [
+        check_fit(tx.rules, pick(heroes, name, tx), left_out) for name in setup.commanders
+    ]
+    invited = [check_fit(tx.rules, pick(heroes, name, tx), left_out) for name in setup.with_heroes]
 
     def force(available: Available, conditions: Sequence[str]) -> Force:
         fit = [
@@ -115,32 +115,6 @@ def gather(tx: Reading, rules: Rules, names: Sequence[str]) -> Available:
                     available.commanders += [fighter] if hero.commander else []
     available.heroes = [fighter for _id, fighter in sorted(heroes, key=lambda pair: pair[0])]
     return available
-
-
-def pick(candidates: Sequence[Member], typed: str) -> Member:
-    """The unit or hero of this name; `Army/Name` tells two of one name apart."""
-    wanted = fold(typed)
-    found = [it for it in candidates if fold(it.name or "") == wanted] or [
-        it
-        for it in candidates
-        if fold(f"{it.army}/{it.name}").replace(" ", "") == wanted.replace(" ", "")
-    ]
-    if len(found) > 1:
-        raise Refusal(
-            _(
-                'More than one is called "{name}". Say which: {names}.',
-                name=excerpt(typed),
-                names=alternatives(f'"{it.army}/{it.name}"' for it in found),
-            )
-        )
-    if not found:
-        raise not_found(
-            _('"{name}" is not among those who can be chosen here.', name=excerpt(typed)),
-            typed,
-            (it.name for it in candidates if it.name),
-            _("See an army's units and heroes: campaign army show ARMY"),
-        )
-    return found[0]
 
 
 def fighter_of(rules: Rules, army: Army, hero: Hero) -> Fighter:

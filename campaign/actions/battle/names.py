@@ -1,0 +1,129 @@
+"""From a name that the GM typed to a side, an army, a unit or a hero of one battle."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from campaign.errors import Refusal
+from campaign.i18n import _, alternatives, every_language, listed_briefly
+from campaign.records.battle import Forces
+from campaign.rules.battle.state import State
+from campaign.rules.forces import SIDES, Fighter, Force, Side, Troop
+from campaign.store import roster
+from campaign.store.tables.roster import Hero, Unit
+from campaign.store.transaction import Reading
+from campaign.text import excerpt, fitting, fold, not_found
+from campaign.wording import labels
+
+Member = TypeVar("Member", bound=Troop | Fighter)
+
+_MOST_SUGGESTED = 8
+
+
+def forces_of(state: State) -> Forces:
+    return Forces(state.attacker.force, state.defender.force)
+
+
+def role_words(side: Side) -> list[str]:
+    """ "a", "attacker" and "atacante", or the same for the defender."""
+    return [side[0], *map(fold, every_language(labels.SIDE_ROLES[side]))]
+
+
+def side_names(force: Force) -> list[str]:
+    return list(dict.fromkeys([force.name, *(army.name for army in force.armies)]))
+
+
+def sides_named(forces: Forces, typed: str) -> list[Side]:
+    """Those that have exactly this name, or an army of this name."""
+    return [side for side in SIDES if fold(typed) in map(fold, side_names(forces.side(side)))]
+
+
+def find_side(battle: State | Forces, typed: str, others: Sequence[str] = ()) -> Side:
+    """By its role, its name or one of its armies. `others` are further answers to suggest."""
+    forces = forces_of(battle) if isinstance(battle, State) else battle
+    if role := next((side for side in SIDES if fold(typed) in role_words(side)), None):
+        return role
+    names = {side: side_names(forces.side(side)) for side in SIDES}
+    fits = fitting(typed, names["attacker"] + names["defender"])
+    found = [side for side in SIDES if any(name in fits for name in names[side])]
+    if len(found) == 1:
+        return found[0]
+    roles = [labels.side_role(side).lower() for side in SIDES]
+    choices = [*roles, forces.attacker.name, forces.defender.name, *others]
+    way_out = _("Choose from {names}.", names=alternatives(choices))
+    if found:
+        raise Refusal(_('"{name}" fits both sides.', name=excerpt(typed)) + f" {way_out}")
+    message = _('"{name}" is not a side of this battle.', name=excerpt(typed))
+    raise not_found(message, typed, [*names["attacker"], *names["defender"], *roles], way_out)
+
+
+def called(candidates: Sequence[Member], typed: str) -> list[Member]:
+    """Those with this whole name; `Army/Name` tells two of one name apart."""
+    wanted = fold(typed)
+    return [it for it in candidates if fold(it.name or "") == wanted] or [
+        it
+        for it in candidates
+        if fold(f"{it.army}/{it.name}").replace(" ", "") == wanted.replace(" ", "")
+    ]
+
+
+def partly_called(candidates: Sequence[Member], typed: str) -> list[Member]:
+    """Those whose name starts like this, or holds this word."""
+    army, _slash, name = typed.rpartition("/")
+    armies = fitting(army, (it.army for it in candidates if it.army))
+    within = [it for it in candidates if it.name and (not army or it.army in armies)]
+    names = fitting(name, (str(it.name) for it in within))
+    return [it for it in within if it.name in names]
+
+
+def pick(
+    candidates: Sequence[Member], typed: str, tx: Reading | None = None, why: str = ""
+) -> Member:
+    """The one unit or hero that the name fits.
+
+    With `tx`, a refusal can say why someone of the campaign is no candidate. `why` is that reason
+    for one whose army is in the battle: a message id with a `{name}`.
+    """
+    found = called(candidates, typed)
+    # The whole name of someone else must never be read as a short form of a candidate's.
+    outsider = _on_the_roster(tx, typed) if tx and not found else None
+    if not found and not outsider:
+        found = partly_called(candidates, typed)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(
+            _(
+                'More than one is called "{name}". Say which: {names}.',
+                name=excerpt(typed),
+                names=alternatives(f'"{it.army}/{it.name}"' for it in found),
+            )
+        )
+    names = list(dict.fromkeys(it.name for it in candidates if it.name))
+    choices = _("There is nobody to choose from.")
+    if names:
+        choices = _("You can choose: {names}.", names=listed_briefly(names, _MOST_SUGGESTED))
+    if tx and outsider:
+        raise Refusal(f"{_why_not(tx, outsider, candidates, why)} {choices}")
+    unknown = _('Nobody who can be chosen here is called "{name}".', name=excerpt(typed))
+    raise not_found(unknown, typed, names, choices)
+
+
+def _on_the_roster(tx: Reading, typed: str) -> Unit | Hero | None:
+    everyone: list[Unit | Hero] = [*roster.members(tx, Hero), *roster.members(tx, Unit)]
+    return next((it for it in everyone if it.name_key == fold(typed)), None)
+
+
+def _why_not(
+    tx: Reading, member: Unit | Hero, candidates: Sequence[Troop | Fighter], why: str
+) -> str:
+    name, army = member.name, tx.army(member.army_id).name
+    kinds = {type(it) for it in candidates}
+    if isinstance(member, Unit) and kinds == {Fighter}:
+        return _("{name} is a unit, and this takes a hero.", name=name)
+    if isinstance(member, Hero) and kinds == {Troop}:
+        return _("{name} is a hero, and this takes a unit.", name=name)
+    if isinstance(member, Unit) and not member.soldiers:
+        return _("{name} has no soldiers left.", name=name)
+    if why and (not candidates or army in (it.army for it in candidates)):
+        return _(why, name=name)
+    return _("{name} belongs to {army}, which has no part in this.", name=name, army=army)
