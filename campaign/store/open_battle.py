@@ -1,6 +1,6 @@
 """While a battle is open, those who fight in it stay as they took the field.
 
-The door checks this after every change, so no action needs to know that a battle is open.
+`changing` checks this after every change, so no action needs to know that a battle is open.
 """
 
 from sqlmodel import Session, col, delete, insert, select
@@ -11,7 +11,10 @@ from campaign.store.journal import Journal
 from campaign.store.tables.battles import Battle, BattleEntry, Engaged
 
 # What a battle does not read, and so may change under it.
-_FREE_COLUMNS = {"name", "name_key", "notes", "secret", "faction", "player", "commander"}
+_FREE_COLUMNS = {
+    *("name", "name_key", "notes", "secret", "faction", "player", "commander"),
+    *("colour", "arms", "played_by", "conditions"),
+}
 
 
 def open_battle(session: Session) -> Battle | None:

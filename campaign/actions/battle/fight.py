@@ -5,10 +5,11 @@ from typing import cast
 
 from sqlmodel import col, select
 
+from campaign.actions.battle.names import forces_of
 from campaign.actions.battle.setup import opening_for
 from campaign.counts import MAX_SEED, read_count
 from campaign.i18n import _
-from campaign.records.battle import BattleRecord, BattleState, BattleSummary, Setup
+from campaign.records.battle import BattleRecord, BattleState, BattleSummary, Forces, Setup
 from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import Aftermath, reckon
 from campaign.rules.battle.state import State
@@ -17,7 +18,7 @@ from campaign.store import battles
 from campaign.store.amendments import amendments_of
 from campaign.store.codec import encode
 from campaign.store.file import Campaign
-from campaign.store.service import alter_unit
+from campaign.store.service import after_missions, alter_hero, alter_unit
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.transaction import Change, changing, reading
@@ -98,9 +99,7 @@ def conclude(tx: Change, battle: Battle, state: State) -> None:
     battle.winner = state.ending.winner
     battle.aftermath = encode(aftermath)
     tx.add(battle)
-    for side in SIDES:
-        battles.enlist(tx, battle, side, state.side(side).force.armies)
-    apply_aftermath(tx, battle, aftermath)
+    apply_aftermath(tx, battle, forces_of(state), aftermath)
     describe_battle(tx, battle)
     tx.describe(winner=battle.winner)
 
@@ -111,16 +110,18 @@ def describe_battle(tx: Change, battle: Battle) -> None:
     )
 
 
-def apply_aftermath(tx: Change, battle: Battle, aftermath: Aftermath) -> None:
-    outcomes = {outcome.uid: outcome for outcome in aftermath.units}
-    for unit in tx.session.exec(select(Unit).where(col(Unit.uid).in_(outcomes))).all():
-        outcome = outcomes[unit.uid]
-        changes = {
-            "soldiers": outcome.survivors,
-            "missions": outcome.missions,
-            "trained": unit.trained or outcome.missions_gained > 0,
-        }
-        alter_unit(tx, unit, "battle", changes, battle_id=battle.id)
-    wounds = {hero.uid: hero.wounds for hero in aftermath.heroes}
-    for hero in tx.session.exec(select(Hero).where(col(Hero.uid).in_(wounds))).all():
-        hero.wounds = wounds[hero.uid]
+def apply_aftermath(tx: Change, battle: Battle, forces: Forces, aftermath: Aftermath) -> None:
+    """Notes who fought, and gives the units and heroes what the battle did to them."""
+    links = {"battle_id": battle.id, "day": battle.day}
+    for side in SIDES:
+        battles.enlist(tx, battle, side, forces.side(side).armies)
+    units = {outcome.uid: outcome for outcome in aftermath.units}
+    for unit in tx.session.exec(select(Unit).where(col(Unit.uid).in_(units))).all():
+        outcome = units[unit.uid]
+        changes = {"soldiers": outcome.survivors, **after_missions(unit, outcome.missions_gained)}
+        alter_unit(tx, unit, "battle", changes, **links)
+    # A commander comes to no harm, but the battle belongs in the service record.
+    harm: dict[str | None, dict[str, int]] = {forces.side(it).commander.uid: {} for it in SIDES}
+    harm |= {hero.uid: {"wounds": hero.wounds} for hero in aftermath.heroes}
+    for hero in tx.session.exec(select(Hero).where(col(Hero.uid).in_(harm))).all():
+        alter_hero(tx, hero, "battle", harm[hero.uid], **links)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from campaign.errors import Refusal
-from campaign.i18n import _, alternatives, every_language, listed_briefly
+from campaign.i18n import N_, _, alternatives, every_language, listed_briefly
 from campaign.records.battle import Forces
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Fighter, Force, Side, Troop
@@ -17,6 +17,11 @@ from campaign.wording import labels
 Member = TypeVar("Member", bound=Troop | Fighter)
 
 _MOST_SUGGESTED = 8
+_OUT_OF_PLAY = {
+    "captive": N_("{name} is a captive, and only active heroes take the field."),
+    "dead": N_("{name} is dead, and only active heroes take the field."),
+    "retired": N_("{name} has retired, and only active heroes take the field."),
+}
 
 
 def forces_of(state: State) -> Forces:
@@ -24,7 +29,7 @@ def forces_of(state: State) -> Forces:
 
 
 def role_words(side: Side) -> list[str]:
-    """ "a", "attacker" and "atacante", or the same for the defender."""
+    """The side's initial, and its role in every language."""
     return [side[0], *map(fold, every_language(labels.SIDE_ROLES[side]))]
 
 
@@ -122,6 +127,8 @@ def _why_not(
         return _("{name} is a unit, and this takes a hero.", name=name)
     if isinstance(member, Hero) and kinds == {Troop}:
         return _("{name} is a hero, and this takes a unit.", name=name)
+    if isinstance(member, Hero) and member.state in _OUT_OF_PLAY:
+        return _(_OUT_OF_PLAY[member.state], name=name)
     if isinstance(member, Unit) and not member.soldiers:
         return _("{name} has no soldiers left.", name=name)
     if why and (not candidates or army in (it.army for it in candidates)):

@@ -8,7 +8,13 @@ from typing import Literal
 
 from campaign.actions.battle.names import find_side, pick
 from campaign.actions.battle.open_battle import OpenBattle, answer, on_the_field
-from campaign.actions.battle.setup import against_itself, check_fit, fighter_of, gather
+from campaign.actions.battle.setup import (
+    active_heroes,
+    against_itself,
+    check_fit,
+    fighter_of,
+    gather,
+)
 from campaign.counts import MAX_MODIFIER, read_count
 from campaign.errors import Refusal
 from campaign.i18n import N_, _, alternatives, every_language
@@ -31,7 +37,6 @@ from campaign.rules.forces import (
 from campaign.rules.notation import parse_condition, parse_skill
 from campaign.store import roster
 from campaign.store.file import Campaign
-from campaign.store.tables.roster import Hero
 from campaign.store.transaction import reading
 from campaign.text import clean_line, clean_notes, excerpt, fold, not_found
 from campaign.wording import labels
@@ -268,7 +273,7 @@ def _characters(state: State) -> list[Fighter]:
 def _reserve(current: OpenBattle) -> list[Fighter]:
     """Every hero of the campaign who is not on the field."""
     present, rules = on_the_field(current.state), current.state.rules
-    away = (it for it in roster.members(current.tx, Hero) if it.uid not in present)
+    away = (it for it in active_heroes(current.tx) if it.uid not in present)
     return [
         fighter_of(rules, current.tx.army(it.army_id), it) for it in away if it.rank in rules.ranks
     ]

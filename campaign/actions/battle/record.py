@@ -60,9 +60,7 @@ def record_battle(campaign: Campaign, setup: Setup, result: Result) -> BattleRec
         battle.history_only = result.history_only
         tx.add(battle)
         battles.append_entries(tx, battle, [ending])
-        for side in SIDES:
-            battles.enlist(tx, battle, side, opening.force(side).armies)
-        apply_aftermath(tx, battle, aftermath)
+        apply_aftermath(tx, battle, _forces(opening), aftermath)
         describe_battle(tx, battle)
         tx.describe(winner=winner, history_only=result.history_only)
         return battles.battle_record(tx, battle)

@@ -109,12 +109,17 @@ def gather(tx: Reading, rules: Rules, names: Sequence[str]) -> Available:
                 available.troops += (
                     _troop(rules, army, it) for it in roster.members(tx, Unit, army)
                 )
-                for hero in roster.members(tx, Hero, army):
+                for hero in active_heroes(tx, army):
                     fighter = fighter_of(rules, army, hero)
                     heroes.append((hero.id, fighter))
                     available.commanders += [fighter] if hero.commander else []
     available.heroes = [fighter for _id, fighter in sorted(heroes, key=lambda pair: pair[0])]
     return available
+
+
+def active_heroes(tx: Reading, army: Army | None = None) -> list[Hero]:
+    """The captive, the dead and the retired take no field."""
+    return [hero for hero in roster.members(tx, Hero, army) if hero.state == "active"]
 
 
 def fighter_of(rules: Rules, army: Army, hero: Hero) -> Fighter:
