@@ -2,7 +2,7 @@
 
 from sqlmodel import col, select
 
-from campaign.store.tables.roster import Army, Faction
+from campaign.store.tables.roster import Allegiance, Army, Faction
 from campaign.store.transaction import Change, Reading
 from campaign.text import fold
 
@@ -26,3 +26,9 @@ def ensure_faction(tx: Change, name: str, army: Army | None = None) -> str:
     if faction.name != name and faction.name_key not in map(fold, tx.session.exec(others)):
         faction.name = name
     return faction.name
+
+
+def faction_at(tx: Reading, army_id: int, step: int) -> str:
+    """The army's faction at that step."""
+    own = select(Allegiance.faction).filter_by(army_id=army_id).where(Allegiance.step <= step)
+    return tx.session.exec(own.order_by(col(Allegiance.id).desc())).first() or ""

@@ -74,6 +74,7 @@ def service_row(
         "soldiers_change": soldiers - (before.soldiers if before and not before.gone else 0),
         "missions": after.missions,
         "missions_change": after.missions - (before.missions if before else 0),
+        "trained": after.trained,
         "quality": after.quality,
         "quality_before": before.quality if before else None,
         "power": f"{after.power.normalize():f}",

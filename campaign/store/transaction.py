@@ -20,7 +20,8 @@ from campaign.store.file import Campaign, driver
 from campaign.store.journal import Journal
 from campaign.store.open_battle import check_open_battle_stands
 from campaign.store.tables.campaign import CampaignInfo, RuleSet
-from campaign.store.tables.roster import Army
+from campaign.store.tables.roster import Allegiance, Army
+from campaign.text import fold
 
 
 class Reading:
@@ -109,9 +110,19 @@ def changing(campaign: Campaign, action: str) -> Iterator[Change]:
         session.flush()
         if not journal:
             return
+        note_allegiances(change, journal)
         check_open_battle_stands(session, journal)
         redos_lost = log.append_step(connection, change.step, action, change.details, journal)
         campaign.save(session, redos_lost)
+
+
+def note_allegiances(tx: Change, journal: Journal) -> None:
+    """Records each change of faction, whichever action made it."""
+    for was, now in journal.changes_in("army"):
+        if now and fold(now["faction"]) != fold(was["faction"] if was else ""):
+            tx.add(
+                Allegiance(step=tx.step, day=tx.today, army_id=now["id"], faction=now["faction"])
+            )
 
 
 def _outer(campaign: Campaign) -> Reading | None:

@@ -51,6 +51,17 @@ class Army(Named, table=True):
     """Standing conditions, as typed."""
     colour: str | None = None
     arms: int | None = Field(default=None, foreign_key="picture.id")
+    merged_into: int | None = Field(default=None, foreign_key="army.id")
+    """The army that took it in, where `gone` is "merged"."""
+
+
+class Allegiance(Row, table=True):
+    """An army joined a faction, or with an empty `faction` left one. Written by `changing`."""
+
+    step: int
+    day: int | None = None
+    army_id: int = Field(foreign_key="army.id", index=True)
+    faction: str
 
 
 class Unit(Named, table=True):

@@ -2,7 +2,7 @@
 
 from sqlmodel import Field
 
-from campaign.store.tables.base import Row
+from campaign.store.tables.base import Row, defaulting
 
 
 class Mission(Row, table=True):
@@ -54,6 +54,7 @@ class ServiceEntry(Row, table=True):
     | withdrawn | took no part after all, or the whole was struck out | |
     | corrected | bears a correction's difference | the one corrected, if another |
     | edited, import, rules | was changed by hand, by a sheet, by new rules | |
+    | difference | was found, at an upgrade, to differ from its record | |
     | reinforced, moved, trained, losses, removed | as the word says | |
     """
 
@@ -85,6 +86,12 @@ class ServiceEntry(Row, table=True):
     """An exact decimal; 0 once the unit has left the roster."""
     day: int | None = None
     """None before the clock started. An entry of a battle or mission is shown on that one's day."""
+    trained: bool = defaulting(1)
+    joined_missions: int | None = None
+    """The missions of the soldiers who reinforced it. Format 1 did not keep this."""
+    extra_soldiers: int | None = None
+    extra_missions: int | None = None
+    """On a "difference": how many more the unit had than its record gave."""
 
 
 class HeroEntry(Row, table=True):

@@ -9,6 +9,7 @@ NEW_COLUMNS = {
         "conditions JSON DEFAULT '[]' NOT NULL",
         "colour VARCHAR",
         "arms INTEGER REFERENCES picture (id)",
+        "merged_into INTEGER REFERENCES army (id)",
     ),
     "hero": (
         "fatigue INTEGER DEFAULT '0' NOT NULL",
@@ -20,7 +21,13 @@ NEW_COLUMNS = {
     "battle": ("day INTEGER",),
     "battle_army": ("faction VARCHAR DEFAULT '' NOT NULL",),
     "mission": ("day INTEGER",),
-    "service_entry": ("day INTEGER",),
+    "service_entry": (
+        "day INTEGER",
+        "trained BOOLEAN DEFAULT '1' NOT NULL",
+        "joined_missions INTEGER",
+        "extra_soldiers INTEGER",
+        "extra_missions INTEGER",
+    ),
 }
 
 
@@ -36,6 +43,13 @@ def upgrade() -> None:
         sa.Column("name_key", sa.String(), nullable=False, unique=True),
         sa.Column("colour", sa.String()),
         sa.Column("arms", sa.Integer(), sa.ForeignKey("picture.id")),
+    )
+    _create(
+        "allegiance",
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Integer()),
+        sa.Column("army_id", sa.Integer(), sa.ForeignKey("army.id"), nullable=False, index=True),
+        sa.Column("faction", sa.String(), nullable=False),
     )
     _create(
         "article",
