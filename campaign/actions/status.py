@@ -37,9 +37,9 @@ def get_status(campaign: Campaign) -> Status:
 def _open_battle(tx: Reading) -> "BattleRecord | None":
     if not (battle := open_battle(tx.session)):
         return None
-    from campaign.store.battles import battle_record  # Brings in the whole engine.
+    from campaign.store.battles import stored_record  # Brings in the whole engine.
 
-    return battle_record(tx, battle)
+    return stored_record(tx, battle)
 
 
 def _wounded(tx: Reading) -> list[HeroRecord]:

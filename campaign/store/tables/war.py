@@ -1,1 +1,137 @@
-"""The calendar, purses, casualties and sieges."""
+"""The calendar, purses, casualties and sieges.
+
+A `day` is a day's number in the calendar, or None for what happened before the clock started.
+Money is in hundredths of a coin.
+"""
+
+from sqlalchemy import CheckConstraint, Index, text
+from sqlmodel import Field
+
+from campaign.store.tables.base import Row
+
+
+class WorldCalendar(Row, table=True):
+    """One row, from the moment that the clock starts."""
+
+    __tablename__ = "calendar"
+
+    document: str
+    """JSON, as `calendar export` writes it."""
+    seed: int
+    """For the dice of an `advance` that is given no seed."""
+
+
+class ClockEntry(Row, table=True):
+    """The clock as a step left it. The last row is today."""
+
+    __tablename__ = "clock"
+
+    step: int = Field(index=True)
+    day: int
+    played: int
+    """Days played so far. Countdowns run on this, so correcting the date does not move them."""
+
+
+class Purse(Row, table=True):
+    army_id: int = Field(foreign_key="army.id", unique=True)
+    income: int = 0
+
+
+class LedgerEntry(Row, table=True):
+    """Money in or out of a purse. `records.treasury.LedgerKind` lists the kinds."""
+
+    __tablename__ = "ledger_entry"
+    __table_args__ = (Index("ledger_balance", "army_id", "struck", "amount"),)
+
+    step: int
+    day: int | None = None
+    date: str = ""
+    """As typed."""
+    army_id: int = Field(foreign_key="army.id")
+    army_name: str
+    faction: str
+    """The army's name and faction as they were then."""
+    kind: str
+    amount: int
+    reason: str = ""
+    other: str = ""
+    """The other army of a transfer or ransom, or the unit that was recruited."""
+    twin: int | None = None
+    """The id of the same payment's entry in the other purse."""
+    struck: bool = False
+
+
+class Siege(Row, table=True):
+    """`id` is the siege's number."""
+
+    step: int
+    day: int
+    place: str
+    besieger: str
+    defender: str
+    """The two sides, as they were named at the start."""
+    state: str = "open"
+    """open, lifted or taken."""
+    walls: str | None = None
+    """A condition's id; None is a breach."""
+    food: int
+    days: int = 0
+    """How long it has run."""
+    hungry_weeks: int = 0
+    end_day: int | None = None
+    battle_id: int | None = Field(default=None, foreign_key="battle.id")
+    """The battle that ended it, if one did."""
+
+
+class SiegeArmy(Row, table=True):
+    __tablename__ = "siege_army"
+
+    siege_id: int = Field(foreign_key="siege.id", index=True)
+    army_id: int = Field(foreign_key="army.id")
+    side: str
+    """attacker for a besieger, defender for the garrison."""
+    present: bool = True
+    mission_id: int | None = Field(default=None, foreign_key="mission.id")
+    """The mission that the siege counted as, once it has ended."""
+
+
+class Casualty(Row, table=True):
+    """Soldiers of one unit who left its ranks alive. With a captor, they are prisoners.
+
+    The `wounded` and the `captured` were among a battle's losses. The `surrendered` were still in
+    the ranks. Only the wounded have no captor, unless their garrison has fallen since.
+    """
+
+    __table_args__ = (
+        Index("casualty_away", "unit_id", sqlite_where=text("away > 0")),
+        CheckConstraint("away >= 0 AND returned >= 0 AND lost >= 0", name="casualty_counts"),
+    )
+
+    kind: str
+    battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
+    siege_id: int | None = Field(default=None, foreign_key="siege.id")
+    """The siege at whose end they were taken."""
+    first_unit_id: int = Field(foreign_key="unit.id")
+    unit_id: int = Field(foreign_key="unit.id")
+    """Where they go back to: the first unit, or one that has taken it in."""
+    captor_id: int | None = Field(default=None, foreign_key="army.id")
+    due: int | None = None
+    """When the wounded are back, in days played."""
+    soldiers: int
+    """All of them, as last corrected."""
+    away: int
+    returned: int = 0
+    lost: int = 0
+    """Those who will never come back."""
+
+
+class WarEntry(Row, table=True):
+    """A dated fact for the story: a `records.war.Happening`, as JSON."""
+
+    __tablename__ = "war_entry"
+
+    step: int
+    day: int
+    siege_id: int | None = Field(default=None, foreign_key="siege.id", index=True)
+    battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
+    happening: str

@@ -1,0 +1,1 @@
+"""What a GM does between battles: time, money, prisoners and sieges."""

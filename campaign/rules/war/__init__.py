@@ -1,0 +1,1 @@
+"""The war between battles: the calendar, healing, casualties, pay and sieges."""

@@ -1,0 +1,180 @@
+"""Dates as people type them and read them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from campaign.errors import Refusal
+from campaign.i18n import _, language
+from campaign.rules.war.calendar import MAX_YEAR, Calendar, Date
+from campaign.text import MAX_NAME, excerpt, fold
+
+Words = tuple[str, ...]
+
+_WORD = re.compile(r"[0-9]+|[^\W0-9_]+")
+_YEAR_FIRST = re.compile(r"([0-9]{3,9})([-/.])([0-9]{1,3})\2([0-9]{1,4})")
+_YEAR_LAST = re.compile(r"([0-9]{1,4}) ?([-/.]) ?([0-9]{1,4})(?: ?\2 ?([0-9]{1,9}))?")
+_SHORT_YEAR = re.compile(r"[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{1,2}")
+_FILLERS = frozenset(
+    {"de", "do", "da", "dos", "das", "o", "em", "no", "dia", "mes", "ano"}
+    | {"of", "the", "on", "in", "st", "nd", "rd", "th", "day", "month", "year"}
+)
+_FIRST = {"primeiro": "1", "first": "1"}
+_SHORTEST_ABBREVIATION = 3
+
+
+def words_of(text: str) -> Words:
+    """The form in which months' names are compared: without case, accents or punctuation."""
+    return tuple(_WORD.findall(fold(text)))
+
+
+def read_date(calendar: Calendar, typed: str, year: int, needs_year: bool = False) -> int:
+    """The day that the text names. `year` is this year, for a date that gives none."""
+    readings = _readings(calendar, typed, -1 if needs_year else year, language() == "pt-BR")
+    example = write_date(calendar, calendar.new_year(year))
+    if not readings:
+        raise Refusal(
+            _(
+                '"{text}" is not a date of this calendar. Write it like "{example}".',
+                text=excerpt(typed),
+                example=example,
+            )
+        )
+    # 1/3/12 would otherwise be read as the year 12, where 1312 was meant.
+    short_year = year >= 1000 and _SHORT_YEAR.fullmatch(typed.strip())
+    if readings[0].year < 0 or short_year:
+        raise Refusal(
+            _(
+                '"{text}" needs its year, in full. Write it like "{example}".',
+                text=excerpt(typed),
+                example=example,
+            )
+        )
+    days = sorted({calendar.day_of(date) for date in readings if calendar.has(date)})
+    if len(days) > 1:
+        raise Refusal(
+            _(
+                '"{text}" could be {first} or {second}. Write the month by its name.',
+                text=excerpt(typed),
+                first=write_date(calendar, days[0]),
+                second=write_date(calendar, days[1]),
+            )
+        )
+    if not days:
+        raise Refusal(_no_such_day(calendar, typed, readings))
+    return days[0]
+
+
+def write_date(calendar: Calendar, day: int) -> str:
+    """In the current language. Reading it back always gives the same day."""
+    return _written(calendar, day, language())
+
+
+def shown_date(calendar: Calendar | None, typed: str, day: int | None) -> str:
+    """The date to print for something on record: its day in full, or else the GM's free text."""
+    if calendar is None or day is None:
+        return typed
+    date = calendar.date_of(day)
+    if typed and date not in _readings(calendar, typed, date.year, day_first=False):
+        return typed
+    return write_date(calendar, day)
+
+
+@lru_cache(maxsize=4096)
+def _written(calendar: Calendar, day: int, _language: str) -> str:
+    date = calendar.date_of(day)
+    names = {
+        "month": calendar.month_name(date.month),
+        "year": f"{calendar.prefix}{date.year}{calendar.postfix}",
+    }
+    forms = [_("{day} {month} {year}", day=str(date.day), **names)]
+    if calendar.months[date.month - 1].is_feast:
+        forms.insert(0, _("{month} {year}", **names))
+    # Odd names, such as "Moon" beside "Moon 2", can make one date look like another.
+    clear = (it for it in forms if set(_readings(calendar, it, -1, day_first=False)) == {date})
+    return next(clear, f"{date.year:04}-{date.month:02}-{date.day:02}")
+
+
+def _readings(calendar: Calendar, typed: str, year: int, day_first: bool) -> list[Date]:
+    """All that the text could mean, whether or not the calendar has such a day."""
+    text = fold(typed[: 4 * MAX_NAME])
+    figures = text.removesuffix(fold(calendar.postfix)).strip()
+    if found := _YEAR_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(figures):
+        return [Date(int(found[1]), int(found[3]), int(found[4]))]
+    if found := _YEAR_LAST.fullmatch(text) or _YEAR_LAST.fullmatch(figures):
+        first, second, year = int(found[1]), int(found[3]), int(found[4] or year)
+        return [Date(year, second, first), *([] if day_first else [Date(year, first, second)])]
+    words = words_of(text)
+    matches = [
+        (end - start, date)
+        for month, start, end in _months_named(calendar, words)
+        if (date := _around(calendar, month, words[:start], words[end:], year))
+    ]
+    longest = max((length for length, _date in matches), default=0)
+    return [date for length, date in matches if length == longest]
+
+
+def _months_named(calendar: Calendar, words: Words) -> Iterator[tuple[int, int, int]]:
+    """Each month whose name is among the words, and where; failing that, by its first letters."""
+    names = _names(calendar)
+    whole = [
+        (month, at, at + len(name))
+        for month, name in names
+        for at in range(len(words))
+        if words[at : at + len(name)] == name
+    ]
+    yield from whole
+    for at, word in enumerate(() if whole else words):
+        if len(word) >= _SHORTEST_ABBREVIATION and word.isalpha() and word not in _FILLERS:
+            yield from ((month, at, at + 1) for month, name in names if name[0].startswith(word))
+
+
+@lru_cache(maxsize=8)
+def _names(calendar: Calendar) -> list[tuple[int, Words]]:
+    months = range(1, len(calendar.months) + 1)
+    return [(month, words_of(name)) for month in months for name in calendar.month_names(month)]
+
+
+def _around(calendar: Calendar, month: int, before: Words, after: Words, year: int) -> Date | None:
+    """The date that the words on both sides of a month's name make with it."""
+    ignored = _FILLERS | set(words_of(f"{calendar.prefix} {calendar.postfix}"))
+    figures = [_FIRST.get(it, it) for it in before + after if it not in ignored or _is_number(it)]
+    if not all(map(_is_number, figures)):
+        return None
+    is_feast = calendar.months[month - 1].is_feast
+    match [int(it) for it in figures]:
+        case [] if is_feast:
+            return Date(year, month, 1)
+        case [number] if is_feast and number != 1 and figures[0] in after:
+            return Date(number, month, 1)
+        case [day]:
+            return Date(year, month, day)
+        case [day, given_year]:
+            return Date(given_year, month, day)
+    return None
+
+
+def _is_number(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) < 10
+
+
+def _no_such_day(calendar: Calendar, typed: str, readings: list[Date]) -> str:
+    months = len(calendar.months)
+    date = next((it for it in readings if 1 <= it.month <= months), None)
+    if date is None or date.year > MAX_YEAR:
+        return _(
+            '"{text}" is outside this calendar, which has {months} months and ends with the '
+            "year {last}. Check the date.",
+            text=excerpt(typed),
+            months=months,
+            last=str(MAX_YEAR),
+        )
+    names = {"month": calendar.month_name(date.month), "year": str(date.year)}
+    if not (length := calendar.lengths(date.year)[date.month - 1]):
+        return _("The year {year} has no {month}. Choose another day.", **names)
+    return _(
+        "In {year}, {month} has no day {day}. Its last day is {last}.",
+        **names,
+        day=str(date.day),
+        last=length,
+    )

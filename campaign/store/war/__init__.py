@@ -1,0 +1,1 @@
+"""The clock, purses, casualties and sieges, in and out of their tables."""

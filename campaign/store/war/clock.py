@@ -1,0 +1,83 @@
+"""Today's date, and the dating of whatever happens."""
+
+from functools import lru_cache
+
+from campaign.errors import Refusal, warn
+from campaign.i18n import _
+from campaign.records.clock import Clock
+from campaign.rules.war.calendar import Calendar
+from campaign.rules.war.calendar_file import parse_calendar
+from campaign.rules.war.dates import read_date, shown_date
+from campaign.store.codec import decoding
+from campaign.store.file import driver
+from campaign.store.transaction import Reading
+from campaign.text import clean_line
+
+
+def clock_of(tx: Reading) -> Clock | None:
+    """None until the GM starts it."""
+    query = "SELECT document, day, played FROM calendar, clock ORDER BY clock.id DESC LIMIT 1"
+    row = driver(tx.session).execute(query).fetchone()
+    return Clock(_stored_calendar(row[0]), row[1], row[2]) if row else None
+
+
+def calendar_of(tx: Reading) -> Calendar | None:
+    return clock.calendar if (clock := clock_of(tx)) else None
+
+
+def running_clock(tx: Reading) -> Clock:
+    if clock := clock_of(tx):
+        return clock
+    raise Refusal(
+        _("The clock has not been started. Say what day it is: campaign calendar set DATE")
+    )
+
+
+def dated(tx: Reading, typed: str | None, may_be_ahead: bool = False) -> tuple[str, int | None]:
+    """The text and the day to store for a typed --date.
+
+    With no date it is today. So is free text, which thus keeps the place at which it was entered.
+    """
+    text, clock = clean_line(typed or ""), clock_of(tx)
+    if not clock or not text:
+        return text, clock.today if clock else None
+    try:
+        day = read_date(clock.calendar, text, clock.date.year)
+    except Refusal as refusal:
+        warn(_("{cause} It is kept as plain text, and counts as today.", cause=refusal.message))
+        return text, clock.today
+    if day > clock.today and not may_be_ahead:
+        warn(
+            _(
+                "{date} has not come yet: today is {today}. To move the clock: campaign advance",
+                date=clock.write(day),
+                today=clock.write(clock.today),
+            )
+        )
+    return text, day
+
+
+def date_label(tx: Reading, typed: str, day: int | None) -> str:
+    """What to print for a stored date."""
+    return typed if day is None else shown_date(calendar_of(tx), typed, day)
+
+
+def day_at(tx: Reading, step: int) -> int | None:
+    """What day it was when a step was done. None before the clock started."""
+    return _clock_at(tx, step, "day")
+
+
+def played_at(tx: Reading, step: int) -> int | None:
+    return _clock_at(tx, step, "played")
+
+
+def _clock_at(tx: Reading, step: int, column: str) -> int | None:
+    query = f"SELECT {column} FROM clock WHERE step <= ? ORDER BY step DESC, id DESC LIMIT 1"
+    row = driver(tx.session).execute(query, (step,)).fetchone()
+    return int(row[0]) if row else None
+
+
+@lru_cache(maxsize=4)
+def _stored_calendar(document: str) -> Calendar:
+    with decoding():
+        return parse_calendar(document)
