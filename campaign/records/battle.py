@@ -12,6 +12,7 @@ from campaign.rules.battle.events import (
     Event,
     HeroJoined,
     MissionWaived,
+    RecoveryRolled,
     Reinforced,
     RoundBegan,
     TokensChanged,
@@ -46,6 +47,7 @@ class BattleRecord:
     name: str
     place: str
     date: str
+    day: int | None = None
     seed: int | None
     rules: Rules
     opening: Opening
@@ -118,6 +120,21 @@ class BattleRecord:
             elif isinstance(event, TokensChanged | Reinforced) and event.side == side:
                 tokens = event.tokens
         return tokens
+
+    @property
+    def recovery_dice_left(self) -> int:
+        """Once the fighting is over. It is read from the events, so it needs no replay."""
+        if self.recorded or not (self.rules.aftermath.losses and self.rules.aftermath.recovery):
+            return 0
+        left = 0
+        for event in self.events:
+            if isinstance(event, TokensLost):
+                left += event.attacker_lost + event.defender_lost
+            elif isinstance(event, TokensChanged):
+                left += max(-event.change, 0)
+            elif isinstance(event, RecoveryRolled):
+                left -= 1
+        return left
 
     @property
     def rounds_fought(self) -> int:

@@ -25,6 +25,8 @@ class Banner:
 
     uid: str | None
     name: str
+    faction: str | None = None
+    """As it was when the army took the field."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +64,7 @@ class Character:
     toughness: int
     bennies: int
     wounds: int = 0
+    fatigue: int = 0
 
     def skill(self, rules: Rules, name: str) -> Skill:
         return Skill(name, getattr(self, name) or rules.dice.unskilled)
@@ -84,6 +87,7 @@ class Fighter(Character):
     resting: bool = False
     wounds_taken: int = 0
     """How many of the wounds come from this battle."""
+    fatigue_taken: int = 0
 
     @property
     def fights_with(self) -> Skill:
@@ -101,6 +105,10 @@ class Condition:
     enemy_battle: int = 0
     morale: int = 0
     surrenders: bool = False
+    power: Decimal | None = None
+    """Only walls have one. It multiplies the defender's power."""
+    owner: str | None = None
+    """The uid of the army or hero that brings it. It leaves the field with them."""
 
 
 @dataclass(frozen=True, kw_only=True)

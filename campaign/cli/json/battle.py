@@ -13,7 +13,7 @@ from campaign.rules.forces import SIDES, Side
 from campaign.rules.traits import Trait
 
 # Random or internal: without them, one seed gives one document in any campaign file.
-_PRIVATE_FIELDS = {"uid", "seniority", "chosen_skill", "wounds_taken"}
+_PRIVATE_FIELDS = {"uid", "seniority", "chosen_skill", "wounds_taken", "fatigue_taken", "owner"}
 
 
 def position_json(position: Position) -> Document:

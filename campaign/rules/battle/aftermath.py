@@ -42,6 +42,8 @@ class HeroOutcome:
     wounds_before: int
     wounds: int
     incapacitated: bool
+    fatigue_before: int = 0
+    fatigue: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,6 +178,8 @@ def _reckon_side(state: State, side: Side, fate: Fate) -> SideAftermath:
                 wounds_before=hero.wounds - hero.wounds_taken,
                 wounds=hero.wounds,
                 incapacitated=is_incapacitated(rules, hero),
+                fatigue_before=hero.fatigue - hero.fatigue_taken,
+                fatigue=hero.fatigue,
             )
             for hero in own.force.heroes
         ),

@@ -16,6 +16,8 @@ class Awaited:
     round: int
     fighter: Fighter | None
     """None for a recovery die, which is the whole side's."""
+    hero: int | None = None
+    attempt: int = 0
     dice: Dice
     modifiers: tuple[Modifier, ...] = ()
     target: int
@@ -53,6 +55,8 @@ def awaiting(state: State) -> Awaited | None:
         side=turn.side,
         round=state.round + state.between_rounds,
         fighter=None if state.ending else fighter,
+        hero=turn.hero,
+        attempt=state.rolls_due(turn.side) if state.ending else turn.tokens_lost,
         dice=dice,
         modifiers=modifiers,
         target=target,

@@ -18,7 +18,7 @@ def benny_roll(state: State) -> Awaited:
     """The roll that a Benny would buy now; refuses with the reason where it would buy none."""
     before, event, awaited, fighter = _last_roll(state)
     if not isinstance(event, DamageTaken):
-        return awaited
+        return replace(awaited, attempt=awaited.attempt + 1000 * len(event.check.throws))
     return replace(
         awaited,
         roll="soak",

@@ -95,8 +95,11 @@ def awaited_or_refuse(state: State) -> Awaited:
 
 
 def seeded_dice(state: State, awaited: Awaited, seed: int) -> Shown:
-    """The tool's own dice. They depend on the roll's number, so a take-back cannot fish."""
-    return awaited.dice.roll(Random(f"{seed}/{state.rolls_made}"))
+    """The tool's own dice. Taking a roll back, or rolling in another order, cannot change them."""
+    bennies, number = divmod(awaited.attempt, 1000)
+    number = state.rolls_due(awaited.side) if awaited.roll == "recovery" else number
+    key = (seed, awaited.round, awaited.roll, awaited.side, awaited.hero, number, bennies)
+    return awaited.dice.roll(Random("/".join(map(str, key))))
 
 
 def automatic_move(state: State, awaited: Awaited, seed: int) -> Move:
