@@ -1,23 +1,26 @@
 """Looking a campaign's rules up, changing them, and moving them in and out of a file."""
 
+import os
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
 
 from sqlmodel import insert, select
 
-from campaign.actions.campaigns import default_rules
 from campaign.errors import Refusal
 from campaign.files import cannot_read, check_output, write_whole
-from campaign.i18n import _, listed
-from campaign.records.house_rules import ArmyShift, Rulebook, RulesChange
+from campaign.i18n import _, alternatives, listed
+from campaign.records.house_rules import ArmyShift, Preset, Rulebook, RulesChange
 from campaign.records.roster import HeroChange, UnitChange
 from campaign.rules.house import parsing
+from campaign.rules.house.bundled import PRESETS, default_rules, preset_named, preset_path
 from campaign.rules.house.checks import Problems
 from campaign.rules.house.differences import differences
 from campaign.rules.house.draft import MAX_PROBLEMS, Draft
 from campaign.rules.house.keys import Key, dotted
+from campaign.rules.house.upgrade import standard_rules
 from campaign.rules.ruleset import Rules
 from campaign.store import roster
 from campaign.store.file import Campaign
@@ -27,7 +30,7 @@ from campaign.store.tables.campaign import RuleSet
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.tables.service import ServiceEntry
 from campaign.store.transaction import Change, Reading, changing, reading, rule_set_for
-from campaign.text import excerpt, printable
+from campaign.text import excerpt, not_found, printable
 from campaign.wording.rules_file import rules_toml
 
 _USERS_NAMED = 5
@@ -37,7 +40,7 @@ def get_rulebook(campaign: Campaign | None) -> Rulebook:
     if not campaign:
         return Rulebook(campaign=None, rules=default_rules(), house_rules=())
     with reading(campaign) as tx:
-        house_rules = differences(default_rules(), tx.rules)
+        house_rules = differences(standard_rules(tx.rules), tx.rules)
         return Rulebook(campaign=tx.info.name, rules=tx.rules, house_rules=house_rules)
 
 
@@ -49,19 +52,44 @@ def set_rules(campaign: Campaign, settings: Sequence[tuple[str, str]]) -> RulesC
             draft.set(key, value)
         keys, values = (", ".join(map(excerpt, it)) for it in zip(*settings, strict=True))
         tx.describe(key=keys, value=values)
-        return _adopt(tx, _finished(draft, _("The rules were not changed:"), tx))
+        return adopt_rules(tx, _finished(draft, _("The rules were not changed:"), tx))
 
 
 def load_rules(campaign: Campaign, path: Path) -> RulesChange:
     file = _read(path)
     with changing(campaign, "rules.load") as tx:
         tx.describe(file=printable(path.name))
-        return _adopt(tx, _finished(_draft(tx.rules, file), _cannot_load(path), tx))
+        return adopt_rules(tx, _finished(_draft(tx.rules, file), _cannot_load(path), tx))
+
+
+def list_presets(campaign: Campaign | None) -> list[Preset]:
+    rules = get_rulebook(campaign).rules
+    return [
+        Preset(name, _(summary), in_use=_with_files(rules, [preset_path(name)]) == rules)
+        for name, summary in PRESETS.items()
+    ]
+
+
+def use_presets(campaign: Campaign, typed: Sequence[str]) -> RulesChange:
+    names = [_preset(it) for it in _split(typed)]
+    with changing(campaign, "rules.use") as tx:
+        tx.describe(preset=", ".join(names))
+        return adopt_rules(tx, _with_files(tx.rules, map(preset_path, names), tx))
+
+
+def battle_rules(tx: Reading, typed: Sequence[str]) -> Rules:
+    """The campaign's rules with these presets or files on top, for one battle."""
+    return _with_files(tx.rules, _files(typed), tx)
+
+
+def first_rules(typed: Sequence[str]) -> Rules:
+    """The rules of a campaign that begins with these presets or files."""
+    return _with_files(default_rules(), _files(typed))
 
 
 def read_rules(path: Path) -> Rules:
     """The rules of a campaign that begins with this file."""
-    return _finished(_draft(default_rules(), _read(path)), _cannot_load(path))
+    return _with_files(default_rules(), [path])
 
 
 def export_rules(campaign: Campaign | None, path: Path, overwrite: bool = False) -> None:
@@ -91,6 +119,36 @@ def _holds_nothing_new(campaign: Campaign | None, path: Path) -> bool:
         return any(held == tx.rule_set(it) for it in tx.session.exec(select(RuleSet.id)).all())
 
 
+def _split(typed: Iterable[str]) -> list[str]:
+    return [name for it in typed for name in re.split(r"[\s,+]+", it.strip())]
+
+
+def _preset(typed: str) -> str:
+    if name := preset_named(typed):
+        return name
+    raise not_found(
+        _('There is no preset "{name}".', name=excerpt(typed)),
+        typed,
+        PRESETS,
+        _("Choose from {names}.", names=alternatives(PRESETS)),
+    )
+
+
+def _files(typed: Sequence[str]) -> Iterator[Path]:
+    """A file that exists is read even if it has a preset's name. A bare word is a preset."""
+    for it in typed:
+        if re.search(r"[./\\]", it) or os.path.isfile(it):  # noqa: PTH113 - never raises
+            yield Path(it)
+        else:
+            yield from (preset_path(_preset(name)) for name in _split([it]))
+
+
+def _with_files(rules: Rules, paths: Iterable[Path], tx: Reading | None = None) -> Rules:
+    for path in paths:
+        rules = _finished(_draft(rules, _read(path)), _cannot_load(path), tx)
+    return rules
+
+
 def _read(path: Path) -> parsing.RulesFile:
     try:
         with path.open("rb") as file:
@@ -101,10 +159,7 @@ def _read(path: Path) -> parsing.RulesFile:
 
 def _draft(rules: Rules, file: parsing.RulesFile) -> Draft:
     draft = Draft(rules, default_rules())
-    if file.whole:
-        draft.replace(file.given)
-    else:
-        draft.amend(file.given)
+    draft.load(file)
     return draft
 
 
@@ -147,13 +202,13 @@ def _still_in_use(tx: Reading, rules: Rules) -> Problems:
         yield key, reason
 
 
-def _adopt(tx: Change, rules: Rules) -> RulesChange:
+def adopt_rules(tx: Change, rules: Rules) -> RulesChange:
     """Battles point at the rules that they were fought by, so the new ones are a new row."""
     before, rule_set = tx.rules, rule_set_for(rules)
     if rule_set.document == rule_set_for(before).document:
         return RulesChange(before=before, after=before)
     tx.add(rule_set)
-    tx.info.rule_set_id = rule_set.id
+    tx.info.rule_set_id, tx.rules = rule_set.id, rules
     changes, entries = [], []
     for unit in roster.members(tx, Unit):
         old, new = (roster.unit_record(it, tx.army(unit.army_id), unit) for it in (before, rules))

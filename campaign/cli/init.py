@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from campaign.actions.campaigns import create_campaign, default_rules
-from campaign.actions.house_rules import read_rules
-from campaign.cli.command import PATH, Invocation, Reply, argument, command, option
+from campaign.actions.campaigns import create_campaign
+from campaign.actions.house_rules import first_rules
+from campaign.cli.command import Invocation, Reply, argument, command, option
 from campaign.cli.terminal import Block, Line, heading
 from campaign.cli.views.roster import no_armies
 from campaign.cli.views.rules_change import difference_lines
 from campaign.i18n import N_, _
 from campaign.rules.house.differences import differences
+from campaign.rules.house.upgrade import standard_rules
 from campaign.rules.ruleset import Rules
 from campaign.store.file import DEFAULT_NAME
 
@@ -27,15 +28,18 @@ from campaign.store.file import DEFAULT_NAME
 @argument("name", required=False)
 @option(
     "--rules",
-    "rules_file",
-    type=PATH,
-    metavar="FILE",
-    help=N_("Begin with the house rules in this file. See: campaign rules load --help"),
+    "sources",
+    multiple=True,
+    metavar=N_("PRESET|FILE"),
+    help=N_(
+        "Begin with a preset (swade, epic, wages) or with the house rules in a file. Can be "
+        "repeated."
+    ),
 )
-def init(app: Invocation, name: str | None, rules_file: Path | None) -> Reply:
+def init(app: Invocation, name: str | None, sources: tuple[str, ...]) -> Reply:
     path = app.file or Path(DEFAULT_NAME)
     default = path.absolute().parent.name if path.name == DEFAULT_NAME else path.stem
-    rules = read_rules(rules_file) if rules_file else default_rules()
+    rules = first_rules(sources)
     stored = create_campaign(
         path, (default or path.stem) if name is None else name, rules, app.dry_run
     )
@@ -46,7 +50,7 @@ def _created(name: str, path: Path, rules: Rules) -> Iterator[Block]:
     yield heading(_("The campaign {name} begins.", name=name))
     yield Line(_("Its file is {path}", path=path.absolute()), wrap=False)
     yield ""
-    if house_rules := differences(default_rules(), rules):
+    if house_rules := differences(standard_rules(rules), rules):
         yield heading(_("House rules"))
         yield from difference_lines(house_rules)
         yield ""

@@ -15,6 +15,7 @@ from campaign.i18n import N_, _
 from campaign.wording.rules_file import rules_toml
 
 _PART = N_("PART")
+_PRESET = N_("PRESET")
 
 
 @command(
@@ -61,6 +62,26 @@ def set_(app: Invocation, words: tuple[str, ...]) -> Reply:
             _("Give a value after each key. A value with spaces goes between quotes."), context
         )
     change = house_rules.set_rules(app.campaign, list(zip(words[::2], words[1::2], strict=True)))
+    return Reply(rules_change_json(change), rules_change(change))
+
+
+@command(
+    "rules use",
+    help=N_(
+        "Play by a preset: the Adventure Edition, epic battles or wages.\n\n"
+        "A preset goes on top of the campaign's rules, so several can hold together, and your own "
+        "types and words stay. Past and open battles keep the rules that they began with. With no "
+        "PRESET, they are listed."
+    ),
+    example="campaign rules use\ncampaign rules use swade\ncampaign rules use epic --dry-run",
+    changes=True,
+)
+@argument("names", metavar=f"[{_PRESET}]...", nargs=-1)
+def use(app: Invocation, names: tuple[str, ...]) -> Reply:
+    if not names:
+        presets = house_rules.list_presets(campaign_if_any(app.file))
+        return Reply([vars(it) for it in presets], rulebook.preset_list(presets))
+    change = house_rules.use_presets(app.campaign, names)
     return Reply(rules_change_json(change), rules_change(change))
 
 

@@ -18,6 +18,14 @@ class Rulebook:
 
 
 @dataclass(frozen=True)
+class Preset:
+    name: str
+    summary: str
+    in_use: bool
+    """Whether using it would change nothing."""
+
+
+@dataclass(frozen=True)
 class ArmyShift:
     name: str
     power_before: Decimal

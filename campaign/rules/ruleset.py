@@ -1,18 +1,20 @@
 """The shape of a campaign's rules. data/rules.toml explains each key."""
 
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from campaign.counts import MAX_MISSIONS, MAX_MODIFIER
 from campaign.i18n import language
 from campaign.rules.traits import Trait
 
-FORMAT = 1
+FORMAT = 2
 """The newest version of the rules file that this release reads."""
 
 Fate = Literal["held", "disengaged", "retreated", "routed", "surrendered", "destroyed"]
+Affected = Literal["battle", "enemy_battle", "morale", "enemy_morale"]
+"""The roll that a battle effect or a manoeuvre changes."""
 
 Flag = Annotated[bool, Field(strict=True)]
 Shift = Annotated[int, Field(strict=True, ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
@@ -21,6 +23,9 @@ Step = Annotated[int, Field(strict=True, ge=1, le=20)]
 Sides = Annotated[int, Field(strict=True, ge=4, le=20)]
 Percent = Annotated[int, Field(strict=True, ge=0, le=100)]
 Amount = Annotated[Decimal, Field(ge=0, le=100_000, decimal_places=2)]
+Factor = Annotated[Decimal, Field(ge=1, le=100, decimal_places=2)]
+Days = Annotated[int, Field(strict=True, ge=1, le=1000)]
+Tags = tuple[str, ...]
 
 
 class Section(BaseModel):
@@ -47,6 +52,11 @@ class TroopType(Term):
     takes_ranged: Flag = True
     gear: Words | None = None
     cost: Amount | None = None
+    tags: Tags = ()
+
+    @property
+    def is_engine(self) -> bool:
+        return "engine" in self.tags
 
 
 class RangedTraining(Term):
@@ -57,6 +67,7 @@ class Quality(Term):
     missions: Annotated[int, Field(strict=True, ge=0, le=MAX_MISSIONS)] = 0
     untrained: Flag = False
     percent: Annotated[int, Field(strict=True, ge=-99, le=1000)]
+    die: Trait | None = None
 
 
 class Rank(Term):
@@ -69,6 +80,23 @@ class ConditionRule(Term):
     enemy_battle: Shift = 0
     morale: Shift = 0
     surrenders: Flag = False
+    power: Factor | None = None
+    """Only walls have one. It multiplies the defender's power."""
+
+
+class Effect(Term):
+    roll: Annotated[int, Field(strict=True, ge=1, le=100)]
+    affects: Literal[Affected, "tokens_back", "tokens_taken"]
+    amount: Shift
+
+
+class Manoeuvre(Term):
+    needs: Tags = ()
+    affects: Affected
+    success: Shift
+    with_raise: Shift
+    counters: str | None = None
+    risk: Annotated[Decimal, Field(ge=0, le=20, decimal_places=2)] = Decimal(0)
 
 
 class Archetype(Term):
@@ -87,6 +115,7 @@ class DiceRules(Section):
     wild_die: Sides
     wound_penalty: Small
     unskilled: Trait
+    fatigue_penalty: Small
 
 
 class CharacterRules(Section):
@@ -106,6 +135,28 @@ class BattleRules(Section):
     minimum_tokens: Step
     token_bonus: Small
     tokens_per_success: Step
+    most_tokens_taken: Step | None = None
+    most_token_bonus: Small | None = None
+    most_help: Small | None = None
+
+    @field_validator("most_tokens_taken", "most_token_bonus", "most_help", mode="before")
+    @classmethod
+    def _no_limit(cls, value: object) -> object:
+        """TOML has no null, so a rules file says "none"."""
+        return None if value == "none" else value
+
+
+class OpposedResult(Section):
+    winner_loses: Small
+    loser_loses: Step
+
+
+class OpposedRules(Section):
+    enabled: Flag
+    victory_margin: Step
+    draw_loses: Small
+    marginal: OpposedResult
+    victory: OpposedResult
 
 
 class HeroResult(Section):
@@ -122,11 +173,34 @@ class HeroRules(Section):
     two_raises: HeroResult
 
 
+class SupportRules(Section):
+    enabled: Flag
+    success_bonus: Small
+    raise_bonus: Small
+    most_bonus: Small
+    success_fatigue: Small
+    most_fatigue: Small
+    failure_wounds: Small
+    critical_die: Sides
+    critical_wounds: Small
+    effect_dice: Annotated[int, Field(strict=True, ge=1, le=5)]
+    effect_die: Sides
+
+
+class LeadingRules(Section):
+    enabled: Flag
+    least_power_percent: Percent
+    rest_rounds: Small
+    countered_penalty: Small
+    failure_risk: Step
+
+
 class MoraleRules(Section):
     token_penalty: Small
     after_percent_lost: Percent
     roll_per_token: Flag
     both_fail: Literal["worse", "draw", "fight-on"]
+    tokens_per_penalty: Step
 
 
 class AftermathRules(Section):
@@ -137,20 +211,101 @@ class AftermathRules(Section):
     destroyed_percent: Percent
     missions: Small
     recover_on: dict[Fate, Step]
+    losses_percent: Annotated[int, Field(strict=True, ge=0, le=400)]
+
+
+class HealingRules(Section):
+    every_days: Days
+    success_wounds: Small
+    raise_wounds: Small
+    critical_wounds: Small
+    fatigue_per_day: Small
+    players_roll: Flag
+
+
+class CasualtyRules(Section):
+    return_days: Days
+    wounded_percent: dict[Fate, Percent]
+    captured_percent: dict[Fate, Percent]
+
+
+class TreasuryRules(Section):
+    coin: Words
+    every_days: Days
+    cost_is_value: Flag
+    desertion_percent: Percent
+    recruit_pay_days: Small
+
+
+class SiegeRules(Section):
+    every_days: Days
+    engines_per_bonus: Annotated[int, Field(strict=True, ge=1, le=1000)]
+    most_engine_bonus: Small
+    sickness_percent: Percent
+    hunger_percent: Percent
+    hunger_penalty: Small
+    missions: Small
 
 
 class Rules(Section):
-    format: Literal[1]
+    format: Literal[2]
     tokens: Annotated[int, Field(strict=True, ge=1, le=30)]
     dice: DiceRules
     character: CharacterRules
     battle: BattleRules
+    opposed: OpposedRules
     heroes: HeroRules
+    support: SupportRules
+    leading: LeadingRules
     morale: MoraleRules
     aftermath: AftermathRules
+    healing: HealingRules
+    casualties: CasualtyRules
+    treasury: TreasuryRules
+    siege: SiegeRules
     types: dict[str, TroopType]
     ranged: dict[str, RangedTraining]
     qualities: dict[str, Quality]
     ranks: dict[str, Rank]
     conditions: dict[str, ConditionRule]
     archetypes: dict[str, Archetype]
+    effects: dict[str, Effect]
+    manoeuvres: dict[str, Manoeuvre]
+    words: dict[str, str] = {}
+    """The GM's own words for troops, as he typed them, each with what it means."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _up_to_date(cls, document: Any) -> Any:
+        """Stored rules are never rewritten, so older ones are upgraded each time they are read."""
+        if isinstance(document, dict) and document.get("format") == 1:
+            from campaign.rules.house.upgrade import upgraded
+
+            return upgraded(document)
+        return document
+
+    @property
+    def walls(self) -> list[str]:
+        """The conditions that are walls, weakest first."""
+        powers = {key: it.power for key, it in self.conditions.items() if it.power}
+        return sorted(powers, key=powers.__getitem__)
+
+    def cost_of(self, type_id: str) -> Decimal | None:
+        """The upkeep of one soldier of average quality."""
+        troop = self.types[type_id]
+        return troop.value if troop.cost is None and self.treasury.cost_is_value else troop.cost
+
+    def tags_of(self, type_id: str, ranged: str | None) -> set[str]:
+        """What a unit offers to the `needs` of a manoeuvre."""
+        return {*self.types[type_id].tags, *(["ranged"] if ranged else [])}
+
+    def unit_die(self, quality: str) -> Trait:
+        """A quality with no die takes the nearest one below it, or else rolls unskilled."""
+        rising = sorted(self.qualities.values(), key=lambda it: (not it.untrained, it.missions))
+        reached = rising[: rising.index(self.qualities[quality]) + 1]
+        return next((it.die for it in reversed(reached) if it.die), self.dice.unskilled)
+
+    def effect_for(self, total: int) -> str:
+        """Each effect runs from its `roll` up to the next. The lowest takes all below it too."""
+        rising = sorted(self.effects, key=lambda key: self.effects[key].roll)
+        return next((key for key in reversed(rising) if self.effects[key].roll <= total), rising[0])

@@ -7,7 +7,7 @@ from typing import Any
 
 from campaign.i18n import _
 from campaign.rules.house.checks import catalogues
-from campaign.rules.house.shape import Document, document_of
+from campaign.rules.house.shape import Document
 from campaign.rules.ruleset import Rules
 from campaign.wording.settings import MEANINGS
 
@@ -15,12 +15,14 @@ _WIDTH = 100
 
 
 def rules_toml(rules: Rules) -> str:
-    document = document_of(rules)
+    document = rules.model_dump(by_alias=True)
     lines = [*_preamble(document.pop("format"))]
     for name, section in document.items():
         lines += ["", *_comment(_meaning(name))]
         if name in catalogues(rules):
             lines += _catalogue(rules, name)
+        elif name == "words":
+            lines += ["[words]", *(_pair(_written(word), it) for word, it in section.items())]
         elif isinstance(section, dict):
             lines += [f"[{name}]", *_settings(name, section)]
         else:
@@ -80,8 +82,13 @@ def _comment(text: str) -> list[str]:
 
 
 def _pair(key: str, value: Any) -> str:
-    """Keys and ids never need quotes, and JSON writes text and flags as TOML does."""
+    return f"{key} = {_written(value)}"
+
+
+def _written(value: Any) -> str:
+    """JSON writes texts, flags and lists of texts as TOML does."""
     if isinstance(value, dict):
-        return f"{key} = {{ {', '.join(_pair(*it) for it in value.items())} }}"
-    plain = json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else value
-    return f"{key} = {plain}"
+        return f"{{ {', '.join(_pair(*it) for it in value.items())} }}"
+    if isinstance(value, str | bool | tuple):
+        return json.dumps(value, ensure_ascii=False)
+    return '"none"' if value is None else str(value)

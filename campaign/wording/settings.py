@@ -68,7 +68,8 @@ MEANINGS = {
             N_(
                 "Troop types. `value` is the power of one soldier. Give a type a `cost` for each "
                 "soldier and its units show their upkeep. With `takes_ranged = false`, it takes "
-                "no ranged training."
+                "no ranged training. Its `tags` say which manoeuvres it can make, and the tag "
+                '"engine" marks machines.'
             ),
         ),
         (
@@ -81,7 +82,8 @@ MEANINGS = {
             "house",
             N_(
                 "Qualities. Each runs from its `missions` up to the next one's, and moves power "
-                "by `percent`. One starts at 0 missions, and one is for the `untrained`."
+                "by `percent`. One starts at 0 missions, and one is for the `untrained`. Its "
+                "`die` is rolled in manoeuvres."
             ),
         ),
         ("ranks", "default", N_("A hero's rank, lowest first, and its `bonus` to the roll.")),
@@ -91,12 +93,165 @@ MEANINGS = {
             N_(
                 "Conditions change a side's own `battle` roll, its `morale` roll, or the "
                 "`enemy_battle` roll. A side has at most one of each `group`. With "
-                "`surrenders = true`, a side that breaks gives itself up."
+                "`surrenders = true`, a side that breaks gives itself up. One with a `power` is a "
+                "wall, which multiplies the defender's power."
             ),
         ),
         ("archetypes", "house", N_("One soldier of each kind, for a scene at skirmish scale.")),
+        ("dice.fatigue_penalty", "book", N_("Taken from trait rolls for each level of Fatigue.")),
+        ("battle.most_tokens_taken", "default", N_("The most tokens that a Battle roll takes.")),
+        (
+            "battle.most_token_bonus",
+            "default",
+            N_("The most that a lead in tokens adds to Battle."),
+        ),
+        (
+            "battle.most_help",
+            "default",
+            N_("The most that one side's heroes and manoeuvres change any one roll."),
+        ),
+        (
+            "opposed.enabled",
+            "book",
+            N_("The two Battle rolls are compared, as in the Adventure Edition."),
+        ),
+        (
+            "opposed.victory_margin",
+            "book",
+            N_("The margin of a victory. A smaller one is a marginal victory."),
+        ),
+        ("opposed.draw_loses", "book", N_("Tokens that each side loses in a draw.")),
+        ("opposed.marginal", "book", N_("Tokens lost in a marginal victory.")),
+        ("opposed.victory", "book", N_("Tokens lost in a victory.")),
+        ("support.enabled", "book", N_("Heroes give Support, as in the Adventure Edition.")),
+        ("support.success_bonus", "book", N_("To Battle, for a success.")),
+        (
+            "support.raise_bonus",
+            "book",
+            N_("To Battle, for a raise whose player turns its effect down."),
+        ),
+        (
+            "support.most_bonus",
+            "book",
+            N_("The most that the heroes together add to their side's roll."),
+        ),
+        ("support.success_fatigue", "book", N_("Levels of Fatigue for a success.")),
+        ("support.most_fatigue", "default", N_("Battle takes Fatigue no higher than this.")),
+        ("support.failure_wounds", "book", N_("Wounds for a failure.")),
+        ("support.critical_die", "book", N_("Sides of the die of wounds for a critical failure.")),
+        ("support.critical_wounds", "book", N_("Wounds added to that die.")),
+        ("support.effect_dice", "book", N_("Dice rolled for a battle effect.")),
+        ("support.effect_die", "book", N_("Sides of those dice.")),
+        ("leading.enabled", "default", N_("Heroes and commanders may lead units in manoeuvres.")),
+        (
+            "leading.least_power_percent",
+            "default",
+            N_("The share of its army's power that a unit needs; engines need none."),
+        ),
+        ("leading.rest_rounds", "default", N_("Rounds that a unit rests after a manoeuvre.")),
+        (
+            "leading.countered_penalty",
+            "default",
+            N_("Taken from a manoeuvre that the enemy counters."),
+        ),
+        (
+            "leading.failure_risk",
+            "default",
+            N_("A manoeuvre that fails multiplies its risk by this."),
+        ),
+        (
+            "morale.tokens_per_penalty",
+            "book",
+            N_("That penalty is taken once for each this many tokens lost."),
+        ),
+        (
+            "aftermath.losses_percent",
+            "default",
+            N_("Multiplies the share of soldiers lost, before its limits."),
+        ),
+        ("healing.every_days", "book", N_("Days between a wounded hero's Vigor rolls.")),
+        ("healing.success_wounds", "book", N_("Wounds healed by a success.")),
+        ("healing.raise_wounds", "book", N_("Wounds healed by a raise.")),
+        ("healing.critical_wounds", "book", N_("Wounds added by a critical failure.")),
+        ("healing.fatigue_per_day", "book", N_("Levels of Fatigue that go each day.")),
+        ("healing.players_roll", "default", N_("Players roll their own heroes' healing.")),
+        ("casualties.return_days", "default", N_("Days until wounded soldiers come back.")),
+        (
+            "casualties.wounded_percent",
+            "default",
+            N_("Share of a side's losses who are only wounded."),
+        ),
+        (
+            "casualties.captured_percent",
+            "default",
+            N_("Share of a side's losses who are captured."),
+        ),
+        ("treasury.coin", "default", N_("The name of the money.")),
+        ("treasury.every_days", "default", N_("Days between pay days.")),
+        ("treasury.cost_is_value", "default", N_("A type with no `cost` has its `value` as one.")),
+        (
+            "treasury.desertion_percent",
+            "default",
+            N_("Share of soldiers who desert when none of a bill is paid."),
+        ),
+        (
+            "treasury.recruit_pay_days",
+            "default",
+            N_("Pay days of upkeep that recruits cost, with --pay."),
+        ),
+        (
+            "siege.every_days",
+            "default",
+            N_("Days between a siege's turns: engines, sickness, hunger."),
+        ),
+        (
+            "siege.engines_per_bonus",
+            "default",
+            N_("Engines for each +1 to the roll against the walls."),
+        ),
+        ("siege.most_engine_bonus", "default", N_("The most that engines add to that roll.")),
+        (
+            "siege.sickness_percent",
+            "default",
+            N_("Share of the besiegers lost to sickness each turn."),
+        ),
+        ("siege.hunger_percent", "default", N_("Share of a garrison lost each turn with no food.")),
+        (
+            "siege.hunger_penalty",
+            "default",
+            N_("Taken from its commander's Spirit for each such turn."),
+        ),
+        ("siege.missions", "default", N_("Gained by each unit that sees a siege through.")),
+        (
+            "effects",
+            "book",
+            N_(
+                "Battle effects, for Support. Each runs from its `roll` up to the next one's. It "
+                "`affects` battle, enemy_battle, morale, enemy_morale, tokens_back or "
+                "tokens_taken, by its `amount`."
+            ),
+        ),
+        (
+            "manoeuvres",
+            "default",
+            N_(
+                'Manoeuvres. A unit `needs` one of the tags listed; "ranged" is any ranged '
+                "training. The roll that it `affects` changes by `success` or `with_raise`. It "
+                "hinders the manoeuvre that it `counters`, and its `risk` adds to the unit's "
+                "share of the losses."
+            ),
+        ),
+        (
+            "words",
+            "house",
+            N_('Your own words for troops, such as "Spearmen" = "medium-infantry".'),
+        ),
     )
 }
+
+
+STEPS = {"rules.use": N_("Rules: the preset {preset}.")}
+"""The log's sentences."""
 
 
 def value_text(value: Any) -> str:
@@ -105,6 +260,8 @@ def value_text(value: Any) -> str:
         return pgettext("rule", "yes") if value else pgettext("rule", "no")
     if isinstance(value, int | Decimal):
         return number(value)
+    if isinstance(value, tuple):
+        return " ".join(value) or pgettext("rule", "none")
     if isinstance(value, dict):
         return ", ".join(f"{key} = {value_text(it)}" for key, it in _leaves(value) if it)
     return pgettext("rule", "none") if value is None else str(value)

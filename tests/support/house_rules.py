@@ -4,10 +4,10 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
-from campaign.actions.campaigns import default_rules
 from campaign.rules.house import values
+from campaign.rules.house.bundled import default_rules
 from campaign.rules.house.draft import Draft
-from campaign.rules.house.shape import Table, table_of
+from campaign.rules.house.shape import WORDS, Table, table_of
 from campaign.rules.ruleset import Rules
 
 TRAITS = st.builds("d{}{:+}".format, st.sampled_from([4, 6, 8, 10, 12]), st.integers(-20, 20))
@@ -30,6 +30,8 @@ def finished(draft):
 
 def any_value(shape):
     match shape:
+        case Table() if shape is WORDS:
+            return st.just("coins")
         case Table():
             inner = {name: any_value(it) for name, it in shape.fields.items() if name != "rank"}
             return st.fixed_dictionaries({}, optional=inner)
@@ -37,7 +39,9 @@ def any_value(shape):
             ends = st.sampled_from([shape.lowest, shape.highest])
             return ends | st.integers(shape.lowest, shape.highest)
         case values.Amount():
-            return st.integers(0, shape.highest * 100).map(lambda cents: Decimal(cents) / 100)
+            return st.integers(shape.lowest * 100, shape.highest * 100).map(
+                lambda cents: Decimal(cents) / 100
+            )
         case values.Flag():
             return st.booleans()
         case values.Choice():
@@ -50,5 +54,9 @@ def any_value(shape):
 @st.composite
 def any_rules(draw):
     draft = Draft(default_rules(), default_rules())
-    draft.amend(draw(any_value(table_of(Rules))))
+    given = draw(any_value(table_of(Rules)))
+    for shares in given.get("casualties", {}).values():
+        if isinstance(shares, dict):  # The wounded and the captured never pass 100% together.
+            shares.update({fate: share // 2 for fate, share in shares.items()})
+    draft.amend(given)
     return finished(draft)

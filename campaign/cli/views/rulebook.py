@@ -6,7 +6,7 @@ from itertools import pairwise
 from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
 from campaign.cli.views.rules_change import difference_lines
 from campaign.i18n import N_, _, alternatives, number, pgettext, signed
-from campaign.records.house_rules import Rulebook
+from campaign.records.house_rules import Preset, Rulebook
 from campaign.rules.house.checks import catalogues
 from campaign.rules.house.keys import Key, dotted, in_english, spellings_of
 from campaign.rules.house.shape import document_of
@@ -61,12 +61,22 @@ def reference(book: Rulebook, parts: Iterable[str]) -> Iterator[Block]:
         yield from hint(_("For a file to edit:"), _("campaign rules export rules.toml"))
 
 
+def preset_list(presets: Iterable[Preset]) -> Iterator[Block]:
+    yield Grid(
+        [_("Preset"), _("In use"), _("What it does")],
+        [(it.name, value_text(True) if it.in_use else "", it.summary) for it in presets],
+    )
+    yield ""
+    yield from hint(_("To use one in every battle from now on:"), "campaign rules use swade")
+    yield from hint(_("For one battle only, add to its set-up:"), "--rules epic")
+
+
 def _types(book: Rulebook) -> Iterator[Block]:
     rules = book.rules
     yield Grid(
         [_("Type"), "id", _("Value"), _("Cost"), _("Gear")],
         [
-            (*_named(book, "types", key), it.value, it.cost, str(it.gear or ""))
+            (*_named(book, "types", key), it.value, rules.cost_of(key), str(it.gear or ""))
             for key, it in rules.types.items()
         ],
     )
@@ -180,7 +190,7 @@ def _plain_settings(rules: Rules) -> Iterator[tuple[Key, object]]:
     pending: list[tuple[Key, object]] = [((key,), it) for key, it in document_of(rules).items()]
     while pending:
         key, value = pending.pop(0)
-        if key[0] in ("format", *catalogues(rules)) or key[-1] in HERO_RESULTS:
+        if key[0] in ("format", "words", *catalogues(rules)) or key[-1] in HERO_RESULTS:
             continue
         if isinstance(value, dict):
             pending[:0] = [((*key, name), it) for name, it in value.items()]

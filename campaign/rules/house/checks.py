@@ -13,17 +13,19 @@ ATTRIBUTES = ("agility", "smarts", "spirit", "strength", "vigor")
 
 
 def catalogues(rules: Rules) -> dict[str, Mapping[str, Term]]:
-    return {name: terms for name, terms in rules if isinstance(terms, dict)}
+    return {name: terms for name, terms in rules if isinstance(terms, dict) and name != "words"}
 
 
 def contradictions(rules: Rules) -> Problems:
-    for name in ("types", "ranks"):
+    for name in ("types", "ranks", "effects"):
         if not getattr(rules, name):
             yield (name,), _("This list cannot be empty. Keep at least one entry.")
     for name, terms in catalogues(rules).items():
         yield from _shared_names(name, terms)
     yield from _ladder(rules)
     yield from _references(rules)
+    yield from _effects(rules)
+    yield from _casualties(rules)
     for name, archetype in rules.archetypes.items():
         if sorted(archetype.attributes) != sorted(ATTRIBUTES):
             reason = _("Give exactly these: {names}.", names=listed(ATTRIBUTES))
@@ -84,3 +86,32 @@ def _references(rules: Rules) -> Problems:
             missing = _('There is no archetype "{name}".', name=troop.archetype)
             choices = _("Choose from {names}.", names=alternatives([*rules.archetypes, "none"]))
             yield ("types", name, "archetype"), f"{missing} {choices}"
+    for name, manoeuvre in rules.manoeuvres.items():
+        if manoeuvre.counters and manoeuvre.counters not in rules.manoeuvres:
+            missing = _('There is no manoeuvre "{name}".', name=manoeuvre.counters)
+            choices = _("Choose from {names}.", names=alternatives([*rules.manoeuvres, "none"]))
+            yield ("manoeuvres", name, "counters"), f"{missing} {choices}"
+
+
+def _effects(rules: Rules) -> Problems:
+    starts: dict[int, str] = {}
+    for name, effect in rules.effects.items():
+        if starts.setdefault(effect.roll, name) != name:
+            reason = _(
+                "{key} also starts at {count}. Give each effect a roll of its own.",
+                key=dotted(("effects", starts[effect.roll])),
+                count=effect.roll,
+            )
+            yield ("effects", name, "roll"), reason
+        if effect.affects in ("tokens_back", "tokens_taken") and effect.amount < 0:
+            yield ("effects", name, "amount"), _("This is a number of tokens. Give 0 or more.")
+
+
+def _casualties(rules: Rules) -> Problems:
+    for fate, wounded in rules.casualties.wounded_percent.items():
+        if wounded + rules.casualties.captured_percent[fate] > 100:
+            reason = _(
+                "With {key}, this is over 100%. Lower one of them.",
+                key=dotted(("casualties", "captured_percent", fate)),
+            )
+            yield ("casualties", "wounded_percent", fate), reason

@@ -8,10 +8,12 @@ from pydantic import ValidationError
 
 from campaign.errors import Refusal
 from campaign.i18n import _, alternatives
-from campaign.rules.house import values
-from campaign.rules.house.checks import contradictions
+from campaign.rules.house import upgrade, values
+from campaign.rules.house.checks import catalogues, contradictions
 from campaign.rules.house.keys import Key, dotted, in_english, spellings_of
+from campaign.rules.house.parsing import RulesFile
 from campaign.rules.house.shape import (
+    GLOSSARY,
     WORDS,
     Catalogue,
     Document,
@@ -22,11 +24,12 @@ from campaign.rules.house.shape import (
     look_up,
     table_of,
 )
-from campaign.rules.ruleset import Rules
+from campaign.rules.ruleset import FORMAT, Rules
 from campaign.rules.terms import means_none, spellings, term_key
 from campaign.text import excerpt, nearest
 
 MAX_ENTRIES = 100
+MAX_WORDS = 1000
 MAX_PROBLEMS = 50
 _SLIP_OF_THE_FINGER = 0.85
 
@@ -41,8 +44,7 @@ class Draft:
         self._defaults = document_of(defaults)
         self._spellings: dict[Key, dict[str, str]] = {
             (name,): spellings(getattr(defaults, name)) | spellings(getattr(rules, name))
-            for name, shape in self._shape.fields.items()
-            if isinstance(shape, Catalogue)
+            for name in catalogues(rules)
         }
         self._new_entries: dict[Key, str] = {}
         """Each with its id as it was typed, which names it until it is given a name."""
@@ -53,17 +55,32 @@ class Draft:
             self._document = deepcopy(self._defaults)
             return
         first, *others = key.split(".")[:10]
+        if others and in_english(first) == "words":
+            # A word may have dots of its own, and in a file "none" is a meaning like any other.
+            others, value = [key.partition(".")[2]], _DEFAULT if _takes_away(value) else value
         for word in reversed(others):
             value = {word: value}
         self.amend({first: value})
+
+    def load(self, file: RulesFile) -> None:
+        if file.whole:
+            self.replace(file.given, file.format)
+        else:
+            self.amend(file.given)
 
     def amend(self, given: Document) -> None:
         """Changes the keys given, and no other."""
         self._lay(self._shape, self._document, given, ())
 
-    def replace(self, given: Document) -> None:
-        """Starts over from the defaults. A list or an inner table that is given is all there is."""
-        self._document = deepcopy(self._defaults)
+    def replace(self, given: Document, version: int = FORMAT) -> None:
+        """Starts over from the defaults. A list or an inner table that is given is all there is.
+
+        What a file in format 1 could not hold stays as it was.
+        """
+        before, self._document = self._document, deepcopy(self._defaults)
+        if version == 1:
+            upgrade.copy_new_settings(before, self._document)
+            upgrade.strip_entries(self._document)
         self._spellings = {}
         for typed, value in given.items():
             name = in_english(typed)
@@ -75,6 +92,8 @@ class Draft:
                     if isinstance(shape.fields.get(inner), Table):
                         self._document[name][inner] = {}
         self.amend(given)
+        if version == 1:
+            upgrade.complete_entries(before, self._document)
 
     def finish(self) -> Rules | None:
         """The rules as far as they could be read. They stand only if there are no `problems`."""
@@ -105,6 +124,8 @@ class Draft:
                 if isinstance(shape, Table):
                     name = self._field(shape, typed, at)
                     inner, clearable = shape.fields[name], name in shape.clearable
+                elif shape is GLOSSARY:
+                    name, inner, clearable = _word(into, typed, value), shape.entry, False
                 else:
                     name = self._entry(into, typed, at, adding=not _takes_away(value))
                     inner, clearable = shape.entry, True
@@ -219,13 +240,25 @@ class Draft:
                         document[name] = default
 
     def _resolve_references(self) -> None:
-        """A rank or an archetype may be referred to by its name, in either language."""
+        """One entry may refer to another by its name, in either language."""
         holders = [(it, "archetype", "archetypes") for it in self._document["types"].values()]
+        holders += [(it, "counters", "manoeuvres") for it in self._document["manoeuvres"].values()]
         for holder, field, listed in [(self._document["character"], "rank", "ranks"), *holders]:
             if field in holder and holder[field] not in self._document[listed]:
                 for name, entry in self._document[listed].items():
                     if term_key(holder[field]) in map(term_key, entry.get("name", {}).values()):
                         holder[field] = name
+
+
+def _word(words: Document, typed: str, value: object) -> str:
+    wanted = term_key(typed)
+    if found := next((word for word in words if term_key(word) == wanted), None):
+        return found
+    if value is _DEFAULT:
+        raise _no_such_key(_("To see the words: {command}", command="campaign rules show words"))
+    if len(words) >= MAX_WORDS:
+        raise Refusal(_("A list holds at most {limit} entries. Remove one first.", limit=MAX_WORDS))
+    return values.Text().read(typed)
 
 
 def _no_such_key(way_out: str) -> Refusal:

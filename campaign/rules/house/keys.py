@@ -39,6 +39,39 @@ _FROM_PORTUGUESE = {
     "pior": "worse",
     "empate": "draw",
     "continuar": "fight_on",
+    "oposta": "opposed",
+    "suporte": "support",
+    "lideranca": "leading",
+    "cura": "healing",
+    "feridos": "casualties",
+    "cofre": "treasury",
+    "cerco": "siege",
+    "efeitos": "effects",
+    "manobras": "manoeuvres",
+    "maneuvers": "manoeuvres",
+    "guerra": "war",
+    "palavras": "words",
+    "ligado": "enabled",
+    "moeda": "coin",
+    "etiquetas": "tags",
+    "dado": "die",
+    "poder": "power",
+    "rolagem": "roll",
+    "afeta": "affects",
+    "quanto": "amount",
+    "exige": "needs",
+    "sucesso": "success",
+    "com_ampliacao": "with_raise",
+    "anula": "counters",
+    "risco": "risk",
+    "moral_do_inimigo": "enemy_morale",
+}
+_TAGS = {
+    "cavalaria": "cavalry",
+    "infantaria": "infantry",
+    **dict.fromkeys(("leve", "ligeira", "ligeiro"), "light"),
+    **dict.fromkeys(("engines", "maquina", "maquinas"), "engine"),
+    **dict.fromkeys(("atirador", "atiradores"), "ranged"),
 }
 
 Key = tuple[str, ...]
@@ -48,6 +81,10 @@ def in_english(word: str) -> str:
     """The one form in which a word of a key, or a keyword, is compared."""
     plain = re.sub(r"[ -]", "_", fold(word))
     return _FROM_PORTUGUESE.get(plain, plain)
+
+
+def tag_in_english(tag: str) -> str:
+    return _TAGS.get(tag, tag)
 
 
 def spellings_of(word: str) -> list[str]:

@@ -29,6 +29,8 @@ class RulesFile(NamedTuple):
     whole: bool
     """Whether the file replaces the rules, or changes only the keys that it names."""
     given: Document
+    format: int = FORMAT
+    """The first release did not ask for one, so a file that gives none is in format 1."""
 
 
 def parse(content: bytes, name: str) -> RulesFile:
@@ -38,7 +40,7 @@ def parse(content: bytes, name: str) -> RulesFile:
             _("{path} is over 1 MB, too large for a rules file. Check its name.", path=name)
         )
     given = _toml(_decode(content, name), name)
-    version = given.get("format")
+    version = given.get("format", 1)
     if isinstance(version, int) and version > FORMAT:
         raise Refusal(
             _(
@@ -48,8 +50,11 @@ def parse(content: bytes, name: str) -> RulesFile:
                 format=excerpt(str(version)),
             )
         )
+    older = str(version) == "1"
+    if older:
+        given.pop("format", None)
     try:
-        return RulesFile(Flag().read(given.pop("whole", False)), given)
+        return RulesFile(Flag().read(given.pop("whole", False)), given, 1 if older else FORMAT)
     except Refusal as refusal:
         raise Refusal(f"{name}: whole: {refusal.message}") from refusal
 

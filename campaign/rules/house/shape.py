@@ -34,6 +34,9 @@ class Catalogue:
 
 Shape = Table | Catalogue | values.Value
 
+GLOSSARY = Catalogue(values.Text())
+"""The one list whose keys are free text and not ids."""
+
 WORDS = Table({"en": values.Text(), "pt-BR": values.Text()}, required=())
 
 
@@ -69,6 +72,8 @@ def look_up(document: Document, key: Key) -> Any:
 
 def _shape(name: str, kind: Any, limits: list[Any]) -> Shape:
     inner = get_args(kind)
+    if inner == (str, str):
+        return GLOSSARY
     if NoneType in inner:
         return _shape(name, inner[0], limits)
     if get_origin(kind) is Annotated:
@@ -78,11 +83,13 @@ def _shape(name: str, kind: Any, limits: list[Any]) -> Shape:
     if get_origin(kind) is dict:
         entry, keys = _shape(name, inner[1], []), get_args(inner[0])
         return Table(dict.fromkeys(keys, entry), required=keys) if keys else Catalogue(entry)
+    if get_origin(kind) is tuple:
+        return values.Tags()
     if kind is int:
         unit = "d" if name.endswith("_die") else "%" if "percent" in name else ""
         return values.Whole(_limit(limits, "ge"), _limit(limits, "le"), unit)
     if kind is Decimal:
-        return values.Amount(_limit(limits, "le"))
+        return values.Amount(_limit(limits, "ge"), _limit(limits, "le"))
     plain: dict[type, Shape] = {
         bool: values.Flag(),
         str: values.Id(),

@@ -7,11 +7,13 @@ from decimal import Decimal
 from campaign.counts import parse_whole
 from campaign.errors import Refusal
 from campaign.i18n import _, alternatives
-from campaign.rules.house.keys import in_english
+from campaign.rules.house.keys import in_english, tag_in_english
+from campaign.rules.terms import means_none
 from campaign.rules.traits import Trait
 from campaign.text import clean_name, excerpt, fold
 
 MAX_ID = 60
+MAX_TAGS = 20
 
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1", "sim", "s", "verdadeiro", "ligado"), True),
@@ -40,14 +42,16 @@ class Whole:
 
 @dataclass(frozen=True)
 class Amount:
+    lowest: int
     highest: int
 
     def read(self, value: object) -> Decimal:
         amount = _parse_amount(str(value).strip())
         ambiguous = isinstance(value, Decimal) and value != amount
-        if amount is None or ambiguous or not 0 <= amount <= self.highest:
+        if amount is None or ambiguous or not self.lowest <= amount <= self.highest:
             wanted = _(
-                "a number from 0 to {highest}, with at most two decimal places",
+                "a number from {lowest} to {highest}, with at most two decimal places",
+                lowest=self.lowest,
                 highest=str(self.highest),
             )
             raise will_not_do(value, wanted)
@@ -101,7 +105,19 @@ class Id:
         return made
 
 
-Value = Whole | Amount | Flag | Choice | Die | Text | Id
+@dataclass(frozen=True)
+class Tags:
+    def read(self, value: object) -> tuple[str, ...]:
+        """A TOML list, or words with commas or spaces between them."""
+        words = re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
+        if not isinstance(words, list) or len(words) > MAX_TAGS:
+            wanted = _('up to {limit} tags, such as "cavalry, light"', limit=MAX_TAGS)
+            raise will_not_do(value, wanted)
+        tags = (Id().read(word) for word in words)
+        return tuple(dict.fromkeys(tag_in_english(it) for it in tags if not means_none(it)))
+
+
+Value = Whole | Amount | Flag | Choice | Die | Text | Id | Tags
 
 
 def will_not_do(value: object, wanted: str) -> Refusal:

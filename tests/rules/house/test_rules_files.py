@@ -5,10 +5,10 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from campaign.actions.campaigns import default_rules
 from campaign.errors import Refusal
 from campaign.i18n import LANGUAGES, speaking
 from campaign.rules.house import parsing
+from campaign.rules.house.bundled import default_rules
 from campaign.rules.house.draft import MAX_PROBLEMS, Draft
 from campaign.rules.house.keys import dotted
 from campaign.rules.house.shape import document_of, fixed_keys, look_up, table_of
@@ -21,7 +21,7 @@ from tests.support.house_rules import any_rules, any_value, finished, rules_with
 def drafted(content):
     file = parsing.parse(content.encode() if isinstance(content, str) else content, "house.toml")
     draft = Draft(default_rules(), default_rules())
-    (draft.replace if file.whole else draft.amend)(file.given)
+    draft.load(file)
     return draft
 
 
@@ -69,6 +69,8 @@ def test_set_reaches_every_number(rules):
     for key, value in leaves(document_of(rules)):
         if isinstance(value, int | Decimal) and not isinstance(value, bool) and key != ("format",):
             if key[0] == "qualities" and key[-1] == "missions" and not value:
+                continue
+            if key == ("effects", "second-wind", "roll"):  # The next effect starts one above it.
                 continue
             changed = rules_with(f"{dotted(key)} {value + 1}")
             assert look_up(document_of(changed), key) == value + 1
@@ -126,7 +128,7 @@ def test_a_problem_comes_with_its_key_and_no_other(text, key, said):
         (b"tokens = 5\n[dice\n\n", "at line 2"),
         (b"tokens = [\n\n", "at line 1"),
         ("character.rank = “heroic”".encode(), "straight quotes"),
-        (b"format = 2\nanything = 1", "format 2, from a newer release"),
+        (b"format = 3\nanything = 1", "format 3, from a newer release"),
         (b"whole = 7", "true or false"),
         (b"#" * 1_000_001, "over 1 MB"),
         (b"PK\x03\x04\x14\x00\x00\x00", "not a rules file"),
