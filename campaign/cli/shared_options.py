@@ -73,7 +73,7 @@ def setup(*, required: bool = True) -> Callable[[Callable[..., Any]], Callable[.
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def gathered(*args: Any, **given: Any) -> Any:
-            chosen = {field.name: given.pop(field.name) for field in fields(Setup)}
+            chosen = {it.name: given.pop(it.name) for it in fields(Setup) if it.name in given}
             return function(*args, setup=Setup(**chosen), **given)
 
         absent: dict[str, Any] = {} if required else {"default": ""}

@@ -13,11 +13,11 @@ from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import Aftermath, reckon
 from campaign.rules.battle.awaited import awaiting
 from campaign.rules.battle.engine import Entry
-from campaign.rules.battle.events import RecoveryRolled, TokensChanged, TokensLost
 from campaign.rules.battle.state import State
 from campaign.rules.forces import Banner, Opening, Side
 from campaign.store.amendments import amendments_of
 from campaign.store.codec import decode, encode
+from campaign.store.factions import faction_at
 from campaign.store.open_battle import open_battle
 from campaign.store.replay import replay, stored_entries
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
@@ -53,10 +53,12 @@ def append_entries(tx: Change, battle: Battle, entries: Iterable[Entry]) -> None
 
 
 def enlist(tx: Change, battle: Battle, side: Side, banners: Iterable[Banner]) -> None:
-    """Notes which standing armies fought on a side."""
-    query = select(Army.id).where(col(Army.uid).in_([banner.uid for banner in banners]))
-    army_ids = tx.session.exec(query).all()
-    tx.add(*(BattleArmy(battle_id=battle.id, army_id=it, side=side) for it in army_ids))
+    """Notes which armies of the roster fought on a side, and in which faction they then were."""
+    factions = {banner.uid: banner.faction for banner in banners}
+    for army in tx.session.exec(select(Army).where(col(Army.uid).in_(factions))).all():
+        # A battle of the first release kept no factions, and a correction may not know one.
+        faction = factions[army.uid] or faction_at(tx, army.id, battle.step)
+        tx.add(BattleArmy(battle_id=battle.id, army_id=army.id, side=side, faction=faction))
 
 
 def battle_record(
@@ -82,7 +84,8 @@ def battle_record(
 def stored_record(tx: Reading, battle: Battle) -> BattleRecord:
     """From the stored events alone. An open battle comes without its next roll or its losses."""
     record = _record(tx, battle, decode(Opening, battle.opening), entries_of(tx, battle))
-    return replace(record, state="decided") if _is_decided(record) else record
+    decided = record.state == "open" and record.ending and not record.recovery_dice_left
+    return replace(record, state="decided") if decided else record
 
 
 def _record(
@@ -94,6 +97,7 @@ def _record(
         name=battle.name,
         place=battle.place,
         date=battle.date,
+        day=battle.day,
         seed=battle.seed,
         rules=tx.rule_set(battle.rule_set_id),
         opening=opening,
@@ -104,18 +108,3 @@ def _record(
         corrected_forces=decode(Forces, battle.forces) if battle.forces else None,
         history_only=battle.history_only,
     )
-
-
-def _is_decided(battle: BattleRecord) -> bool:
-    """The fighting is over, and each lost token has had its recovery die."""
-    if battle.state != "open" or not battle.ending:
-        return False
-    unrolled = 0
-    for event in battle.events:
-        if isinstance(event, TokensLost):
-            unrolled += event.attacker_lost + event.defender_lost
-        elif isinstance(event, TokensChanged):
-            unrolled += max(0, -event.change)
-        elif isinstance(event, RecoveryRolled):
-            unrolled -= 1
-    return not unrolled or not (battle.rules.aftermath.losses and battle.rules.aftermath.recovery)

@@ -22,6 +22,7 @@ from campaign.store.service import after_missions, alter_hero, alter_unit
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.transaction import Change, changing, reading
+from campaign.store.war.clock import dated
 from campaign.text import clean_line
 
 
@@ -75,12 +76,14 @@ def choose_seed(seed: str | int | None) -> int:
 
 def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> Battle:
     """An open battle, not yet saved."""
+    date, day = dated(tx, setup.date)
     return Battle(
         step=tx.step,
         state="open",
         name=clean_line(setup.name),
         place=clean_line(setup.place),
-        date=clean_line(setup.date),
+        date=date,
+        day=day,
         attacker=opening.attacker.name,
         defender=opening.defender.name,
         seed=seed,
@@ -122,6 +125,6 @@ def apply_aftermath(tx: Change, battle: Battle, forces: Forces, aftermath: After
         alter_unit(tx, unit, "battle", changes, **links)
     # A commander comes to no harm, but the battle belongs in the service record.
     harm: dict[str | None, dict[str, int]] = {forces.side(it).commander.uid: {} for it in SIDES}
-    harm |= {hero.uid: {"wounds": hero.wounds} for hero in aftermath.heroes}
+    harm |= {it.uid: {"wounds": it.wounds, "fatigue": it.fatigue} for it in aftermath.heroes}
     for hero in tx.session.exec(select(Hero).where(col(Hero.uid).in_(harm))).all():
         alter_hero(tx, hero, "battle", harm[hero.uid], **links)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from campaign.errors import Refusal
+from campaign.errors import Refusal, notify
 from campaign.i18n import N_, _, alternatives, every_language, listed_briefly
 from campaign.records.battle import Forces
 from campaign.rules.battle.state import State
@@ -48,9 +48,13 @@ def find_side(battle: State | Forces, typed: str, others: Sequence[str] = ()) ->
     if role := next((side for side in SIDES if fold(typed) in role_words(side)), None):
         return role
     names = {side: side_names(forces.side(side)) for side in SIDES}
+    if not sides_named(forces, typed):
+        for side in SIDES:
+            names[side] += (army.faction for army in forces.side(side).armies if army.faction)
     fits = fitting(typed, names["attacker"] + names["defender"])
     found = [side for side in SIDES if any(name in fits for name in names[side])]
     if len(found) == 1:
+        echo(typed, fits[0])
         return found[0]
     roles = [labels.side_role(side).lower() for side in SIDES]
     choices = [*roles, forces.attacker.name, forces.defender.name, *others]
@@ -93,6 +97,8 @@ def pick(
     outsider = _on_the_roster(tx, typed) if tx and not found else None
     if not found and not outsider:
         found = partly_called(candidates, typed)
+        if len(found) == 1:
+            echo(typed, str(found[0].name))
     if len(found) == 1:
         return found[0]
     if found:
@@ -111,6 +117,12 @@ def pick(
         raise Refusal(f"{_why_not(tx, outsider, candidates, why)} {choices}")
     unknown = _('Nobody who can be chosen here is called "{name}".', name=excerpt(typed))
     raise not_found(unknown, typed, names, choices)
+
+
+def echo(typed: str, name: str) -> None:
+    """Shows the whole name that a short form was taken for."""
+    if fold(typed) != fold(name):
+        notify(f'"{typed}": {name}')
 
 
 def _on_the_roster(tx: Reading, typed: str) -> Unit | Hero | None:

@@ -112,6 +112,8 @@ def unharmed(hero: Fighter) -> HeroOutcome:
         name=hero.name,
         wounds_before=hero.wounds,
         wounds=hero.wounds,
+        fatigue_before=hero.fatigue,
+        fatigue=hero.fatigue,
         incapacitated=False,
     )
 

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from itertools import combinations
 
+from campaign.actions.battle.conditions import (
+    standing_conditions,
+    typed_conditions,
+    with_conditions,
+)
 from campaign.actions.battle.names import Member as Member
 from campaign.actions.battle.names import pick as pick
 from campaign.errors import Refusal
 from campaign.i18n import _, listed
 from campaign.records.battle import Setup
 from campaign.rules.battle import engine
-from campaign.rules.battle.orders import displaces
 from campaign.rules.forces import (
     Banner,
     Character,
-    Condition,
     Fighter,
     Force,
     Opening,
@@ -22,10 +24,9 @@ from campaign.rules.forces import (
     is_incapacitated,
     stand_in,
 )
-from campaign.rules.notation import parse_condition, parse_passing_foe
+from campaign.rules.notation import parse_passing_foe
 from campaign.rules.power import knows
 from campaign.rules.ruleset import Rules
-from campaign.rules.terms import term_name
 from campaign.store import roster
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
@@ -74,13 +75,15 @@ def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
             troops=tuple(it for it in available.troops if it.soldiers and it not in left_out),
             commander=commander,
             heroes=tuple(hero for hero in present if hero is not commander),
-            conditions=_conditions(tx.rules, conditions),
+            conditions=typed_conditions(tx.rules, conditions),
         )
 
+    attacker = force(sides[0], setup.attacker_conditions)
+    defender = force(sides[1], setup.defender_conditions)
     return engine.deploy(
         tx.rules,
-        force(sides[0], setup.attacker_conditions),
-        force(sides[1], setup.defender_conditions),
+        with_conditions(attacker, standing_conditions(tx, tx.rules, attacker.uids)),
+        with_conditions(defender, standing_conditions(tx, tx.rules, defender.uids, walls=True)),
         counts_mission=not setup.no_mission,
     )
 
@@ -127,6 +130,7 @@ def fighter_of(rules: Rules, army: Army, hero: Hero) -> Fighter:
         raise _newer_than_the_battle(hero.name)
     record = roster.hero_record(rules, army, hero)
     sheet = {it.name: getattr(record, it.name) for it in fields(Character)}
+    sheet["fatigue"] = hero.fatigue
     return Fighter(**sheet, uid=hero.uid, army=army.name, name=hero.name, player=hero.player)
 
 
@@ -153,7 +157,7 @@ def _armies_called(tx: Reading, name: str) -> tuple[str, list[Army]]:
 
 
 def _banner(army: Army) -> Banner:
-    return Banner(uid=army.uid, name=army.name)
+    return Banner(uid=army.uid, name=army.name, faction=army.faction or None)
 
 
 def _troop(rules: Rules, army: Army, unit: Unit) -> Troop:
@@ -184,17 +188,3 @@ def _commander(
             )
         )
     return next((hero for hero in own + available.commanders if hero in fit), stand_in(rules))
-
-
-def _conditions(rules: Rules, typed: Sequence[str]) -> tuple[Condition, ...]:
-    conditions = tuple(dict.fromkeys(parse_condition(rules, text) for text in typed))
-    for first, second in combinations(conditions, 2):
-        if displaces(first, second):
-            raise Refusal(
-                _(
-                    'A side cannot have both "{first}" and "{second}". Keep one.',
-                    first=term_name(rules.conditions, first.name),
-                    second=term_name(rules.conditions, second.name),
-                )
-            )
-    return conditions
