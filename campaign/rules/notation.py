@@ -1,6 +1,7 @@
-"""What the GM types in one breath: dice, a condition, a skill, a passing foe."""
+"""What the GM types in one breath: dice, a condition, a skill, a list of troops."""
 
 import re
+from collections import Counter
 from dataclasses import asdict
 
 from campaign.counts import MAX_MODIFIER, MAX_SOLDIERS, read_count
@@ -9,6 +10,7 @@ from campaign.i18n import N_, _, every_language
 from campaign.rules import terms
 from campaign.rules.dice import Dice, PlainDie, Shown, TraitDice
 from campaign.rules.forces import Banner, Character, Condition, Skill, Troop
+from campaign.rules.glossary import Glossary, TroopKind
 from campaign.rules.power import Strength, ladder, power_of, quality_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.traits import Trait
@@ -21,7 +23,6 @@ _EFFECT = re.compile(r"(?:(battle|batalha)|(morale|moral))? ?([+-]? ?[0-9]+)")
 # A comma between digits belongs to a number: "1,000 light infantry, 20 siege engine".
 _NEXT_TROOP = re.compile(r";|(?<![0-9]),|,(?![0-9])|\s(?:and|e|\+)\s(?=[0-9])")
 _TROOP = re.compile(r"(-?[0-9][0-9., ]*)\s*(\D.*)")
-_LINKING_WORDS = {"de", "com", "e", "of", "with", "and"}
 
 
 def parse_dice(text: str, dice: Dice) -> Shown:
@@ -94,27 +95,55 @@ def parse_passing_foe(rules: Rules, text: str) -> tuple[Banner, tuple[Troop, ...
     """`Bandits: 300 light infantry veteran, 20 light cavalry`."""
     name, _colon, listing = text.rpartition(":")
     banner = Banner(uid=None, name=clean_name(name))
-    troops: list[Troop] = []
-    for part in _NEXT_TROOP.split(listing.strip(" ,;.")):
-        strength, words = _parse_troop(rules, part.strip())
-        repeats = sum(troop.name.startswith(words) for troop in troops)
-        troops.append(
-            Troop(
-                **asdict(strength),
-                uid=None,
-                army=banner.name,
-                name=f"{words} ({repeats + 1})" if repeats else words,
-                seniority=len(troops),
-                quality=quality_of(rules, strength.missions, strength.trained),
-                power=power_of(rules, strength),
-            )
+    listed = _numbered(_parse_listing(Glossary(rules), listing))
+    return banner, tuple(
+        Troop(
+            **asdict(strength),
+            uid=None,
+            army=banner.name,
+            name=words,
+            seniority=place,
+            quality=quality_of(rules, strength.missions, strength.trained),
+            power=power_of(rules, strength),
         )
-    return banner, tuple(troops)
+        for place, (words, strength) in enumerate(listed)
+    )
 
 
-def _parse_troop(rules: Rules, text: str) -> tuple[Strength, str]:
-    """The troop, and the GM's words for it, which serve as its name."""
-    parts = _TROOP.fullmatch(text)
+def parse_troops(rules: Rules, listing: str) -> list[tuple[str, Strength]]:
+    """`1500 heavy infantry experienced, 200 light cavalry`, each with a name for a new unit."""
+    glossary = Glossary(rules)
+    troops = _parse_listing(glossary, listing)
+    return _numbered([(glossary.unit_name(words), strength) for words, strength in troops])
+
+
+def split_troops(listing: str) -> list[str]:
+    return [part.strip() for part in _NEXT_TROOP.split(listing.strip(" ,;."))]
+
+
+def average_quality(rules: Rules) -> str:
+    """The quality of a listed troop that is given none."""
+    trained = (key for _missions, key in ladder(rules))
+    return min(trained, key=lambda key: abs(rules.qualities[key].percent))
+
+
+def _parse_listing(glossary: Glossary, listing: str) -> list[tuple[str, Strength]]:
+    return [_parse_troop(glossary, part) for part in split_troops(listing)]
+
+
+def _numbered(troops: list[tuple[str, Strength]]) -> list[tuple[str, Strength]]:
+    """A name that comes again gets a number."""
+    seen: Counter[str] = Counter()
+    named = []
+    for name, strength in troops:
+        seen[fold(name)] += 1
+        named.append((f"{name} ({seen[fold(name)]})" if seen[fold(name)] > 1 else name, strength))
+    return named
+
+
+def _parse_troop(glossary: Glossary, text: str) -> tuple[str, Strength]:
+    """The GM's words for the troop, and the troop."""
+    rules, parts = glossary.rules, _TROOP.fullmatch(text)
     if not parts:
         raise Refusal(
             _(
@@ -124,47 +153,27 @@ def _parse_troop(rules: Rules, text: str) -> tuple[Strength, str]:
             )
         )
     name = clean_name(parts[2])
-    words = _stems(re.sub(r"[()+]", " ", name))
-    type_id = _take(words, terms.spellings(rules.types)) or terms.find_type(rules, name)
-    ranged = _take(words, terms.spellings(rules.ranged))
-    quality = _take(words, terms.spellings(rules.qualities))
-    if unknown := [word for word, _stem in words if word not in _LINKING_WORDS]:
+    kind = _troop_kind(glossary, name, text)
+    terms.check_ranged(rules, kind.type, kind.ranged)
+    rule = rules.qualities[kind.quality or average_quality(rules)]
+    strength = Strength(
+        type=kind.type,
+        ranged=kind.ranged,
+        soldiers=read_count(parts[1], _("Soldiers"), 1, MAX_SOLDIERS),
+        missions=rule.missions,
+        trained=not rule.untrained,
+    )
+    return name[0].upper() + name[1:], strength
+
+
+def _troop_kind(glossary: Glossary, name: str, text: str) -> TroopKind:
+    if not glossary.kind(name) and (spare := glossary.words_beside_a_type(name)):
         raise Refusal(
             _(
                 'In "{text}", "{words}" is not understood. After the type come at most one ranged '
                 "training and one quality; see them with: campaign rules show",
                 text=excerpt(text),
-                words=" ".join(unknown),
+                words=spare,
             )
         )
-    terms.check_ranged(rules, type_id, ranged)
-    rule = rules.qualities[quality or _average_quality(rules)]
-    strength = Strength(
-        type=type_id,
-        ranged=ranged,
-        soldiers=read_count(parts[1], _("Soldiers"), 1, MAX_SOLDIERS),
-        missions=rule.missions,
-        trained=not rule.untrained,
-    )
-    return strength, name[0].upper() + name[1:]
-
-
-def _average_quality(rules: Rules) -> str:
-    trained = (key for _missions, key in ladder(rules))
-    return min(trained, key=lambda key: abs(rules.qualities[key].percent))
-
-
-def _stems(text: str) -> list[tuple[str, str]]:
-    return [(word, terms.stem(word)) for word in terms.term_key(text).split()]
-
-
-def _take(words: list[tuple[str, str]], spellings: dict[str, str]) -> str | None:
-    """Removes the longest term found among the words, and gives its id."""
-    stems = [stem for _word, stem in words]
-    for spelling in sorted(spellings, key=len, reverse=True):
-        wanted = [stem for _word, stem in _stems(spelling)]
-        for at in range(len(stems)):
-            if stems[at : at + len(wanted)] == wanted:
-                del words[at : at + len(wanted)]
-                return spellings[spelling]
-    return None
+    return terms.find_troop(glossary.rules, name)

@@ -1,35 +1,17 @@
 """Types, trainings, qualities, ranks and conditions, by id or by their name in either language."""
 
-import re
 from collections.abc import Mapping
 
 from campaign.errors import Refusal
 from campaign.i18n import _, alternatives
+from campaign.rules.glossary import Glossary, Meaning, TroopKind, spellings
 from campaign.rules.ruleset import Rules, Term
 from campaign.text import excerpt, fold, not_found
-
-
-def term_key(text: str) -> str:
-    return fold(text.replace("-", " ").replace("_", " "))
-
-
-def stem(word: str) -> str:
-    """A folded word without its plural or gender: `veteranas` is `veteran`."""
-    root = re.sub(r"[aeo]?s?$", "", word) or word
-    return "ligeir" if root == "lev" else root  # Most Brazilians say "cavalaria leve".
+from campaign.vocabulary import stem, term_key
 
 
 def means_none(typed: str) -> bool:
     return term_key(typed) in ("", "none", "nenhum", "nenhuma")
-
-
-def spellings(terms: Mapping[str, Term]) -> dict[str, str]:
-    """Each term's id, under every folded form that names it."""
-    return {
-        term_key(spelling): term_id
-        for term_id, term in terms.items()
-        for spelling in (term.name.en, term.name.pt_br, term_id)
-    }
 
 
 def term_name(terms: Mapping[str, Term], term_id: str) -> str:
@@ -37,23 +19,52 @@ def term_name(terms: Mapping[str, Term], term_id: str) -> str:
     return str(terms[term_id].name) if term_id in terms else term_id
 
 
+def find_troop(rules: Rules, typed: str) -> TroopKind:
+    """A type, with the training and the quality that the same words name, if any."""
+    if kind := Glossary(rules).kind(typed):
+        return kind
+    missing = _('There is no troop type "{name}".', name=excerpt(typed))
+    return TroopKind(_find(rules.types, typed, missing), None, None)
+
+
 def find_type(rules: Rules, typed: str) -> str:
-    return _find(rules.types, typed, _('There is no troop type "{name}".', name=excerpt(typed)))
+    kind = find_troop(rules, typed)
+    if kind.ranged or kind.quality:
+        raise Refusal(
+            _(
+                '"{name}" says more than a type. Give the type alone: {type}.',
+                name=excerpt(typed),
+                type=rules.types[kind.type].name,
+            )
+        )
+    return kind.type
 
 
 def find_ranged(rules: Rules, typed: str) -> str | None:
     if means_none(typed):
         return None
+    if meaning := Glossary(rules).training(typed):
+        return meaning.ranged
     missing = _('There is no ranged training "{name}".', name=excerpt(typed))
     return _find(rules.ranged, typed, missing)
 
 
 def find_quality(rules: Rules, typed: str) -> str:
-    return _find(rules.qualities, typed, _('There is no quality "{name}".', name=excerpt(typed)))
+    missing = _('There is no quality "{name}".', name=excerpt(typed))
+    return Glossary(rules).quality(typed) or _find(rules.qualities, typed, missing)
 
 
 def find_rank(rules: Rules, typed: str) -> str:
-    return _find(rules.ranks, typed, _('There is no rank "{name}".', name=excerpt(typed)))
+    missing = _('There is no rank "{name}".', name=excerpt(typed))
+    return Glossary(rules).rank(typed) or _find(rules.ranks, typed, missing)
+
+
+def find_meaning(rules: Rules, typed: str) -> str:
+    """What one of the GM's own words is said to mean, in the form that the rules keep."""
+    meaning = Glossary(rules).meaning(typed) or Meaning(*find_troop(rules, typed))
+    if meaning.type:
+        check_ranged(rules, meaning.type, meaning.ranged)
+    return str(meaning)
 
 
 def find_condition(rules: Rules, typed: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from campaign.records.sheets import FIELDS, Kind
 from campaign.rules.forces import TRAITS
+from campaign.rules.glossary import Glossary
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Cells
 
@@ -106,21 +107,25 @@ def with_second_row(upper: Cells, lower: Cells) -> Cells | None:
     return joined
 
 
-def with_columns_guessed(
-    table: Table, rows: Sequence[Cells], glossary: vocabulary.Glossary
-) -> Table:
+def with_columns_guessed(table: Table, rows: Sequence[Cells], glossary: Glossary) -> Table:
     """Whatever its header, a column of nothing but trainings, or qualities, is that."""
     columns, unread = dict(table.columns), dict(table.unread)
     used = {*columns.values(), *unread}
     units = [row for row in rows if columns.get("soldiers", 0) in row and len(row) > 2]
     for column in range(min(used), max(used) + 2) if table.kind == "unit" else ():
         texts = {str(row[column]) for row in units if column in row} - {unread.get(column)}
-        fields = {glossary.field_of(it) for it in texts if not vocabulary.is_nothing(it)}
+        fields = {_field_of(glossary, it) for it in texts if not vocabulary.is_nothing(it)}
         field = fields.pop() if len(fields) == 1 else None
         if field and field not in columns and column not in columns.values():
             columns[field] = column
             unread.pop(column, None)
     return replace(table, columns=columns, unread=unread)
+
+
+def _field_of(glossary: Glossary, text: str) -> str | None:
+    if (meaning := glossary.training(text)) and meaning.ranged:
+        return "ranged"
+    return "quality" if glossary.quality(text) else None
 
 
 def _neighbour(cells: Cells) -> int | None:

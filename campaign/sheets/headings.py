@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from campaign.i18n import _
 from campaign.records.sheets import Remark
+from campaign.rules.glossary import Glossary
 from campaign.sheets import vocabulary
 from campaign.sheets.entries import Layout
 from campaign.text import excerpt, fold
@@ -40,13 +41,13 @@ def could_name_army(text: str) -> bool:
 def read_headings(
     layout: Layout,
     lines: Sequence[Line],
-    glossary: vocabulary.Glossary,
+    glossary: Glossary,
     armies: Collection[str],
     titles_are_armies: bool,
 ) -> None:
     """Gives an army to the entries that no column gave one, and lists the other lines."""
     sure = {it for it in lines if fold(it.army) in armies or vocabulary.labelled_army(it.text)}
-    likely = [it for it in lines if could_name_army(it.text) and not glossary.is_section(it.army)]
+    likely = [it for it in lines if could_name_army(it.text) and not _is_section(glossary, it.army)]
     nearest = _one_for_each_place(layout, likely) | _one_for_each_place(
         layout, [it for it in lines if it in sure]
     )
@@ -63,6 +64,10 @@ def read_headings(
             layout.remarks.append(Remark("army-heading", line.where, {"text": excerpt(line.army)}))
         elif line.text not in named:
             layout.remarks.append(Remark("skipped-row", line.where, {"text": excerpt(line.text)}))
+
+
+def _is_section(glossary: Glossary, text: str) -> bool:
+    return vocabulary.is_section(text) or bool(glossary.kind(text) or glossary.training(text))
 
 
 def _one_for_each_place(layout: Layout, lines: Sequence[Line]) -> dict[int, Line]:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from campaign.i18n import _
 from campaign.records.sheets import Remark, Stamp, address
+from campaign.rules.glossary import Glossary
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Cells, Fault, Sheet, Value
 from campaign.sheets.entries import Entry, Layout
@@ -28,7 +29,7 @@ _DITTO = ('"', "〃", "idem", "-", "–", "—")
 _ROWS_TO_GUESS_FROM = 50
 
 
-def lay_out(sheet: Sheet, glossary: vocabulary.Glossary, armies: Collection[str]) -> Layout:
+def lay_out(sheet: Sheet, glossary: Glossary, armies: Collection[str]) -> Layout:
     """`armies` are the folded names that the campaign knows."""
     return _Scan(sheet, glossary, armies).run()
 
@@ -45,7 +46,7 @@ def _fill_merges(sheet: Sheet) -> set[tuple[int, int]]:
 
 
 class _Scan:
-    def __init__(self, sheet: Sheet, glossary: vocabulary.Glossary, armies: Collection[str]):
+    def __init__(self, sheet: Sheet, glossary: Glossary, armies: Collection[str]):
         self._sheet = sheet
         self._merged = _fill_merges(sheet)
         self._rows = {

@@ -8,6 +8,7 @@ from pathlib import Path
 from campaign.errors import Refusal
 from campaign.i18n import _, every_language
 from campaign.records.sheets import Remark, SheetRoster, SheetRow, address
+from campaign.rules.glossary import Glossary
 from campaign.rules.ruleset import Rules
 from campaign.sheets import stamps, vocabulary
 from campaign.sheets.cells import MAX_ROWS, Sheet, too_many_rows
@@ -38,7 +39,7 @@ def read_roster(
     )
     if opening.is_open_elsewhere(path):
         roster.remarks.append(Remark("open-elsewhere", path.name))
-    glossary = vocabulary.Glossary(rules)
+    glossary = Glossary(rules)
     known = {fold(name) for name in (*armies, army) if name}
     layout = _lay_out_all(roster, sheets, glossary, known, army)
     if sum(entry.table.kind != "army" for entry in layout.entries) > MAX_ROWS:
@@ -64,7 +65,7 @@ def read_roster(
 def _lay_out_all(
     roster: SheetRoster,
     sheets: list[Sheet],
-    glossary: vocabulary.Glossary,
+    glossary: Glossary,
     known: Collection[str],
     army: str | None,
 ) -> Layout:
@@ -104,7 +105,7 @@ def _lay_out_all(
     return whole
 
 
-def _is_roster(layout: Layout, glossary: vocabulary.Glossary) -> bool:
+def _is_roster(layout: Layout, glossary: Glossary) -> bool:
     """A list of treasure also has names, types and quantities, but no troop among them."""
     return bool(layout.stamps) or any(
         entry.table.kind != "unit"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from campaign.counts import parse_whole
+from campaign.rules.glossary import Glossary
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Cells, Value
 from campaign.sheets.headers import Table
@@ -14,7 +15,7 @@ Role = Literal["entry", "total", "heading", "remark", "blank"]
 class RowSorter:
     """Sorts the rows of one sheet, which it must be shown in order."""
 
-    def __init__(self, glossary: vocabulary.Glossary) -> None:
+    def __init__(self, glossary: Glossary) -> None:
         self._glossary = glossary
         self._last_entry = 0
         self._block_soldiers = self._all_soldiers = 0

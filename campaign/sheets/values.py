@@ -23,7 +23,9 @@ from campaign.records.sheets import (
     Values,
     count_limits,
 )
+from campaign.rules import terms
 from campaign.rules.forces import TRAITS
+from campaign.rules.glossary import Glossary
 from campaign.rules.power import Strength, power_of, quality_of
 from campaign.rules.traits import Trait
 from campaign.sheets import vocabulary
@@ -42,7 +44,7 @@ _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+?0?\d")
 class ValueReader:
     """Adds each entry to a roster as a row, and whatever is wrong with it as problems."""
 
-    def __init__(self, roster: SheetRoster, glossary: vocabulary.Glossary) -> None:
+    def __init__(self, roster: SheetRoster, glossary: Glossary) -> None:
         self._roster = roster
         self._rules = rules = roster.rules
         self._glossary = glossary
@@ -54,10 +56,10 @@ class ValueReader:
             **dict.fromkeys(FLAGS, _truth),
             **dict.fromkeys(TRAITS, lambda it: str(Trait.parse(_text(it)))),
             "faction": lambda it: clean_line(_text(it)),
-            "type": lambda it: glossary.troop(_text(it)),
-            "ranged": lambda it: glossary.ranged(_text(it)),
-            "quality": lambda it: glossary.quality(_text(it)),
-            "rank": lambda it: glossary.rank(_text(it)),
+            "type": lambda it: terms.find_troop(rules, _text(it)),
+            "ranged": lambda it: terms.find_ranged(rules, _text(it)),
+            "quality": lambda it: terms.find_quality(rules, _text(it)),
+            "rank": lambda it: terms.find_rank(rules, _text(it)),
             **{
                 field: partial(_count, field_label(field), *limits)
                 for field, limits in count_limits(rules).items()

@@ -1,7 +1,8 @@
 import pytest
 
 from campaign.errors import Refusal
-from campaign.rules.notation import parse_condition, parse_passing_foe, parse_skill
+from campaign.rules.glossary import Glossary
+from campaign.rules.notation import parse_condition, parse_passing_foe, parse_skill, parse_troops
 from tests.support.field import character
 
 
@@ -77,3 +78,34 @@ def test_what_is_no_condition_is_refused(rules, typed):
 def test_a_skill(rules, typed, skill):
     found = parse_skill(rules, character(shooting="d8"), typed)
     assert f"{found.name} {found.trait}" == skill
+
+
+def test_a_list_of_troops_is_named_by_type(rules):
+    troops = parse_troops(rules, "1500 infantaria pesada experiente, 200 cav. leve; 5 light horse")
+    assert [(name, it.soldiers, it.type, it.missions) for name, it in troops] == [
+        ("Heavy Infantry", 1500, "heavy-infantry", 6),
+        ("Light Cavalry", 200, "light-cavalry", 4),
+        ("Light Cavalry (2)", 5, "light-cavalry", 4),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "kind"),
+    [
+        ("cav. pesada", ("heavy-cavalry", None, None)),
+        ("catapults", ("siege-engine", None, None)),
+        ("light infantry irregular", ("light-infantry", None, "irregular")),
+        ("infantaria pesada média", ("heavy-infantry", None, "average")),
+        ("Infantaria Média [4] Fundeiro [+1]", ("medium-infantry", "slinger", None)),
+        ("Infantaria Média [40]", None),
+        ("besteiros", ("light-infantry", "archer", None)),
+        ("Veteran Orcs with longbows", ("light-infantry", "expert-archer", "veteran")),
+        ("Medium Orcs", None),
+        ("light cavalry with muskets", ("light-cavalry", "archer", None)),
+        ("Ghosts", None),
+    ],
+)
+def test_one_vocabulary_with_the_campaigns_own_words(rules, typed, kind):
+    words = {"Besteiro": "light-infantry archer", "Orc": "light-infantry", "Musket": "archer"}
+    own = rules.model_copy(update={"words": words | {"Ghosts": "a-type-since-dropped"}})
+    assert Glossary(own).kind(typed) == kind

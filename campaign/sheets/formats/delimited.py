@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from campaign.decoding import decode
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.sheets.cells import Sheet, check_rows
-from campaign.sheets.formats.encodings import decode
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)

@@ -16,3 +16,15 @@ class ImportBaseline(Row, table=True):
     subject_uid: str
     cells: str
     """JSON: each field as it was read."""
+
+
+class ColumnAnswerRow(Row, table=True):
+    """Which column the GM said that a field is in. It holds wherever the same headers meet."""
+
+    __tablename__ = "column_answer"
+
+    field: str
+    among: str
+    """JSON: the headers that the choice was made among."""
+    chosen: str
+    """JSON: the headers to read, which multiply if there are several."""

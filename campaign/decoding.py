@@ -1,8 +1,9 @@
-"""Finding out how a text file is encoded."""
+"""The one decoder of bytes to text, for rosters, rules files and piped input."""
 
 import codecs
 import re
 from contextlib import suppress
+from itertools import islice
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -14,10 +15,11 @@ _MARKS = (
 _LEGACY = ("cp1252", "mac_roman", "cp850")
 _LIKELY = re.compile("[áàâãçéêíóôõúüñ]|(?<![a-z])[ÁÀÂÃÇÉÊÍÓÔÕÚ]|(?<=[0-9Nn])[ºª°]")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x19]")
+_LINES_TO_WEIGH = 2000
 
 
 def decode(content: bytes) -> str | None:
-    """None if it is no text at all."""
+    """The text, in whichever encoding it was saved; None if it is no text at all."""
     try:
         text = content.decode(wide) if (wide := _wide_encoding(content)) else _narrow(content)
     except UnicodeDecodeError:
@@ -41,7 +43,7 @@ def _narrow(content: bytes) -> str:
     with suppress(UnicodeDecodeError):
         return _repaired(content.decode("utf-8-sig"))
     lines = content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-    sample = b"".join(line for line in lines[:2000] if _as_utf8(line) is None)
+    sample = b"".join(islice((line for line in lines if _as_utf8(line) is None), _LINES_TO_WEIGH))
     legacy = max(_LEGACY, key=lambda name: len(_LIKELY.findall(sample.decode(name, "replace"))))
     return "".join(_as_utf8(line) or line.decode(legacy) for line in lines)
 
