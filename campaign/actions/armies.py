@@ -1,59 +1,129 @@
-"""Armies."""
+"""Armies and factions."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from campaign.records.roster import ArmyRecord, ArmySummary, Roster
-from campaign.store import roster
+from campaign.actions.fields import Typed, describe_edit, read_fields, set_article
+from campaign.actions.heraldry import read_heraldry
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.records.fields import values_of
+from campaign.records.roster import ArmyRecord, ArmySummary, FactionRecord, Roster
+from campaign.store import names, roster
+from campaign.store.factions import ensure_faction, faction_named
 from campaign.store.file import Campaign
-from campaign.store.service import alter_unit
-from campaign.store.tables.roster import Army, Hero, Named, Unit
-from campaign.store.transaction import Change, Reading, changing, reading
-from campaign.text import clean_line, clean_notes, fold
+from campaign.store.service import alter_hero, alter_unit, raise_hero, raise_unit
+from campaign.store.tables.roster import Army, Faction, Hero, Unit
+from campaign.store.transaction import Change, changing, reading
+from campaign.text import clean_name, fold
+
+ArmyFields = dict[str, Any]
+_OF_A_FACTION = {"colour", "arms", "article"}
 
 
-@dataclass(frozen=True, kw_only=True)
-class ArmyFields:
-    """What the GM typed; None leaves a field as it is."""
-
-    faction: str | None = None
-    notes: str | None = None
-    secret: str | None = None
-
-
-def add_army(campaign: Campaign, name: str, fields: ArmyFields) -> ArmyRecord:
+def add_army(campaign: Campaign, name: str, typed: Typed, troops: Sequence[str] = ()) -> ArmyRecord:
+    """Each of `troops` is a list such as "300 light infantry, 20 heavy cavalry veteran"."""
     with changing(campaign, "army.add") as tx:
-        army = Army(**roster.free_name(name, roster.army_named(tx, name)), **_values(tx, fields))
-        tx.add(army)
-        tx.describe(army=army.name)
+        army = _new_army(tx, name, {})
+        _alter(tx, army, typed, {})
+        if troops:
+            _raise_troops(tx, army, "; ".join(troops))
+        return roster.army_record(tx, army)
+
+
+def copy_army(campaign: Campaign, source_name: str, name: str) -> ArmyRecord:
+    """Like units and leaders, with no past, wounds or secrets. No player's hero is copied."""
+    with changing(campaign, "army.copy") as tx:
+        source = names.find_army(tx, source_name)
+        army = _new_army(tx, name, {"notes": source.notes, "conditions": source.conditions})
+        _alter(tx, army, {"faction": source.faction}, {})
+        for unit in names.members(tx, Unit, source):
+            values = values_of(unit, "unit", army_id=army.id, secret="")
+            raise_unit(tx, Unit(**values, **names.free_name(unit.name, None)))
+        for hero in names.members(tx, Hero, source):
+            if not hero.player and hero.state == "active":
+                values = values_of(hero, "hero", army_id=army.id, secret="", wounds=0, fatigue=0)
+                naming = names.free_name(hero.name, None)
+                raise_hero(tx, Hero(**values, **naming, conditions=hero.conditions))
+        tx.describe(other=source.name)
         return roster.army_record(tx, army)
 
 
 def edit_army(
-    campaign: Campaign, name: str, new_name: str | None, fields: ArmyFields
+    campaign: Campaign, name: str, new_name: str | None, typed: Typed
 ) -> tuple[ArmyRecord, ArmyRecord]:
     """Gives the army before and after."""
     with changing(campaign, "army.edit") as tx:
-        army = roster.find_army(tx, name)
+        army = names.find_army(tx, name)
         before = roster.army_record(tx, army)
-        values = _values(tx, fields, army)
+        naming: dict[str, Any] = {}
         if new_name is not None:
-            values |= roster.free_name(new_name, roster.army_named(tx, new_name), army)
-        describe_edit(tx, army, values)
-        army.sqlmodel_update(values)
+            naming = names.free_name(new_name, names.army_named(tx, new_name), army)
+        _alter(tx, army, typed, naming, describe=True)
         tx.describe(army=army.name)
         return before, roster.army_record(tx, army)
+
+
+def edit_faction(
+    campaign: Campaign, name: str, new_name: str | None, typed: Typed
+) -> tuple[FactionRecord, FactionRecord]:
+    """Gives the faction before and after."""
+    with changing(campaign, "faction.edit") as tx:
+        title, armies = names.find_armies(tx, name)
+        if any(value not in (None, ()) for it, value in typed.items() if it not in _OF_A_FACTION):
+            raise Refusal(
+                _(
+                    '"{name}" is a faction, which has only a name, an article, a colour and a '
+                    "coat of arms. For anything else, name one of its armies.",
+                    name=title,
+                )
+            )
+        faction = faction_named(tx, ensure_faction(tx, title))
+        assert faction
+        before = _faction_record(faction)
+        faction.sqlmodel_update(read_heraldry(tx, typed))
+        if new_name is not None:
+            if faction_named(tx, new_name) not in (None, faction):
+                raise Refusal(
+                    _('The name "{name}" is already in use. Choose another.', name=new_name)
+                )
+            faction.name = clean_name(new_name)
+            faction.name_key = fold(faction.name)
+            for army in armies:
+                army.faction = faction.name
+        set_article(tx, faction.name, typed.get("article"))
+        tx.describe(faction=faction.name)
+        return before, _faction_record(faction)
+
+
+def merge_armies(campaign: Campaign, name: str, other_name: str) -> tuple[ArmyRecord, ArmyRecord]:
+    """The other joins the first. Gives the first, and the other as it was."""
+    with changing(campaign, "army.merge") as tx:
+        army, other = names.find_army(tx, name), names.find_army(tx, other_name, whole=True)
+        if army.id == other.id:
+            raise Refusal(_("An army cannot join itself. Name two different armies."))
+        record = roster.army_record(tx, other)
+        has_commander = any(hero.commander for hero in names.members(tx, Hero, army))
+        for unit in names.members(tx, Unit, other):
+            alter_unit(tx, unit, "moved", _joining(tx, unit, army, other))
+        for hero in names.members(tx, Hero, other):
+            command = {"commander": hero.commander and not has_commander}
+            alter_hero(tx, hero, "moved", _joining(tx, hero, army, other) | command)
+        other.gone, other.merged_into = "merged", army.id
+        tx.describe(army=army.name, other=other.name)
+        return roster.army_record(tx, army), record
 
 
 def remove_army(campaign: Campaign, name: str) -> ArmyRecord:
     """Its units and heroes go with it. Gives the army as it was."""
     with changing(campaign, "army.remove") as tx:
-        army = roster.find_army(tx, name)
+        army = names.find_army(tx, name, whole=True)
         record = roster.army_record(tx, army)
-        for unit in roster.members(tx, Unit, army):
+        for unit in names.members(tx, Unit, army):
             alter_unit(tx, unit, "removed", {"gone": "removed"})
-        for hero in roster.members(tx, Hero, army):
-            hero.gone = "removed"
+        for hero in names.members(tx, Hero, army):
+            alter_hero(tx, hero, "removed", {"gone": "removed"})
         army.gone = "removed"
         tx.describe(army=army.name)
         return record
@@ -64,34 +134,62 @@ def list_armies(campaign: Campaign) -> list[ArmySummary]:
         return roster.army_summaries(tx)
 
 
-def get_roster(campaign: Campaign, army: str | None = None) -> Roster:
-    """One army, or all of them."""
+def get_roster(campaign: Campaign, name: str | None = None) -> Roster:
+    """One army, those of a faction, or all of them."""
     with reading(campaign) as tx:
-        chosen = roster.living_armies(tx) if army is None else [roster.find_army(tx, army)]
-        return roster.roster(tx, chosen)
+        if name is None:
+            return roster.roster(tx, names.living_armies(tx))
+        title, armies = names.find_armies(tx, name)
+        return replace(
+            roster.roster(tx, armies), faction=None if _is_army(title, armies) else title
+        )
 
 
-def notes_given(notes: str | None, secret: str | None) -> dict[str, str]:
-    given = {"notes": notes, "secret": secret}
-    return {field: clean_notes(text) for field, text in given.items() if text is not None}
+def is_faction(campaign: Campaign, name: str) -> bool:
+    with reading(campaign) as tx:
+        return not _is_army(*names.find_armies(tx, name))
 
 
-def describe_edit(tx: Change, row: Named, values: dict[str, Any]) -> None:
-    """Notes in the log each field that is about to change, as [old, new]; but no note's text."""
-    tx.describe(
-        changes={
-            field: None if field in ("notes", "secret") else [getattr(row, field), value]
-            for field, value in values.items()
-            if field != "name_key" and getattr(row, field) != value
-        }
-    )
+def _is_army(title: str, armies: Sequence[Army]) -> bool:
+    return armies[0].name == title
 
 
-def _values(tx: Reading, fields: ArmyFields, army: Army | None = None) -> dict[str, Any]:
-    values = notes_given(fields.notes, fields.secret)
-    if fields.faction is not None:
-        # A faction keeps the spelling that its other armies already use.
-        others = (other.faction for other in roster.living_armies(tx) if other is not army)
-        faction = clean_line(fields.faction)
-        values["faction"] = next((it for it in others if fold(it) == fold(faction)), faction)
-    return values
+def _new_army(tx: Change, name: str, values: dict[str, Any]) -> Army:
+    army = Army(**names.free_name(name, names.army_named(tx, name)), **values)
+    tx.add(army)
+    tx.describe(army=army.name)
+    return army
+
+
+def _alter(
+    tx: Change, army: Army, typed: Typed, naming: dict[str, Any], describe: bool = False
+) -> None:
+    values = read_fields(tx.rules, "army", typed) | read_heraldry(tx, typed) | naming
+    if "faction" in values:
+        values["faction"] = ensure_faction(tx, values["faction"], army)
+    if describe:
+        describe_edit(tx, army, values)
+    army.sqlmodel_update(values)
+    set_article(tx, army.name, typed.get("article"))
+
+
+def _raise_troops(tx: Change, army: Army, listing: str) -> None:
+    from campaign.rules.notation import parse_passing_foe
+
+    for troop in parse_passing_foe(tx.rules, f"x:{listing}")[1]:
+        naming = names.free_name(troop.name, names.member_named(tx, Unit, army, troop.name))
+        raise_unit(tx, Unit(army_id=army.id, **naming, **vars(roster.strength_of(troop))))
+
+
+def _joining(tx: Change, member: names.Member, army: Army, former: Army) -> dict[str, Any]:
+    """Where its name is taken in the new army, it adds that of its former one."""
+    name, number = member.name, 0
+    while names.member_named(tx, type(member), army, name):
+        number += 1
+        suffix = former.name[:40] + f" {number}" * (number > 1)
+        name = f"{member.name[:150]} ({suffix})"
+    return names.transfer(tx, member, army, name)
+
+
+def _faction_record(faction: Faction) -> FactionRecord:
+    return FactionRecord(name=faction.name, colour=faction.colour, arms=faction.arms)

@@ -1,98 +1,92 @@
 """Heroes and commanders."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from campaign.actions.armies import describe_edit, notes_given
-from campaign.counts import MAX_BENNIES, MAX_TOUGHNESS, read_count
+from campaign.actions.fields import Typed, describe_edit, read_fields, set_article
+from campaign.counts import read_count
 from campaign.i18n import _
+from campaign.records.fields import MAX_FATIGUE
 from campaign.records.roster import HeroChange, HeroRecord
-from campaign.rules import terms
-from campaign.rules.forces import TRAITS, falls_at
+from campaign.rules.forces import falls_at
 from campaign.rules.ruleset import Rules
-from campaign.rules.traits import Trait
-from campaign.store import roster
+from campaign.store import names, roster, service
 from campaign.store.file import Campaign
 from campaign.store.tables.roster import Army, Hero
-from campaign.store.transaction import Change, changing, reading
+from campaign.store.transaction import Change, Reading, changing, reading
+from campaign.text import fitting, fold
+
+HeroFields = dict[str, Any]
 
 
-@dataclass(frozen=True, kw_only=True)
-class HeroFields:
-    """What the GM typed; None leaves a field as it is, and "none" clears one that may be empty."""
-
-    commander: bool | None = None
-    player: bool | None = None
-    wild_card: bool | None = None
-    rank: str | None = None
-    battle: str | None = None
-    spirit: str | None = None
-    vigor: str | None = None
-    fighting: str | None = None
-    shooting: str | None = None
-    arcane: str | None = None
-    toughness: str | None = None
-    bennies: str | int | None = None
-    wounds: str | int | None = None
-    notes: str | None = None
-    secret: str | None = None
-
-
-def add_hero(campaign: Campaign, army_name: str, name: str, fields: HeroFields) -> HeroChange:
+def add_hero(campaign: Campaign, army_name: str, name: str, typed: Typed) -> HeroChange:
     with changing(campaign, "hero.add") as tx:
-        army = roster.find_army(tx, army_name)
-        naming = roster.free_name(name, roster.member_named(tx, Hero, army, name))
-        values = new_hero_values(tx.rules) | _values(tx.rules, fields, wild_card=True)
-        relieved = relieve_commander(tx, army) if fields.commander else None
+        army = names.find_army(tx, army_name)
+        naming = names.free_name(name, names.member_named(tx, Hero, army, name))
+        values = new_hero_values(tx.rules) | _values(tx.rules, typed, wild_card=True)
+        relieved = _relieve_commander(tx, army) if values.get("commander") else None
         hero = Hero(army_id=army.id, **naming, **values)
-        tx.add(hero)
+        set_article(tx, hero.name, typed.get("gender"))
         tx.describe(army=army.name, hero=hero.name)
-        return HeroChange(None, roster.hero_record(tx.rules, army, hero), relieved)
+        return HeroChange(None, service.raise_hero(tx, hero), relieved)
 
 
 def edit_hero(
-    campaign: Campaign, army_name: str, name: str, new_name: str | None, fields: HeroFields
+    campaign: Campaign, army_name: str | None, name: str, new_name: str | None, typed: Typed
 ) -> HeroChange:
     with changing(campaign, "hero.edit") as tx:
-        army = roster.find_army(tx, army_name)
-        hero = roster.find_hero(tx, army, name)
-        values = _values(tx.rules, fields, hero.wild_card)
-        if fields.wild_card is False:
+        hero = _subject(tx, army_name, name)
+        army, values = tx.army(hero.army_id), _values(tx.rules, typed, hero.wild_card)
+        if values.get("wild_card") is False:
             values.setdefault("wounds", min(hero.wounds, falls_at(tx.rules, wild_card=False)))
         if new_name is not None:
-            values |= roster.free_name(
-                new_name, roster.member_named(tx, Hero, army, new_name), hero
-            )
-        relieved = relieve_commander(tx, army) if fields.commander and not hero.commander else None
+            values |= names.free_name(new_name, names.member_named(tx, Hero, army, new_name), hero)
+        takes_command = values.get("commander") and not hero.commander
+        relieved = _relieve_commander(tx, army) if takes_command else None
         describe_edit(tx, hero, values)
-        change = alter_hero(tx, hero, values)
-        tx.describe(army=army.name, hero=hero.name)
+        change = service.alter_hero(tx, hero, "edited", values)
+        set_article(tx, hero.name, typed.get("gender"))
+        tx.describe(hero=hero.name)
         return replace(change, relieved=relieved)
 
 
 def heal_heroes(
-    campaign: Campaign, army_name: str, name: str | None = None, wounds: str | int | None = None
+    campaign: Campaign,
+    army_name: str,
+    name: str | None = None,
+    wounds: str | int | None = None,
+    fatigue: str | int | None = None,
 ) -> list[HeroChange]:
-    """One hero or the whole army, of that many wounds each or of all. Gives those who had any."""
+    """Of that many wounds and levels of Fatigue each; with neither, of all. Gives those healed.
+
+    With no `name`, `army_name` is an army, a faction or, failing those, a hero.
+    """
     with changing(campaign, "hero.heal") as tx:
-        army = roster.find_army(tx, army_name)
-        heroes = (
-            roster.members(tx, Hero, army) if name is None else [roster.find_hero(tx, army, name)]
-        )
-        most = falls_at(tx.rules, wild_card=True)
-        healed = None if wounds is None else read_count(wounds, _("Wounds"), 1, most)
-        changes = [
-            alter_hero(tx, hero, {"wounds": max(hero.wounds - healed, 0) if healed else 0})
-            for hero in heroes
-            if hero.wounds
-        ]
-        tx.describe(army=army.name, heroes=[change.after.name for change in changes])
+        title, heroes = _patients(tx, army_name, name)
+        limits = {"wounds": falls_at(tx.rules, wild_card=True), "fatigue": MAX_FATIGUE}
+        healing = {
+            field: read_count(typed, label, 1, limits[field])
+            for field, label, typed in (
+                ("wounds", _("Wounds"), wounds),
+                ("fatigue", _("Fatigue"), fatigue),
+            )
+            if typed is not None
+        }
+        changes = []
+        for hero in heroes:
+            left = {
+                field: max(getattr(hero, field) - healing[field], 0) if healing else 0
+                for field in healing or limits
+            }
+            if any(getattr(hero, field) for field in left):
+                changes.append(service.alter_hero(tx, hero, "healed", left))
+        tx.describe(army=title, heroes=[change.after.name for change in changes])
         return changes
 
 
 def move_hero(
     campaign: Campaign,
-    army_name: str,
+    army_name: str | None,
     name: str,
     to: str,
     new_name: str | None = None,
@@ -100,35 +94,28 @@ def move_hero(
 ) -> HeroChange:
     """A commander leaves the command behind, and takes up the new army's only if told to."""
     with changing(campaign, "hero.move") as tx:
-        army = roster.find_army(tx, army_name)
-        hero = roster.find_hero(tx, army, name)
-        destination = roster.find_army(tx, to)
-        values = roster.transfer(tx, hero, destination, new_name) | {"commander": commander}
-        relieved = relieve_commander(tx, destination) if commander else None
-        tx.describe(army=army.name, hero=hero.name, to=destination.name)
-        return replace(alter_hero(tx, hero, values), relieved=relieved)
+        hero = _subject(tx, army_name, name)
+        destination = names.find_army(tx, to)
+        values = names.transfer(tx, hero, destination, new_name) | {"commander": commander}
+        relieved = _relieve_commander(tx, destination) if commander else None
+        tx.describe(to=destination.name)
+        return replace(service.alter_hero(tx, hero, "moved", values), relieved=relieved)
 
 
-def remove_hero(campaign: Campaign, army_name: str, name: str) -> HeroRecord:
+def remove_hero(campaign: Campaign, army_name: str | None, name: str) -> HeroRecord:
     with changing(campaign, "hero.remove") as tx:
-        army = roster.find_army(tx, army_name)
-        hero = roster.find_hero(tx, army, name)
-        hero.gone = "removed"
-        tx.describe(army=army.name, hero=hero.name)
-        return roster.hero_record(tx.rules, army, hero)
+        hero = _subject(tx, army_name, name, whole=True)
+        return service.alter_hero(tx, hero, "removed", {"gone": "removed"}).after
 
 
-def get_hero(campaign: Campaign, army_name: str, name: str) -> HeroRecord:
+def get_hero(campaign: Campaign, army_name: str | None, name: str) -> HeroRecord:
     with reading(campaign) as tx:
-        army = roster.find_army(tx, army_name)
-        return roster.hero_record(tx.rules, army, roster.find_hero(tx, army, name))
+        hero = names.find_member(tx, Hero, army_name, name)
+        return roster.hero_record(tx.rules, tx.army(hero.army_id), hero)
 
 
 def alter_hero(tx: Change, hero: Hero, values: dict[str, Any]) -> HeroChange:
-    before = roster.hero_record(tx.rules, tx.army(hero.army_id), hero)
-    army = tx.army(values.get("army_id", hero.army_id))
-    hero.sqlmodel_update(values)
-    return HeroChange(before, roster.hero_record(tx.rules, army, hero))
+    return service.alter_hero(tx, hero, "corrected", values)
 
 
 def new_hero_values(rules: Rules) -> dict[str, Any]:
@@ -136,36 +123,47 @@ def new_hero_values(rules: Rules) -> dict[str, Any]:
     return rules.character.model_dump(include={"rank", "bennies", *traits})
 
 
-def relieve_commander(tx: Change, army: Army) -> str | None:
+def _subject(tx: Change, army_name: str | None, name: str, whole: bool = False) -> Hero:
+    """Finds the hero that a step is about, and names him in the log."""
+    hero = names.find_member(tx, Hero, army_name, name, whole)
+    tx.describe(army=tx.army(hero.army_id).name, hero=hero.name)
+    return hero
+
+
+def _patients(tx: Reading, first: str, name: str | None) -> tuple[str, list[Hero]]:
+    if name is None and not _means_a_hero(tx, first):
+        title, armies = names.find_armies(tx, first)
+        everyone = (hero for army in armies for hero in names.members(tx, Hero, army))
+        return title, [hero for hero in everyone if hero.state != "dead"]
+    hero = names.find_member(tx, Hero, *((None, first) if name is None else (first, name)))
+    return tx.army(hero.army_id).name, [hero]
+
+
+def _means_a_hero(tx: Reading, typed: str) -> bool:
+    """The whole name of an army or a faction goes before any hero's."""
+    titles = (it for army in names.living_armies(tx) for it in (army.name, army.faction))
+    heroes = (hero.name for hero in names.members(tx, Hero))
+    return fold(typed) not in map(fold, titles) and bool(fitting(typed, heroes))
+
+
+def _relieve_commander(tx: Change, army: Army) -> str | None:
     """Makes room for a new commander, and gives the former one's name."""
-    former = next((hero for hero in roster.members(tx, Hero, army) if hero.commander), None)
+    former = next((hero for hero in names.members(tx, Hero, army) if hero.commander), None)
     if not former:
         return None
-    former.commander = False
+    service.alter_hero(tx, former, "edited", {"commander": False})
     tx.session.flush()
     return former.name
 
 
-def _values(rules: Rules, fields: HeroFields, wild_card: bool) -> dict[str, Any]:
-    values: dict[str, Any] = {**notes_given(fields.notes, fields.secret)}
-    for flag in ("commander", "player", "wild_card"):
-        if (value := getattr(fields, flag)) is not None:
-            values[flag] = value
-    for trait in TRAITS:
-        if (text := getattr(fields, trait)) is not None:
-            lacks = trait in ("shooting", "arcane") and terms.means_none(text)
-            values[trait] = None if lacks else str(Trait.parse(text))
-    if fields.rank is not None:
-        values["rank"] = terms.find_rank(rules, fields.rank)
-    if fields.toughness is not None:
-        values["toughness"] = (
-            None
-            if terms.means_none(fields.toughness)
-            else read_count(fields.toughness, _("Toughness"), 1, MAX_TOUGHNESS)
+def _values(rules: Rules, typed: Typed, wild_card: bool) -> dict[str, Any]:
+    values = read_fields(rules, "hero", typed)
+    if "wounds" in values:
+        read_count(
+            values["wounds"], _("Wounds"), 0, falls_at(rules, values.get("wild_card", wild_card))
         )
-    if fields.bennies is not None:
-        values["bennies"] = read_count(fields.bennies, _("Bennies"), 0, MAX_BENNIES)
-    if fields.wounds is not None:
-        most = falls_at(rules, values.get("wild_card", wild_card))
-        values["wounds"] = read_count(fields.wounds, _("Wounds"), 0, most)
+    if values.get("played_by"):
+        values.setdefault("player", True)
+    if values.get("state") in ("dead", "retired"):
+        values["commander"] = False
     return values

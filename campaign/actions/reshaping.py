@@ -4,27 +4,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from campaign.actions.units import subject_unit
 from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS, read_count
 from campaign.errors import Refusal
 from campaign.i18n import _
+from campaign.records.fields import values_of
 from campaign.records.roster import UnitChange, UnitRecord
 from campaign.rules.power import Strength
 from campaign.rules.reshaping import mean_missions, mostly_trained
-from campaign.store import roster
+from campaign.store import names, roster
 from campaign.store.file import Campaign
 from campaign.store.service import alter_unit, raise_unit
-from campaign.store.tables.roster import Army, Unit
-from campaign.store.transaction import Change, changing
+from campaign.store.tables.roster import Unit
+from campaign.store.transaction import changing
 from campaign.text import clean_line
 from campaign.wording import labels
 
 
 def split_unit(
-    campaign: Campaign, army_name: str, name: str, soldiers: str | int, new_name: str
+    campaign: Campaign, army_name: str | None, name: str, soldiers: str | int, new_name: str
 ) -> tuple[UnitChange, UnitRecord]:
     """Gives what is left of the unit, and the new one."""
     with changing(campaign, "unit.split") as tx:
-        army, unit = _subject(tx, army_name, name)
+        unit = subject_unit(tx, army_name, name)
+        army = tx.army(unit.army_id)
         if unit.soldiers < 2:
             raise Refusal(
                 _("{unit} has too few soldiers to split. Reinforce it first.", unit=unit.name)
@@ -32,8 +35,8 @@ def split_unit(
         leaving = read_count(soldiers, _("Soldiers"), 1, unit.soldiers - 1)
         part = Unit(
             army_id=army.id,
-            **roster.free_name(new_name, roster.member_named(tx, Unit, army, new_name)),
-            **vars(replace(roster.strength_of(unit), soldiers=leaving)),
+            **names.free_name(new_name, names.member_named(tx, Unit, army, new_name)),
+            **values_of(unit, "unit", soldiers=leaving, notes="", secret=""),
         )
         detached = raise_unit(tx, part, "detached", related_unit_id=unit.id)
         tx.describe(other=part.name, soldiers=leaving)
@@ -42,12 +45,17 @@ def split_unit(
 
 
 def merge_units(
-    campaign: Campaign, army_name: str, name: str, other_name: str, keep_missions: bool = False
+    campaign: Campaign,
+    army_name: str | None,
+    name: str,
+    other_name: str,
+    keep_missions: bool = False,
 ) -> tuple[UnitChange, UnitRecord]:
     """The other joins the first. Gives the first, and the other as it was."""
     with changing(campaign, "unit.merge") as tx:
-        army, unit = _subject(tx, army_name, name)
-        other = roster.find_unit(tx, army, other_name)
+        unit = subject_unit(tx, army_name, name)
+        army = tx.army(unit.army_id)
+        other = names.find_unit(tx, army, other_name)
         if other is unit:
             raise Refusal(_("{unit} cannot join itself. Name two different units.", unit=unit.name))
         if (unit.type, unit.ranged) != (other.type, other.ranged):
@@ -72,7 +80,7 @@ def merge_units(
 
 def reinforce_unit(
     campaign: Campaign,
-    army_name: str,
+    army_name: str | None,
     name: str,
     soldiers: str | int,
     missions: str | int = 0,
@@ -80,7 +88,7 @@ def reinforce_unit(
 ) -> UnitChange:
     """Raw recruits are as trained as the unit that they join; those with missions always are."""
     with changing(campaign, "unit.reinforce") as tx:
-        _army, unit = _subject(tx, army_name, name)
+        unit = subject_unit(tx, army_name, name)
         own = roster.strength_of(unit)
         count = read_count(missions, _("Missions"), 0, MAX_MISSIONS)
         arriving = read_count(soldiers, _("Soldiers"), 1, MAX_SOLDIERS)
@@ -89,30 +97,32 @@ def reinforce_unit(
         )
         tx.describe(soldiers=arriving)
         joined = _joined([own, newcomers], keep_missions)
-        return alter_unit(tx, unit, "reinforced", joined, kept_missions=keep_missions)
+        return alter_unit(
+            tx, unit, "reinforced", joined, kept_missions=keep_missions, joined_missions=count
+        )
 
 
 def move_unit(
-    campaign: Campaign, army_name: str, name: str, to: str, new_name: str | None = None
+    campaign: Campaign, army_name: str | None, name: str, to: str, new_name: str | None = None
 ) -> UnitChange:
     with changing(campaign, "unit.move") as tx:
-        _army, unit = _subject(tx, army_name, name)
-        destination = roster.find_army(tx, to)
+        unit = subject_unit(tx, army_name, name)
+        destination = names.find_army(tx, to)
         tx.describe(to=destination.name)
-        return alter_unit(tx, unit, "moved", roster.transfer(tx, unit, destination, new_name))
+        return alter_unit(tx, unit, "moved", names.transfer(tx, unit, destination, new_name))
 
 
-def train_unit(campaign: Campaign, army_name: str, name: str) -> UnitChange:
+def train_unit(campaign: Campaign, army_name: str | None, name: str) -> UnitChange:
     with changing(campaign, "unit.train") as tx:
-        _army, unit = _subject(tx, army_name, name)
+        unit = subject_unit(tx, army_name, name)
         return alter_unit(tx, unit, "trained", {"trained": True})
 
 
 def record_losses(
-    campaign: Campaign, army_name: str, name: str, soldiers: str | int, reason: str = ""
+    campaign: Campaign, army_name: str | None, name: str, soldiers: str | int, reason: str = ""
 ) -> UnitChange:
     with changing(campaign, "unit.losses") as tx:
-        _army, unit = _subject(tx, army_name, name)
+        unit = subject_unit(tx, army_name, name)
         if not unit.soldiers:
             raise Refusal(
                 _(
@@ -124,14 +134,6 @@ def record_losses(
         why = clean_line(reason) or None
         tx.describe(soldiers=lost, reason=why)
         return alter_unit(tx, unit, "losses", {"soldiers": unit.soldiers - lost}, reason=why)
-
-
-def _subject(tx: Change, army_name: str, name: str) -> tuple[Army, Unit]:
-    """Finds the unit that a step is about, and names it in the log."""
-    army = roster.find_army(tx, army_name)
-    unit = roster.find_unit(tx, army, name)
-    tx.describe(army=army.name, unit=unit.name)
-    return army, unit
 
 
 def _joined(parts: Sequence[Strength], keep_missions: bool) -> dict[str, Any]:

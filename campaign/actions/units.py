@@ -1,87 +1,87 @@
-"""Adding, editing and removing units."""
+"""Adding, copying, editing and removing units."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from campaign.actions.armies import describe_edit, notes_given
-from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS, read_count
+from campaign.actions.fields import Typed, describe_edit, read_fields, set_article
 from campaign.errors import Refusal
 from campaign.i18n import _
+from campaign.records.fields import values_of
 from campaign.records.roster import UnitChange, UnitRecord
 from campaign.rules import terms
 from campaign.rules.power import quality_of
 from campaign.rules.ruleset import Rules
-from campaign.store import roster
+from campaign.store import names
 from campaign.store.file import Campaign
 from campaign.store.service import alter_unit, raise_unit
 from campaign.store.tables.roster import Unit
-from campaign.store.transaction import changing
+from campaign.store.transaction import Change, changing
+
+UnitFields = dict[str, Any]
 
 
-@dataclass(frozen=True, kw_only=True)
-class UnitFields:
-    """What the GM typed; None leaves a field as it is."""
-
-    type: str | None = None
-    ranged: str | None = None
-    soldiers: str | int | None = None
-    missions: str | int | None = None
-    quality: str | None = None
-    trained: bool | None = None
-    notes: str | None = None
-    secret: str | None = None
-
-
-def add_unit(campaign: Campaign, army_name: str, name: str, fields: UnitFields) -> UnitRecord:
+def add_unit(campaign: Campaign, army_name: str, name: str, typed: Typed) -> UnitRecord:
     with changing(campaign, "unit.add") as tx:
-        army = roster.find_army(tx, army_name)
-        naming = roster.free_name(name, roster.member_named(tx, Unit, army, name))
-        unit = Unit(army_id=army.id, **naming, **_values(tx.rules, fields, None))
+        army = names.find_army(tx, army_name)
+        naming = names.free_name(name, names.member_named(tx, Unit, army, name))
+        unit = Unit(army_id=army.id, **naming, **_values(tx.rules, typed, None))
         terms.check_ranged(tx.rules, unit.type, unit.ranged)
+        set_article(tx, unit.name, typed.get("article"))
         tx.describe(army=army.name, unit=unit.name, soldiers=unit.soldiers)
         return raise_unit(tx, unit)
 
 
+def copy_unit(
+    campaign: Campaign, army_name: str | None, name: str, new_name: str | None, to: str | None
+) -> UnitRecord:
+    """A like unit, with no past and no secret. Unless it is named, it takes the next number."""
+    with changing(campaign, "unit.copy") as tx:
+        source = names.find_member(tx, Unit, army_name, name)
+        army = tx.army(source.army_id) if to is None else names.find_army(tx, to)
+        if new_name is None:
+            new_name, number = source.name, 1
+            while names.member_named(tx, Unit, army, new_name):
+                number += 1
+                new_name = f"{source.name[:190]} {number}"
+        naming = names.free_name(new_name, names.member_named(tx, Unit, army, new_name))
+        unit = Unit(army_id=army.id, **naming, **values_of(source, "unit", secret=""))
+        tx.describe(army=army.name, unit=unit.name, other=source.name)
+        return raise_unit(tx, unit)
+
+
 def edit_unit(
-    campaign: Campaign, army_name: str, name: str, new_name: str | None, fields: UnitFields
+    campaign: Campaign, army_name: str | None, name: str, new_name: str | None, typed: Typed
 ) -> UnitChange:
     with changing(campaign, "unit.edit") as tx:
-        army = roster.find_army(tx, army_name)
-        unit = roster.find_unit(tx, army, name)
-        values = _values(tx.rules, fields, unit)
+        unit = subject_unit(tx, army_name, name)
+        values = _values(tx.rules, typed, unit)
         if new_name is not None:
-            values |= roster.free_name(
-                new_name, roster.member_named(tx, Unit, army, new_name), unit
-            )
+            holder = names.member_named(tx, Unit, tx.army(unit.army_id), new_name)
+            values |= names.free_name(new_name, holder, unit)
         describe_edit(tx, unit, values)
         change = alter_unit(tx, unit, "edited", values)
         terms.check_ranged(tx.rules, unit.type, unit.ranged)
-        tx.describe(army=army.name, unit=unit.name)
+        set_article(tx, unit.name, typed.get("article"))
+        tx.describe(unit=unit.name)
         return change
 
 
-def remove_unit(campaign: Campaign, army_name: str, name: str) -> UnitRecord:
+def remove_unit(campaign: Campaign, army_name: str | None, name: str) -> UnitRecord:
     with changing(campaign, "unit.remove") as tx:
-        army = roster.find_army(tx, army_name)
-        unit = roster.find_unit(tx, army, name)
-        tx.describe(army=army.name, unit=unit.name)
+        unit = subject_unit(tx, army_name, name, whole=True)
         return alter_unit(tx, unit, "removed", {"gone": "removed"}).before
 
 
-def _values(rules: Rules, fields: UnitFields, unit: Unit | None) -> dict[str, Any]:
-    values: dict[str, Any] = {**notes_given(fields.notes, fields.secret)}
-    if fields.type is not None:
-        values["type"] = terms.find_type(rules, fields.type)
-    if fields.ranged is not None:
-        values["ranged"] = terms.find_ranged(rules, fields.ranged)
-    if fields.soldiers is not None:
-        values["soldiers"] = read_count(fields.soldiers, _("Soldiers"), 0, MAX_SOLDIERS)
-    if fields.missions is not None:
-        values["missions"] = read_count(fields.missions, _("Missions"), 0, MAX_MISSIONS)
-    if fields.trained is not None:
-        values["trained"] = fields.trained
-    if fields.quality is not None:
-        values |= _for_quality(rules, terms.find_quality(rules, fields.quality), values, unit)
+def subject_unit(tx: Change, army_name: str | None, name: str, whole: bool = False) -> Unit:
+    """Finds the unit that a step is about, and names it in the log."""
+    unit = names.find_member(tx, Unit, army_name, name, whole)
+    tx.describe(army=tx.army(unit.army_id).name, unit=unit.name)
+    return unit
+
+
+def _values(rules: Rules, typed: Typed, unit: Unit | None) -> dict[str, Any]:
+    values = read_fields(rules, "unit", typed)
+    if (quality := typed.get("quality")) is not None:
+        values |= _for_quality(rules, terms.find_quality(rules, quality), values, unit)
     return values
 
 

@@ -1,32 +1,50 @@
 """campaign army"""
 
+from collections.abc import Iterator
 from typing import Any
 
 from campaign.actions import armies
+from campaign.cli import roster_options
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
-from campaign.cli.json.roster import army_json, army_summary_json
+from campaign.cli.json.roster import army_json, army_summary_json, faction_json, heraldry_json
+from campaign.cli.terminal import Block
+from campaign.cli.views import changes
 from campaign.cli.views import roster as views
-from campaign.i18n import N_, _
+from campaign.i18n import N_, _, language
+from campaign.records.roster import ArmyRecord
+from campaign.rules.ruleset import Rules
 
 _army_options = options(
-    option("--faction", metavar="NAME", help=N_("Armies of one faction can fight as one side.")),
-    shared.notes_and_secret,
+    roster_options.field_options("army"),
+    roster_options.standing_conditions(
+        N_("A condition in all of its battles, such as fearless. May be repeated; none clears.")
+    ),
+    roster_options.heraldry,
+    roster_options.article,
 )
 
 
 @command(
     "army add",
     help=N_("Add an army."),
-    example=N_('campaign army add "Highlands" --faction "Free Realms"'),
+    example=N_(
+        'campaign army add "Highlands" --faction "Free Realms"\n'
+        'campaign army add "Raiders" --troops "600 light cavalry veteran, 900 light infantry"'
+    ),
     changes=True,
 )
 @argument("name")
+@option(
+    "--troops",
+    multiple=True,
+    metavar="TEXT",
+    help=N_("Its units, in one line. They are of average quality unless you say."),
+)
 @_army_options
-def add(app: Invocation, name: str, **fields: Any) -> Reply:
-    army = armies.add_army(app.campaign, name, armies.ArmyFields(**fields))
-    added = _("New army: {army}.", army=army.name)
-    return Reply(army_json(army), [added, *views.no_units(army.name)])
+def add(app: Invocation, name: str, troops: tuple[str, ...], **typed: Any) -> Reply:
+    army = armies.add_army(app.campaign, name, typed, troops)
+    return Reply(army_json(army), _new_army(app.rules, army))
 
 
 @command("army list", help=N_("List the armies."), example=N_("campaign army list"))
@@ -37,31 +55,75 @@ def list_(app: Invocation) -> Reply:
 
 @command(
     "army show",
-    help=N_("Show an army, with the sum behind each unit's power."),
+    help=N_("Show an army or a faction, with the sum behind each unit's power."),
     example=N_('campaign army show "Avelar"'),
 )
 @argument("army")
 @shared.gm
 def show(app: Invocation, army: str, gm: bool) -> Reply:
     roster = armies.get_roster(app.campaign, army)
+    if roster.faction:
+        return Reply(faction_json(roster, gm), views.faction_sheet(roster, gm))
     (found,) = roster.armies
     return Reply(army_json(found, gm), views.army_sheet(roster.rules, found, gm))
 
 
 @command(
     "army edit",
-    help=N_("Change an army's name, faction or notes."),
-    example=N_('campaign army edit "Avelar" --faction "Northern League"'),
+    help=N_(
+        "Change an army's name, faction, colour or notes.\n\n"
+        "Given a faction, it changes the faction's own name, article, colour or arms."
+    ),
+    example=N_('campaign army edit "Avelar" --faction "Northern League" --colour green'),
     changes=True,
 )
 @argument("army")
 @shared.rename
 @_army_options
-def edit(app: Invocation, army: str, new_name: str | None, **fields: Any) -> Reply:
-    before, after = armies.edit_army(app.campaign, army, new_name, armies.ArmyFields(**fields))
-    label = _("Faction")
-    view = views.differences(before, after, {label: before.faction}, {label: after.faction})
-    return Reply(army_json(after), view)
+def edit(app: Invocation, army: str, new_name: str | None, **typed: Any) -> Reply:
+    wording = typed["article"] is not None
+    if armies.is_faction(app.campaign, army):
+        was, faction = armies.edit_faction(app.campaign, army, new_name, typed)
+        document = {"faction": faction.name, **heraldry_json(faction)}
+        return Reply(document, changes.faction_differences(was, faction, wording))
+    before, after = armies.edit_army(app.campaign, army, new_name, typed)
+    return Reply(army_json(after), changes.army_differences(app.rules, before, after, wording))
+
+
+@command(
+    "army copy",
+    help=N_(
+        "Add an army like another.\n\n"
+        "It has like units and leaders, with no past. Players' heroes and secrets are not copied."
+    ),
+    example=N_('campaign army copy "Horde" "Second Horde"'),
+    changes=True,
+)
+@argument("army")
+@argument("new_name", metavar="NAME")
+def copy(app: Invocation, army: str, new_name: str) -> Reply:
+    new = armies.copy_army(app.campaign, army, new_name)
+    return Reply(army_json(new), _new_army(app.rules, new))
+
+
+@command(
+    "army merge",
+    help=N_(
+        "Make one army of two: OTHER joins ARMY.\n\n"
+        "Its units, heroes, purse, prisoners and story go with it."
+    ),
+    example=N_('campaign army merge "Avelar" "Horde"'),
+    changes=True,
+)
+@argument("army")
+@argument("other")
+def merge(app: Invocation, army: str, other: str) -> Reply:
+    whole, joined = armies.merge_armies(app.campaign, army, other)
+    sentence = _(
+        "{other} {other:becomes|become} part of {army}.", other=joined.name, army=whole.name
+    )
+    view = [sentence, *views.army_members(app.rules, whole)]
+    return Reply(army_json(whole) | {"merged": army_json(joined)}, view)
 
 
 @command(
@@ -83,3 +145,14 @@ def remove(app: Invocation, army: str) -> Reply:
         _("If that was a mistake: campaign undo"),
     ]
     return Reply(army_json(gone), view)
+
+
+def _new_army(rules: Rules, army: ArmyRecord) -> Iterator[Block]:
+    yield _("New army: {army}.", army=army.name)
+    if language() == "pt-BR":  # In English a wrong guess is rare, and costs little.
+        yield (
+            changes.in_sentences(army.name)
+            + " "
+            + _("If that is wrong: campaign army edit --article")
+        )
+    yield from views.army_members(rules, army) if army.units else views.no_units(army.name)

@@ -8,40 +8,26 @@ from campaign.cli import shared_options as shared
 from campaign.cli.change_options import destination
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
 from campaign.cli.json.roster import hero_json
+from campaign.cli.roster_options import (
+    army_and_new_name,
+    field_options,
+    gender,
+    named_member,
+    standing_conditions,
+)
 from campaign.cli.terminal import Block, heading, hint
 from campaign.cli.views import roster as views
-from campaign.cli.views.changes import healed
+from campaign.cli.views.changes import healed, hero_differences
 from campaign.i18n import N_, _
 from campaign.records.roster import HeroChange, Roster
 from campaign.rules.ruleset import Rules
 
 _hero_options = options(
-    option(
-        "--commander/--no-commander",
-        default=None,
-        help=N_("Leads the army, in place of whoever did."),
+    field_options("hero"),
+    standing_conditions(
+        N_('A condition for the side that the hero commands: "Command=morale+1". None clears.')
     ),
-    option(
-        "--player/--no-player",
-        default=None,
-        help=N_("A player's character, whom automatic battles keep out of the fray."),
-    ),
-    option(
-        "--wild-card/--extra",
-        default=None,
-        help=N_("An Extra has no wild die, and falls at the first wound."),
-    ),
-    option("--rank", metavar="RANK", help=N_("Novice, seasoned, veteran, heroic or legendary.")),
-    option("--battle", metavar="DIE", help=N_("Knowledge (Battle), such as d8 or d10+1.")),
-    option("--spirit", metavar="DIE", help=N_("Spirit, rolled for morale.")),
-    option("--vigor", metavar="DIE", help=N_("Vigor, rolled to soak wounds.")),
-    option("--fighting", metavar="DIE", help=N_("Fighting.")),
-    option("--shooting", metavar="DIE", help=N_("Shooting, or none.")),
-    option("--arcane", metavar="DIE", help=N_("An arcane skill, or none.")),
-    option("--toughness", metavar="N", help=N_("Armour included. With none, it follows Vigor.")),
-    option("--bennies", metavar="N", help=N_("Bennies in each battle.")),
-    option("--wounds", metavar="N", help=N_("Wounds carried now.")),
-    shared.notes_and_secret,
+    gender,
 )
 
 
@@ -51,16 +37,16 @@ _hero_options = options(
     example=N_('campaign hero add "Avelar" "Bruno" --rank veteran --fighting d10 --player'),
     changes=True,
 )
-@shared.army_and_name
+@army_and_new_name
 @_hero_options
 def add(app: Invocation, army: str, name: str, **fields: Any) -> Reply:
-    change = heroes.add_hero(app.campaign, army, name, heroes.HeroFields(**fields))
+    change = heroes.add_hero(app.campaign, army, name, fields)
     return Reply(hero_json(change.after), _changed(app.rules, change))
 
 
 @command(
     "hero list",
-    help=N_("List the heroes of one army, or of all."),
+    help=N_("List the heroes of an army or a faction, or all."),
     example=N_('campaign hero list "Avelar"'),
 )
 @argument("army", required=False)
@@ -71,9 +57,9 @@ def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
 
 
 @command("hero show", help=N_("Show a hero."), example=N_('campaign hero show "Avelar" "Inês"'))
-@shared.army_and_name
+@named_member()
 @shared.gm
-def show(app: Invocation, army: str, name: str, gm: bool) -> Reply:
+def show(app: Invocation, army: str | None, name: str, gm: bool) -> Reply:
     hero = heroes.get_hero(app.campaign, army, name)
     return Reply(hero_json(hero, gm), views.hero_sheet(app.rules, hero, gm))
 
@@ -84,25 +70,28 @@ def show(app: Invocation, army: str, name: str, gm: bool) -> Reply:
     example=N_('campaign hero edit "Avelar" "Inês" --rank heroic --battle d10'),
     changes=True,
 )
-@shared.army_and_name
+@named_member()
 @shared.rename
 @_hero_options
-def edit(app: Invocation, army: str, name: str, new_name: str | None, **fields: Any) -> Reply:
-    change = heroes.edit_hero(app.campaign, army, name, new_name, heroes.HeroFields(**fields))
-    return Reply(hero_json(change.after), _changed(app.rules, change))
+def edit(
+    app: Invocation, army: str | None, name: str, new_name: str | None, **fields: Any
+) -> Reply:
+    change = heroes.edit_hero(app.campaign, army, name, new_name, fields)
+    return Reply(hero_json(change.after), _changed(app.rules, change, fields["gender"] is not None))
 
 
 @command(
     "hero heal",
-    help=N_("Heal a hero's wounds or, with no name, those of every hero in the army."),
+    help=N_("Heal the wounds and Fatigue of a hero, or of all in an army or a faction."),
     example=N_('campaign hero heal "Avelar"\ncampaign hero heal "Horde" "Gorak" --wounds 1'),
     changes=True,
 )
 @argument("army")
 @argument("name", required=False)
 @option("--wounds", metavar="N", help=N_("How many wounds heal; else all."))
-def heal(app: Invocation, army: str, name: str | None, wounds: str | None) -> Reply:
-    changes = heroes.heal_heroes(app.campaign, army, name, wounds)
+@option("--fatigue", metavar="N", help=N_("How many levels of Fatigue go; else all."))
+def heal(app: Invocation, army: str, name: str | None, **how_many: str | None) -> Reply:
+    changes = heroes.heal_heroes(app.campaign, army, name, **how_many)
     view = [*map(healed, changes)] or [_("There are no wounds to heal; nothing changed.")]
     return Reply([hero_json(change.after) for change in changes], view)
 
@@ -113,10 +102,10 @@ def heal(app: Invocation, army: str, name: str | None, wounds: str | None) -> Re
     example=N_('campaign hero move "Horde" "Gorak" --to "Avelar"'),
     changes=True,
 )
-@shared.army_and_name
+@named_member()
 @destination
 @option("--commander", is_flag=True, help=N_("Leads the army, in place of whoever did."))
-def move(app: Invocation, army: str, name: str, **where: Any) -> Reply:
+def move(app: Invocation, army: str | None, name: str, **where: Any) -> Reply:
     change = heroes.move_hero(app.campaign, army, name, **where)
     return Reply(hero_json(change.after), _changed(app.rules, change))
 
@@ -127,18 +116,17 @@ def move(app: Invocation, army: str, name: str, **where: Any) -> Reply:
     example=N_('campaign hero remove "Horde" "Gorak"'),
     changes=True,
 )
-@shared.army_and_name
-def remove(app: Invocation, army: str, name: str) -> Reply:
+@named_member()
+def remove(app: Invocation, army: str | None, name: str) -> Reply:
     hero = heroes.remove_hero(app.campaign, army, name)
     removed = _("Hero removed from {army}: {hero}.", army=hero.army, hero=hero.name)
     vacancy = [_leaderless(hero.army)] if hero.commander else []
     return Reply(hero_json(hero), [removed, *vacancy, _("If that was a mistake: campaign undo")])
 
 
-def _changed(rules: Rules, change: HeroChange) -> Iterator[Block]:
+def _changed(rules: Rules, change: HeroChange, wording: bool = False) -> Iterator[Block]:
     if change.before:
-        facts = (views.hero_facts(rules, hero) for hero in (change.before, change.after))
-        yield from views.differences(change.before, change.after, *facts)
+        yield from hero_differences(rules, change.before, change.after, wording)
     else:
         yield _("New hero in {army}:", army=change.after.army)
         yield from views.hero_sheet(rules, change.after)
@@ -152,7 +140,10 @@ def _changed(rules: Rules, change: HeroChange) -> Iterator[Block]:
 
 
 def _leaderless(army: str) -> str:
-    return _("{army} has no commander now. Name one: campaign hero edit --commander", army=army)
+    return _(
+        "{army} {army:has|have} no commander now. Name one: campaign hero edit --commander",
+        army=army,
+    )
 
 
 def _tables(roster: Roster, gm: bool) -> Iterator[Block]:

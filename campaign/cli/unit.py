@@ -1,4 +1,4 @@
-"""campaign unit: adding, listing, editing and removing."""
+"""campaign unit: adding, copying, listing, editing and removing."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -7,40 +7,25 @@ from campaign.actions import armies, units
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
 from campaign.cli.json.roster import unit_change_json, unit_json
+from campaign.cli.roster_options import army_and_new_name, article, field_options, named_member
 from campaign.cli.terminal import Block, heading
 from campaign.cli.views import roster as views
+from campaign.cli.views.changes import unit_differences
 from campaign.i18n import N_, _
-from campaign.records.roster import Roster
+from campaign.records.roster import Roster, UnitRecord
+from campaign.rules.ruleset import Rules
 from campaign.wording import labels
 
 
-def _unit_options(required: bool) -> Callable[[Any], Any]:
+def _unit_options(*required: str) -> Callable[[Any], Any]:
     return options(
-        option(
-            "--type",
-            required=required,
-            metavar="TYPE",
-            help=N_('The troop type, such as "heavy cavalry". See: campaign rules show'),
-        ),
-        option(
-            "--soldiers",
-            required=required,
-            metavar="N",
-            help=N_("How many soldiers, or how many siege engines."),
-        ),
-        option("--ranged", metavar="TRAINING", help=N_("Slinger, archer, expert archer or none.")),
-        option("--missions", metavar="N", help=N_("Missions completed so far.")),
+        field_options("unit", required),
         option(
             "--quality",
             metavar="QUALITY",
             help=N_("Instead of --missions: the lowest count that earns this quality."),
         ),
-        option(
-            "--trained/--untrained",
-            default=None,
-            help=N_("Untrained civilians are irregular, whatever their missions."),
-        ),
-        shared.notes_and_secret,
+        article,
     )
 
 
@@ -50,17 +35,32 @@ def _unit_options(required: bool) -> Callable[[Any], Any]:
     example=N_('campaign unit add "Avelar" "Pikes" --type "medium infantry" --soldiers 500'),
     changes=True,
 )
-@shared.army_and_name
-@_unit_options(required=True)
+@army_and_new_name
+@_unit_options("type", "soldiers")
 def add(app: Invocation, army: str, name: str, **fields: Any) -> Reply:
-    unit = units.add_unit(app.campaign, army, name, units.UnitFields(**fields))
-    added = _("New unit in {army}:", army=unit.army)
-    return Reply(unit_json(unit), [added, *views.unit_lines(app.rules, unit)])
+    unit = units.add_unit(app.campaign, army, name, fields)
+    return Reply(unit_json(unit), _new_unit(app.rules, unit))
+
+
+@command(
+    "unit copy",
+    help=N_("Raise a unit like another, with no past of its own."),
+    example=N_('campaign unit copy "Guard" --name "Gate Guard"'),
+    changes=True,
+)
+@named_member()
+@option("--name", "new_name", metavar="NAME", help=N_("The new unit's name."))
+@option("--to", metavar="ARMY", help=N_("The army to join."))
+def copy(
+    app: Invocation, army: str | None, name: str, new_name: str | None, to: str | None
+) -> Reply:
+    unit = units.copy_unit(app.campaign, army, name, new_name, to)
+    return Reply(unit_json(unit), _new_unit(app.rules, unit))
 
 
 @command(
     "unit list",
-    help=N_("List the units of one army, or of all."),
+    help=N_("List the units of an army or a faction, or all."),
     example=N_('campaign unit list "Avelar"'),
 )
 @argument("army", required=False)
@@ -76,12 +76,16 @@ def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
     example=N_('campaign unit edit "Avelar" "Guard" --ranged archer'),
     changes=True,
 )
-@shared.army_and_name
+@named_member()
 @shared.rename
-@_unit_options(required=False)
-def edit(app: Invocation, army: str, name: str, new_name: str | None, **fields: Any) -> Reply:
-    change = units.edit_unit(app.campaign, army, name, new_name, units.UnitFields(**fields))
-    return Reply(unit_change_json(change), views.unit_differences(app.rules, change))
+@_unit_options()
+def edit(
+    app: Invocation, army: str | None, name: str, new_name: str | None, **fields: Any
+) -> Reply:
+    change = units.edit_unit(app.campaign, army, name, new_name, fields)
+    return Reply(
+        unit_change_json(change), unit_differences(app.rules, change, fields["article"] is not None)
+    )
 
 
 @command(
@@ -90,8 +94,8 @@ def edit(app: Invocation, army: str, name: str, new_name: str | None, **fields: 
     example=N_('campaign unit remove "Avelar" "Militia"'),
     changes=True,
 )
-@shared.army_and_name
-def remove(app: Invocation, army: str, name: str) -> Reply:
+@named_member()
+def remove(app: Invocation, army: str | None, name: str) -> Reply:
     unit = units.remove_unit(app.campaign, army, name)
     removed = _("Unit removed from {army}: {unit}.", army=unit.army, unit=unit.name)
     cost = _(
@@ -100,6 +104,11 @@ def remove(app: Invocation, army: str, name: str) -> Reply:
         power=unit.power,
     )
     return Reply(unit_json(unit), [removed, cost, _("If that was a mistake: campaign undo")])
+
+
+def _new_unit(rules: Rules, unit: UnitRecord) -> Iterator[Block]:
+    yield _("New unit in {army}:", army=unit.army)
+    yield from views.unit_lines(rules, unit)
 
 
 def _tables(roster: Roster, gm: bool) -> Iterator[Block]:

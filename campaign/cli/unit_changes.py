@@ -5,9 +5,10 @@ from itertools import chain
 from campaign.actions import reshaping, service_record
 from campaign.cli import shared_options as shared
 from campaign.cli.change_options import destination
-from campaign.cli.command import Invocation, Reply, argument, command, option
+from campaign.cli.command import Invocation, Reply, command, option
 from campaign.cli.json.roster import unit_change_json, unit_json
 from campaign.cli.json.service import service_json
+from campaign.cli.roster_options import named_member
 from campaign.cli.views import changes as views
 from campaign.cli.views.service import service_sheet
 from campaign.i18n import N_, _
@@ -29,9 +30,9 @@ _keep_missions = option(
     ),
     example=N_('campaign unit show "Avelar" "Guard"'),
 )
-@shared.army_and_name
+@named_member()
 @shared.gm
-def show(app: Invocation, army: str, name: str, gm: bool) -> Reply:
+def show(app: Invocation, army: str | None, name: str, gm: bool) -> Reply:
     record = service_record.get_service_record(app.campaign, army, name)
     return Reply(service_json(record, gm), service_sheet(record, gm))
 
@@ -42,10 +43,10 @@ def show(app: Invocation, army: str, name: str, gm: bool) -> Reply:
     example=N_('campaign unit split "Avelar" "Guard" --soldiers 100 --name "Gate Watch"'),
     changes=True,
 )
-@shared.army_and_name
+@named_member()
 @option("--soldiers", required=True, metavar="N", help=N_("How many leave."))
 @option("--name", "new_name", required=True, metavar="NAME", help=N_("The new unit's name."))
-def split(app: Invocation, army: str, name: str, soldiers: str, new_name: str) -> Reply:
+def split(app: Invocation, army: str | None, name: str, soldiers: str, new_name: str) -> Reply:
     change, part = reshaping.split_unit(app.campaign, army, name, soldiers, new_name)
     rules = app.rules
     sentence = _("{unit} was split from {other}.", unit=part.name, other=change.after.name)
@@ -68,10 +69,9 @@ def split(app: Invocation, army: str, name: str, soldiers: str, new_name: str) -
     ),
     changes=True,
 )
-@shared.army_and_name
-@argument("other")
+@named_member("other")
 @_keep_missions
-def merge(app: Invocation, army: str, name: str, other: str, keep_missions: bool) -> Reply:
+def merge(app: Invocation, army: str | None, name: str, other: str, keep_missions: bool) -> Reply:
     change, joined = reshaping.merge_units(app.campaign, army, name, other, keep_missions)
     rules = app.rules
     sentence = _(
@@ -97,12 +97,12 @@ def merge(app: Invocation, army: str, name: str, other: str, keep_missions: bool
     example=N_('campaign unit reinforce "Avelar" "Guard" --soldiers 200'),
     changes=True,
 )
-@shared.army_and_name
+@named_member()
 @option("--soldiers", required=True, metavar="N", help=N_("How many join."))
 @option("--missions", default="0", metavar="N", help=N_("The newcomers' missions; else none."))
 @_keep_missions
 def reinforce(
-    app: Invocation, army: str, name: str, soldiers: str, missions: str, keep_missions: bool
+    app: Invocation, army: str | None, name: str, soldiers: str, missions: str, keep_missions: bool
 ) -> Reply:
     change = reshaping.reinforce_unit(app.campaign, army, name, soldiers, missions, keep_missions)
     arrived = labels.soldiers(change.after.soldiers - change.before.soldiers)
@@ -119,9 +119,9 @@ def reinforce(
     example=N_('campaign unit move "Avelar" "Militia" --to "Horde"'),
     changes=True,
 )
-@shared.army_and_name
+@named_member()
 @destination
-def move(app: Invocation, army: str, name: str, to: str, new_name: str | None) -> Reply:
+def move(app: Invocation, army: str | None, name: str, to: str, new_name: str | None) -> Reply:
     change = reshaping.move_unit(app.campaign, army, name, to, new_name)
     before, after = change.before, change.after
     sentence = _(
@@ -136,8 +136,8 @@ def move(app: Invocation, army: str, name: str, to: str, new_name: str | None) -
     example=N_('campaign unit train "Avelar" "Militia"'),
     changes=True,
 )
-@shared.army_and_name
-def train(app: Invocation, army: str, name: str) -> Reply:
+@named_member()
+def train(app: Invocation, army: str | None, name: str) -> Reply:
     change = reshaping.train_unit(app.campaign, army, name)
     if change.before.trained:
         sentence = _(
@@ -155,10 +155,10 @@ def train(app: Invocation, army: str, name: str) -> Reply:
     example=N_('campaign unit losses "Avelar" "Knights" --soldiers 40 --reason "Camp fever"'),
     changes=True,
 )
-@shared.army_and_name
+@named_member()
 @option("--soldiers", required=True, metavar="N", help=N_("How many are lost."))
 @option("--reason", default="", metavar="TEXT", help=N_("Why, for the service record."))
-def losses(app: Invocation, army: str, name: str, soldiers: str, reason: str) -> Reply:
+def losses(app: Invocation, army: str | None, name: str, soldiers: str, reason: str) -> Reply:
     change = reshaping.record_losses(app.campaign, army, name, soldiers, reason)
     lost = labels.soldiers(change.before.soldiers - change.after.soldiers)
     sentence = _("{unit} loses {soldiers}.", unit=change.after.name, soldiers=lost)

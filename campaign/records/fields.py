@@ -20,7 +20,6 @@ HERO_STATES = {
     "retired": N_("Retired"),
 }
 MAX_FATIGUE = 3
-"""The level that incapacitates. Battle gives fewer, but the GM may give it by hand."""
 
 NO_BLANK: Any = object()
 
@@ -98,6 +97,12 @@ _HERO = (
     Field("bennies", N_("Bennies"), "count", N_("Bennies in each battle."), highest=MAX_BENNIES),
     Field("wounds", N_("Wounds"), "count", N_("Wounds carried now."),
           highest=lambda rules: falls_at(rules, wild_card=True), blank=0),
+    Field("fatigue", N_("Fatigue"), "count", N_("Levels of Fatigue carried now."),
+          highest=MAX_FATIGUE, blank=0),
+    Field("state", N_("State"), "choice",
+          N_("Active, captive, dead or retired. Only the active take the field."),
+          choices=HERO_STATES, blank="active"),
+    Field("played_by", N_("Played by"), "line", N_("The player's name."), blank=""),
 )
 # fmt: on
 
@@ -109,6 +114,6 @@ FIELDS: dict[Kind, dict[str, Field]] = {
 EVERY_FIELD = {name: it for fields in FIELDS.values() for name, it in fields.items()}
 
 
-def values_of(source: object, kind: Kind) -> dict[str, Any]:
-    """The fields of a row or a record, by name."""
-    return {name: getattr(source, name) for name in FIELDS[kind]}
+def values_of(source: object, kind: Kind, **changes: Any) -> dict[str, Any]:
+    """The fields of a row or a record, by name, with any `changes` laid over them."""
+    return {name: getattr(source, name) for name in FIELDS[kind]} | changes

@@ -48,6 +48,9 @@ class HeroRecord(Character):
     name: str
     commander: bool
     player: bool
+    played_by: str = ""
+    state: str = "active"
+    conditions: tuple[str, ...] = ()
     toughness_given: bool
     """False where Toughness follows from Vigor."""
     incapacitated: bool
@@ -70,6 +73,10 @@ class ArmyRecord:
     faction: str
     notes: str
     secret: str
+    conditions: tuple[str, ...] = ()
+    colour: str | None = None
+    arms: int | None = None
+    """The id of the GM's own picture."""
     units: tuple[UnitRecord, ...]
     heroes: tuple[HeroRecord, ...]
 
@@ -92,6 +99,13 @@ class ArmyRecord:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FactionRecord:
+    name: str
+    colour: str | None
+    arms: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class ArmySummary:
     uid: str
     name: str
@@ -108,6 +122,8 @@ class Roster:
     campaign_uid: str
     rules: Rules
     armies: tuple[ArmyRecord, ...]
+    faction: str | None = None
+    """Its name, where the armies were asked for as a faction."""
 
     @property
     def units(self) -> list[UnitRecord]:

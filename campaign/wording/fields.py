@@ -1,9 +1,11 @@
 """The names and values of the fields of armies, units and heroes."""
 
+import re
 from typing import Any
 
-from campaign.i18n import N_, _
-from campaign.records.fields import EVERY_FIELD
+from campaign.grammar import is_feminine_person
+from campaign.i18n import N_, _, language
+from campaign.records.fields import EVERY_FIELD, HERO_STATES
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 
@@ -31,3 +33,18 @@ def field_value(rules: Rules, field: str, value: Any) -> Any:
     if field in _CHOICES and value:
         return _(_CHOICES[field][value])
     return term_name(getattr(rules, _TERMS[field]), value) if field in _TERMS and value else value
+
+
+def hero_state(name: str, state: str) -> str:
+    return as_for(name, _(HERO_STATES[state]).lower())
+
+
+def hero_rank(rules: Rules, name: str, rank: str) -> str:
+    return as_for(name, term_name(rules.ranks, rank))
+
+
+def as_for(person: str, adjective: str) -> str:
+    """One Portuguese word in the person's gender: "Veterano" becomes "Veterana"."""
+    if language() == "pt-BR" and re.fullmatch(r"\w+o", adjective) and is_feminine_person(person):
+        return adjective[:-1] + "a"
+    return adjective

@@ -26,7 +26,7 @@ def test_everyday_portuguese_is_understood(cli):
 def test_a_faction_is_not_said_not_to_exist(cli):
     cli("army edit Avelar --faction North")
     assert "is a faction, and this takes one army. Choose from Avelar" in cli.refused(
-        "hero heal north"
+        "hero add north Bruno"
     )
 
 

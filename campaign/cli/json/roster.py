@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from campaign.records.roster import ArmyRecord, ArmySummary, HeroRecord, UnitChange, UnitRecord
+from campaign.records.fields import Kind, values_of
+from campaign.records.roster import (
+    ArmyRecord,
+    ArmySummary,
+    FactionRecord,
+    HeroRecord,
+    Roster,
+    UnitChange,
+    UnitRecord,
+)
 from campaign.rules.forces import TRAITS
 
 Document = dict[str, Any]
@@ -13,17 +22,12 @@ def unit_json(unit: UnitRecord, gm: bool = False) -> Document:
         "uid": unit.uid,
         "army": unit.army,
         "name": unit.name,
-        "type": unit.type,
-        "ranged": unit.ranged,
-        "soldiers": unit.soldiers,
-        "missions": unit.missions,
-        "trained": unit.trained,
+        **_fields(unit, "unit", gm),
         "quality": unit.quality,
         "power": unit.power,
         "upkeep": unit.upkeep,
         "next_quality": unit.next_quality,
         "missions_to_promotion": unit.missions_to_promotion,
-        **_notes(unit, gm),
     }
 
 
@@ -48,28 +52,37 @@ def hero_json(hero: HeroRecord, gm: bool = False) -> Document:
         "uid": hero.uid,
         "army": hero.army,
         "name": hero.name,
-        "commander": hero.commander,
-        "player": hero.player,
-        "wild_card": hero.wild_card,
-        "rank": hero.rank,
-        **{name: str(trait) if (trait := getattr(hero, name)) else None for name in TRAITS},
-        "toughness": hero.toughness,
-        "bennies": hero.bennies,
-        "wounds": hero.wounds,
+        **_fields(hero, "hero", gm),
+        **{name: str(trait) for name in TRAITS if (trait := getattr(hero, name))},
         "incapacitated": hero.incapacitated,
-        **_notes(hero, gm),
+        "conditions": hero.conditions,
     }
 
 
 def army_json(army: ArmyRecord, gm: bool = False) -> Document:
     return {
+        **_fields(army, "army", gm),
         **_army(army),
         "commander": army.commander.name if army.commander else None,
         "upkeep": army.upkeep,
-        **_notes(army, gm),
+        "conditions": army.conditions,
+        **heraldry_json(army),
         "units": [unit_json(unit, gm) for unit in army.units],
         "heroes": [hero_json(hero, gm) for hero in army.heroes],
     }
+
+
+def faction_json(roster: Roster, gm: bool = False) -> Document:
+    return {
+        "faction": roster.faction,
+        "soldiers": sum(army.soldiers for army in roster.armies),
+        "power": sum(army.power for army in roster.armies),
+        "armies": [army_json(army, gm) for army in roster.armies],
+    }
+
+
+def heraldry_json(bearer: ArmyRecord | FactionRecord) -> Document:
+    return {"colour": bearer.colour, "own_arms": bearer.arms is not None}
 
 
 def army_summary_json(army: ArmySummary) -> Document:
@@ -86,5 +99,5 @@ def _army(army: ArmyRecord | ArmySummary) -> Document:
     }
 
 
-def _notes(record: ArmyRecord | UnitRecord | HeroRecord, gm: bool) -> Document:
-    return {"notes": record.notes} | ({"secret": record.secret} if gm else {})
+def _fields(record: object, kind: Kind, gm: bool) -> Document:
+    return {it: value for it, value in values_of(record, kind).items() if gm or it != "secret"}

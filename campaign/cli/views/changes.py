@@ -1,14 +1,31 @@
-"""What a command did to units and heroes: each figure as it was and as it is."""
+"""What a command did to armies, units and heroes: each figure as it was and as it is."""
 
 from collections.abc import Iterator, Sequence
 
 from campaign.cli.terminal import Block, Cell, Grid, Line, heading
-from campaign.cli.views.roster import promotions, unit_facts, written
-from campaign.i18n import _, signed
-from campaign.records.roster import HeroChange, UnitChange, UnitRecord
+from campaign.cli.views.roster import (
+    Facts,
+    army_facts,
+    hero_facts,
+    promotions,
+    unit_facts,
+    written,
+)
+from campaign.i18n import _, listed, ngettext, signed
+from campaign.records.roster import (
+    ArmyRecord,
+    FactionRecord,
+    HeroChange,
+    HeroRecord,
+    UnitChange,
+    UnitRecord,
+)
 from campaign.records.settlement import Landing, Settlement
 from campaign.rules.ruleset import Rules
 from campaign.wording import labels
+from campaign.wording.colours import colour_name
+
+Edited = ArmyRecord | FactionRecord | UnitRecord | HeroRecord
 
 
 def figures(rules: Rules, change: UnitChange) -> Iterator[Block]:
@@ -19,6 +36,38 @@ def figures(rules: Rules, change: UnitChange) -> Iterator[Block]:
     for label in new:
         if label in always or old[label] != new[label]:
             yield Line(f"{label}: {_from_to(old[label], new[label])}", indent=2)
+
+
+def army_differences(
+    rules: Rules, before: ArmyRecord, after: ArmyRecord, wording: bool
+) -> Iterator[Block]:
+    old, new = army_facts(rules, before), army_facts(rules, after)
+    yield from _differences(before, after, old, new, [in_sentences(after.name)] * wording)
+
+
+def faction_differences(
+    before: FactionRecord, after: FactionRecord, wording: bool
+) -> Iterator[Block]:
+    yield from _differences(before, after, {}, {}, [in_sentences(after.name)] * wording)
+
+
+def unit_differences(rules: Rules, change: UnitChange, wording: bool) -> Iterator[Block]:
+    before, after = change.before, change.after
+    old, new = unit_facts(rules, before), unit_facts(rules, after)
+    yield from _differences(before, after, old, new, [in_sentences(after.name)] * wording)
+    yield from promotions(rules, [change])
+
+
+def hero_differences(
+    rules: Rules, before: HeroRecord, after: HeroRecord, wording: bool
+) -> Iterator[Block]:
+    sample = _('In sentences: "{hero} is wounded".', hero=after.name)
+    old, new = hero_facts(rules, before), hero_facts(rules, after)
+    yield from _differences(before, after, old, new, [sample] * wording)
+
+
+def in_sentences(name: str) -> str:
+    return _('In sentences: "{name} {name:wins|win}", "victory for {name}".', name=name)
 
 
 def reshaped(rules: Rules, sentence: str, change: UnitChange) -> Iterator[Block]:
@@ -71,8 +120,13 @@ def wiped_out(changes: Sequence[UnitChange]) -> Iterator[Block]:
 
 def healed(change: HeroChange) -> str:
     hero = change.after
-    if hero.wounds:
-        return _("{hero} still has {wounds}.", hero=hero.name, wounds=labels.wounds(hero.wounds))
+    left = [labels.wounds(hero.wounds)] * bool(hero.wounds)
+    if hero.fatigue:
+        left.append(ngettext("{n} level of Fatigue", "{n} levels of Fatigue", hero.fatigue))
+    if left:
+        return _("{hero} still has {wounds}.", hero=hero.name, wounds=listed(left))
+    if change.before and change.before.fatigue:
+        return _("{hero} has no wounds or Fatigue left.", hero=hero.name)
     return _("{hero} has no wounds left.", hero=hero.name)
 
 
@@ -91,6 +145,33 @@ def settled(rules: Rules, corrections: Sequence[str], settlement: Settlement) ->
     if remarks:
         yield ""
     yield from remarks
+
+
+def _differences(
+    before: Edited, after: Edited, old: Facts, new: Facts, more: Sequence[str]
+) -> Iterator[Block]:
+    """Each fact that an edit changed, as `label: old → new`. A secret's text is not echoed."""
+    old, new = _common_facts(before) | old, _common_facts(after) | new
+    lines = [f"{it}: {written(old[it])} → {written(new[it])}" for it in new if old[it] != new[it]]
+    for field, sentence in (
+        ("secret", _("The secret was changed.")),
+        ("arms", _("The coat of arms was changed.")),
+    ):
+        if getattr(before, field, None) != getattr(after, field, None):
+            lines.append(sentence)
+    if not lines and not more and before == after:
+        yield _("{name} is already so; nothing changed.", name=after.name)
+        return
+    yield heading(after.name)
+    yield from (Line(line, indent=2) for line in (*lines, *more))
+
+
+def _common_facts(record: Edited) -> Facts:
+    return {
+        _("Name"): record.name,
+        _("Colour"): colour_name(getattr(record, "colour", None) or ""),
+        _("Notes"): getattr(record, "notes", ""),
+    }
 
 
 def _remarks(landing: Landing) -> Iterator[str]:

@@ -4,10 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
 from campaign.i18n import _, number
-from campaign.records.roster import ArmyRecord, ArmySummary, HeroRecord, UnitChange, UnitRecord
+from campaign.records.roster import (
+    ArmyRecord,
+    ArmySummary,
+    HeroRecord,
+    Roster,
+    UnitChange,
+    UnitRecord,
+)
 from campaign.rules.ruleset import Rules
+from campaign.rules.terms import term_name
 from campaign.wording import labels
 from campaign.wording.aftermath import quality_change
+from campaign.wording.fields import as_for, hero_rank, hero_state
 
 Facts = dict[str, Cell]
 
@@ -29,7 +38,7 @@ def no_armies() -> Iterator[Block]:
 
 def no_units(army: str) -> Iterator[Block]:
     yield from hint(
-        _("{army} has no units yet. Add one:", army=army),
+        _("{army} {army:has|have} no units yet. Add one:", army=army),
         _(
             'campaign unit add "{army}" "Guard" --type light-infantry --soldiers 500',
             army=army,
@@ -40,6 +49,8 @@ def no_units(army: str) -> Iterator[Block]:
 def army_sheet(rules: Rules, army: ArmyRecord, gm: bool) -> Iterator[Block]:
     yield heading(f"{army.name} ({army.faction})" if army.faction else army.name)
     yield from notes(army, gm)
+    if army.conditions:
+        yield Line(f"{_('Conditions')}: {conditions_text(rules, army.conditions)}", indent=2)
     yield ""
     for unit in army.units:
         yield from unit_lines(rules, unit, gm)
@@ -50,6 +61,28 @@ def army_sheet(rules: Rules, army: ArmyRecord, gm: bool) -> Iterator[Block]:
             yield _("Upkeep: {cost}.", cost=army.upkeep)
     else:
         yield from no_units(army.name)
+    if army.heroes:
+        yield ""
+        yield hero_table(rules, army.heroes)
+
+
+def faction_sheet(roster: Roster, gm: bool) -> Iterator[Block]:
+    for army in roster.armies:
+        yield from army_sheet(roster.rules, army, gm)
+        yield ""
+    yield heading(
+        _(
+            "{faction}, in all: {soldiers}, power {power}.",
+            faction=roster.faction,
+            soldiers=labels.soldiers(sum(army.soldiers for army in roster.armies)),
+            power=sum(army.power for army in roster.armies),
+        )
+    )
+
+
+def army_members(rules: Rules, army: ArmyRecord) -> Iterator[Block]:
+    if army.units:
+        yield unit_table(rules, army.units)
     if army.heroes:
         yield ""
         yield hero_table(rules, army.heroes)
@@ -88,16 +121,17 @@ def unit_table(rules: Rules, units: Sequence[UnitRecord]) -> Grid:
 
 def hero_table(rules: Rules, heroes: Sequence[HeroRecord]) -> Grid:
     return Grid(
-        [_("Hero"), _("Role"), _("Rank"), _("Best at"), _("Wounds")],
+        [_("Hero"), _("Role"), _("Rank"), _("Best at"), _("Wounds"), _("Fatigue")],
         [
             (
-                hero.name,
+                f"{hero.name} ({hero.played_by})" if hero.played_by else hero.name,
                 _role(hero),
-                labels.rank_name(rules, hero.rank),
+                hero_rank(rules, hero.name, hero.rank),
                 _("Battle {battle}, Spirit {spirit}", battle=hero.battle, spirit=hero.spirit)
                 if hero.commander
                 else labels.skill_with_die(hero.best_skill),
                 _wounds(hero),
+                hero.fatigue or None,
             )
             for hero in heroes
         ],
@@ -129,6 +163,10 @@ def secrets(records: Sequence[UnitRecord | HeroRecord]) -> Iterator[Block]:
     yield from (Line(f"{it.name}: {it.secret}", "magenta", indent=2) for it in records if it.secret)
 
 
+def army_facts(rules: Rules, army: ArmyRecord) -> Facts:
+    return {_("Faction"): army.faction, _("Conditions"): conditions_text(rules, army.conditions)}
+
+
 def unit_facts(rules: Rules, unit: UnitRecord) -> Facts:
     return {
         _("Army"): unit.army,
@@ -152,37 +190,15 @@ def hero_facts(rules: Rules, hero: HeroRecord) -> Facts:
     return {
         _("Army"): hero.army,
         _("Role"): _role(hero),
-        _("Rank"): labels.rank_name(rules, hero.rank),
+        _("Rank"): hero_rank(rules, hero.name, hero.rank),
         **{label: str(trait) if trait else None for label, trait in traits.items()},
         _("Toughness"): hero.toughness,
         _("Bennies"): hero.bennies,
         _("Wounds"): _wounds(hero),
+        _("Fatigue"): hero.fatigue or None,
+        _("Played by"): hero.played_by or None,
+        _("Conditions"): conditions_text(rules, hero.conditions) or None,
     }
-
-
-def differences(
-    before: ArmyRecord | UnitRecord | HeroRecord,
-    after: ArmyRecord | UnitRecord | HeroRecord,
-    old: Facts,
-    new: Facts,
-) -> Iterator[Block]:
-    """Each fact that an edit changed, as `label: old → new`. A secret's text is not echoed."""
-    old = {_("Name"): before.name, **old, _("Notes"): before.notes}
-    new = {_("Name"): after.name, **new, _("Notes"): after.notes}
-    lines = [f"{it}: {written(old[it])} → {written(new[it])}" for it in new if old[it] != new[it]]
-    if before.secret != after.secret:
-        lines.append(_("The secret was changed."))
-    if not lines and before == after:
-        yield _("{name} is already so; nothing changed.", name=after.name)
-        return
-    yield heading(after.name)
-    yield from (Line(line, indent=2) for line in lines)
-
-
-def unit_differences(rules: Rules, change: UnitChange) -> Iterator[Block]:
-    before, after = change.before, change.after
-    yield from differences(before, after, unit_facts(rules, before), unit_facts(rules, after))
-    yield from promotions(rules, [change])
 
 
 def promotions(rules: Rules, changes: Sequence[UnitChange]) -> Iterator[Block]:
@@ -190,6 +206,10 @@ def promotions(rules: Rules, changes: Sequence[UnitChange]) -> Iterator[Block]:
         if it.changed_quality:
             sentence = quality_change(rules, it.after.name, it.before.quality, it.after.quality)
             yield Line(sentence, "bold yellow" if it.demoted else "bold green")
+
+
+def conditions_text(rules: Rules, conditions: Sequence[str]) -> str:
+    return ", ".join(term_name(rules.conditions, it) for it in conditions)
 
 
 def written(value: Cell) -> str:
@@ -200,8 +220,10 @@ def written(value: Cell) -> str:
 
 def _role(hero: HeroRecord) -> str:
     role = [_("commander")] * hero.commander + [_("player's")] * hero.player
+    if hero.state != "active":
+        role.insert(0, hero_state(hero.name, hero.state))
     return ", ".join([*role, _("Wild Card") if hero.wild_card else _("Extra")])
 
 
 def _wounds(hero: HeroRecord) -> str:
-    return _("incapacitated") if hero.incapacitated else str(hero.wounds)
+    return as_for(hero.name, _("incapacitated")) if hero.incapacitated else str(hero.wounds)

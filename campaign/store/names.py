@@ -1,0 +1,208 @@
+"""Finding armies, factions, units and heroes by name.
+
+A whole name always wins. Failing that, the start of a name or one word of it will do where only one
+fits, and the GM is told the full name. With `whole`, as for a removal, it will not.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from sqlmodel import col, select
+
+from campaign.errors import Refusal, notify
+from campaign.i18n import _, alternatives
+from campaign.store.tables.roster import Army, Hero, Named, Unit
+from campaign.store.transaction import Reading
+from campaign.text import clean_name, excerpt, fitting, fold, not_found
+
+Member = TypeVar("Member", Unit, Hero)
+
+
+def living_armies(tx: Reading) -> Sequence[Army]:
+    query = select(Army).where(col(Army.gone).is_(None)).order_by(col(Army.id))
+    return tx.session.exec(query).all()
+
+
+def members(tx: Reading, table: type[Member], army: Army | None = None) -> Sequence[Member]:
+    """The living units or heroes of one army or of all, oldest first."""
+    query = select(table).where(col(table.gone).is_(None)).order_by(col(table.id))
+    return tx.session.exec(query.where(table.army_id == army.id) if army else query).all()
+
+
+def army_named(tx: Reading, name: str) -> Army | None:
+    query = select(Army).where(Army.name_key == _key(name), col(Army.gone).is_(None))
+    return tx.session.exec(query).first()
+
+
+def member_named(tx: Reading, table: type[Member], army: Army, name: str) -> Member | None:
+    query = select(table).where(table.army_id == army.id, table.name_key == _key(name))
+    return tx.session.exec(query.where(col(table.gone).is_(None))).first()
+
+
+def find_army(tx: Reading, name: str, whole: bool = False) -> Army:
+    if army := army_named(tx, name):
+        return army
+    armies = living_armies(tx)
+    title, found = army_or_faction(armies, name, whole)
+    if len(found) == 1 and found[0].name == title:
+        return found[0]
+    if found:
+        raise Refusal(
+            _(
+                '"{name}" is a faction, and this takes one army. Choose from {names}.',
+                name=title,
+                names=alternatives(army.name for army in found),
+            )
+        )
+    raise not_found(
+        _('There is no army "{name}".', name=excerpt(name)),
+        name,
+        (army.name for army in armies),
+        _("See them all: campaign army list"),
+    )
+
+
+def find_armies(tx: Reading, name: str, whole: bool = False) -> tuple[str, list[Army]]:
+    """One army, or all those of a faction, with the name as it is stored."""
+    if army := army_named(tx, name):
+        return army.name, [army]
+    armies = living_armies(tx)
+    title, found = army_or_faction(armies, name, whole)
+    if found:
+        return title, found
+    if any(army.faction for army in armies):
+        raise no_army_or_faction(armies, name, _("See them all: campaign army list"))
+    return name, [find_army(tx, name, whole)]
+
+
+def army_or_faction(
+    armies: Sequence[Army], name: str, whole: bool = False
+) -> tuple[str, list[Army]]:
+    """Its name as stored, and its armies, if any. An army's name goes before a faction's."""
+    wanted = fold(name)
+    if named := [army for army in armies if army.name_key == wanted]:
+        return named[0].name, named
+    if faction := [army for army in armies if army.faction and fold(army.faction) == wanted]:
+        return faction[0].faction, faction
+    # A colon marks a passing foe, which is never short for an army.
+    if ":" not in name and (fits := fitting(name, _titles(armies))):
+        return army_or_faction(armies, _the_one(name, fits, whole))
+    return name, []
+
+
+def no_army_or_faction(armies: Sequence[Army], name: str, otherwise: str) -> Refusal:
+    message = _('There is no army or faction "{name}".', name=excerpt(name))
+    return not_found(message, name, _titles(armies), otherwise)
+
+
+def find_unit(tx: Reading, army: Army, name: str) -> Unit:
+    return _find_among(tx, Unit, army.name, [army], name, whole=False)
+
+
+def find_hero(tx: Reading, army: Army, name: str) -> Hero:
+    return _find_among(tx, Hero, army.name, [army], name, whole=False)
+
+
+def find_member(
+    tx: Reading, table: type[Member], army: str | None, name: str, whole: bool = False
+) -> Member:
+    """A unit or hero of an army or a faction; with neither, of the whole campaign."""
+    title, armies = (None, None) if army is None else find_armies(tx, army)
+    return _find_among(tx, table, title, armies, name, whole)
+
+
+def free_name(typed: str, holder: Named | None, renamed: Named | None = None) -> dict[str, Any]:
+    """The `name` and `name_key` to store, unless another living `holder` already has them."""
+    if holder is not None and holder is not renamed:
+        raise Refusal(_('The name "{name}" is already in use. Choose another.', name=holder.name))
+    name = clean_name(typed)
+    return {"name": name, "name_key": fold(name)}
+
+
+def transfer(tx: Reading, member: Member, army: Army, new_name: str | None) -> dict[str, Any]:
+    """The fields that put a unit or hero in another army."""
+    if member.army_id == army.id:
+        raise Refusal(
+            _("{name} is already in {army}. Name another army.", name=member.name, army=army.name)
+        )
+    name = member.name if new_name is None else new_name
+    if holder := member_named(tx, type(member), army, name):
+        raise Refusal(
+            _(
+                'The name "{name}" is already in use in {army}. Give another with --name.',
+                name=holder.name,
+                army=army.name,
+            )
+        )
+    return {"army_id": army.id, **free_name(name, None)}
+
+
+def _find_among(
+    tx: Reading,
+    table: type[Member],
+    title: str | None,
+    armies: Sequence[Army] | None,
+    name: str,
+    whole: bool,
+) -> Member:
+    living = select(table).where(col(table.gone).is_(None)).order_by(col(table.id))
+    if armies:
+        living = living.where(col(table.army_id).in_([army.id for army in armies]))
+    found = tx.session.exec(living.where(table.name_key == _key(name))).all()
+    if not found:
+        everyone = tx.session.exec(living).all()
+        if not (fits := fitting(name, (it.name for it in everyone))):
+            raise _no_member(table, title, name, (it.name for it in everyone))
+        full_name = fold(_the_one(name, fits, whole))
+        found = [it for it in everyone if it.name_key == full_name]
+    if len(found) > 1:
+        raise Refusal(
+            _(
+                'More than one army has "{name}". Give the army first: {armies}.',
+                name=found[0].name,
+                armies=_choices([tx.army(it.army_id).name for it in found]),
+            )
+        )
+    return found[0]
+
+
+def _no_member(table: type[Member], army: str | None, name: str, names: Iterable[str]) -> Refusal:
+    typed = excerpt(name)
+    if table is Unit:
+        way_out = _("See them all: campaign unit list")
+        nowhere = _('There is no unit "{name}".', name=typed)
+        not_there = _('{army} {army:has|have} no unit "{name}".', army=army, name=typed)
+    else:
+        way_out = _("See them all: campaign hero list")
+        nowhere = _('There is no hero "{name}".', name=typed)
+        not_there = _('{army} {army:has|have} no hero "{name}".', army=army, name=typed)
+    return not_found(not_there if army else nowhere, name, names, way_out)
+
+
+def _the_one(typed: str, fits: Sequence[str], whole: bool) -> str:
+    names = list({fold(it): it for it in fits}.values())
+    if len(names) > 1:
+        raise Refusal(
+            _(
+                '"{name}" fits more than one name. Say which: {names}.',
+                name=excerpt(typed),
+                names=_choices(names),
+            )
+        )
+    if whole:
+        raise Refusal(_('This needs the whole name. Did you mean "{name}"?', name=names[0]))
+    notify(f'"{typed}": {names[0]}')
+    return names[0]
+
+
+def _choices(names: Sequence[str]) -> str:
+    return alternatives([*(f'"{it}"' for it in names[:8]), *["…"] * (len(names) > 8)])
+
+
+def _titles(armies: Sequence[Army]) -> Iterable[str]:
+    return (it for army in armies for it in (army.name, army.faction) if it)
+
+
+def _key(name: str) -> str:
+    # Cleaned first: SQLite cannot even be asked about text that is not valid Unicode.
+    return fold(clean_name(name))
