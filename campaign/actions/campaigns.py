@@ -1,24 +1,15 @@
 """Starting a campaign, and opening one."""
 
-import tomllib
-from functools import cache
 from pathlib import Path
 
 from campaign.errors import Refusal
-from campaign.resources import DATA
+from campaign.rules.house.bundled import default_rules as default_rules
 from campaign.rules.ruleset import Rules
 from campaign.store import file
 from campaign.store.file import Campaign
 from campaign.store.tables.campaign import CampaignInfo
 from campaign.store.transaction import reading, rule_set_for, write_step
 from campaign.text import clean_name
-
-
-@cache
-def default_rules() -> Rules:
-    document = tomllib.loads((DATA / "rules.toml").read_text(encoding="utf-8"))
-    document.pop("whole", None)
-    return Rules.model_validate(document)
 
 
 def create_campaign(

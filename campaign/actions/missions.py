@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from campaign.actions.corrections.apply import settle
+from campaign.actions.battle.names import pick
+from campaign.actions.corrections.apply import Settling
 from campaign.actions.corrections.losses import (
     check_not_both,
     pick_member,
@@ -22,10 +23,10 @@ from campaign.rules.forces import Troop
 from campaign.store import lineage, missions, roster
 from campaign.store.amendments import append_amendments
 from campaign.store.file import Campaign
-from campaign.store.service import alter_unit
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.service import Mission, MissionUnit
 from campaign.store.transaction import Change, Reading, changing, reading
+from campaign.store.war.clock import dated
 from campaign.text import clean_line, clean_name
 
 
@@ -49,37 +50,28 @@ def add_mission(
     place: str = "",
     date: str = "",
     losses: Sequence[str] = (),
-) -> tuple[MissionRecord, tuple[UnitChange, ...]]:
-    """For the units named, or for every unit of the army that has soldiers."""
+) -> tuple[list[MissionRecord], list[UnitChange]]:
+    """For the units named, or for all that have soldiers. A faction's armies get a mission each."""
     with changing(campaign, "mission.add") as tx:
-        army = roster.find_army(tx, army_name)
-        named = {unit.id: unit for unit in (roster.find_unit(tx, army, it) for it in unit_names)}
-        units = [it for it in named.values() or roster.members(tx, Unit, army) if it.soldiers]
-        if not units or len(units) < len(named):
-            raise Refusal(
-                _("Only units with soldiers go on a mission. See them: campaign unit list")
+        name, armies = _armies(tx, army_name)
+        going = _going(tx, armies, unit_names)
+        troops = {
+            army.name: [roster.troop_today(tx.rules, army, unit) for unit in units]
+            for army, units in going
+        }
+        everyone = [troop for own in troops.values() for troop in own]
+        typed = read_losses(tx, losses, everyone, {"": everyone, name: everyone, **troops})
+        lost = {troop.seniority: soldiers for troop, soldiers in typed.items()}
+        title, place, when = clean_name(title), clean_line(place), dated(tx, date)
+        records, changes = [], []
+        for army, units in going:
+            mission, own = missions.count_mission(
+                tx, army, units, title, place=place, date=when, losses=lost
             )
-        troops = [roster.troop_today(tx.rules, army, unit) for unit in units]
-        lost = _read_losses(tx, army, losses, troops)
-        mission = Mission(
-            step=tx.step,
-            army_id=army.id,
-            title=clean_name(title),
-            place=clean_line(place),
-            date=clean_line(date),
-        )
-        tx.add(mission)
-        outcomes = _outcomes(tx, {troop: lost.get(troop, 0) for troop in troops})
-        changes = []
-        for unit, outcome in zip(units, outcomes, strict=True):
-            tx.session.add(_went(mission, unit.id, outcome.soldiers, outcome.lost))
-            values = {
-                "soldiers": outcome.survivors,
-                "missions": outcome.missions,
-                "trained": unit.trained or outcome.survivors > 0,
-            }
-            changes.append(alter_unit(tx, unit, "mission", values, mission_id=mission.id))
-        return _described(tx, mission), tuple(changes)
+            records.append(missions.mission_record(tx, mission))
+            changes += own
+        tx.describe(army=name, title=title, number=records[0].number)
+        return records, changes
 
 
 def edit_mission(
@@ -90,6 +82,7 @@ def edit_mission(
         mission = _standing(tx, number)
         army = tx.army(mission.army_id)
         before = _roll(tx, mission)
+        settling = Settling(tx, mission)
         could_go = [*before, *(_absentees(tx, mission, before) if edits.joining else ())]
         joining = [pick_member(tx, could_go, name) for name in edits.joining]
         leaving = [pick_member(tx, could_go, name) for name in edits.leaving]
@@ -103,16 +96,17 @@ def edit_mission(
                     number=str(number),
                 )
             )
-        after |= _read_losses(tx, army, edits.losses, [*after])
-        old, new = _outcomes(tx, before), _outcomes(tx, after)
+        went = list(after)
+        after |= read_losses(tx, edits.losses, went, {"": went, army.name: went})
+        old, new = _outcomes(tx, mission, before), _outcomes(tx, mission, after)
         title = None if edits.title is None else clean_name(edits.title)
         amendments = [
-            *retitle(mission, title, edits.place, edits.date),
+            *retitle(tx, mission, title, edits.place, edits.date),
             *roll_amendments(old, new),
         ]
         _save_roll(tx, mission, after)
         append_amendments(tx, mission, amendments)
-        settlement = settle(tx, mission, old, new)
+        settlement = settling.finish(old, new)
         return _described(tx, mission), amendments, settlement
 
 
@@ -120,9 +114,10 @@ def remove_mission(campaign: Campaign, number: int) -> tuple[MissionRecord, Sett
     """Takes back what it counted and cost. It stays on record, struck out."""
     with changing(campaign, "mission.remove") as tx:
         mission = _standing(tx, number)
+        settling = Settling(tx, mission)
         mission.removed = True
         append_amendments(tx, mission, [Amendment(kind="struck")])
-        settlement = settle(tx, mission, _outcomes(tx, _roll(tx, mission)), ())
+        settlement = settling.finish(_outcomes(tx, mission, _roll(tx, mission)), ())
         return _described(tx, mission), settlement
 
 
@@ -133,8 +128,34 @@ def get_mission(campaign: Campaign, number: int) -> MissionRecord:
 
 def list_missions(campaign: Campaign, army_name: str | None = None) -> list[MissionSummary]:
     with reading(campaign) as tx:
-        army = None if army_name is None else roster.find_army(tx, army_name)
-        return missions.mission_summaries(tx, army)
+        armies = None if army_name is None else _armies(tx, army_name)[1]
+        return missions.mission_summaries(tx, armies)
+
+
+def _armies(tx: Reading, typed: str) -> tuple[str, Sequence[Army]]:
+    name, armies = roster.army_or_faction(roster.living_armies(tx), typed)
+    if armies:
+        return name, armies
+    army = roster.find_army(tx, typed)
+    return army.name, [army]
+
+
+def _going(
+    tx: Reading, armies: Sequence[Army], names: Sequence[str]
+) -> list[tuple[Army, list[Unit]]]:
+    """Each army that sends anyone, with the units that it sends."""
+    units = [unit for army in armies for unit in roster.members(tx, Unit, army)]
+    if len(armies) == 1:
+        named = {it.id: it for it in (roster.find_unit(tx, armies[0], name) for name in names)}
+    else:
+        troops = [roster.troop_today(tx.rules, tx.army(it.army_id), it) for it in units]
+        chosen = {pick(troops, name, tx).uid for name in names}
+        named = {it.id: it for it in units if it.uid in chosen}
+    going = [it for it in named.values() or units if it.soldiers]
+    if not going or len(going) < len(named):
+        raise Refusal(_("Only units with soldiers go on a mission. See them: campaign unit list"))
+    by_army = ((army, [it for it in going if it.army_id == army.id]) for army in armies)
+    return [(army, own) for army, own in by_army if own]
 
 
 def _standing(tx: Reading, number: int) -> Mission:
@@ -155,16 +176,10 @@ def _described(tx: Change, mission: Mission) -> MissionRecord:
     return record
 
 
-def _read_losses(
-    tx: Reading, army: Army, typed: Sequence[str], troops: Sequence[Troop]
-) -> dict[Troop, int]:
-    return read_losses(tx, typed, troops, {"": troops, army.name: troops})
-
-
-def _outcomes(tx: Reading, losses: Mapping[Troop, int]) -> list[UnitOutcome]:
-    """A mission counts as one, whatever the house rules make a battle worth."""
-    worth_one = tx.rules.aftermath.model_copy(update={"missions": 1})
-    rules = tx.rules.model_copy(update={"aftermath": worth_one})
+def _outcomes(tx: Reading, mission: Mission, losses: Mapping[Troop, int]) -> list[UnitOutcome]:
+    """A mission has its own worth, whatever the house rules make a battle worth."""
+    worth = tx.rules.aftermath.model_copy(update={"missions": mission.worth})
+    rules = tx.rules.model_copy(update={"aftermath": worth})
     return [
         unit_outcome(rules, troop, lost=lost, lost_by_rules=lost, counts_mission=True)
         for troop, lost in losses.items()
@@ -195,10 +210,7 @@ def _save_roll(tx: Change, mission: Mission, roll: Mapping[Troop, int]) -> None:
         if went := rows.pop(str(troop.uid), None):
             went.lost = lost
         else:
-            tx.session.add(_went(mission, troop.seniority, troop.soldiers, lost))
+            figures = {"unit_id": troop.seniority, "soldiers": troop.soldiers, "lost": lost}
+            tx.session.add(MissionUnit(mission_id=mission.id, **figures))
     for went in rows.values():
         tx.session.delete(went)
-
-
-def _went(mission: Mission, unit_id: int, soldiers: int, lost: int) -> MissionUnit:
-    return MissionUnit(mission_id=mission.id, unit_id=unit_id, soldiers=soldiers, lost=lost)

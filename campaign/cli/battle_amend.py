@@ -15,7 +15,7 @@ from campaign.cli.json.battle import battle_json
 from campaign.cli.json.service import settlement_json
 from campaign.cli.terminal import Block, heading
 from campaign.cli.views.battle import whole_battle
-from campaign.cli.views.changes import settled
+from campaign.cli.views.corrections import settled
 from campaign.i18n import N_, _
 from campaign.records.amendment import Amendment
 from campaign.records.battle import BattleRecord, Setup
@@ -65,7 +65,8 @@ def record(app: Invocation, setup: Setup, **result: Any) -> Reply:
     help=N_(
         "Correct a past battle, without undoing the games since.\n\n"
         "The difference is applied to the units today, and the correction stays on record. "
-        "--losses gives the right figure, not the difference. --without also takes an army."
+        "--losses gives the right figure, not the difference. --with and --without also take "
+        "an army."
     ),
     example=N_(
         'campaign battle amend 1 --losses "Guard=25" --without "Militia"\n'

@@ -12,6 +12,7 @@ from campaign.cli.json.roster import promotions_json
 from campaign.cli.json.service import mission_json, settlement_json
 from campaign.cli.terminal import Block, Grid, heading, hint
 from campaign.cli.views import changes as views
+from campaign.cli.views.corrections import settled
 from campaign.i18n import N_, _
 from campaign.records.amendment import Amendment
 from campaign.records.mission import MissionRecord, MissionSummary
@@ -21,7 +22,7 @@ from campaign.wording.amendments import amendment_sentence
 
 @command(
     "mission add",
-    help=N_("Count a mission for an army, or for some of its units."),
+    help=N_("Count a mission for an army, a faction, or some of their units."),
     example=N_(
         'campaign mission add "Avelar" "Border patrol"\n'
         'campaign mission add "Avelar" "Escort" --unit "Guard" --losses "Guard=12"'
@@ -39,9 +40,10 @@ from campaign.wording.amendments import amendment_sentence
 @change_options.losses
 @shared.place_and_date
 def add(app: Invocation, army: str, title: str, **details: Any) -> Reply:
-    mission, changes = missions.add_mission(app.campaign, army, title, **details)
-    view = chain(_title(mission), views.change_table(app.rules, changes), views.wiped_out(changes))
-    return Reply(mission_json(mission) | {"promotions": promotions_json(changes)}, view)
+    added, changes = missions.add_mission(app.campaign, army, title, **details)
+    view = chain(_title(*added), views.change_table(app.rules, changes), views.wiped_out(changes))
+    every = [mission_json(mission) for mission in added]
+    return Reply(every[0] | {"missions": every, "promotions": promotions_json(changes)}, view)
 
 
 @command(
@@ -105,20 +107,15 @@ def _corrected(
     app: Invocation, mission: MissionRecord, made: Sequence[Amendment], settlement: Settlement
 ) -> Reply:
     corrections = [amendment_sentence(amendment) for amendment in made]
-    view = chain(_title(mission), views.settled(app.rules, corrections, settlement))
+    view = chain(_title(mission), settled(app.rules, corrections, settlement))
     return Reply(mission_json(mission) | {"today": settlement_json(settlement)}, view)
 
 
-def _title(mission: MissionRecord) -> Iterator[Block]:
-    yield heading(
-        _(
-            "Mission {number} for {army}: {title}",
-            number=str(mission.number),
-            army=mission.army,
-            title=mission.title,
-        )
-    )
-    if setting := " · ".join(filter(None, [mission.place, mission.date])):
+def _title(*alike: MissionRecord) -> Iterator[Block]:
+    for it in alike:
+        names = {"number": str(it.number), "army": it.army, "title": it.title}
+        yield heading(_("Mission {number} for {army}: {title}", **names))
+    if setting := " · ".join(filter(None, [alike[0].place, alike[0].shown_date])):
         yield setting
 
 
@@ -132,7 +129,15 @@ def _table(found: Sequence[MissionSummary]) -> Iterator[Block]:
     yield Grid(
         ["#", _("Army"), _("Mission"), _("Place"), _("Date"), _("Units"), _("Lost")],
         [
-            (str(it.number), it.army, it.title, it.place, it.date, it.unit_count, it.soldiers_lost)
+            (
+                str(it.number),
+                it.army,
+                it.title,
+                it.place,
+                it.shown_date,
+                it.unit_count,
+                it.soldiers_lost,
+            )
             for it in found
         ],
     )

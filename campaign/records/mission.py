@@ -12,6 +12,9 @@ class MissionSummary:
     title: str
     place: str
     date: str
+    """As typed."""
+    day: int | None = None
+    shown_date: str = ""
     unit_count: int
     soldiers_lost: int
 

@@ -13,11 +13,15 @@ from campaign.rules.ruleset import Rules
 class Engagement:
     """A battle or a mission, as last corrected. A battle with no name has an empty `title`."""
 
-    kind: Literal["battle", "mission"]
+    kind: str
+    """battle or mission."""
     number: int
     title: str
     place: str
     date: str
+    """As typed."""
+    day: int | None = None
+    shown_date: str = ""
     sides: tuple[str, str] | None = None
     """A battle's attacker and defender."""
     history_only: bool = False

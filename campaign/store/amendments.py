@@ -6,17 +6,9 @@ from sqlmodel import col, select
 
 from campaign.records.amendment import Amendment
 from campaign.store.codec import decode, encode
-from campaign.store.tables.battles import Battle
-from campaign.store.tables.service import Correction, Mission
+from campaign.store.deeds import Deed, link_to
+from campaign.store.tables.service import Correction
 from campaign.store.transaction import Change, Reading
-
-Deed = Battle | Mission
-"""What a unit can take part in."""
-
-
-def link_to(deed: Deed) -> dict[str, int]:
-    """The column, and its value, by which a row points at the battle or mission."""
-    return {"battle_id" if isinstance(deed, Battle) else "mission_id": deed.id}
 
 
 def amendments_of(tx: Reading, deed: Deed) -> tuple[Amendment, ...]:

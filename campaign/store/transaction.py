@@ -39,10 +39,11 @@ class Reading:
     def rules(self) -> Rules:
         return self.rule_set(self.info.rule_set_id)
 
-    @property
+    @cached_property
     def today(self) -> int | None:
         """The number of the day in the calendar. None until the GM starts the clock."""
-        return self.info.today
+        latest = driver(self.session).execute("SELECT day FROM clock ORDER BY id DESC LIMIT 1")
+        return next((int(day) for (day,) in latest), None)
 
     def army(self, army_id: int) -> Army:
         """Held on to, since the session forgets a row that nothing else refers to."""
@@ -120,9 +121,8 @@ def note_allegiances(tx: Change, journal: Journal) -> None:
     """Records each change of faction, whichever action made it."""
     for was, now in journal.changes_in("army"):
         if now and fold(now["faction"]) != fold(was["faction"] if was else ""):
-            tx.add(
-                Allegiance(step=tx.step, day=tx.today, army_id=now["id"], faction=now["faction"])
-            )
+            army = {"army_id": now["id"], "name": now["name"], "faction": now["faction"]}
+            tx.add(Allegiance(step=tx.step, day=tx.today, **army))
 
 
 def _outer(campaign: Campaign) -> Reading | None:

@@ -1,151 +1,108 @@
-"""Applying today the difference that a correction makes to a past battle or mission."""
+"""Bringing today's roster in line with a deed that has been corrected."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 
 from sqlmodel import col, select
 
-from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS
 from campaign.records.roster import UnitChange
 from campaign.records.settlement import Landing, Settlement
 from campaign.rules.battle.aftermath import UnitOutcome
-from campaign.rules.power import round_half_up
-from campaign.store import lineage, roster
-from campaign.store.amendments import Deed, link_to
+from campaign.store import deeds, roster
+from campaign.store.deeds import Deed, Part
+from campaign.store.recount import Count, Recount
 from campaign.store.service import alter_unit
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Unit
-from campaign.store.tables.service import ServiceEntry
 from campaign.store.transaction import Change
 
 
-@dataclass
-class _Difference:
-    """What a correction changes for one unit that took part, or was thought to."""
+class Settling:
+    """Made before the deed's record is changed; `finish` is called once it has been."""
 
-    unit: Unit
-    outcome: UnitOutcome
-    kind: str
-    soldiers: int
-    missions: int
-    soldiers_left: int = 0
-    """How many of `soldiers` have yet to find a place."""
-    soldiers_placed: int = 0
-
-
-def settle(
-    tx: Change, deed: Deed, before: Iterable[UnitOutcome], after: Iterable[UnitOutcome]
-) -> Settlement:
-    """Brings today's units in line with the deed's outcomes `after`, in place of those `before`."""
-    old, new = ({it.uid: it for it in outcomes if it.uid} for outcomes in (before, after))
-    units = _units_concerned(tx, deed, new.keys() | old.keys())
-    differences = [
-        difference
-        for unit in units
-        if (difference := _difference(unit, old.get(unit.uid), new.get(unit.uid)))
-    ]
-    if isinstance(deed, Battle) and deed.history_only:
-        for it in differences:
-            alter_unit(tx, it.unit, it.kind, {}, **link_to(deed))
-        return Settlement()
-    due = {unit.id: new[unit.uid].missions_gained if unit.uid in new else 0 for unit in units}
-    descent = lineage.descent(tx, deed, due)
-    for it in differences:
-        # Losses that found no soldiers to take are not given back, and are not asked for again.
-        lost = new[it.unit.uid].lost if it.unit.uid in new else 0
-        owed = -lost - descent.soldiers_applied[it.unit.id]
-        it.soldiers_left = sorted([0, owed, it.soldiers])[1]
-    return _Settling(tx, deed, descent).run(differences)
-
-
-class _Settling:
-    def __init__(self, tx: Change, deed: Deed, descent: lineage.Descent) -> None:
+    def __init__(self, tx: Change, deed: Deed) -> None:
         self._tx = tx
-        self._link = link_to(deed)
-        self._descent = descent
-        self._missions_owed: dict[int, int] = {}
+        self._deed = deed
+        self._parts = deeds.parts_in(tx, deed)
         self._changes: dict[str, UnitChange] = {}
 
-    def run(self, differences: Sequence[_Difference]) -> Settlement:
-        heirs = {it.unit.id: self._living_heirs(it.unit) for it in differences}
-        self._missions_owed = {
-            heir.id: round_half_up(self._descent.missions_owed[heir.id])
-            for it in differences
-            if it.missions
-            for heir in heirs[it.unit.id]
-        }
-        for it in differences:
-            changes = {} if it.unit.gone else self._share(it, it.unit)
-            self._alter(it.unit, it.kind, changes)
-        for it in differences:
-            for heir in heirs[it.unit.id]:
-                if changes := self._share(it, heir):
-                    self._alter(heir, "corrected", changes, related_unit_id=it.unit.id)
-        return Settlement(
-            changes=tuple(it for it in self._changes.values() if it.before != it.after),
-            landings=tuple(self._landing(it, heirs[it.unit.id]) for it in differences),
+    def finish(self, before: Iterable[UnitOutcome], after: Iterable[UnitOutcome]) -> Settlement:
+        """`before` and `after` are the units that took part, under the names that they had."""
+        tx, deed = self._tx, self._deed
+        old, new = ({it.uid: it for it in outcomes if it.uid} for outcomes in (before, after))
+        parts = deeds.parts_in(tx, deed)
+        corrected = [
+            uid
+            for uid in old | new
+            if _figures(old.get(uid)) != _figures(new.get(uid))
+            or self._parts.get(uid) != parts.get(uid)
+        ]
+        query = select(Unit).where(col(Unit.uid).in_(corrected)).order_by(col(Unit.id))
+        units = tx.session.exec(query).all()
+        recount = Recount(tx, (unit.id for unit in units))
+        recount.suppose(deed, self._parts)
+        landings = []
+        for unit in units:
+            was, now = unit.uid in old, unit.uid in new
+            kind = "corrected" if was and now else "enrolled" if now else "withdrawn"
+            part, outcome = parts.get(unit.uid, Part()), new.get(unit.uid) or old[unit.uid]
+            landings.append(self._correct(recount, unit, kind, part, outcome))
+        if isinstance(deed, Battle) and deed.history_only:
+            return Settlement()
+        changes = (it for it in self._changes.values() if it.before != it.after)
+        return Settlement(changes=tuple(changes), landings=tuple(landings))
+
+    def _correct(
+        self, recount: Recount, unit: Unit, kind: str, part: Part, outcome: UnitOutcome
+    ) -> Landing:
+        """One unit's part at a time, so that each change can be traced to the unit it is for."""
+        tx, step = self._tx, self._deed.step
+        recount.join(unit.id, self._deed)
+        before, former = recount.family_of(unit.id), self._parts.get(unit.uid, Part())
+        self._parts[unit.uid] = part
+        after = recount.family_of(unit.id)
+        own = self._alter(unit, kind, before, after)
+        heirs = [
+            self._alter(tx.session.get_one(Unit, it), "corrected", before, after, unit.id)
+            for it in after
+            if it != unit.id and after[it] != before[it]
+        ]
+        changes = [own, *heirs]
+        placed = sum(it.after.soldiers - it.before.soldiers for it in changes)
+        counted = any(it.before.missions != it.after.missions for it in changes)
+        return Landing(
+            name=outcome.name,
+            army=outcome.army,
+            unit=roster.unit_record(tx.rules, tx.army(unit.army_id), unit),
+            heirs=tuple(it.after for it in heirs),
+            survives=not recount.heirs(unit.id, step).isdisjoint(after),
+            soldiers_unplaced=former.lost - part.lost - placed,
+            missions_unplaced=0 if counted else part.missions - former.missions,
+            set_by_hand=frozenset(recount.set_by_hand(unit.id, step)),
         )
 
-    def _living_heirs(self, unit: Unit) -> list[Unit]:
-        heirs = (self._tx.session.get_one(Unit, it) for it in self._descent.heirs[unit.id])
-        return [heir for heir in heirs if not heir.gone]
-
-    def _share(self, difference: _Difference, heir: Unit) -> dict[str, Any]:
-        """As much of the difference as this unit can take."""
-        changes: dict[str, Any] = {}
-        soldiers = min(max(heir.soldiers + difference.soldiers_left, 0), MAX_SOLDIERS)
-        if placed := soldiers - heir.soldiers:
-            difference.soldiers_left -= placed
-            difference.soldiers_placed += placed
-            changes["soldiers"] = soldiers
-        missions = min(max(heir.missions + self._missions_owed.pop(heir.id, 0), 0), MAX_MISSIONS)
-        if missions > heir.missions:
-            changes |= {"missions": missions, "trained": True}
-        elif missions < heir.missions:
-            raw = lineage.count_while_untrained(self._tx, heir.id)
-            trained = heir.trained and (raw is None or missions > raw)
-            changes |= {"missions": missions, "trained": trained}
-        return changes
-
-    def _alter(self, unit: Unit, kind: str, changes: dict[str, Any], **links: int) -> None:
-        change = alter_unit(self._tx, unit, kind, changes, **self._link, **links)
+    def _alter(
+        self,
+        unit: Unit,
+        kind: str,
+        before: Mapping[int, Count],
+        after: Mapping[int, Count],
+        on_behalf_of: int | None = None,
+    ) -> UnitChange:
+        values = _moved(unit, before[unit.id], after[unit.id]) if unit.id in after else {}
+        links = deeds.link_to(self._deed)
+        change = alter_unit(self._tx, unit, kind, values, related_unit_id=on_behalf_of, **links)
         first = self._changes.get(unit.uid, change)
         self._changes[unit.uid] = UnitChange(first.before, change.after)
-
-    def _landing(self, difference: _Difference, heirs: Sequence[Unit]) -> Landing:
-        changed = [self._changes[heir.uid] for heir in heirs if heir.uid in self._changes]
-        counted = any(it.before.missions != it.after.missions for it in changed)
-        tx, unit = self._tx, difference.unit
-        return Landing(
-            name=difference.outcome.name,
-            army=difference.outcome.army,
-            unit=roster.unit_record(tx.rules, tx.army(unit.army_id), unit),
-            heirs=tuple(
-                it.after for it in changed if it.before != it.after and it.after.uid != unit.uid
-            ),
-            survives=bool(heirs),
-            soldiers_unplaced=difference.soldiers - difference.soldiers_placed,
-            missions_unplaced=0 if counted else difference.missions,
-        )
+        return change
 
 
-def _units_concerned(tx: Change, deed: Deed, uids: Iterable[str]) -> Sequence[Unit]:
-    """Those named, and any that an earlier correction withdrew."""
-    withdrawn = select(ServiceEntry.unit_id).filter_by(**link_to(deed), kind="withdrawn")
-    query = select(Unit).where(col(Unit.uid).in_(uids) | col(Unit.id).in_(withdrawn))
-    return tx.session.exec(query.order_by(col(Unit.id))).all()
+def _moved(unit: Unit, before: Count, after: Count) -> dict[str, int]:
+    """Only the difference, so that a unit edited by another program is not reset in passing."""
+    trained = unit.trained if before.trained == after.trained else after.trained
+    today = Count(unit.soldiers, unit.missions, trained)
+    return asdict(today.plus(after.soldiers - before.soldiers, after.missions - before.missions))
 
 
-def _difference(unit: Unit, old: UnitOutcome | None, new: UnitOutcome | None) -> _Difference | None:
-    lost, gained = _figures(old)
-    lost_now, gained_now = _figures(new)
-    outcome = new or old
-    if not outcome or (old and new and (lost, gained) == (lost_now, gained_now)):
-        return None
-    kind = "corrected" if old and new else "enrolled" if new else "withdrawn"
-    return _Difference(unit, outcome, kind, soldiers=lost - lost_now, missions=gained_now - gained)
-
-
-def _figures(outcome: UnitOutcome | None) -> tuple[int, int]:
-    return (outcome.lost, outcome.missions_gained) if outcome else (0, 0)
+def _figures(outcome: UnitOutcome | None) -> tuple[int, int] | None:
+    return (outcome.lost, outcome.missions_gained) if outcome else None

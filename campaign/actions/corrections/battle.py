@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from sqlmodel import delete, select
+from sqlmodel import col, delete, select
 
 from campaign.actions.battle.fight import describe_battle
 from campaign.actions.battle.record import (
@@ -13,24 +13,24 @@ from campaign.actions.battle.record import (
     recorded_ending,
     unharmed,
 )
-from campaign.actions.corrections.apply import settle
+from campaign.actions.corrections.apply import Settling
 from campaign.actions.corrections.losses import retitle, roll_amendments
-from campaign.actions.corrections.participants import Attendance, corrected_forces
-from campaign.actions.heroes import alter_hero
+from campaign.actions.corrections.participants import Participants, corrected_forces
+from campaign.actions.corrections.wounds import take_back_harm
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.amendment import Amendment
 from campaign.records.battle import BattleRecord, Forces
-from campaign.records.roster import HeroChange
 from campaign.records.settlement import Settlement
-from campaign.rules.battle.aftermath import Aftermath, HeroOutcome, SideAftermath, unit_outcome
-from campaign.rules.forces import SIDES, Force, Side, Troop, enemy_of
+from campaign.rules.battle.aftermath import Aftermath, SideAftermath, unit_outcome
+from campaign.rules.forces import SIDES, Banner, Force, Side, Troop, enemy_of
 from campaign.store import battles
 from campaign.store.amendments import append_amendments
-from campaign.store.codec import decode, encode
+from campaign.store.codec import encode
+from campaign.store.factions import faction_at
 from campaign.store.file import Campaign
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
-from campaign.store.tables.roster import Hero
+from campaign.store.tables.roster import Army
 from campaign.store.transaction import Change, changing
 
 Amended = tuple[BattleRecord, Sequence[Amendment], Settlement]
@@ -38,7 +38,7 @@ Amended = tuple[BattleRecord, Sequence[Amendment], Settlement]
 
 
 @dataclass(frozen=True, kw_only=True)
-class BattleEdits(Attendance):
+class BattleEdits(Participants):
     """What the GM typed; None leaves a field as it is."""
 
     name: str | None = None
@@ -53,16 +53,17 @@ class BattleEdits(Attendance):
 def amend_battle(campaign: Campaign, number: int, edits: BattleEdits) -> Amended:
     with changing(campaign, "battle.amend") as tx:
         battle = battles.find_battle(tx, number)
-        amendments = [*retitle(battle, edits.name, edits.place, edits.date)]
+        amendments = [*retitle(tx, battle, edits.name, edits.place, edits.date)]
         settlement = Settlement()
         if replace(edits, name=None, place=None, date=None) != BattleEdits():
             record, before = _finished(tx, battle)
+            settling = Settling(tx, battle)
             forces = corrected_forces(tx, battle, record, edits)
             amendments += _amend_result(tx, battle, record, forces, edits)
             after = _corrected_aftermath(tx, record, before, forces, edits)
             amendments += _differences(record, before, after, edits)
             _save(tx, battle, record, forces, after)
-            settlement = settle(tx, battle, before.units, after.units)
+            settlement = settling.finish(before.units, after.units)
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
         return battles.battle_record(tx, battle), amendments, settlement
@@ -73,10 +74,10 @@ def strike_battle(campaign: Campaign, number: int) -> Amended:
     with changing(campaign, "battle.strike") as tx:
         battle = battles.find_battle(tx, number)
         _record, aftermath = _finished(tx, battle)
-        settlement = settle(tx, battle, aftermath.units, ())
-        healed = (_take_back_wounds(tx, battle, hero) for hero in aftermath.heroes)
-        settlement = replace(settlement, heroes=tuple(filter(None, healed)))
+        settling = Settling(tx, battle)
         battle.state, battle.winner, battle.aftermath = "aborted", None, None
+        settlement = settling.finish(aftermath.units, ())
+        settlement = replace(settlement, heroes=tuple(take_back_harm(tx, battle)))
         amendments = [Amendment(kind="struck")]
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
@@ -204,22 +205,18 @@ def _save(
         battle.aftermath = encode(aftermath)
     if forces != record.forces:
         battle.forces = encode(forces)
-        tx.session.exec(delete(BattleArmy).filter_by(battle_id=battle.id))
         for side in SIDES:
-            battles.enlist(tx, battle, side, forces.side(side).armies)
+            _enlist_anew(tx, battle, side, record.force(side).armies, forces.side(side).armies)
 
 
-def _take_back_wounds(tx: Change, battle: Battle, outcome: HeroOutcome) -> HeroChange | None:
-    """Only as many as the hero has carried ever since: those of a later battle must stay."""
-    hero = tx.session.exec(select(Hero).filter_by(uid=outcome.uid, gone=None)).first()
-    if not hero or outcome.wounds == outcome.wounds_before:
-        return None
-    later = select(Battle.aftermath).where(Battle.step > battle.step, Battle.state == "finished")
-    carried = [
-        it.wounds_before
-        for text in tx.session.exec(later)
-        for it in decode(Aftermath, str(text)).heroes
-        if it.uid == hero.uid
-    ]
-    healed = min(outcome.wounds - outcome.wounds_before, hero.wounds, *carried)
-    return alter_hero(tx, hero, {"wounds": hero.wounds - healed}) if healed else None
+def _enlist_anew(
+    tx: Change, battle: Battle, side: Side, before: Sequence[Banner], after: Sequence[Banner]
+) -> None:
+    """Touches no other row: an army that left the field early is on neither list, and stays."""
+    left = select(Army.id).where(col(Army.uid).in_([it.uid for it in before if it not in after]))
+    own = delete(BattleArmy).filter_by(battle_id=battle.id, side=side)
+    tx.session.exec(own.where(col(BattleArmy.army_id).in_(left)))
+    joined = [it.uid for it in after if it not in before]
+    for army_id in tx.session.exec(select(Army.id).where(col(Army.uid).in_(joined))).all():
+        faction = faction_at(tx, army_id, battle.step)
+        tx.add(BattleArmy(battle_id=battle.id, army_id=army_id, side=side, faction=faction))

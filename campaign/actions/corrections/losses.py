@@ -1,40 +1,37 @@
 """Who took part in a battle or mission and what each lost, from the GM's words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from sqlmodel import col, select
 
-from campaign.actions.battle.setup import Member, pick
+from campaign.actions.battle.names import Member, called, pick
 from campaign.counts import MAX_SOLDIERS, parse_whole, read_count
 from campaign.errors import Refusal
-from campaign.i18n import _
+from campaign.i18n import N_, _
 from campaign.records.amendment import Amendment, AmendmentKind
 from campaign.rules.battle.aftermath import UnitOutcome, spread
 from campaign.rules.forces import Side, Troop
-from campaign.store.amendments import Deed
+from campaign.store.deeds import Deed
 from campaign.store.tables.roster import Unit
 from campaign.store.tables.service import Mission
 from campaign.store.transaction import Reading
+from campaign.store.war.clock import dated, day_at
 from campaign.text import clean_line, excerpt, fold
 
 
 def pick_member(tx: Reading, members: Sequence[Member], typed: str) -> Member:
     """By the name that it had then or, failing that, by the one that a unit has today."""
-    try:
+    if called(members, typed):  # If two bore that name then, a later rename does not say which.
         return pick(members, typed)
-    except Refusal:
-        if any(fold(member.name or "") == fold(typed) for member in members):
-            raise  # Two bore that name then, and a later rename does not say which is meant.
-        by_uid = {member.uid: member for member in members}
-        today = [
-            replace(by_uid[unit.uid], name=unit.name, army=tx.army(unit.army_id).name)
-            for unit in tx.session.exec(select(Unit).where(col(Unit.uid).in_(by_uid))).all()
-        ]
-        with suppress(Refusal):
-            return by_uid[pick(today, typed).uid]
-        raise
+    by_uid = {member.uid: member for member in members}
+    today = [
+        replace(by_uid[unit.uid], name=unit.name, army=tx.army(unit.army_id).name)
+        for unit in tx.session.exec(select(Unit).where(col(Unit.uid).in_(by_uid))).all()
+    ]
+    if called(today, typed):
+        return by_uid[pick(today, typed).uid]
+    return pick(members, typed, tx, why=N_("{name} was not there."))
 
 
 def read_losses(
@@ -111,7 +108,7 @@ def roll_amendments(
 
 
 def retitle(
-    deed: Deed, name: str | None, place: str | None, date: str | None
+    tx: Reading, deed: Deed, name: str | None, place: str | None, date: str | None
 ) -> Iterator[Amendment]:
     """Sets each that is given. A mission's name is its title."""
     typed: dict[AmendmentKind, str | None] = {"name": name, "place": place, "date": date}
@@ -120,6 +117,8 @@ def retitle(
         before = getattr(deed, field)
         if text is not None and (after := clean_line(text)) != before:
             setattr(deed, field, after)
+            if kind == "date":
+                deed.day = dated(tx, after)[1] if after else day_at(tx, deed.step)
             yield Amendment(kind=kind, before=before, after=after)
 
 

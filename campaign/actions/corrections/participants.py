@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import col, select
 
+from campaign.actions.battle.names import called
 from campaign.actions.battle.setup import against_itself, fighter_of
 from campaign.actions.corrections.losses import check_not_both, pick_member
 from campaign.errors import Refusal
@@ -13,6 +14,7 @@ from campaign.records.battle import BattleRecord, Forces
 from campaign.rules.forces import SIDES, Banner, Fighter, Force, Side, Troop
 from campaign.rules.power import knows
 from campaign.store import lineage, roster
+from campaign.store.factions import faction_at
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Hero
 from campaign.store.transaction import Reading
@@ -22,8 +24,8 @@ Member = Troop | Fighter
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attendance:
-    """The names that the GM typed. One that leaves may be a whole army."""
+class Participants:
+    """The names that the GM typed. One that leaves, or comes back, may be a whole army."""
 
     joining: Sequence[str] = ()
     leaving: Sequence[str] = ()
@@ -32,38 +34,44 @@ class Attendance:
 
 
 def corrected_forces(
-    tx: Reading, battle: Battle, record: BattleRecord, typed: Attendance
+    tx: Reading, battle: Battle, record: BattleRecord, typed: Participants
 ) -> Forces:
     """A unit that joins is as it stood on the day of the battle."""
+    first = replace(record, corrected_forces=None).forces
     allies = {
         "attacker": [roster.find_army(tx, name) for name in typed.attacker_allies],
         "defender": [roster.find_army(tx, name) for name in typed.defender_allies],
     }
-    banners = {side: _banners(record.force(side), allies[side]) for side in SIDES}
+    banners = {side: _banners(tx, battle, record.force(side), allies[side]) for side in SIDES}
+    for side in SIDES:
+        # An army that was left out can come back, unless it has been put on the other side.
+        known = [_identity(it) for own in banners.values() for it in own]
+        banners[side] += (it for it in first.side(side).armies if _identity(it) not in known)
     for banner in banners["attacker"]:
         if banner.uid and banner.uid in (it.uid for it in banners["defender"]):
             raise against_itself(banner)
     present = {side: _members(record.force(side)) for side in SIDES}
     on_field = [*present["attacker"], *present["defender"]]
     absent: dict[Side, list[Member]] = {
-        side: _absentees(tx, battle, record, banners[side], on_field)
+        side: _absentees(tx, battle, record, banners[side], on_field, first.side(side))
         if typed.joining or allies[side]
         else []
         for side in SIDES
     }
     everyone = [*on_field, *absent["attacker"], *absent["defender"]]
-    joining = [pick_member(tx, everyone, name) for name in typed.joining]
+    joining = [member for name in typed.joining for member in _joiners(tx, everyone, first, name)]
     leaving = [member for name in typed.leaving for member in _leavers(tx, everyone, name)]
     check_not_both(joining, leaving)
     if not record.recorded:
-        _check_no_hero(joining + leaving)
+        _check_no_hero([it for it in joining if it not in on_field] + leaving)
 
     def corrected(side: Side) -> Force:
-        called = joining.copy()
+        coming = joining.copy()
         for ally in allies[side]:
-            called += _brought_by(tx, battle, record, ally, absent[side])
-        members = present[side] + [it for it in absent[side] if it in called]
-        return _force(record, side, banners[side], [it for it in members if it not in leaving])
+            coming += _brought_by(tx, battle, record, ally, absent[side])
+        members = present[side] + [it for it in absent[side] if it in coming]
+        staying = [it for it in members if it not in leaving]
+        return _force(record, first.side(side), banners[side], staying)
 
     return Forces(corrected("attacker"), corrected("defender"))
 
@@ -72,9 +80,17 @@ def _members(force: Force) -> list[Member]:
     return [*force.troops, *force.heroes]
 
 
-def _banners(force: Force, allies: Sequence[Army]) -> list[Banner]:
+def _identity(banner: Banner) -> str:
+    return banner.uid or banner.name
+
+
+def _banners(tx: Reading, battle: Battle, force: Force, allies: Sequence[Army]) -> list[Banner]:
     known = {banner.uid for banner in force.armies}
-    fresh = (Banner(uid=army.uid, name=army.name) for army in allies if army.uid not in known)
+    fresh = (
+        Banner(uid=army.uid, name=army.name, faction=faction_at(tx, army.id, battle.step) or None)
+        for army in allies
+        if army.uid not in known
+    )
     return [*force.armies, *dict.fromkeys(fresh)]
 
 
@@ -84,8 +100,14 @@ def _absentees(
     record: BattleRecord,
     banners: Sequence[Banner],
     on_field: Sequence[Member],
+    first: Force,
 ) -> list[Member]:
-    """The units and heroes of these armies that are not on record as having taken part."""
+    """The units and heroes of these armies that are not on record as having taken part.
+
+    Whoever is in the `first` record comes back as written there, a passing foe's troops too.
+    """
+    armies_here = {banner.name for banner in banners}
+    returning = [it for it in _members(first) if it not in on_field and it.army in armies_here]
     names = {banner.uid: banner.name for banner in banners}
     armies = tx.session.exec(select(Army).where(col(Army.uid).in_(names))).all()
     units = lineage.ever_in(tx, [army.id for army in armies])
@@ -100,8 +122,12 @@ def _absentees(
         for it in roster.members(tx, Hero, army)
         if it.rank in record.rules.ranks
     )
-    taken = {it.uid for it in on_field} | {record.force(side).commander.uid for side in SIDES}
-    return [member for member in members if member.uid not in taken]
+    commanders = (record.force(side).commander for side in SIDES)
+    taken = {it.uid for it in (*on_field, *returning, *commanders)}
+    here = {it.uid for it in on_field} - {None}
+    return [it for it in returning if it.uid not in here] + [
+        it for it in members if it.uid not in taken
+    ]
 
 
 def _brought_by(
@@ -123,10 +149,16 @@ def _brought_by(
     return troops
 
 
+def _joiners(tx: Reading, members: Sequence[Member], first: Forces, typed: str) -> list[Member]:
+    """One unit or hero; or for an army's name, all of it that was first on record."""
+    on_record = [it for side in SIDES for it in _members(first.side(side))]
+    army = [it for it in on_record if fold(it.army or "") == fold(typed)]
+    return army if army and not called(members, typed) else [pick_member(tx, members, typed)]
+
+
 def _leavers(tx: Reading, members: Sequence[Member], typed: str) -> list[Member]:
     army = [it for it in members if fold(it.army or "") == fold(typed)]
-    namesake = any(fold(it.name or "") == fold(typed) for it in members)
-    return army if army and not namesake else [pick_member(tx, members, typed)]
+    return army if army and not called(members, typed) else [pick_member(tx, members, typed)]
 
 
 def _check_no_hero(members: Sequence[Member]) -> None:
@@ -142,9 +174,11 @@ def _check_no_hero(members: Sequence[Member]) -> None:
 
 
 def _force(
-    record: BattleRecord, side: Side, banners: Sequence[Banner], members: Sequence[Member]
+    record: BattleRecord, force: Force, banners: Sequence[Banner], members: Sequence[Member]
 ) -> Force:
-    force = record.force(side)
+    """`force` is the side as first recorded. Whoever was in it keeps their place."""
+    places = {member: place for place, member in enumerate(_members(force))}
+    members = sorted(members, key=lambda member: places.get(member, len(places)))
     troops = tuple(it for it in members if isinstance(it, Troop))
     if not troops:
         raise Refusal(
@@ -156,6 +190,8 @@ def _force(
             )
         )
     heroes = tuple(it for it in members if isinstance(it, Fighter))
-    emptied = {it.army for it in _members(force)} - {it.army for it in (*members, force.commander)}
-    armies = tuple(banner for banner in banners if banner.name not in emptied)
+    never_manned = {it.name for it in force.armies} - {it.army for it in _members(force)}
+    here = never_manned | {it.army for it in (*members, force.commander)}
+    ordered = dict.fromkeys([*(it for it in force.armies if it in banners), *banners])
+    armies = tuple(banner for banner in ordered if banner.name in here)
     return replace(force, armies=armies, troops=troops, heroes=heroes)

@@ -23,6 +23,7 @@ def service_json(record: ServiceRecord, gm: bool) -> Document:
 
 def mission_json(mission: MissionSummary) -> Document:
     document = asdict(mission)
+    del document["day"]
     return {"id": document.pop("number"), **document}
 
 

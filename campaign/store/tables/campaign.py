@@ -19,5 +19,3 @@ class CampaignInfo(Row, table=True):
     uid: str = Field(default_factory=new_uid)
     name: str
     rule_set_id: int = Field(foreign_key="rule_set.id")
-    today: int | None = None
-    """The number of the day in the calendar. None until the GM starts the clock."""

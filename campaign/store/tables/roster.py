@@ -62,6 +62,8 @@ class Allegiance(Row, table=True):
     day: int | None = None
     army_id: int = Field(foreign_key="army.id", index=True)
     faction: str
+    name: str
+    """The army's name at that step."""
 
 
 class Unit(Named, table=True):

@@ -16,6 +16,8 @@ class Mission(Row, table=True):
     removed: bool = False
     day: int | None = None
     """The number of its day in the calendar, if it has one. `date` stays as typed."""
+    worth: int = defaulting(1)
+    """How many missions it counts as. The rules may make a siege worth more than one."""
 
 
 class MissionUnit(Row, table=True):

@@ -17,10 +17,9 @@ NEW_COLUMNS = {
         "played_by VARCHAR DEFAULT '' NOT NULL",
         "conditions JSON DEFAULT '[]' NOT NULL",
     ),
-    "campaign": ("today INTEGER",),
     "battle": ("day INTEGER",),
     "battle_army": ("faction VARCHAR DEFAULT '' NOT NULL",),
-    "mission": ("day INTEGER",),
+    "mission": ("day INTEGER", "worth INTEGER DEFAULT '1' NOT NULL"),
     "service_entry": (
         "day INTEGER",
         "trained BOOLEAN DEFAULT '1' NOT NULL",
@@ -50,6 +49,7 @@ def upgrade() -> None:
         sa.Column("day", sa.Integer()),
         sa.Column("army_id", sa.Integer(), sa.ForeignKey("army.id"), nullable=False, index=True),
         sa.Column("faction", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
     )
     _create(
         "article",

@@ -1,0 +1,40 @@
+"""Taking back the wounds and the Fatigue of a battle that is struck out."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from sqlmodel import col, select
+
+from campaign.records.roster import HeroChange
+from campaign.store.service import alter_hero
+from campaign.store.tables.battles import Battle
+from campaign.store.tables.roster import Hero
+from campaign.store.tables.service import HeroEntry
+from campaign.store.transaction import Change
+
+
+def take_back_harm(tx: Change, battle: Battle) -> Iterator[HeroChange]:
+    """Each hero ends up as if the battle had never been, with all that has happened since."""
+    fought = select(HeroEntry.hero_id).filter_by(battle_id=battle.id, kind="battle")
+    heroes = select(Hero).where(col(Hero.id).in_(fought), col(Hero.gone).is_(None))
+    struck = set(tx.session.exec(select(Battle.id).filter_by(state="aborted"))) - {battle.id}
+    for hero in tx.session.exec(heroes.order_by(col(Hero.id))).all():
+        record = select(HeroEntry).filter_by(hero_id=hero.id).order_by(col(HeroEntry.id))
+        entries, values = tx.session.exec(record).all(), {}
+        for harm in ("wounds", "fatigue"):
+            excess = _recount(entries, harm, struck) - _recount(entries, harm, {*struck, battle.id})
+            if excess and getattr(hero, harm):
+                values[harm] = max(getattr(hero, harm) - excess, 0)
+        if values:
+            yield alter_hero(tx, hero, "corrected", values, battle_id=battle.id)
+
+
+def _recount(entries: Sequence[HeroEntry], harm: str, struck: Collection[int]) -> int:
+    """A figure that was typed in stands as typed; any other change is added."""
+    level = 0
+    for entry in entries:
+        change = getattr(entry, f"{harm}_change")
+        if change and entry.kind in ("edited", "import"):
+            level = getattr(entry, harm)
+        elif entry.kind != "corrected" and entry.battle_id not in struck:
+            level = max(level + change, 0)
+    return level
