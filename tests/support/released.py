@@ -123,7 +123,8 @@ def command_line():
         }
         yield name, {"arguments": arguments, "options": options}
         for child in command.list_commands(context) if isinstance(command, click.Group) else ():
-            yield from walk(command.get_command(context, child), f"{name} {child}", context)
+            if found := command.get_command(context, child):
+                yield from walk(found, f"{name} {child}", context)
 
     return dict(walk(root, "campaign", None))
 
