@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -64,17 +65,15 @@ def load_rules(campaign: Campaign, path: Path) -> RulesChange:
 
 def list_presets(campaign: Campaign | None) -> list[Preset]:
     rules = get_rulebook(campaign).rules
-    return [
-        Preset(name, _(summary), in_use=_with_files(rules, [preset_path(name)]) == rules)
-        for name, summary in PRESETS.items()
-    ]
+    return [_described(name, rules) for name in PRESETS]
 
 
 def use_presets(campaign: Campaign, typed: Sequence[str]) -> RulesChange:
     names = [_preset(it) for it in _split(typed)]
     with changing(campaign, "rules.use") as tx:
         tx.describe(preset=", ".join(names))
-        return adopt_rules(tx, _with_files(tx.rules, map(preset_path, names), tx))
+        change = adopt_rules(tx, _with_files(tx.rules, map(preset_path, names), tx))
+    return replace(change, presets=tuple(_described(it, change.after) for it in names))
 
 
 def battle_rules(tx: Reading, typed: Sequence[str]) -> Rules:
@@ -117,6 +116,10 @@ def _holds_nothing_new(campaign: Campaign | None, path: Path) -> bool:
         return False
     with reading(campaign) as tx:
         return any(held == tx.rule_set(it) for it in tx.session.exec(select(RuleSet.id)).all())
+
+
+def _described(name: str, rules: Rules) -> Preset:
+    return Preset(name, _(PRESETS[name]), in_use=_with_files(rules, [preset_path(name)]) == rules)
 
 
 def _split(typed: Iterable[str]) -> list[str]:

@@ -10,6 +10,7 @@ from campaign.cli.command import PATH, Invocation, Reply, argument, command, opt
 from campaign.cli.json.rules import rulebook_json, rules_change_json
 from campaign.cli.terminal import Line, hint
 from campaign.cli.views import rulebook
+from campaign.cli.views.presets import preset_list, presets_used
 from campaign.cli.views.rules_change import rules_change
 from campaign.i18n import N_, _
 from campaign.wording.rules_file import rules_toml
@@ -22,15 +23,16 @@ _PRESET = N_("PRESET")
     "rules show",
     help=N_(
         "The table's reference, with this campaign's changes marked.\n\n"
-        "PART is types, ranged, qualities, conditions, heroes, archetypes or settings; without "
-        "it, all are shown. Outside a campaign, these are the default rules."
+        "PART is types, ranged, qualities, conditions, battle, heroes, effects, manoeuvres, "
+        "archetypes, words, settings or war; without it, all that are in use are shown. Outside a "
+        "campaign, these are the default rules."
     ),
     example=N_("campaign rules show types"),
 )
 @argument("part", metavar=f"[{_PART}]", required=False)
 def show(app: Invocation, part: str | None) -> Reply:
-    parts = [rulebook.find_part(part)] if part else list(rulebook.PARTS)
     book = house_rules.get_rulebook(campaign_if_any(app.file))
+    parts = rulebook.find_parts(part) if part else rulebook.parts_in_use(book.rules)
     return Reply(rulebook_json(book), rulebook.reference(book, parts))
 
 
@@ -80,9 +82,9 @@ def set_(app: Invocation, words: tuple[str, ...]) -> Reply:
 def use(app: Invocation, names: tuple[str, ...]) -> Reply:
     if not names:
         presets = house_rules.list_presets(campaign_if_any(app.file))
-        return Reply([vars(it) for it in presets], rulebook.preset_list(presets))
+        return Reply([vars(it) for it in presets], preset_list(presets))
     change = house_rules.use_presets(app.campaign, names)
-    return Reply(rules_change_json(change), rules_change(change))
+    return Reply(rules_change_json(change), presets_used(change))
 
 
 @command(

@@ -44,3 +44,4 @@ class RulesChange:
     armies: tuple[ArmyShift, ...] = ()
     open_battle: int | None = None
     """The number of the battle that goes on under the rules that it began with."""
+    presets: tuple[Preset, ...] = ()

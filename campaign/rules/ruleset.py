@@ -290,6 +290,11 @@ class Rules(Section):
         powers = {key: it.power for key, it in self.conditions.items() if it.power}
         return sorted(powers, key=powers.__getitem__)
 
+    @property
+    def rising_qualities(self) -> list[str]:
+        steps = {key: (not it.untrained, it.missions) for key, it in self.qualities.items()}
+        return sorted(steps, key=steps.__getitem__)
+
     def cost_of(self, type_id: str) -> Decimal | None:
         """The upkeep of one soldier of average quality."""
         troop = self.types[type_id]
@@ -301,9 +306,9 @@ class Rules(Section):
 
     def unit_die(self, quality: str) -> Trait:
         """A quality with no die takes the nearest one below it, or else rolls unskilled."""
-        rising = sorted(self.qualities.values(), key=lambda it: (not it.untrained, it.missions))
-        reached = rising[: rising.index(self.qualities[quality]) + 1]
-        return next((it.die for it in reversed(reached) if it.die), self.dice.unskilled)
+        reached = self.rising_qualities[: self.rising_qualities.index(quality) + 1]
+        dice = (self.qualities[key].die for key in reversed(reached))
+        return next(filter(None, dice), self.dice.unskilled)
 
     def effect_for(self, total: int) -> str:
         """Each effect runs from its `roll` up to the next. The lowest takes all below it too."""

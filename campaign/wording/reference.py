@@ -7,13 +7,8 @@ from campaign.i18n import N_, _, signed
 from campaign.rules.ruleset import Archetype, Rules
 from campaign.rules.traits import Trait
 from campaign.wording import labels
+from campaign.wording.battle_tables import HERO_RESULTS
 
-HERO_RESULTS = {
-    "failure": N_("failure"),
-    "success": N_("success"),
-    "one_raise": N_("one raise"),
-    "two_raises": N_("two raises or more"),
-}
 _TRAIT_NAMES = {
     "agility": N_("Agility"),
     "smarts": N_("Smarts"),

@@ -93,6 +93,16 @@ class TestSet:
             ("character.rank lendário", "character.rank", "legendary"),
             ("types.siege-engine.archetype none", "types.siege-engine.archetype", None),
             ("types.siege-engine none", "types.siege-engine", None),
+            ("battle.most_help 3", "battle.most_help", 3),
+            (
+                "types.siege-engine.tags 'cavalaria, Leve'",
+                "types.siege-engine.tags",
+                ["cavalry", "light"],
+            ),
+            ("types.siege-engine.tags none", "types.siege-engine.tags", []),
+            ("manobras.carga.counters fustigar", "manoeuvres.charge.counters", "harry"),
+            ("conditions.castle.power 2,5", "conditions.castle.power", 2.5),
+            ("words.Cav.Negra heavy-cavalry", "words.Cav.Negra", "heavy-cavalry"),
         ],
     )
     def test_values_are_read_as_people_type_them(self, cli, typed, key, value):
@@ -176,6 +186,11 @@ class TestSet:
             ("types.light-cavalry.value 1,555,5", "two decimal places"),
             ("aftermath.losses maybe", "Give true or false."),
             ("morale.both_fail flip", '"worse", "draw" or "fight-on"'),
+            ("casualties.wounded_percent.routed 70", "this is over 100%"),
+            ("effects.dread.roll 5", "also starts at 5"),
+            ("effects.second-wind.amount -1", "Give 0 or more"),
+            ("manoeuvres.volley none", 'charge.counters: There is no manoeuvre "volley"'),
+            ("conditions.castle.power 0.5", "from 1 to 100"),
             ("morale 3", "morale.token_penalty"),
             ("character.battle d7", '"d7" is not a trait'),
             ("qualities.fabled.missions 25", "qualities.fabled.percent: This key is missing."),
@@ -196,6 +211,57 @@ class TestSet:
     def test_wrong_usage(self, cli, typed):
         assert cli.run(f"rules set {typed}").status == 2
         assert changes(cli) == {}
+
+
+class TestPresets:
+    def test_with_no_name_they_are_listed(self, cli):
+        assert "swade The Adventure Edition" in cli("rules use")
+        cli("init --rules épica --rules wages")
+        in_use = [it["name"] for it in cli.json("rules use") if it["in_use"]]
+        assert in_use == ["epic", "wages"]
+
+    def test_they_go_on_top_and_house_takes_them_back(self, cli, sample):
+        cli("rules set 'types.War Elephant.value' 20 words.Orcs light-infantry")
+        own, before = changes(cli), contents()
+        assert "opposed.enabled: no → yes" in cli("rules use swade")
+        assert "battle.most_help: none → 4" in cli("rules use epic")
+        assert {"support.enabled": True, "leading.enabled": True, **own}.items() <= changes(
+            cli
+        ).items()
+        assert "battle.most_help: 4 → none" in cli("rules use house")
+        assert changes(cli) == own
+        cli("undo")
+        cli("undo")
+        cli("undo")
+        assert contents() == before
+
+    def test_wages_gives_a_cost_only_to_a_type_that_has_none(self, cli, sample):
+        cli("rules set types.light-cavalry.cost 1")
+        cli("rules use wages")
+        add = "unit add Horde {0} --type {0}-cavalry --soldiers 1000 --missions 3"
+        assert [cli.json(add.format(it))["upkeep"] for it in ("medium", "light")] == [4800, 800]
+
+    def test_a_wrong_name_is_refused(self, cli, sample):
+        assert 'Did you mean "swade"?' in cli.refused("rules use swad")
+        assert "no preset" in cli.refused("init -f other.db --rules gurps")
+
+    def test_a_file_named_as_a_preset_is_still_read(self, cli):
+        write("tokens = 5", "epic")
+        cli("init --rules epic")
+        assert changes(cli) == {"tokens": 5}
+
+    @pytest.mark.parametrize(
+        ("name", "shown", "hidden"),
+        [
+            ("house", ["8–11 2 tokens", "one raise +2 2d6"], ["marginal victory", "Charge"]),
+            ("swade", ["1–3 marginal victory 1 2", "d4+1 wounds", "5–9 Opening"], ["one raise"]),
+            ("epic", ["8 or more 2 tokens", "+2 / +3 to Battle", "Veteran d10"], ["Opening"]),
+        ],
+    )
+    def test_the_tables_shown_are_those_in_use(self, cli, name, shown, hidden):
+        cli(f"init --rules {name}")
+        text = cli("rules show")
+        assert [it for it in shown + hidden if it in text] == shown
 
 
 class TestFiles:

@@ -4,8 +4,8 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
-from campaign.rules.house import values
-from campaign.rules.house.bundled import default_rules
+from campaign.rules.house import parsing, values
+from campaign.rules.house.bundled import default_rules, preset_path
 from campaign.rules.house.draft import Draft
 from campaign.rules.house.shape import WORDS, Table, table_of
 from campaign.rules.ruleset import Rules
@@ -13,10 +13,17 @@ from campaign.rules.ruleset import Rules
 TRAITS = st.builds("d{}{:+}".format, st.sampled_from([4, 6, 8, 10, 12]), st.integers(-20, 20))
 
 
-def rules_with(settings=""):
+def preset(*names):
+    draft = Draft(default_rules(), default_rules())
+    for name in names:
+        draft.load(parsing.parse(preset_path(name).read_bytes(), name))
+    return finished(draft)
+
+
+def rules_with(settings="", on=None):
     """From keys and values as `rules set` takes them: "tokens 5 morale.both_fail draw"."""
     words = settings.split()
-    draft = Draft(default_rules(), default_rules())
+    draft = Draft(on or default_rules(), default_rules())
     for key, value in zip(words[::2], words[1::2], strict=True):
         draft.set(key, value)
     return finished(draft)

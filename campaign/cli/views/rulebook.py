@@ -3,20 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
+from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views.rules_change import difference_lines
-from campaign.i18n import N_, _, alternatives, number, pgettext, signed
-from campaign.records.house_rules import Preset, Rulebook
+from campaign.cli.views.settings import OF_BATTLE, OF_WAR, settings_grid, star
+from campaign.i18n import N_, _, alternatives, pgettext, signed
+from campaign.records.house_rules import Rulebook
 from campaign.rules.house.checks import catalogues
-from campaign.rules.house.keys import Key, dotted, in_english, spellings_of
-from campaign.rules.house.shape import document_of
+from campaign.rules.house.keys import in_english, spellings_of
 from campaign.rules.power import Strength, ladder, power_of, quality_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.text import excerpt, not_found
+from campaign.wording import battle_tables as tables
 from campaign.wording import labels
-from campaign.wording.reference import HERO_RESULTS, hero_table, stat_block
-from campaign.wording.settings import MEANINGS, value_text
+from campaign.wording.reference import stat_block
 
 _BY_ARMOUR = {
     N_("full plate"): ("heavy-infantry", "heavy-cavalry"),
@@ -26,12 +26,23 @@ _BY_ARMOUR = {
 }
 
 
-def find_part(typed: str) -> str:
+def parts_in_use(rules: Rules) -> list[str]:
+    in_use = {
+        "effects": rules.support.enabled,
+        "manoeuvres": rules.leading.enabled,
+        "words": bool(rules.words),
+    }
+    return [part for part in PARTS if in_use.get(part, True)]
+
+
+def find_parts(typed: str) -> list[str]:
+    """A part by its name, or the parts that show a section of the rules file."""
     wanted = in_english(typed)
-    if wanted in PARTS:
-        return wanted
-    if wanted in Rules.model_fields:
-        return "heroes" if wanted == "ranks" else "settings"
+    found = [{"ranks": "heroes", "opposed": "battle"}.get(wanted, wanted)]
+    found += ["settings"] * (wanted in OF_BATTLE and wanted != "heroes")
+    found += ["war"] * (wanted in OF_WAR)
+    if found := [part for part in found if part in PARTS]:
+        return found
     raise not_found(
         _('The rules have no part "{name}".', name=excerpt(typed)),
         typed,
@@ -59,16 +70,6 @@ def reference(book: Rulebook, parts: Iterable[str]) -> Iterator[Block]:
         )
     else:
         yield from hint(_("For a file to edit:"), _("campaign rules export rules.toml"))
-
-
-def preset_list(presets: Iterable[Preset]) -> Iterator[Block]:
-    yield Grid(
-        [_("Preset"), _("In use"), _("What it does")],
-        [(it.name, value_text(True) if it.in_use else "", it.summary) for it in presets],
-    )
-    yield ""
-    yield from hint(_("To use one in every battle from now on:"), "campaign rules use swade")
-    yield from hint(_("For one battle only, add to its set-up:"), "--rules epic")
 
 
 def _types(book: Rulebook) -> Iterator[Block]:
@@ -122,7 +123,7 @@ def _qualities(book: Rulebook) -> Iterator[Block]:
     rules, steps = book.rules, ladder(book.rules)
     spans = {quality_of(rules, 0, trained=False): pgettext("rule", "untrained")}
     for (first, key), (beyond, _next) in pairwise(steps):
-        spans[key] = "–".join(dict.fromkeys((number(first), number(beyond - 1))))
+        spans[key] = tables.span(first, beyond - 1)
     spans[steps[-1][1]] = _("{count} or more", count=steps[-1][0])
     yield Grid(
         [_("Quality"), "id", _("Missions"), _("Power")],
@@ -138,8 +139,9 @@ def _conditions(book: Rulebook) -> Iterator[Block]:
     groups: dict[str, list[str]] = {}
     for key, it in book.rules.conditions.items():
         effect = labels.condition_effect(it.battle, it.enemy_battle, it.morale)
+        walls = [_("the defender's power ×{factor}", factor=it.power)] if it.power else []
         surrenders = [_("surrenders if it breaks")] * it.surrenders
-        rows.append((*_named(book, "conditions", key), "; ".join([effect, *surrenders])))
+        rows.append((*_named(book, "conditions", key), "; ".join([*walls, effect, *surrenders])))
         if it.group:
             groups.setdefault(it.group, []).append(key)
     if rows:
@@ -150,15 +152,52 @@ def _conditions(book: Rulebook) -> Iterator[Block]:
     yield _('For one of your own, write "flank march=+2" or "oath=morale+2".')
 
 
-def _heroes(book: Rulebook) -> Iterator[Block]:
-    yield _("Each round a hero rolls a combat skill, modified by rank and by the lead in tokens.")
-    yield Grid(
-        [_("Result"), _("To the Battle roll"), _("Damage taken")],
-        [
-            (it.result + _star(book, ("heroes", it.key)), it.bonus, it.damage)
-            for it in hero_table(book.rules)
-        ],
+def _battle(book: Rulebook) -> Iterator[Block]:
+    yield from _table(tables.clash(book.rules))
+    if (pace := tables.pace(book.rules)).rows:
+        yield from ("", heading(pace.title), *_table(pace))
+
+
+def _effects(book: Rulebook) -> Iterator[Block]:
+    rules = book.rules
+    if not rules.support.enabled:
+        yield _("Not in use. To turn it on: {command}", command="campaign rules use swade")
+    ids = {str(it.name): key for key, it in rules.effects.items()}
+    table = tables.effects(rules)
+    rows = [(roll, *_named(book, "effects", ids[name]), what) for roll, name, what in table.rows]
+    yield from _table(
+        table._replace(columns=[*table.columns[:2], "id", table.columns[2]], rows=rows)
     )
+
+
+def _manoeuvres(book: Rulebook) -> Iterator[Block]:
+    if not book.rules.leading.enabled:
+        yield _("Not in use. To turn it on: {command}", command="campaign rules use epic")
+    yield from _table(_starred(book, tables.manoeuvres(book.rules), book.rules.manoeuvres))
+    tagged: dict[str, list[str]] = {}
+    for troop in book.rules.types.values():
+        for tag in troop.tags:
+            tagged.setdefault(tag, []).append(str(troop.name))
+    if tagged:
+        yield ""
+        yield Grid([_("Tag"), _("Types")], [(tag, ", ".join(it)) for tag, it in tagged.items()])
+    dice = tables.unit_dice(book.rules)
+    yield from ("", heading(dice.title), *_table(dice))
+
+
+def _words(book: Rulebook) -> Iterator[Block]:
+    if book.rules.words:
+        yield Grid([_("Word"), _("Meaning")], list(book.rules.words.items()))
+    else:
+        yield _("None yet. An import asks about each word that it does not know.")
+
+
+def _heroes(book: Rulebook) -> Iterator[Block]:
+    table = tables.heroes(book.rules)
+    if book.rules.support.enabled:
+        yield from _table(table)
+        return
+    yield from _table(_starred(book, table, tables.HERO_RESULTS))
     yield ""
     yield Grid(
         [_("Rank"), "id", _("To the hero's roll")],
@@ -174,45 +213,38 @@ def _archetypes(book: Rulebook) -> Iterator[Block]:
         yield from (Line(line, indent=2) for line in stat_block(archetype))
 
 
-def _settings(book: Rulebook) -> Iterator[Block]:
-    rows: list[list[Cell]] = []
-    for key, value in _plain_settings(book.rules):
-        meaning = MEANINGS.get(dotted(key))
-        if not meaning and rows[-1][0] and not str(rows[-1][0]).startswith(dotted(key[:-1])):
-            meaning = MEANINGS.get(dotted(key[:-1]))
-        text = _(meaning.text) if meaning else None
-        rows.append([dotted(key), value_text(value) + _star(book, key), text])
-    yield Grid([_("Key"), _("Value"), _("Meaning")], rows)
+def _table(table: tables.ReferenceTable) -> Iterator[Block]:
+    yield Grid(table.columns, table.rows)
+    yield from table.notes
 
 
-def _plain_settings(rules: Rules) -> Iterator[tuple[Key, object]]:
-    """Every key that no other part shows."""
-    pending: list[tuple[Key, object]] = [((key,), it) for key, it in document_of(rules).items()]
-    while pending:
-        key, value = pending.pop(0)
-        if key[0] in ("format", "words", *catalogues(rules)) or key[-1] in HERO_RESULTS:
-            continue
-        if isinstance(value, dict):
-            pending[:0] = [((*key, name), it) for name, it in value.items()]
-        else:
-            yield key, value
+def _starred(
+    book: Rulebook, table: tables.ReferenceTable, ids: Iterable[str]
+) -> tables.ReferenceTable:
+    """`ids` has the key of each row, within the section that the table is named after."""
+    rows = [
+        (name + star(book, (table.key, key)), *rest)
+        for key, (name, *rest) in zip(ids, table.rows, strict=True)
+    ]
+    return table._replace(rows=rows)
 
 
 def _named(book: Rulebook, catalogue: str, term_id: str) -> tuple[str, str]:
     name = term_name(catalogues(book.rules)[catalogue], term_id)
-    return name + _star(book, (catalogue, term_id)), term_id
+    return name + star(book, (catalogue, term_id)), term_id
 
 
-def _star(book: Rulebook, key: Key) -> str:
-    return " *" if any(it.key[: len(key)] == key for it in book.house_rules) else ""
-
-
-PARTS: dict[str, tuple[str, Callable[[Rulebook], Iterator[Block]]]] = {
+PARTS: dict[str, tuple[str, Callable[[Rulebook], Iterable[Block]]]] = {
     "types": (N_("Troop types"), _types),
     "ranged": (N_("Ranged trainings"), _ranged),
     "qualities": (N_("Qualities"), _qualities),
     "conditions": (N_("Conditions"), _conditions),
+    "battle": (N_("Battle"), _battle),
     "heroes": (N_("Heroes"), _heroes),
+    "effects": (N_("Battle effects"), _effects),
+    "manoeuvres": (N_("Manoeuvres"), _manoeuvres),
     "archetypes": (N_("Archetypes"), _archetypes),
-    "settings": (N_("Settings"), _settings),
+    "words": (N_("Your words for troops"), _words),
+    "settings": (N_("Settings"), lambda book: [settings_grid(book, OF_BATTLE)]),
+    "war": (N_("The war between battles"), lambda book: [settings_grid(book, OF_WAR)]),
 }

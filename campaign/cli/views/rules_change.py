@@ -43,7 +43,7 @@ def difference_lines(differences: Iterable[Difference]) -> Iterator[Block]:
             numbers = {it: after[it] for it in after if it not in ("name", "takes_ranged")}
             told = _("new: {name}", name=after["name"][language()])
             told += f" ({value_text(numbers)})" if value_text(numbers) else ""
-        elif after is None and len(key) == 2:
+        elif after is None and len(key) == 2 and key[0] != "battle":  # There it is "no limit".
             told = pgettext("rule", "removed")
         else:
             told = _shift(before, after)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from campaign.i18n import _, alternatives, listed
 from campaign.rules.house.keys import Key, dotted
 from campaign.rules.ruleset import Rules, Term
-from campaign.rules.terms import means_none, term_key
+from campaign.rules.terms import means_none
+from campaign.vocabulary import term_key
 
 Problems = Iterator[tuple[Key, str]]
 

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from campaign.errors import Refusal
 from campaign.i18n import _, alternatives
+from campaign.rules.glossary import spellings
 from campaign.rules.house import upgrade, values
 from campaign.rules.house.checks import catalogues, contradictions
 from campaign.rules.house.keys import Key, dotted, in_english, spellings_of
@@ -25,8 +26,9 @@ from campaign.rules.house.shape import (
     table_of,
 )
 from campaign.rules.ruleset import FORMAT, Rules
-from campaign.rules.terms import means_none, spellings, term_key
+from campaign.rules.terms import means_none
 from campaign.text import excerpt, nearest
+from campaign.vocabulary import term_key
 
 MAX_ENTRIES = 100
 MAX_WORDS = 1000

@@ -1,11 +1,11 @@
 """From the bytes of a rules file to its keys and values."""
 
-import codecs
 import re
 import tomllib
 from decimal import Decimal
 from typing import NamedTuple
 
+from campaign.decoding import decode
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.rules.house.shape import Document
@@ -16,13 +16,6 @@ from campaign.text import excerpt
 MAX_BYTES = 1_000_000
 # The cost of reading a dotted key grows with the square of its length.
 _MAX_DOTS_IN_A_LINE = 1000
-
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 class RulesFile(NamedTuple):
@@ -39,7 +32,9 @@ def parse(content: bytes, name: str) -> RulesFile:
         raise Refusal(
             _("{path} is over 1 MB, too large for a rules file. Check its name.", path=name)
         )
-    given = _toml(_decode(content, name), name)
+    if (text := decode(content)) is None:
+        raise _not_rules(name)
+    given = _toml(re.sub("\r\n?", "\n", text), name)
     version = given.get("format", 1)
     if isinstance(version, int) and version > FORMAT:
         raise Refusal(
@@ -57,19 +52,6 @@ def parse(content: bytes, name: str) -> RulesFile:
         return RulesFile(Flag().read(given.pop("whole", False)), given, 1 if older else FORMAT)
     except Refusal as refusal:
         raise Refusal(f"{name}: whole: {refusal.message}") from refusal
-
-
-def _decode(content: bytes, name: str) -> str:
-    marked = [encoding for bom, encoding in _BOMS.items() if content.startswith(bom)]
-    bare_utf16 = ["utf-16-le"] if content[1:2] == content[3:4] == b"\0" else []
-    for encoding in marked[:1] or bare_utf16 or ["utf-8", "cp1252"]:
-        try:
-            text = content.removeprefix(codecs.BOM_UTF8).decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return re.sub("\r\n?", "\n", text)
-    raise _not_rules(name)
 
 
 def _toml(text: str, name: str) -> Document:

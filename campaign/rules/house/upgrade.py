@@ -5,7 +5,7 @@ from copy import deepcopy
 from campaign.rules.house.bundled import default_rules
 from campaign.rules.house.shape import Document, document_of, look_up
 from campaign.rules.ruleset import FORMAT, Rules
-from campaign.rules.terms import term_key
+from campaign.vocabulary import term_key
 
 _NEW_SECTIONS = (
     *("opposed", "support", "leading", "effects", "manoeuvres"),

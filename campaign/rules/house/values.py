@@ -11,14 +11,11 @@ from campaign.rules.house.keys import in_english, tag_in_english
 from campaign.rules.terms import means_none
 from campaign.rules.traits import Trait
 from campaign.text import clean_name, excerpt, fold
+from campaign.yes_no import read_yes_no
 
 MAX_ID = 60
 MAX_TAGS = 20
 
-_FLAGS = {
-    **dict.fromkeys(("true", "yes", "y", "on", "1", "sim", "s", "verdadeiro", "ligado"), True),
-    **dict.fromkeys(("false", "no", "n", "off", "0", "nao", "falso", "desligado"), False),
-}
 _WITH_CENTS = re.compile(r"\+?([0-9][0-9., ]*)?([.,])([0-9]{1,2})")
 
 
@@ -61,7 +58,7 @@ class Amount:
 @dataclass(frozen=True)
 class Flag:
     def read(self, value: object) -> bool:
-        if (flag := _FLAGS.get(fold(str(value)))) is None:
+        if (flag := read_yes_no(str(value))) is None:
             raise will_not_do(value, _("true or false"))
         return flag
 

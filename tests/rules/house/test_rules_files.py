@@ -49,6 +49,12 @@ def test_a_file_reads_the_same_however_it_was_saved(rules, encoding, newline):
     assert finished(drafted(text.encode(encoding))) == rules
 
 
+@pytest.mark.parametrize("encoding", ["cp850", "cp1252", "mac-roman"])
+def test_accents_survive_an_old_code_page(encoding):
+    text = 'types.legion = { name = "Legião de Aço", value = 5 }'
+    assert finished(drafted(text.encode(encoding))).types["legion"].name.en == "Legião de Aço"
+
+
 def test_big_endian_text_is_read_by_its_mark():
     assert finished(drafted(codecs.BOM_UTF16_BE + "tokens = 5".encode("utf-16-be"))).tokens == 5
 
