@@ -191,6 +191,7 @@ class TestSet:
             ("effects.second-wind.amount -1", "Give 0 or more"),
             ("manoeuvres.volley none", 'charge.counters: There is no manoeuvre "volley"'),
             ("conditions.castle.power 0.5", "from 1 to 100"),
+            ("words.Orcs dragons", "words.Orcs:"),
             ("morale 3", "morale.token_penalty"),
             ("character.battle d7", '"d7" is not a trait'),
             ("qualities.fabled.missions 25", "qualities.fabled.percent: This key is missing."),

@@ -26,7 +26,7 @@ from campaign.rules.house.shape import (
     table_of,
 )
 from campaign.rules.ruleset import FORMAT, Rules
-from campaign.rules.terms import means_none
+from campaign.rules.terms import find_meaning, means_none
 from campaign.text import excerpt, nearest
 from campaign.vocabulary import term_key
 
@@ -50,6 +50,7 @@ class Draft:
         }
         self._new_entries: dict[Key, str] = {}
         """Each with its id as it was typed, which names it until it is given a name."""
+        self._new_words: dict[str, str] = {}
 
     def set(self, key: str, typed: str) -> None:
         value: object = _DEFAULT if in_english(typed) == "default" else typed
@@ -60,6 +61,8 @@ class Draft:
         if others and in_english(first) == "words":
             # A word may have dots of its own, and in a file "none" is a meaning like any other.
             others, value = [key.partition(".")[2]], _DEFAULT if _takes_away(value) else value
+            if value is not _DEFAULT:
+                self._new_words[others[0]] = typed
         for word in reversed(others):
             value = {word: value}
         self.amend({first: value})
@@ -109,6 +112,11 @@ class Draft:
                 raise
             return None
         self.note(contradictions(rules))
+        for word, meaning in self._new_words.items():
+            try:
+                find_meaning(rules, meaning)
+            except Refusal as refusal:
+                self.note([(("words", excerpt(word)), refusal.message)])
         return rules
 
     def note(self, problems: Iterable[tuple[Key, str]]) -> None:
