@@ -174,11 +174,11 @@ def _alter(
 
 
 def _raise_troops(tx: Change, army: Army, listing: str) -> None:
-    from campaign.rules.notation import parse_passing_foe
+    from campaign.rules.notation import parse_troops
 
-    for troop in parse_passing_foe(tx.rules, f"x:{listing}")[1]:
-        naming = names.free_name(troop.name, names.member_named(tx, Unit, army, troop.name))
-        raise_unit(tx, Unit(army_id=army.id, **naming, **vars(roster.strength_of(troop))))
+    for name, strength in parse_troops(tx.rules, listing):
+        naming = names.free_name(name, names.member_named(tx, Unit, army, name))
+        raise_unit(tx, Unit(army_id=army.id, **naming, **vars(strength)))
 
 
 def _joining(tx: Change, member: names.Member, army: Army, former: Army) -> dict[str, Any]:

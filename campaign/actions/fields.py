@@ -101,5 +101,14 @@ def _standing_conditions(rules: Rules, typed: Iterable[str]) -> list[str]:
     from campaign.rules.notation import parse_condition
 
     parsed = {text: parse_condition(rules, text) for text in typed if not terms.means_none(text)}
+    for text, condition in parsed.items():
+        if condition.power:
+            raise Refusal(
+                _(
+                    '"{name}" is for one battle or siege, and cannot be carried. Give it with -d, '
+                    "or with: campaign siege start",
+                    name=excerpt(text),
+                )
+            )
     kept = (clean_line(text) if it.custom else it.name for text, it in parsed.items())
     return list(dict.fromkeys(kept))

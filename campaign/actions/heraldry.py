@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from base64 import b64encode
 from pathlib import Path
 from typing import Any
@@ -73,7 +74,10 @@ def _read_picture(path: Path) -> Picture:
     if len(content) > MAX_MEGABYTES * 2**20:
         raise too_large
     try:
-        with Image.open(io.BytesIO(content), formats=("PNG", "JPEG")) as opened:
+        with (
+            warnings.catch_warnings(action="ignore"),  # Pillow warns of sizes that we refuse.
+            Image.open(io.BytesIO(content), formats=("PNG", "JPEG")) as opened,
+        ):
             if opened.width * opened.height > MAX_MEGAPIXELS * 10**6:
                 raise too_large
             kind, mode = ("png", "RGBA") if opened.format == "PNG" else ("jpeg", "RGB")

@@ -10,8 +10,9 @@ from campaign.records.fields import MAX_FATIGUE
 from campaign.records.roster import HeroChange, HeroRecord
 from campaign.rules.forces import falls_at
 from campaign.rules.ruleset import Rules
-from campaign.store import names, roster, service
+from campaign.store import names, roster
 from campaign.store.file import Campaign
+from campaign.store.service import alter_hero, raise_hero
 from campaign.store.tables.roster import Army, Hero
 from campaign.store.transaction import Change, Reading, changing, reading
 from campaign.text import fitting, fold
@@ -28,7 +29,7 @@ def add_hero(campaign: Campaign, army_name: str, name: str, typed: Typed) -> Her
         hero = Hero(army_id=army.id, **naming, **values)
         set_article(tx, hero.name, typed.get("gender"))
         tx.describe(army=army.name, hero=hero.name)
-        return HeroChange(None, service.raise_hero(tx, hero), relieved)
+        return HeroChange(None, raise_hero(tx, hero), relieved)
 
 
 def edit_hero(
@@ -44,7 +45,7 @@ def edit_hero(
         takes_command = values.get("commander") and not hero.commander
         relieved = _relieve_commander(tx, army) if takes_command else None
         describe_edit(tx, hero, values)
-        change = service.alter_hero(tx, hero, "edited", values)
+        change = alter_hero(tx, hero, "edited", values)
         set_article(tx, hero.name, typed.get("gender"))
         tx.describe(hero=hero.name)
         return replace(change, relieved=relieved)
@@ -79,7 +80,7 @@ def heal_heroes(
                 for field in healing or limits
             }
             if any(getattr(hero, field) for field in left):
-                changes.append(service.alter_hero(tx, hero, "healed", left))
+                changes.append(alter_hero(tx, hero, "healed", left))
         tx.describe(army=title, heroes=[change.after.name for change in changes])
         return changes
 
@@ -99,23 +100,19 @@ def move_hero(
         values = names.transfer(tx, hero, destination, new_name) | {"commander": commander}
         relieved = _relieve_commander(tx, destination) if commander else None
         tx.describe(to=destination.name)
-        return replace(service.alter_hero(tx, hero, "moved", values), relieved=relieved)
+        return replace(alter_hero(tx, hero, "moved", values), relieved=relieved)
 
 
 def remove_hero(campaign: Campaign, army_name: str | None, name: str) -> HeroRecord:
     with changing(campaign, "hero.remove") as tx:
         hero = _subject(tx, army_name, name, whole=True)
-        return service.alter_hero(tx, hero, "removed", {"gone": "removed"}).after
+        return alter_hero(tx, hero, "removed", {"gone": "removed"}).after
 
 
 def get_hero(campaign: Campaign, army_name: str | None, name: str) -> HeroRecord:
     with reading(campaign) as tx:
         hero = names.find_member(tx, Hero, army_name, name)
         return roster.hero_record(tx.rules, tx.army(hero.army_id), hero)
-
-
-def alter_hero(tx: Change, hero: Hero, values: dict[str, Any]) -> HeroChange:
-    return service.alter_hero(tx, hero, "corrected", values)
 
 
 def new_hero_values(rules: Rules) -> dict[str, Any]:
@@ -151,7 +148,7 @@ def _relieve_commander(tx: Change, army: Army) -> str | None:
     former = next((hero for hero in names.members(tx, Hero, army) if hero.commander), None)
     if not former:
         return None
-    service.alter_hero(tx, former, "edited", {"commander": False})
+    alter_hero(tx, former, "edited", {"commander": False})
     tx.session.flush()
     return former.name
 

@@ -79,6 +79,13 @@ def subject_unit(tx: Change, army_name: str | None, name: str, whole: bool = Fal
 
 
 def _values(rules: Rules, typed: Typed, unit: Unit | None) -> dict[str, Any]:
+    if typed.get("type") is not None:
+        # A word such as "Crossbowmen" may carry a training or a quality. An option goes before it.
+        kind = terms.find_troop(rules, typed["type"])
+        counted = typed.get("missions") is not None or typed.get("trained") is not None
+        carried = {"ranged": kind.ranged, "quality": None if counted else kind.quality}
+        given = {name: value for name, value in typed.items() if value is not None}
+        typed = carried | given | {"type": kind.type}
     values = read_fields(rules, "unit", typed)
     if (quality := typed.get("quality")) is not None:
         values |= _for_quality(rules, terms.find_quality(rules, quality), values, unit)

@@ -39,7 +39,7 @@ from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
 
 
-def strength_of(unit: Unit | Strength) -> Strength:
+def strength_of(unit: Unit) -> Strength:
     return Strength(
         type=unit.type,
         ranged=unit.ranged,

@@ -11,7 +11,7 @@ from campaign.cli.views.roster import (
     unit_facts,
     written,
 )
-from campaign.i18n import _, listed, ngettext, signed
+from campaign.i18n import _, listed, ngettext
 from campaign.records.roster import (
     ArmyRecord,
     FactionRecord,
@@ -20,7 +20,6 @@ from campaign.records.roster import (
     UnitChange,
     UnitRecord,
 )
-from campaign.records.settlement import Landing, Settlement
 from campaign.rules.ruleset import Rules
 from campaign.wording import labels
 from campaign.wording.colours import colour_name
@@ -98,7 +97,7 @@ def change_table(rules: Rules, changes: Sequence[UnitChange]) -> Iterator[Block]
         [_("Unit"), _("Soldiers"), _("Missions"), _("Power")],
         [
             (
-                _with_army(it.after) if several_armies else it.after.name,
+                with_army(it.after) if several_armies else it.after.name,
                 _from_to(it.before.soldiers, it.after.soldiers),
                 _from_to(it.before.missions, it.after.missions),
                 _from_to(it.before.power, it.after.power),
@@ -130,23 +129,6 @@ def healed(change: HeroChange) -> str:
     return _("{hero} has no wounds left.", hero=hero.name)
 
 
-def settled(rules: Rules, corrections: Sequence[str], settlement: Settlement) -> Iterator[Block]:
-    """The corrections just made, then what they change today and where that could not be done."""
-    if not corrections:
-        yield _("The record already says so; nothing changed.")
-        return
-    yield from (Line(sentence, indent=2) for sentence in corrections)
-    if settlement.changes:
-        yield ""
-        yield heading(_("What it changes today"))
-        yield from change_table(rules, settlement.changes)
-    remarks = [remark for landing in settlement.landings for remark in _remarks(landing)]
-    remarks += map(healed, settlement.heroes)
-    if remarks:
-        yield ""
-    yield from remarks
-
-
 def _differences(
     before: Edited, after: Edited, old: Facts, new: Facts, more: Sequence[str]
 ) -> Iterator[Block]:
@@ -174,47 +156,7 @@ def _common_facts(record: Edited) -> Facts:
     }
 
 
-def _remarks(landing: Landing) -> Iterator[str]:
-    unit, then = landing.unit, landing.name
-    if not landing.survives:
-        soldiers, missions = signed(landing.soldiers_unplaced), signed(landing.missions_unplaced)
-        yield _(
-            "No unit holds the soldiers of {unit} any more, so its difference stays on the record "
-            "alone (soldiers {soldiers}, missions {missions}).",
-            unit=then,
-            soldiers=soldiers,
-            missions=missions,
-        )
-        return
-    if not unit.gone and (unit.name, unit.army) != (then, landing.army):
-        yield _("{unit} is now {today}.", unit=then, today=_with_army(unit))
-    for heir in landing.heirs:
-        yield _(
-            "Soldiers of {unit} now serve in {heir}, so the correction reaches it.",
-            unit=then,
-            heir=_with_army(heir),
-        )
-    if landing.soldiers_unplaced < 0:
-        yield _(
-            "Not taken from {unit}, which has too few left: {soldiers}.",
-            unit=then,
-            soldiers=labels.soldiers(-landing.soldiers_unplaced),
-        )
-    elif landing.soldiers_unplaced:
-        yield _(
-            "Not given back to {unit}: {soldiers}, never taken from it or past a unit's limit.",
-            unit=then,
-            soldiers=labels.soldiers(landing.soldiers_unplaced),
-        )
-    if landing.missions_unplaced:
-        yield _(
-            "No mission count moves for {unit}: too many others have joined its soldiers since, "
-            "or the count can go no further.",
-            unit=then,
-        )
-
-
-def _with_army(unit: UnitRecord) -> str:
+def with_army(unit: UnitRecord) -> str:
     return f"{unit.name} ({unit.army})"
 
 
