@@ -34,6 +34,12 @@ def test_a_hero_has_a_state_and_a_player(cli):
     assert "active, captive, dead or retired" in cli.refused("hero edit Inês --state lost")
 
 
+def test_a_commander_is_best_at_his_best_die(cli):
+    assert "Battle d8" in cli("hero list Avelar")
+    cli("hero edit Inês --battle d4 --shooting d12")
+    assert "Shooting d12" in cli("hero list Avelar")
+
+
 def test_standing_conditions_are_checked_kept_and_cleared(cli):
     army = cli.json("army edit Horde --condition Destemido --condition 'undead=morale+2'")
     assert army["conditions"] == ["fearless", "undead=morale+2"]

@@ -127,9 +127,7 @@ def hero_table(rules: Rules, heroes: Sequence[HeroRecord]) -> Grid:
                 f"{hero.name} ({hero.played_by})" if hero.played_by else hero.name,
                 _role(hero),
                 hero_rank(rules, hero.name, hero.rank),
-                _("Battle {battle}, Spirit {spirit}", battle=hero.battle, spirit=hero.spirit)
-                if hero.commander
-                else labels.skill_with_die(hero.best_skill),
+                _best_at(hero),
                 _wounds(hero),
                 hero.fatigue or None,
             )
@@ -223,6 +221,12 @@ def _role(hero: HeroRecord) -> str:
     if hero.state != "active":
         role.insert(0, hero_state(hero.name, hero.state))
     return ", ".join([*role, _("Wild Card") if hero.wild_card else _("Extra")])
+
+
+def _best_at(hero: HeroRecord) -> str:
+    if hero.commander and hero.battle.worth >= hero.best_skill.trait.worth:
+        return _("Battle {battle}, Spirit {spirit}", battle=hero.battle, spirit=hero.spirit)
+    return labels.skill_with_die(hero.best_skill)
 
 
 def _wounds(hero: HeroRecord) -> str:
