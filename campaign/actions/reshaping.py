@@ -126,7 +126,8 @@ def record_losses(
         if not unit.soldiers:
             raise Refusal(
                 _(
-                    "{unit} has no soldiers left to lose. To disband it: campaign unit remove",
+                    "{unit} {unit:has|have} no soldiers left to lose. "
+                    "To disband it: campaign unit remove",
                     unit=unit.name,
                 )
             )

@@ -15,7 +15,7 @@ _PLACEHOLDERS = {
     "trait": "DIE",
     "line": "NAME",
     "text": "TEXT",
-    "choice": "VALUE",
+    "choice": "STATE",
     "types": "TYPE",
     "ranged": "TRAINING",
     "ranks": "RANK",
@@ -31,7 +31,7 @@ gender = option("--gender", metavar="m|f", help=N_("Corrects the gender in Portu
 heraldry = options(
     option(
         *("--colour", "--color", "colour"),
-        metavar="VALUE",
+        metavar="COLOUR",
         help=N_('Its colour in every handout: a name, or a code such as "#8b1a1a".'),
     ),
     option(
@@ -77,5 +77,5 @@ def _option_for(field: Field, required: bool) -> Decorator:
     if field.holds == "flag":
         opposite = field.opposite or f"no-{flag}"
         return option(f"--{flag}/--{opposite}", default=None, help=field.help)
-    metavar = _PLACEHOLDERS[field.terms or field.holds]
+    metavar = _PLACEHOLDERS.get(field.name) or _PLACEHOLDERS[field.terms or field.holds]
     return option(f"--{flag}", required=required, metavar=metavar, help=field.help)

@@ -49,7 +49,9 @@ def show(app: Invocation, army: str | None, name: str, gm: bool) -> Reply:
 def split(app: Invocation, army: str | None, name: str, soldiers: str, new_name: str) -> Reply:
     change, part = reshaping.split_unit(app.campaign, army, name, soldiers, new_name)
     rules = app.rules
-    sentence = _("{unit} was split from {other}.", unit=part.name, other=change.after.name)
+    sentence = _(
+        "{unit} {unit:was|were} split from {other}.", unit=part.name, other=change.after.name
+    )
     view = chain(
         views.reshaped(rules, sentence, change), views.figures(rules, UnitChange(part, part))
     )
@@ -75,7 +77,7 @@ def merge(app: Invocation, army: str | None, name: str, other: str, keep_mission
     change, joined = reshaping.merge_units(app.campaign, army, name, other, keep_missions)
     rules = app.rules
     sentence = _(
-        "{other} ({soldiers}, {missions}, {quality}) becomes part of {unit}.",
+        "{other} ({soldiers}, {missions}, {quality}) {other:becomes|become} part of {unit}.",
         other=joined.name,
         soldiers=labels.soldiers(joined.soldiers),
         missions=labels.missions(joined.missions),
@@ -106,7 +108,9 @@ def reinforce(
 ) -> Reply:
     change = reshaping.reinforce_unit(app.campaign, army, name, soldiers, missions, keep_missions)
     arrived = labels.soldiers(change.after.soldiers - change.before.soldiers)
-    sentence = _("{unit} is reinforced with {soldiers}.", unit=change.after.name, soldiers=arrived)
+    sentence = _(
+        "{unit} {unit:is|are} reinforced with {soldiers}.", unit=change.after.name, soldiers=arrived
+    )
     view = chain(
         views.reshaped(app.rules, sentence, change), views.way_out_of_demotion(change, app.dry_run)
     )
@@ -125,7 +129,10 @@ def move(app: Invocation, army: str | None, name: str, to: str, new_name: str | 
     change = reshaping.move_unit(app.campaign, army, name, to, new_name)
     before, after = change.before, change.after
     sentence = _(
-        "{name} moves from {army} to {to}.", name=before.name, army=before.army, to=after.army
+        "{name} {name:moves|move} from {army} to {to}.",
+        name=before.name,
+        army=before.army,
+        to=after.army,
     )
     return Reply(unit_change_json(change), views.reshaped(app.rules, sentence, change))
 
@@ -141,11 +148,12 @@ def train(app: Invocation, army: str | None, name: str) -> Reply:
     change = reshaping.train_unit(app.campaign, army, name)
     if change.before.trained:
         sentence = _(
-            "{unit} is already trained; nothing changed. From here it rises by missions.",
+            "{unit} {unit:is|are} already trained; nothing changed. "
+            "From here a unit rises by missions.",
             unit=change.after.name,
         )
     else:
-        sentence = _("{unit} completes its training.", unit=change.after.name)
+        sentence = _("{unit} {unit:completes its|complete their} training.", unit=change.after.name)
     return Reply(unit_change_json(change), views.reshaped(app.rules, sentence, change))
 
 
@@ -161,6 +169,6 @@ def train(app: Invocation, army: str | None, name: str) -> Reply:
 def losses(app: Invocation, army: str | None, name: str, soldiers: str, reason: str) -> Reply:
     change = reshaping.record_losses(app.campaign, army, name, soldiers, reason)
     lost = labels.soldiers(change.before.soldiers - change.after.soldiers)
-    sentence = _("{unit} loses {soldiers}.", unit=change.after.name, soldiers=lost)
+    sentence = _("{unit} {unit:loses|lose} {soldiers}.", unit=change.after.name, soldiers=lost)
     view = chain(views.reshaped(app.rules, sentence, change), views.wiped_out([change]))
     return Reply(unit_change_json(change), view)

@@ -112,7 +112,8 @@ def change_table(rules: Rules, changes: Sequence[UnitChange]) -> Iterator[Block]
 def wiped_out(changes: Sequence[UnitChange]) -> Iterator[Block]:
     for unit in (change.after for change in changes if not change.after.soldiers):
         yield _(
-            "{unit} has no soldiers left. It stays on the roster, to be reinforced or disbanded.",
+            "{unit} {unit:has|have} no soldiers left. "
+            "The unit stays, to be reinforced or disbanded.",
             unit=unit.name,
         )
 
@@ -142,7 +143,7 @@ def _differences(
         if getattr(before, field, None) != getattr(after, field, None):
             lines.append(sentence)
     if not lines and not more and before == after:
-        yield _("{name} is already so; nothing changed.", name=after.name)
+        yield _("{name}: it is already so; nothing changed.", name=after.name)
         return
     yield heading(after.name)
     yield from (Line(line, indent=2) for line in (*lines, *more))
