@@ -5,7 +5,7 @@ from pathlib import Path
 from campaign.errors import Refusal
 from campaign.rules.house.bundled import default_rules as default_rules
 from campaign.rules.ruleset import Rules
-from campaign.store import file
+from campaign.store import file, opening
 from campaign.store.file import Campaign
 from campaign.store.tables.campaign import CampaignInfo
 from campaign.store.transaction import reading, rule_set_for, write_step
@@ -27,7 +27,7 @@ def create_campaign(
 
 
 def open_campaign(given: Path | None, dry_run: bool = False) -> Campaign:
-    return file.open_campaign(file.locate(given), dry_run)
+    return opening.open_campaign(file.locate(given), dry_run)
 
 
 def campaign_if_any(given: Path | None) -> Campaign | None:

@@ -23,6 +23,7 @@ from campaign.rules.forces import Troop
 from campaign.store import lineage, missions, roster
 from campaign.store.amendments import append_amendments
 from campaign.store.file import Campaign
+from campaign.store.names import find_armies, find_unit, members
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.service import Mission, MissionUnit
 from campaign.store.transaction import Change, Reading, changing, reading
@@ -53,7 +54,7 @@ def add_mission(
 ) -> tuple[list[MissionRecord], list[UnitChange]]:
     """For the units named, or for all that have soldiers. A faction's armies get a mission each."""
     with changing(campaign, "mission.add") as tx:
-        name, armies = _armies(tx, army_name)
+        name, armies = find_armies(tx, army_name)
         going = _going(tx, armies, unit_names)
         troops = {
             army.name: [roster.troop_today(tx.rules, army, unit) for unit in units]
@@ -128,25 +129,17 @@ def get_mission(campaign: Campaign, number: int) -> MissionRecord:
 
 def list_missions(campaign: Campaign, army_name: str | None = None) -> list[MissionSummary]:
     with reading(campaign) as tx:
-        armies = None if army_name is None else _armies(tx, army_name)[1]
+        armies = None if army_name is None else find_armies(tx, army_name)[1]
         return missions.mission_summaries(tx, armies)
-
-
-def _armies(tx: Reading, typed: str) -> tuple[str, Sequence[Army]]:
-    name, armies = roster.army_or_faction(roster.living_armies(tx), typed)
-    if armies:
-        return name, armies
-    army = roster.find_army(tx, typed)
-    return army.name, [army]
 
 
 def _going(
     tx: Reading, armies: Sequence[Army], names: Sequence[str]
 ) -> list[tuple[Army, list[Unit]]]:
     """Each army that sends anyone, with the units that it sends."""
-    units = [unit for army in armies for unit in roster.members(tx, Unit, army)]
+    units = [unit for army in armies for unit in members(tx, Unit, army)]
     if len(armies) == 1:
-        named = {it.id: it for it in (roster.find_unit(tx, armies[0], name) for name in names)}
+        named = {it.id: it for it in (find_unit(tx, armies[0], name) for name in names)}
     else:
         troops = [roster.troop_today(tx.rules, tx.army(it.army_id), it) for it in units]
         chosen = {pick(troops, name, tx).uid for name in names}

@@ -10,7 +10,7 @@ from campaign.errors import Refusal
 from campaign.files import cannot_write
 from campaign.i18n import _
 from campaign.records.safety import Backup, Checkup, Contents, Problem, Restoration
-from campaign.store import backups, database, faults, file, inspection
+from campaign.store import backups, database, faults, file, inspection, opening
 from campaign.store import restore as restoring
 from campaign.store.transaction import reading
 
@@ -60,7 +60,7 @@ def restore(given: Path | None, backup: str, dry_run: bool = False) -> Restorati
 def check(given: Path | None) -> Checkup:
     path = file.locate(given)
     try:
-        with reading(file.open_campaign(path, dry_run=True)) as tx:
+        with reading(opening.open_campaign(path, dry_run=True)) as tx:
             problems = inspection.problems(tx)
     except faults.Unusable as error:
         if error.kind != "damaged":

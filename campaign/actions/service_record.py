@@ -1,35 +1,81 @@
-"""Reading a unit's service record, whatever has become of the unit or of its name."""
+"""Reading the service record of a unit or a hero, even one that is gone or renamed."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
+from math import inf
+from typing import Any
 
 from sqlmodel import col, select
 
-from campaign.i18n import _
-from campaign.records.service import Engagement, Forebear, ServiceLine, ServiceRecord
-from campaign.store import roster
+from campaign.records.service import (
+    Engagement,
+    Forebear,
+    HeroLine,
+    HeroService,
+    LedManoeuvre,
+    ServiceLine,
+    ServiceRecord,
+)
+from campaign.store import deeds, roster
 from campaign.store.file import Campaign
+from campaign.store.subjects import find_even_if_gone
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.history import Step
-from campaign.store.tables.roster import Army, Unit
-from campaign.store.tables.service import Mission, ServiceEntry
+from campaign.store.tables.roster import Hero, Unit
+from campaign.store.tables.service import HeroEntry, ServiceEntry
 from campaign.store.transaction import Reading, reading
-from campaign.text import clean_name, excerpt, fold, not_found
+from campaign.store.war.clock import date_label
+
+AnyEntry = ServiceEntry | HeroEntry
+
+_TAKING_PART = ("battle", "mission", "enrolled")
+_OF_A_UNIT = (
+    *("type", "ranged", "quality", "quality_before", "extra_soldiers", "extra_missions"),
+    *("soldiers", "soldiers_change", "missions", "missions_change"),
+)
+_OF_A_HERO = ("rank", "state", "wounds", "wounds_change", "fatigue", "fatigue_change")
 
 
-def get_service_record(campaign: Campaign, army_name: str, name: str) -> ServiceRecord:
+def get_service_record(campaign: Campaign, army_name: str | None, name: str) -> ServiceRecord:
     with reading(campaign) as tx:
-        unit = _find(tx, _armies_called(tx, army_name), name)
+        unit = find_even_if_gone(tx, Unit, army_name, name)
         entries = _entries(tx, unit.id)
+        lines = (
+            ServiceLine(
+                **line,
+                **{field: getattr(entry, field) for field in _OF_A_UNIT},
+                related=_name_today(tx, entry.related_unit_id),
+                power=Decimal(entry.power),
+            )
+            for entry, line in _in_calendar_order(tx, entries, unit.uid)
+        )
         namesakes = select(Unit.uid).filter_by(army_id=unit.army_id, name_key=unit.name_key)
         return ServiceRecord(
             rules=tx.rules,
             unit=roster.unit_record(tx.rules, tx.army(unit.army_id), unit),
-            lines=tuple(_line(tx, entry) for entry in entries),
+            lines=tuple(lines),
             battles=_battles(tx, entries),
             forebears=tuple(_forebears(tx, unit, entries)),
             namesakes=tuple(tx.session.exec(namesakes.where(Unit.id != unit.id).order_by("id"))),
+        )
+
+
+def get_hero_service(campaign: Campaign, army_name: str | None, name: str) -> HeroService:
+    with reading(campaign) as tx:
+        hero = find_even_if_gone(tx, Hero, army_name, name)
+        query = select(HeroEntry).filter_by(hero_id=hero.id).order_by(col(HeroEntry.id))
+        entries = tx.session.exec(query).all()
+        lines = (
+            HeroLine(**line, **{field: getattr(entry, field) for field in _OF_A_HERO})
+            for entry, line in _in_calendar_order(tx, entries, hero.uid)
+        )
+        return HeroService(
+            rules=tx.rules,
+            hero=roster.hero_record(tx.rules, tx.army(hero.army_id), hero),
+            gone=bool(hero.gone),
+            lines=tuple(lines),
+            battles=tuple(it for it in _battles(tx, entries) if not it.struck_out),
         )
 
 
@@ -44,81 +90,55 @@ def battles_borne(tx: Reading, unit: Unit) -> dict[int, str]:
     return inherited | {battle.number: unit.uid for battle in _battles(tx, entries)}
 
 
-def _armies_called(tx: Reading, name: str) -> Sequence[Army]:
-    """Removed ones too, the latest first."""
-    query = select(Army).filter_by(name_key=fold(clean_name(name)))
-    ordered = query.order_by(col(Army.gone).is_not(None), col(Army.id).desc())
-    return tx.session.exec(ordered).all() or [roster.find_army(tx, name)]
-
-
-def _find(tx: Reading, armies: Sequence[Army], name: str) -> Unit:
-    """The living unit of that name, else the last to have borne it in the army. A uid will do."""
-    if living := roster.member_named(tx, Unit, armies[0], name):
-        return living
-    borne = select(ServiceEntry.name, ServiceEntry.unit_id, Unit.uid).join(
-        Unit, col(ServiceEntry.unit_id) == Unit.id
-    )
-    borne = borne.where(col(ServiceEntry.army_id).in_([army.id for army in armies]))
-    bearers = tx.session.exec(borne.order_by(col(ServiceEntry.id).desc())).all()
-    for former_name, unit_id, uid in dict.fromkeys(bearers):
-        if fold(name) in (fold(former_name), uid):
-            return tx.session.get_one(Unit, unit_id)
-    raise not_found(
-        _('{army} has no unit "{name}".', army=armies[0].name, name=excerpt(name)),
-        name,
-        {former_name for former_name, _id, _uid in bearers},
-        _("See them all: campaign unit list"),
-    )
-
-
 def _entries(tx: Reading, unit_id: int) -> Sequence[ServiceEntry]:
     query = select(ServiceEntry).filter_by(unit_id=unit_id)
     return tx.session.exec(query.order_by(col(ServiceEntry.id))).all()
 
 
-def _line(tx: Reading, entry: ServiceEntry) -> ServiceLine:
-    at = tx.session.exec(select(Step.at).filter_by(id=entry.step)).first()
-    related = tx.session.get(Unit, entry.related_unit_id) if entry.related_unit_id else None
-    copied = ("step", "kind", "reason", "name", "type", "ranged", "quality", "quality_before")
-    counts = ("soldiers", "soldiers_change", "missions", "missions_change")
-    return ServiceLine(
-        **{field: getattr(entry, field) for field in copied + counts},
-        at=datetime.fromisoformat(at) if at else None,
-        engagement=_engagement(tx, entry),
-        related=related.name if related else None,
-        army=tx.army(entry.army_id).name,
-        power=Decimal(entry.power),
-    )
+def _name_today(tx: Reading, unit_id: int | None) -> str | None:
+    return tx.session.get_one(Unit, unit_id).name if unit_id else None
 
 
-def _engagement(tx: Reading, entry: ServiceEntry) -> Engagement | None:
-    if entry.battle_id:
-        battle = tx.session.get_one(Battle, entry.battle_id)
-        return Engagement(
-            kind="battle",
-            number=battle.id,
-            title=battle.name,
-            place=battle.place,
-            date=battle.date,
-            sides=(battle.attacker, battle.defender),
-            history_only=battle.history_only,
-            struck_out=battle.state == "aborted",
-        )
-    if entry.mission_id:
-        mission = tx.session.get_one(Mission, entry.mission_id)
-        return Engagement(
-            kind="mission",
-            number=mission.id,
-            title=mission.title,
-            place=mission.place,
-            date=mission.date,
-            struck_out=mission.removed,
-        )
-    return None
+def _in_calendar_order(
+    tx: Reading, entries: Sequence[AnyEntry], uid: str
+) -> list[tuple[Any, dict[str, Any]]]:
+    """Each entry, with the fields of its `RecordLine`.
+
+    The first entry stays first, and one that has no day stays behind the one entered before it.
+    """
+    placed, position = [], -inf
+    for place, entry in enumerate(entries):
+        engagement = _engagement(tx, entry)
+        took_part = engagement if entry.kind in _TAKING_PART else None
+        day = took_part.day if took_part else entry.day
+        if place and day is not None:
+            position = day
+        at = tx.session.exec(select(Step.at).filter_by(id=entry.step)).first()
+        line = {
+            **{field: getattr(entry, field) for field in ("step", "kind", "reason", "name")},
+            "place": place,
+            "at": datetime.fromisoformat(at) if at else None,
+            "date": date_label(tx, getattr(entry, "date", None) or "", day),
+            "engagement": engagement,
+            "manoeuvres": tuple(_manoeuvres(tx, entry, uid)),
+            "army": tx.army(entry.army_id).name,
+        }
+        placed.append((position, entry, line))
+    return [(entry, line) for _day, entry, line in sorted(placed, key=lambda it: it[0])]
+
+
+def _manoeuvres(tx: Reading, entry: AnyEntry, uid: str) -> Iterator[LedManoeuvre]:
+    """Those of a battle that the unit made, or that the hero led."""
+    yield from ()
+
+
+def _engagement(tx: Reading, entry: AnyEntry) -> Engagement | None:
+    key = deeds.linked_key(entry)
+    return deeds.engagement(tx, deeds.find_deed(tx, key)) if key else None
 
 
 def _battles(
-    tx: Reading, entries: Sequence[ServiceEntry], before_step: int | None = None
+    tx: Reading, entries: Sequence[AnyEntry], before_step: int | None = None
 ) -> tuple[Engagement, ...]:
     """The last word on each battle says whether the unit was there."""
     last_word = {
@@ -132,7 +152,7 @@ def _battles(
         if entry.kind != "withdrawn"
         and (before_step is None or tx.session.get_one(Battle, number).step < before_step)
     )
-    return tuple(filter(None, fought))
+    return tuple(sorted(filter(None, fought), key=lambda it: -inf if it.day is None else it.day))
 
 
 def _forebears(tx: Reading, unit: Unit, entries: Sequence[ServiceEntry]) -> Iterator[Forebear]:

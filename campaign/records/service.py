@@ -1,11 +1,11 @@
-"""A unit's service record: all that has happened to it, and the units that it came from."""
+"""Service records: all that has happened to a unit or a hero, and where a unit came from."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
-from campaign.records.roster import UnitRecord
+from campaign.records.roster import HeroRecord, UnitRecord
 from campaign.rules.ruleset import Rules
 
 
@@ -29,18 +29,55 @@ class Engagement:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ServiceLine:
-    """One change, and the unit as it stood afterwards. ServiceEntry lists the kinds."""
+class LedManoeuvre:
+    """One round's manoeuvre in a battle. `name` is as the battle's own rules call it."""
 
+    round: int
+    manoeuvre: str
+    name: str
+    unit: str
+    leader: str | None
+    succeeded: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordLine:
+    """What a line of either kind of service record says."""
+
+    place: int
+    """Its place in the order of entry, from 0. Its figures follow from the line before that."""
     step: int
     at: datetime | None
+    date: str
+    """Its day in the calendar, written out; else the date typed for it, if any."""
     kind: str
     engagement: Engagement | None
-    related: str | None
-    """The other unit, by the name that it has today."""
+    manoeuvres: tuple[LedManoeuvre, ...]
     reason: str | None
     army: str
     name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeroLine(RecordLine):
+    """One change, and the hero as they stood afterwards. HeroEntry lists the kinds."""
+
+    rank: str
+    state: str
+    wounds: int
+    wounds_change: int
+    fatigue: int
+    fatigue_change: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServiceLine(RecordLine):
+    """One change, and the unit as it stood afterwards. ServiceEntry lists the kinds."""
+
+    related: str | None
+    """The other unit, by the name that it has today."""
+    extra_soldiers: int | None
+    extra_missions: int | None
     type: str
     ranged: str | None
     soldiers: int
@@ -70,8 +107,19 @@ class ServiceRecord:
     rules: Rules
     unit: UnitRecord
     lines: tuple[ServiceLine, ...]
+    """In the order of the calendar."""
     battles: tuple[Engagement, ...]
     """Those that it really fought in."""
     forebears: tuple[Forebear, ...]
     namesakes: tuple[str, ...]
     """The uids of other units that bore this name in the army, and have left the roster."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeroService:
+    rules: Rules
+    hero: HeroRecord
+    gone: bool
+    lines: tuple[HeroLine, ...]
+    """In the order of the calendar."""
+    battles: tuple[Engagement, ...]

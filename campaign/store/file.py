@@ -93,15 +93,6 @@ def _places(given: Path | None) -> list[Path]:
     return [folder / DEFAULT_NAME for folder in (here, *here.parents)]
 
 
-def open_campaign(path: Path, dry_run: bool = False) -> Campaign:
-    """Upgrades a file of an older format on the way."""
-    if format_of(path) == database.SCHEMA_VERSION:
-        return Campaign(path, dry_run)
-    from campaign.store.older import open_older  # Only now is alembic worth its import.
-
-    return open_older(path, dry_run)
-
-
 def format_of(path: Path) -> int:
     """Refuses anything but a campaign file, whole at first sight, that this release can read."""
     try:

@@ -13,7 +13,8 @@ from campaign.store.battles import battle_record
 from campaign.store.codec import Garbled
 from campaign.store.file import driver
 from campaign.store.journal import read_patch
-from campaign.store.roster import hero_record, members
+from campaign.store.names import members
+from campaign.store.roster import hero_record
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.campaign import RuleSet
 from campaign.store.tables.roster import Hero, Unit

@@ -47,13 +47,23 @@ class Journal:
     def __bool__(self) -> bool:
         return bool(self._reversals)
 
+    def restart(self) -> None:
+        """Forgets the changes so far."""
+        self._reversals.clear()
+        self.touched.clear()
+
+    def first_added(self, table: str) -> int | None:
+        """The lowest id among the rows that were added to a table."""
+        added = (it[2] for it in self._reversals if it[0] == "delete" and it[1] == table)
+        return min(added, default=None)
+
     def changes_in(self, table: str) -> Iterator[tuple[Values | None, Values | None]]:
         """Each row that differs, as it first was and as it now is; None where it is absent."""
         first: dict[int, Values | None] = {}
         for operation, name, *values in self._reversals:
             if name == table and values[0] not in first:
                 first[values[0]] = None if operation == "delete" else _values(table, values)
-        query = f'SELECT id, {_quoted(_columns(table))} FROM "{table}" WHERE id = ?'
+        query = f'SELECT id, {_quoted(columns_of(table))} FROM "{table}" WHERE id = ?'
         for row_id, before in sorted(first.items()):
             row = self._connection.execute(query, (row_id,)).fetchone()
             after = _values(table, row) if row else None
@@ -68,7 +78,7 @@ class Journal:
                     yield before, after
 
     def patch(self, since: int = 0) -> bytes:
-        return zlib.compress(json.dumps(self._reversals[since:], separators=(",", ":")).encode())
+        return pack(self._reversals[since:])
 
     def flip(self, patch: bytes) -> bytes:
         """Applies a patch, and gives the one that would reverse that."""
@@ -78,6 +88,11 @@ class Journal:
             if self._connection.execute(statement, values).rowcount != 1:
                 raise Garbled  # Another program took the row away; half an undo is worse than none.
         return self.patch(since)
+
+
+def pack(reversals: Sequence[Sequence[Any]]) -> bytes:
+    """Each is an operation, a table, a row's id, and then its values in `columns_of` order."""
+    return zlib.compress(json.dumps(reversals, separators=(",", ":")).encode())
 
 
 def read_patch(patch: bytes) -> list[tuple[str, tuple[Any, ...]]]:
@@ -93,7 +108,7 @@ def journalled_tables() -> list[Table]:
 
 
 @cache
-def _columns(table: str) -> list[str]:
+def columns_of(table: str) -> list[str]:
     return [it.name for it in SQLModel.metadata.tables[table].columns if it.name != "id"]
 
 
@@ -103,7 +118,7 @@ def _columns_of_type(table: str, kind: type) -> list[str]:
 
 
 def _values(table: str, row: Sequence[Any]) -> Values:
-    values = dict(zip(["id", *_columns(table)], row, strict=True))
+    values = dict(zip(["id", *columns_of(table)], row, strict=True))
     for kind, read in ((Boolean, bool), (JSON, json.loads)):
         given = (it for it in _columns_of_type(table, kind) if values[it] is not None)
         values |= {column: read(values[column]) for column in given}
@@ -116,7 +131,7 @@ def _quoted(names: list[str], form: str = '"{0}"', separator: str = ", ") -> str
 
 @cache
 def _statement(operation: str, table: str) -> str:
-    columns = _columns(table)
+    columns = columns_of(table)
     if operation == "delete":
         return f'DELETE FROM "{table}" WHERE id = ?'
     if operation == "update":
@@ -132,7 +147,7 @@ def _triggers() -> list[str]:
 
 def _trigger(table: Table, event: str) -> str:
     rows = {"INSERT": ["new"], "UPDATE": ["old", "new"], "DELETE": ["old"]}[event]
-    columns = _columns(table.name)
+    columns = columns_of(table.name)
     saved = "new.id" if event == "INSERT" else _quoted(["id", *columns], 'old."{0}"')
     differs = _quoted(columns, 'old."{0}" IS NOT new."{0}"', " OR ")
     uids = ", ".join(uid for row in rows for uid in _uids(table, row))

@@ -36,8 +36,7 @@ def append_step(
     """
     if renamed := _renamed_armies(journal) if journal else None:
         details = details | {_FORMER_NAMES: renamed}
-    connection.execute("DELETE FROM step_subject WHERE step_id >= ?", (number,))
-    dropped = connection.execute("DELETE FROM step WHERE id >= ?", (number,)).rowcount
+    dropped = drop_from(connection, number)
     connection.execute(
         "INSERT INTO step (id, at, action, details, undone, patch) VALUES (?, ?, ?, ?, 0, ?)",
         (
@@ -55,6 +54,12 @@ def append_step(
     return dropped
 
 
+def drop_from(connection: sqlite3.Connection, number: int) -> int:
+    """Drops a step and all after it, and says how many that was."""
+    connection.execute("DELETE FROM step_subject WHERE step_id >= ?", (number,))
+    return connection.execute("DELETE FROM step WHERE id >= ?", (number,)).rowcount
+
+
 def newest_first(
     connection: sqlite3.Connection, about: Collection[str] | None = None
 ) -> Iterator[StepRecord]:
@@ -66,7 +71,7 @@ def newest_first(
     return map(step_record, connection.execute(f"{query} ORDER BY id DESC", tuple(about or ())))
 
 
-def latest_deeds(connection: sqlite3.Connection, count: int) -> list[StepRecord]:
+def latest_steps(connection: sqlite3.Connection, count: int) -> list[StepRecord]:
     """Oldest first, without what is undone, or the answers that fill an evening at the table."""
     query = (
         f"SELECT {STEP_COLUMNS} FROM step WHERE undone = 0 "
@@ -103,3 +108,6 @@ def _renamed_armies(journal: Journal) -> dict[str, str]:
 def _storable(text: str) -> str:
     # A file's name need not be valid Unicode.
     return text.encode(errors="replace").decode()
+
+
+latest_deeds = latest_steps

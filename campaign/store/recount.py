@@ -17,6 +17,7 @@ from campaign.rules.reshaping import mean_missions, mostly_trained
 from campaign.store import deeds
 from campaign.store.deeds import DeedKey, Part
 from campaign.store.file import driver
+from campaign.store.tables.roster import Unit
 from campaign.store.transaction import Reading
 
 CORRECTIONS = ("corrected", "enrolled", "withdrawn")
@@ -107,8 +108,8 @@ class Recount:
         return {unit: count for unit, count in tally.counts.items() if unit not in tally.gone}
 
     def everyone(self) -> dict[int, Count]:
-        eldest = {min(family) for family in self._families.values()}
-        return {unit: it for first in eldest for unit, it in self.family_of(first).items()}
+        firsts = {family[0] for family in self._families.values()}
+        return {unit: it for first in firsts for unit, it in self.family_of(first).items()}
 
     def heirs(self, unit_id: int, step: int) -> set[int]:
         """The unit, and those that its soldiers have passed into since a step."""
@@ -141,10 +142,10 @@ class Recount:
 
     def _events_of(self, unit_id: int) -> list[_Event]:
         family = self._families[unit_id]
-        if (eldest := min(family)) not in self._events:
+        if (first := family[0]) not in self._events:
             events = (event for unit in family for event in self._own_events(unit))
-            self._events[eldest] = sorted(events, key=lambda event: event.place)
-        return self._events[eldest]
+            self._events[first] = sorted(events, key=lambda event: event.place)
+        return self._events[first]
 
     def _own_events(self, unit_id: int) -> Iterator[_Event]:
         rows, seen = _rows(self._tx, unit_id), set()
@@ -161,6 +162,20 @@ class Recount:
         """A deed that a correction added: in its own step, or as soon as the unit was raised."""
         step = self._deed(key).step
         return _Event((max(step, first.step), inf, step), first._replace(deed=key), is_deed=True)
+
+
+def disagreements(tx: Reading, unit_ids: Iterable[int] | None = None) -> list[tuple[Unit, Count]]:
+    """Each living unit that is not what its record gives, with the count that it does give."""
+    query = "SELECT id, soldiers, missions, trained FROM unit WHERE gone IS NULL"
+    today = {
+        row[0]: Count(row[1], row[2], bool(row[3])) for row in driver(tx.session).execute(query)
+    }
+    counts = Recount(tx, today if unit_ids is None else unit_ids).everyone()
+    return [
+        (tx.session.get_one(Unit, unit), count)
+        for unit, count in sorted(counts.items())
+        if today.get(unit, count) != count
+    ]
 
 
 class _Tally:
@@ -245,7 +260,7 @@ def _rows(tx: Reading, unit_id: int) -> list[_Row]:
     ]
 
 
-def _families(tx: Reading, unit_ids: Iterable[int]) -> dict[int, set[int]]:
+def _families(tx: Reading, unit_ids: Iterable[int]) -> dict[int, list[int]]:
     """For each unit, all those that are joined to it by splits and merges, itself included."""
     kin = defaultdict(list)
     for one, other in driver(tx.session).execute(
@@ -254,13 +269,13 @@ def _families(tx: Reading, unit_ids: Iterable[int]) -> dict[int, set[int]]:
     ):
         kin[one].append(other)
         kin[other].append(one)
-    families: dict[int, set[int]] = {}
+    families: dict[int, list[int]] = {}
     for unit_id in unit_ids:
-        family: set[int] = set()
+        family: list[int] = []
         waiting = [unit_id]
         while waiting:
             if (unit := waiting.pop()) not in families:
                 families[unit] = family
-                family.add(unit)
+                family.append(unit)
                 waiting += kin[unit]
     return families

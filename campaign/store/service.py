@@ -84,7 +84,7 @@ def service_row(
 def raise_hero(tx: Change, hero: Hero, kind: str = "raised", **links: Any) -> HeroRecord:
     """Adds a new hero. `links` are further fields of the HeroEntry, such as battle_id."""
     tx.add(hero)
-    tx.session.add(HeroEntry(**_hero_row(tx, hero, kind, 0, 0) | links))
+    tx.session.add(HeroEntry(**hero_row(tx, hero, kind) | links))
     return _hero_record(tx, hero)
 
 
@@ -97,7 +97,7 @@ def alter_hero(
     hero.sqlmodel_update(changed)
     after = _hero_record(tx, hero)
     if changed or _is_linked(links):
-        tx.session.add(HeroEntry(**_hero_row(tx, hero, kind, wounds, fatigue) | links))
+        tx.session.add(HeroEntry(**hero_row(tx, hero, kind, wounds, fatigue) | links))
     return HeroChange(before, after)
 
 
@@ -108,11 +108,11 @@ def raise_heroes(tx: Change, rows: Sequence[dict[str, Any]], kind: str) -> None:
     bulk.insert(tx, "hero", numbered)
     unsaid = {"wounds": 0, "fatigue": 0, "state": "active"}
     heroes = (cast(Hero, SimpleNamespace(**unsaid | row)) for row in numbered)
-    bulk.insert(tx, "hero_entry", [_hero_row(tx, hero, kind, 0, 0) for hero in heroes])
+    bulk.insert(tx, "hero_entry", [hero_row(tx, hero, kind) for hero in heroes])
 
 
-def _hero_row(
-    tx: Change, hero: Hero, kind: str, wounds_before: int, fatigue_before: int
+def hero_row(
+    tx: Change, hero: Hero, kind: str, wounds_before: int = 0, fatigue_before: int = 0
 ) -> dict[str, Any]:
     return {
         "step": tx.step,
@@ -131,7 +131,7 @@ def _hero_row(
 
 
 def _is_linked(links: dict[str, Any]) -> bool:
-    return any(value for name, value in links.items() if name != "day")
+    return any(value for name, value in links.items() if name not in ("day", "date"))
 
 
 def _hero_record(tx: Change, hero: Hero) -> HeroRecord:

@@ -1,10 +1,17 @@
-"""Whom the log is asked about: any army or unit that bears a name, or ever did."""
+"""Whom a log or a service record is asked about: anyone who bears a name, or ever did."""
+
+from collections.abc import Sequence
+
+from sqlmodel import select
 
 from campaign.i18n import _
+from campaign.store import names as living
 from campaign.store.file import driver
 from campaign.store.log import former_army_names
+from campaign.store.names import Member
+from campaign.store.tables.roster import Army, Unit
 from campaign.store.transaction import Reading
-from campaign.text import excerpt, fold, not_found
+from campaign.text import clean_name, excerpt, fitting, fold, not_found
 
 Names = list[tuple[str, str]]
 """Pairs of a uid and a name."""
@@ -14,6 +21,10 @@ def armies_ever_named(tx: Reading, name: str) -> set[str]:
     connection = driver(tx.session)
     names: Names = connection.execute("SELECT uid, name FROM army").fetchall()
     names += former_army_names(connection)
+    if not any(fold(known) == fold(name) for _uid, known in names):
+        _title, armies = living.army_or_faction(living.living_armies(tx), name)
+        if armies:
+            return {army.uid for army in armies}
     message = _('There is no army "{name}".', name=excerpt(name))
     return _bearers(names, name, message, _("See them all: campaign army list"))
 
@@ -35,8 +46,51 @@ def units_ever_named(tx: Reading, name: str, armies: set[str] | None) -> set[str
     return _bearers(names, name, message, _("See them all: campaign unit list"))
 
 
+def find_even_if_gone(tx: Reading, table: type[Member], army: str | None, name: str) -> Member:
+    """The living bearer of a name, else the last to have borne it, else one that it is short for.
+
+    A uid will do for the name.
+    """
+    armies = None if army is None else _armies_called(tx, army)
+    within = f"WHERE entry.army_id IN ({', '.join(str(it.id) for it in armies)})" if armies else ""
+    own, record = ("unit", "service_entry") if table is Unit else ("hero", "hero_entry")
+    borne = driver(tx.session).execute(
+        f"SELECT entry.name, own.id, own.uid FROM {record} AS entry "
+        f"JOIN {own} AS own ON own.id = entry.{own}_id {within} "
+        "GROUP BY entry.name, own.id ORDER BY max(entry.id) DESC"
+    )
+    key = fold(clean_name(name))
+    bearers = [
+        tx.session.get_one(table, number) for was, number, uid in borne if key in (fold(was), uid)
+    ]
+    present = [
+        it
+        for it in dict.fromkeys(bearer.id for bearer in bearers)
+        if _bears(tx.session.get_one(table, it), key, armies)
+    ]
+    if len(present) == 1:
+        return tx.session.get_one(table, present[0])
+    if bearers and not present:
+        return bearers[0]
+    return living.find_member(
+        tx, table, armies[0].name if armies and len(armies) == 1 else army, name
+    )
+
+
+def _bears(member: Member, key: str, armies: Sequence[Army] | None) -> bool:
+    is_there = not armies or member.army_id in (army.id for army in armies)
+    return is_there and not member.gone and member.name_key == key
+
+
+def _armies_called(tx: Reading, name: str) -> Sequence[Army]:
+    """All that have this name, removed ones too; else a faction's, or one that it is short for."""
+    query = select(Army).filter_by(name_key=fold(clean_name(name)))
+    return tx.session.exec(query).all() or living.find_armies(tx, name)[1]
+
+
 def _bearers(names: Names, typed: str, message: str, otherwise: str) -> set[str]:
-    key = fold(typed)
+    fits = {fold(it) for it in fitting(typed, (name for _uid, name in names))}
+    key = fits.pop() if len(fits) == 1 else fold(typed)
     if uids := {uid for uid, name in names if fold(name) == key}:
         return uids
     raise not_found(message, typed, (name for _uid, name in names), otherwise)

@@ -10,13 +10,17 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
+from sqlmodel import Session
 
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.store import backups, database, faults, log
+from campaign.store import backups, database, faults, log, old_log
+from campaign.store.file import driver
 from campaign.store.safeguards import insist_on_backup
 
 REVISIONS = Path(__file__).with_name("migrations")
+# The log of this format is carried over. After any other, undo stops at the upgrade.
+_CARRIED_FORMAT = 1
 
 
 def upgrade(path: Path, copy: Path | None = None) -> Path | None:
@@ -35,8 +39,9 @@ def upgrade(path: Path, copy: Path | None = None) -> Path | None:
         _migrate(path, alchemy, found, target)
         # Nothing has reached the file yet, so this is a copy of it as it was.
         backup = None if copy else insist_on_backup(path, "before-upgrade", owner)
-        details = {"version": target, "backup": backup and backup.name}
-        log.append_step(connection, log.last_standing(connection) + 1, "migration", details)
+        if found != _CARRIED_FORMAT:
+            details = {"version": target, "backup": backup and backup.name}
+            log.append_step(connection, log.last_standing(connection) + 1, "migration", details)
         alchemy.commit()
         return backup
 
@@ -50,9 +55,12 @@ def run_revisions(connection: Connection, found: int, target: int) -> None:
 
 
 def _migrate(path: Path, connection: Connection, found: int, target: int) -> None:
-    orphans = _orphans(connection)
+    orphans, session = _orphans(connection), Session(connection)
     try:
+        former = old_log.columns_in(driver(session))
         run_revisions(connection, found, target)
+        if found == _CARRIED_FORMAT:
+            old_log.carry_over(session, former)
     except Exception as error:
         cause = getattr(error, "orig", error)
         if faults.is_damage(cause):

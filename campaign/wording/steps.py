@@ -13,6 +13,12 @@ _SENTENCES = {
     "army.add": N_("New army: {army}."),
     "army.edit": N_("Army edited: {army}."),
     "army.remove": N_("Army removed: {army}."),
+    "army.copy": N_("New army: {army}, a copy of {other}."),
+    "army.merge": N_("{other} {other:becomes|become} part of {army}."),
+    "army.reinforce": N_("Reinforcements for {army}: {soldiers}."),
+    "army.losses": N_("Losses in {army}: {soldiers}."),
+    "faction.edit": N_("Faction edited: {faction}."),
+    "unit.copy": N_("New unit in {army}: {unit}, a copy of {other}."),
     "unit.add": N_("New unit in {army}: {unit}, {soldiers} strong."),
     "unit.edit": N_("Unit edited in {army}: {unit}."),
     "unit.remove": N_("Unit removed from {army}: {unit}."),
@@ -30,6 +36,11 @@ _SENTENCES = {
     "mission.add": N_("Mission for {army}: {title}."),
     "mission.edit": N_("Mission {number} is corrected: {title}."),
     "mission.remove": N_("Mission {number} is struck out: {title}."),
+    "note.add": N_("Note {number} is written."),
+    "note.edit": N_("Note {number} is edited."),
+    "note.remove": N_("Note {number} is removed."),
+    "chapter.close": N_("Chapter {number} is closed."),
+    "chapter.edit": N_("Chapter {number} has a new title: {title}."),
     "import": N_("Import of {file}: {added} added, {changed} changed, {removed} removed."),
     "rules.set": N_("House rule: {key} = {value}."),
     "rules.load": N_("Rules loaded from {file}."),
@@ -55,6 +66,8 @@ _QUOTED_FIELDS = {
     "toughness",
     "bennies",
     "wounds",
+    "fatigue",
+    "played_by",
     *TRAITS,
 }
 _NAMED_FIELDS = {
@@ -62,11 +75,18 @@ _NAMED_FIELDS = {
     "ranged": N_("Re-equipped."),
     "rank": N_("A new rank."),
     "notes": N_("New notes."),
+    "conditions": N_("Other standing conditions."),
+    "colour": N_("A new colour."),
+    "arms": N_("New arms."),
 }
 _FLAGS = {
     ("commander", True): N_("Takes command."),
     ("commander", False): N_("Gives up command."),
     ("trained", True): N_("Trained."),
+    ("state", "active"): N_("Back in active service."),
+    ("state", "captive"): N_("Falls into captivity."),
+    ("state", "dead"): N_("Dies."),
+    ("state", "retired"): N_("Retires."),
 }
 
 
@@ -77,11 +97,17 @@ def step_sentence(step: StepRecord) -> str:
         if side := details["winner"]:
             return _("Battle {number}, {title}: victory for {side}.", **details, side=details[side])
         return _("Battle {number}, {title}: nobody wins.", **details)
-    if step.action not in _SENTENCES:
+    if not (sentence := _SENTENCES.get(step.action) or _told_elsewhere(step.action)):
         return step.action
     edits = dict.fromkeys(_edit(*change) for change in details.get("changes", {}).items())
     reason = _("Cause: {reason}.", reason=why.rstrip(".")) if (why := details.get("reason")) else ""
-    return " ".join(filter(None, [_(_SENTENCES[step.action], **details), reason, *edits]))
+    return " ".join(filter(None, [_(sentence, **details), reason, *edits]))
+
+
+def _told_elsewhere(action: str) -> str | None:
+    from campaign.wording import settings  # Imported late, since `status` seldom needs it.
+
+    return settings.STEPS.get(action)
 
 
 def _readable(details: dict[str, Any]) -> dict[str, Any]:

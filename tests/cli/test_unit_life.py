@@ -101,7 +101,7 @@ def test_a_correction_follows_the_soldiers_through_splits_and_merges(cli):
 def test_striking_a_battle_out_takes_back_all_that_it_did(cli):
     cli("hero add Horde Urza")
     before = cli.json("unit list"), cli.json("hero list")
-    cli("battle fight Avelar Horde --seed 1")
+    cli("battle fight Avelar Horde --seed 2")
     assert by_name(cli, "hero")["Urza"]["wounds"]
     cli("battle amend 1 --strike")
     assert (cli.json("unit list"), cli.json("hero list")) == before

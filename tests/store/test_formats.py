@@ -26,7 +26,7 @@ def upgrade():
 
 
 def holds(now, then):
-    """Later releases only add keys, and an upgrade only adds a step to the log."""
+    """Later releases only add keys."""
     if isinstance(then, dict):
         return all(key in now and holds(now[key], then[key]) for key in then)
     if isinstance(then, list):
@@ -78,8 +78,9 @@ def test_a_file_of_each_format_opens_whole(cli, version):
     stem = FIXTURES / f"campaign-format-{version}"
     shutil.copyfile(stem.with_suffix(".db"), "campaign.db")
     for view, then in json.loads(stem.with_suffix(".json").read_text("utf-8")).items():
-        if version == NEXT - 1 or view not in ("log --all", "status"):
-            assert holds(cli.json(view), then), view
+        if view == "rules show":
+            del then["format"]  # That of the rules file, which has grown too.
+        assert holds(cli.json(view), then), view
     cli("battle auto")
     assert cli.json("battle finish")["state"] == "finished"
     assert "changes nothing" not in cli(

@@ -13,8 +13,10 @@ from campaign.i18n import _
 from campaign.records.battle import BattleRecord, Forces
 from campaign.rules.forces import SIDES, Banner, Fighter, Force, Side, Troop
 from campaign.rules.power import knows
-from campaign.store import lineage, roster
+from campaign.store import lineage
 from campaign.store.factions import faction_at
+from campaign.store.names import find_army
+from campaign.store.names import members as living_members
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Hero
 from campaign.store.transaction import Reading
@@ -39,8 +41,8 @@ def corrected_forces(
     """A unit that joins is as it stood on the day of the battle."""
     first = replace(record, corrected_forces=None).forces
     allies = {
-        "attacker": [roster.find_army(tx, name) for name in typed.attacker_allies],
-        "defender": [roster.find_army(tx, name) for name in typed.defender_allies],
+        "attacker": [find_army(tx, name) for name in typed.attacker_allies],
+        "defender": [find_army(tx, name) for name in typed.defender_allies],
     }
     banners = {side: _banners(tx, battle, record.force(side), allies[side]) for side in SIDES}
     for side in SIDES:
@@ -119,7 +121,7 @@ def _absentees(
     members += (
         replace(fighter_of(record.rules, army, it), army=names[army.uid], wounds=0)
         for army in armies
-        for it in roster.members(tx, Hero, army)
+        for it in living_members(tx, Hero, army)
         if it.rank in record.rules.ranks
     )
     commanders = (record.force(side).commander for side in SIDES)
@@ -176,9 +178,7 @@ def _check_no_hero(members: Sequence[Member]) -> None:
 def _force(
     record: BattleRecord, force: Force, banners: Sequence[Banner], members: Sequence[Member]
 ) -> Force:
-    """`force` is the side as first recorded. Whoever was in it keeps their place."""
-    places = {member: place for place, member in enumerate(_members(force))}
-    members = sorted(members, key=lambda member: places.get(member, len(places)))
+    """`force` is the side as first recorded."""
     troops = tuple(it for it in members if isinstance(it, Troop))
     if not troops:
         raise Refusal(

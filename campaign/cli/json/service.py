@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from campaign.cli.json.roster import Document, hero_json, promotions_json, unit_json
 from campaign.records.mission import MissionSummary
-from campaign.records.service import Engagement, ServiceLine, ServiceRecord
+from campaign.records.service import Engagement, HeroService, RecordLine, ServiceRecord
 from campaign.records.settlement import Settlement
 
 
@@ -18,6 +18,14 @@ def service_json(record: ServiceRecord, gm: bool) -> Document:
             asdict(it) | {"battles": [battle.number for battle in it.battles]}
             for it in record.forebears
         ],
+    }
+
+
+def hero_service_json(record: HeroService) -> Document:
+    return {
+        "gone": "removed" if record.gone else None,
+        "service": [_line(line) for line in record.lines],
+        "battles": [battle.number for battle in record.battles],
     }
 
 
@@ -46,9 +54,9 @@ def settlement_json(settlement: Settlement) -> Document:
     }
 
 
-def _line(line: ServiceLine) -> Document:
-    document = asdict(line) | {"at": line.at and line.at.isoformat()}
-    del document["engagement"]
+def _line(line: RecordLine) -> Document:
+    document = asdict(line) | {"at": line.at and line.at.isoformat(), "date": line.date or None}
+    del document["engagement"], document["place"]
     return document | {kind: _number(line.engagement, kind) for kind in ("battle", "mission")}
 
 

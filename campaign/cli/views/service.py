@@ -1,13 +1,16 @@
-"""A unit's service record."""
+"""The service record of a unit or a hero."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
 from campaign.cli.views import history, roster
 from campaign.i18n import _, number, signed
-from campaign.records.service import ServiceLine, ServiceRecord
+from campaign.records.service import HeroLine, HeroService, ServiceLine, ServiceRecord
 from campaign.wording import labels
-from campaign.wording.service import forebear_sentence, service_sentence
+from campaign.wording.service import forebear_sentence, hero_sentence, service_sentence
+
+AnyLine = TypeVar("AnyLine", ServiceLine, HeroLine)
 
 
 def service_sheet(record: ServiceRecord, gm: bool) -> Iterator[Block]:
@@ -18,13 +21,14 @@ def service_sheet(record: ServiceRecord, gm: bool) -> Iterator[Block]:
         yield from roster.notes(unit, gm)
     else:
         yield from roster.unit_lines(rules, unit, gm)
-    yield ""
-    yield heading(_("Service record"))
-    yield Grid(
-        [_("Date"), _("What happened"), _("Soldiers"), _("Missions"), _("Power")],
-        [
-            _row(record, line, previous)
-            for previous, line in zip((None, *record.lines), record.lines, strict=False)
+    yield from _table(
+        record.lines,
+        [_("Soldiers"), _("Missions"), _("Power")],
+        lambda line, previous: [
+            service_sentence(rules, line, previous),
+            _figure(line.soldiers, line.soldiers_change if previous else 0),
+            line.missions,
+            line.power,
         ],
     )
     if record.forebears:
@@ -39,25 +43,47 @@ def service_sheet(record: ServiceRecord, gm: bool) -> Iterator[Block]:
         )
 
 
+def hero_service(record: HeroService) -> Iterator[Block]:
+    """To go under the hero's sheet. Fatigue has a column only if the hero ever had any."""
+    harms = {"wounds": _("Wounds")}
+    if any(line.fatigue for line in record.lines):
+        harms["fatigue"] = _("Fatigue")
+
+    def cells(line: HeroLine, previous: HeroLine | None) -> list[Cell]:
+        figures = ((getattr(line, it), getattr(line, f"{it}_change")) for it in harms)
+        return [
+            hero_sentence(record.rules, line, previous),
+            *(_figure(level, change if previous else 0) for level, change in figures),
+        ]
+
+    if record.gone:
+        yield Line(_("No longer on the roster."), indent=2)
+    yield from _table(record.lines, list(harms.values()), cells)
+
+
 def _fate(record: ServiceRecord) -> str:
     if heir := next((line.related for line in record.lines if line.kind == "merged"), None):
         return _("No longer on the roster: it became part of {other}.", other=heir)
     return _("No longer on the roster: it was disbanded.")
 
 
-def _row(record: ServiceRecord, line: ServiceLine, previous: ServiceLine | None) -> list[Cell]:
-    soldiers = number(line.soldiers)
-    if previous and line.soldiers_change:
-        soldiers += f" ({signed(line.soldiers_change)})"
-    day = _day(line)
-    return [
-        day if not previous or day != _day(previous) else None,
-        service_sentence(record.rules, line, previous),
-        soldiers,
-        line.missions,
-        line.power,
-    ]
+def _table(
+    lines: Sequence[AnyLine],
+    columns: Sequence[str],
+    cells: Callable[[AnyLine, AnyLine | None], list[Cell]],
+) -> Iterator[Block]:
+    """Dated by the campaign's calendar if any line is, and otherwise by the day of entry."""
+    by_place = {line.place: line for line in lines}
+    on_calendar = any(line.date for line in lines)
+    rows, last_day = [], None
+    for line in lines:
+        day = line.date if on_calendar else line.at and history.day(line.at)
+        rows.append([None if day == last_day else day, *cells(line, by_place.get(line.place - 1))])
+        last_day = day
+    yield ""
+    yield heading(_("Service record"))
+    yield Grid([_("Date"), _("What happened"), *columns], rows)
 
 
-def _day(line: ServiceLine) -> str | None:
-    return history.day(line.at) if line.at else None
+def _figure(level: int, change: int) -> str:
+    return f"{number(level)} ({signed(change)})" if change else number(level)

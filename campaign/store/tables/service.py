@@ -88,6 +88,8 @@ class ServiceEntry(Row, table=True):
     """An exact decimal; 0 once the unit has left the roster."""
     day: int | None = None
     """None before the clock started. An entry of a battle or mission is shown on that one's day."""
+    date: str | None = None
+    """As typed, where the GM gave one for this entry."""
     trained: bool = defaulting(1)
     joined_missions: int | None = None
     """The missions of the soldiers who reinforced it. Format 1 did not keep this."""

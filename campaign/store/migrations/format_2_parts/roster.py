@@ -22,6 +22,7 @@ NEW_COLUMNS = {
     "mission": ("day INTEGER", "worth INTEGER DEFAULT '1' NOT NULL"),
     "service_entry": (
         "day INTEGER",
+        "date VARCHAR",
         "trained BOOLEAN DEFAULT '1' NOT NULL",
         "joined_missions INTEGER",
         "extra_soldiers INTEGER",

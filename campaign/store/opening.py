@@ -1,4 +1,4 @@
-"""Opening a file of an older format, even one that cannot be written."""
+"""Opening a campaign file. One of an older format is upgraded, or read through an upgraded copy."""
 
 import shutil
 import tempfile
@@ -12,15 +12,16 @@ from sqlmodel import Session
 from campaign.errors import Refusal, warn
 from campaign.i18n import _
 from campaign.store import database, faults
-from campaign.store.file import Campaign
-from campaign.store.upgrade import upgrade
+from campaign.store.file import Campaign, format_of
 
 
-def open_older(path: Path, dry_run: bool) -> Campaign:
+def open_campaign(path: Path, dry_run: bool = False) -> Campaign:
+    if format_of(path) == database.SCHEMA_VERSION:
+        return Campaign(path, dry_run)
     if dry_run:
         return StandIn(path, obstacle=None)
     try:
-        backup = upgrade(path)
+        backup = _upgrade(path)
     except faults.Unusable:
         raise
     except Refusal as obstacle:
@@ -36,6 +37,12 @@ def open_older(path: Path, dry_run: bool) -> Campaign:
     return Campaign(path)
 
 
+def _upgrade(path: Path, copy: Path | None = None) -> Path | None:
+    from campaign.store.upgrade import upgrade  # Only now is alembic worth its import.
+
+    return upgrade(path, copy)
+
+
 class StandIn(Campaign):
     """An upgraded copy, read in place of the file. A change is refused with the `obstacle`."""
 
@@ -46,7 +53,7 @@ class StandIn(Campaign):
         copy = Path(folder, database.DEFAULT_NAME)
         with faults.explaining(path), closing(database.connect(path)) as connection:
             database.copy_to(connection, copy)
-        upgrade(path, copy)
+        _upgrade(path, copy)
         super().__init__(path, dry_run=True, copy=copy)
 
     @contextmanager

@@ -1,0 +1,112 @@
+"""Carrying the log of a format 1 file into today's format.
+
+The campaign is undone to its start and then redone, a step at a time. Each step gains the records
+that format 1 did not keep, as if today's release had made it. So undo and redo go on as before.
+"""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlmodel import Session
+
+from campaign.store import backfill, log
+from campaign.store.codec import Garbled, decoding
+from campaign.store.file import driver
+from campaign.store.journal import Journal, columns_of, pack
+from campaign.store.transaction import Change
+
+Columns = Mapping[str, Mapping[str, Any]]
+"""For each table, its columns but `id`, in order, each with its default."""
+
+
+def columns_in(connection: sqlite3.Connection) -> Columns:
+    tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    query = "SELECT name, coalesce(dflt_value, 'NULL') FROM pragma_table_info(?) WHERE name != 'id'"
+    return {
+        table: {
+            column: connection.execute(f"SELECT {default}").fetchone()[0]
+            for column, default in connection.execute(query, (table,)).fetchall()
+        }
+        for (table,) in tables
+    }
+
+
+def carry_over(session: Session, former: Columns) -> None:
+    """`former` are the columns from before the migration, by which old patches are laid out."""
+    _OldLog(session, former).carry_over()
+
+
+class _OldLog:
+    def __init__(self, session: Session, former: Columns) -> None:
+        self._session = session
+        self._connection = driver(session)
+        self._former, self._present = former, columns_in(self._connection)
+        self._journal = Journal(self._connection)
+        self._entries_added = 0
+
+    def carry_over(self) -> None:
+        last = log.last_standing(self._connection)
+        start = self._rewind(last)
+        backfill.what_is_there(Change(self._session, start))
+        query = "SELECT id, action, patch FROM step WHERE id > ? ORDER BY id"
+        if start == last:
+            backfill.differences(Change(self._session, last))
+        for number, action, patch in self._connection.execute(query, (start,)).fetchall():
+            if patch is not None and not self._flip(number, patch, is_old=number > last):
+                log.drop_from(self._connection, number)
+                break
+            self._complete(Change(self._session, number), action, is_last=number == last)
+            if patch is not None:
+                self._keep(number, self._journal.patch())
+        query = "SELECT id, patch FROM step WHERE id > ? ORDER BY id DESC"
+        for number, patch in self._connection.execute(query, (last,)).fetchall():
+            self._journal.restart()
+            self._keep(number, self._journal.flip(patch))
+
+    def _rewind(self, last: int) -> int:
+        """Undoes as far as the patches can be read, and gives the step at which that ends."""
+        query = "SELECT id, patch FROM step WHERE id <= ? AND patch IS NOT NULL ORDER BY id DESC"
+        for number, patch in self._connection.execute(query, (last,)).fetchall():
+            is_undone = self._flip(number, patch, is_old=True)
+            self._keep(number, self._journal.patch() if is_undone else None)
+            if not is_undone:
+                return int(number)
+        return 0
+
+    def _flip(self, number: int, patch: bytes, is_old: bool) -> bool:
+        """Applies a patch whole. One that another program has spoilt changes nothing."""
+        self._journal.restart()
+        self._connection.execute("SAVEPOINT flip")
+        try:
+            with decoding():
+                rows = [self._laid_out(it, is_old) for it in json.loads(zlib.decompress(patch))]
+            self._journal.flip(pack(rows))
+        except (Garbled, LookupError, sqlite3.IntegrityError):
+            self._connection.execute("ROLLBACK TO flip")
+            return False
+        finally:
+            self._connection.execute("RELEASE flip")
+        return True
+
+    def _laid_out(self, row: Sequence[Any], is_old: bool) -> list[Any]:
+        operation, table, row_id, *values = row
+        if table == "service_entry":  # Makes room for the entries that were added on the way.
+            row_id += self._entries_added
+        if is_old and values:
+            known = {**self._present[table], **dict(zip(self._former[table], values, strict=True))}
+            values = [known[column] for column in columns_of(table)]
+        return [operation, table, row_id, *values]
+
+    def _complete(self, tx: Change, action: str, is_last: bool) -> None:
+        self._session.expunge_all()
+        backfill.step(tx, action, self._journal)
+        if is_last or action in backfill.CORRECTING:
+            units = None if is_last else backfill.units_in(self._journal)
+            self._entries_added += backfill.differences(tx, units)
+        self._session.flush()
+
+    def _keep(self, number: int, patch: bytes | None) -> None:
+        self._connection.execute("UPDATE step SET patch = ? WHERE id = ?", (patch, number))
