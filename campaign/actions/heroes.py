@@ -10,11 +10,11 @@ from campaign.records.fields import MAX_FATIGUE
 from campaign.records.roster import HeroChange, HeroRecord
 from campaign.rules.forces import falls_at
 from campaign.rules.ruleset import Rules
-from campaign.store import names, roster
+from campaign.store import names
 from campaign.store.file import Campaign
 from campaign.store.service import alter_hero, raise_hero
 from campaign.store.tables.roster import Army, Hero
-from campaign.store.transaction import Change, Reading, changing, reading
+from campaign.store.transaction import Change, Reading, changing
 from campaign.text import fitting, fold
 
 HeroFields = dict[str, Any]
@@ -107,12 +107,6 @@ def remove_hero(campaign: Campaign, army_name: str | None, name: str) -> HeroRec
     with changing(campaign, "hero.remove") as tx:
         hero = _subject(tx, army_name, name, whole=True)
         return alter_hero(tx, hero, "removed", {"gone": "removed"}).after
-
-
-def get_hero(campaign: Campaign, army_name: str | None, name: str) -> HeroRecord:
-    with reading(campaign) as tx:
-        hero = names.find_member(tx, Hero, army_name, name)
-        return roster.hero_record(tx.rules, tx.army(hero.army_id), hero)
 
 
 def new_hero_values(rules: Rules) -> dict[str, Any]:

@@ -1,13 +1,16 @@
 """campaign hero"""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from campaign.actions import armies, heroes
+from campaign.actions.service_record import get_hero_service
 from campaign.cli import shared_options as shared
 from campaign.cli.change_options import destination
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
 from campaign.cli.json.roster import hero_json
+from campaign.cli.json.service import hero_service_json
 from campaign.cli.roster_options import (
     army_and_new_name,
     field_options,
@@ -18,6 +21,7 @@ from campaign.cli.roster_options import (
 from campaign.cli.terminal import Block, heading, hint
 from campaign.cli.views import roster as views
 from campaign.cli.views.changes import healed, hero_differences
+from campaign.cli.views.service import hero_service
 from campaign.i18n import N_, _
 from campaign.records.roster import HeroChange, Roster
 from campaign.rules.ruleset import Rules
@@ -56,12 +60,17 @@ def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
     return Reply([hero_json(hero, gm) for hero in roster.heroes], _tables(roster, gm))
 
 
-@command("hero show", help=N_("Show a hero."), example=N_('campaign hero show "Avelar" "Inês"'))
+@command(
+    "hero show",
+    help=N_("Show a hero and their service record."),
+    example=N_('campaign hero show "Avelar" "Inês"'),
+)
 @named_member()
 @shared.gm
 def show(app: Invocation, army: str | None, name: str, gm: bool) -> Reply:
-    hero = heroes.get_hero(app.campaign, army, name)
-    return Reply(hero_json(hero, gm), views.hero_sheet(app.rules, hero, gm))
+    record = get_hero_service(app.campaign, army, name)
+    view = chain(views.hero_sheet(app.rules, record.hero, gm), hero_service(record))
+    return Reply(hero_json(record.hero, gm) | hero_service_json(record), view)
 
 
 @command(

@@ -11,6 +11,7 @@ from campaign.records.fields import FIELDS, Field, Kind
 Decorator = Callable[[Any], Any]
 
 _PLACEHOLDERS = {
+    "faction": "FACTION",
     "count": "N",
     "trait": "DIE",
     "line": "NAME",

@@ -1,14 +1,12 @@
 """Types a release's transcript again, and compares the answers.
 
 An answer may gain keys. Beyond that, only what an upgrade is documented to do may show: a new
-format number, a backup, and a step in the log that stops undo and ends redo.
+format number and a backup.
 """
 
 import json
-from pathlib import Path
 
 from tests.support import released
-from tests.support.cli import contents
 
 
 def differences(now, then, where=""):
@@ -35,8 +33,6 @@ class Replay:
 
     def hold(self):
         for frozen in self.answers:
-            if frozen["line"].startswith(("undo", "redo")) and self._upgrade_stops(frozen["line"]):
-                return
             self.compare(frozen, self.ask(frozen))
 
     def ask(self, frozen):
@@ -50,67 +46,13 @@ class Replay:
             then = {key: value for key, value in then.items() if key != "format"}
         if line == "restore":  # A backup's time is read from its name, in the reader's time zone.
             now, then = ([it | {"at": it["at"][:19]} for it in each] for each in (now, then))
-        if upgrades := self._upgrade_steps():
-            now, then = _apart_from_upgrades(line, now, then, upgrades)
+        if self.original and self._is_upgraded():
+            if line.startswith("check"):
+                then = then | {"latest_backup": released.ANY}
+            elif line == "restore":
+                now = [it for it in now if it["kind"] != "before-upgrade"]
         found = list(differences(now, then))
         assert not found, "\n".join([line, *found[:20]])
 
-    def _upgrade_steps(self):
-        if not self.original or not self._is_upgraded():
-            return []
-        return released.column("campaign.db", "SELECT id FROM step WHERE action = 'migration'")
-
     def _is_upgraded(self):
         return released.format_of("campaign.db") > released.format_of(self.original)
-
-    def _upgrade_stops(self, line):
-        """If so, the upgrade's backup must hold the campaign and all its steps as they were."""
-        self.cli("status")
-        if not self._is_upgraded() or self.cli.run(f"{line} --dry-run").status == 0:
-            return False
-        (backup,) = Path("campaign.db.backups").glob("*before-upgrade*")
-        error = self.cli.refused(line)
-        assert line.startswith("redo") or backup.name in error
-        assert contents(backup) == contents(self.original)
-        for name in ("undone", "patch"):
-            query = f"SELECT {name} FROM step ORDER BY id"
-            assert released.column(backup, query) == released.column(self.original, query)
-        return True
-
-
-def _apart_from_upgrades(line, now, then, upgrades):
-    command = line.split()[0]
-    if command == "log":
-        then = [it for it in then if not it["undone"] or _has_step(now, it)]
-        now, then = _common_steps(now, then)
-    elif command == "status":
-        latest, before = _common_steps(now["latest"], then["latest"])
-        now, then = now | {"latest": latest}, then | {"latest": before}
-    elif command == "check":
-        then = then | {"latest_backup": released.ANY}
-    elif line == "restore":
-        now = [it for it in now if it["kind"] != "before-upgrade"]
-    return _renumbered(now, upgrades), then
-
-
-def _has_step(steps, step):
-    return any(it["undone"] and it["action"] == step["action"] for it in steps)
-
-
-def _common_steps(now, then):
-    """In a list of the latest few, each upgrade pushes out the oldest step."""
-    kept = [it for it in now if it["action"] != "migration"]
-    pushed_out = min(len(now) - len(kept), max(0, len(then) - len(kept)))
-    return kept, then[pushed_out:]
-
-
-def _renumbered(value, upgrades):
-    """With each step numbered as if the upgrades were not in the log."""
-    if isinstance(value, list):
-        return [_renumbered(it, upgrades) for it in value]
-    if not isinstance(value, dict):
-        return value
-    document = {key: _renumbered(it, upgrades) for key, it in value.items()}
-    if isinstance(step := document.get("step"), int):
-        document["step"] = step - sum(it < step for it in upgrades)
-    return document
