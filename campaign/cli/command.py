@@ -4,6 +4,7 @@ The conventions come from here: --json, --dry-run, -f and --lang anywhere, and a
 """
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,20 +14,27 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from campaign.cli import language
+from campaign.cli import language, terminal
 from campaign.cli.help import Argument, Explained, Option
 from campaign.i18n import N_, _
+from campaign.paths import typed_path
 
 if TYPE_CHECKING:
-    from campaign.cli.terminal import Block
+    from campaign.actions.campaigns import Campaign
     from campaign.rules.ruleset import Rules
-    from campaign.store.file import Campaign
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 option = partial(click.option, cls=Option)
 argument = partial(click.argument, cls=Argument)
-PATH = click.Path(path_type=Path, readable=False)
+
+
+class _TypedPath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        return value if isinstance(value, Path) else typed_path(value)
+
+
+PATH = _TypedPath()
 
 COMMANDS: dict[str, Explained] = {}
 """Every command declared so far, by its full name: "status", "unit add"."""
@@ -56,7 +64,7 @@ class Reply:
     """`data` is printed for --json, `view` otherwise. A generator is run only if it is wanted."""
 
     data: object
-    view: Iterable["Block"]
+    view: Iterable[terminal.Block]
     status: int = 0
 
 
@@ -134,15 +142,21 @@ def _check_language(_context: click.Context, _option: click.Parameter, code: str
 
 def _deliver(invocation: Invocation, reply: Reply) -> None:
     if invocation.as_json:
-        click.echo(json.dumps(reply.data, ensure_ascii=False, indent=2, default=_plain))
+        terminal.write(_as_json(reply.data))
     else:
-        from campaign.cli import terminal
-
         terminal.show(reply.view)
         if invocation.dry_run:
             terminal.show([terminal.Line(_("Dry run: nothing was changed."), "bold yellow")])
     if reply.status:
         raise click.exceptions.Exit(reply.status)
+
+
+def _as_json(data: object) -> str:
+    """In ASCII, since PowerShell reads a program's output in the console's old code page."""
+    text = json.dumps(data, ensure_ascii=False, indent=2, default=_plain)
+    # A byte of a file's name that is not UTF-8 becomes `?`: strict readers refuse its escape.
+    text = text.encode(errors="replace").decode()
+    return re.sub(r"[^\x00-\x7e]+", lambda found: json.dumps(found[0])[1:-1], text) + "\n"
 
 
 def _plain(value: object) -> object:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from campaign.cli import mangled, terminal
 from campaign.i18n import N_, _, translate
 
 if TYPE_CHECKING:
@@ -23,14 +24,18 @@ def translate_placeholders(text: str) -> str:
     return re.sub("[A-Z]{3,}", lambda word: translate(word[0]), text)
 
 
-class Completing(click.Parameter):
+class Parameter(click.Parameter):
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        mangled.check_thousands(self, value)
+        return super().type_cast_value(ctx, value)
+
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         from campaign.cli.completion import complete
 
         return complete(ctx, self, incomplete) or super().shell_complete(ctx, incomplete)
 
 
-class Option(Completing, click.Option):
+class Option(Parameter, click.Option):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._english_help = self.help
@@ -43,9 +48,15 @@ class Option(Completing, click.Option):
         return translate_placeholders(super().make_metavar(ctx))
 
 
-class Argument(Completing, click.Argument):
+class Argument(Parameter, click.Argument):
     def get_error_hint(self, ctx: click.Context | None) -> str:
         return translate_placeholders(super().get_error_hint(ctx))
+
+
+def _show_help(context: click.Context, _option: click.Parameter, asked: bool) -> None:
+    if asked and not context.resilient_parsing:
+        terminal.write(context.get_help() + "\n")
+        context.exit()
 
 
 class Explained(click.Command):
@@ -56,10 +67,16 @@ class Explained(click.Command):
         self.example = example
         self._english_help = self.help or ""
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing:
+            mangled.check_values(ctx, args)
+        return super().parse_args(ctx, args)
+
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
         # click builds this option once, and would keep the first language that it saw.
         if option := super().get_help_option(ctx):
             option.help = _("Show this help and exit.")
+            option.callback = _show_help
         return option
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:

@@ -12,12 +12,13 @@ from typing import Any, NoReturn
 import click
 
 from campaign import __version__
-from campaign.cli import language
+from campaign.cli import language, streams, terminal
 from campaign.cli.command import COMMANDS, global_options
 from campaign.cli.help import Explained, Option
 from campaign.cli.index import MORE, SECTIONS, TOPICS
 from campaign.errors import Refusal, on_notice, on_warning
 from campaign.i18n import N_, _, speaking
+from campaign.paths import typed_path, unusable
 
 INTERRUPTED = 130
 
@@ -72,14 +73,19 @@ def _load(topic: str, name: str) -> click.Command | None:
 
 
 def _remember_file(campaign_file: Path | None) -> None:
-    from_environment = os.environ.get("CAMPAIGN_FILE")
-    fallback = Path(from_environment) if from_environment else None
-    click.get_current_context().obj = campaign_file or fallback
+    context = click.get_current_context()
+    context.obj = campaign_file or context.obj or file_from_environment()
+
+
+def file_from_environment() -> Path | None:
+    # cmd keeps the quotes of: set CAMPAIGN_FILE="my war.db"
+    named = os.environ.get("CAMPAIGN_FILE", "").strip('"')
+    return typed_path(named) if named else None
 
 
 def _show_version(context: click.Context, _option: click.Parameter, asked: bool) -> None:
-    if asked:
-        click.echo(f"campaign {__version__}")
+    if asked and not context.resilient_parsing:
+        terminal.write(f"campaign {__version__}\n")
         context.exit()
 
 
@@ -105,66 +111,65 @@ root = Root(
 
 def run(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
-    _prepare_streams()
+    streams.prepare()
     language.translate_click()
-    on_warning.set(_warn)
+    sys.exit(execute(arguments))
+
+
+def execute(arguments: Sequence[str], file: Path | None = None, speech: str | None = None) -> int:
+    """Runs one command, and gives its exit status. It may name its own file and language."""
+    on_warning.set(terminal.warn)
     on_notice.set(cache(_notify))  # A name may be looked up twice, but is echoed once.
-    with speaking(language.choose(arguments)):
-        sys.exit(_exit_status(arguments))
+    with speaking(language.choose(arguments, speech)):
+        return _exit_status(arguments, file)
 
 
-def _exit_status(arguments: Sequence[str]) -> int:
+def _exit_status(arguments: Sequence[str], file: Path | None) -> int:
     try:
-        status: Any = root.main(arguments, prog_name="campaign", standalone_mode=False)
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        return error.exit_code
+        status: Any = root.main(arguments, prog_name="campaign", standalone_mode=False, obj=file)
     except click.ClickException as error:
-        from campaign.text import printable
-
         shown = io.StringIO()
         error.show(shown)
-        click.echo(printable(shown.getvalue()), err=True, nl=False)
+        terminal.write(shown.getvalue(), stderr=True)
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except Refusal as refusal:
-        return _fail(str(refusal))
+        terminal.error(str(refusal))
+        return 1
     except Exception as error:
-        if os.environ.get("CAMPAIGN_DEBUG"):
+        explanation = _mishap(error)
+        if not explanation and os.environ.get("CAMPAIGN_DEBUG"):
             raise
-        described = f"{type(error).__name__}: {error}"
-        return _fail(
-            _(
-                "Something unexpected went wrong ({error}). Run the command again with "
-                "CAMPAIGN_DEBUG=1 to see the details, and please report them.",
-                error=described,
-            )
-        )
+        terminal.error(explanation or _unexpected(error))
+        return 1
     return status or 0
 
 
-def _fail(message: str) -> int:
-    from campaign.cli import terminal
+def _mishap(error: Exception) -> str | None:
+    """What the system refused, where the command had no words of its own for it."""
+    if not isinstance(error, OSError):
+        return None
+    try:
+        Path.cwd()
+    except OSError:
+        return _("The current folder no longer exists. Go to another one, and try again.")
+    if isinstance(error.filename, str | Path):
+        return str(unusable(Path(error.filename), error))
+    return None
 
-    terminal.error(message)
-    return 1
 
-
-def _warn(message: str) -> None:
-    from campaign.cli import terminal
-
-    terminal.warn(message)
+def _unexpected(error: Exception) -> str:
+    settings = ["export CAMPAIGN_DEBUG=1"]
+    if sys.platform == "win32":
+        settings = ["PowerShell:  $env:CAMPAIGN_DEBUG=1", "cmd:         set CAMPAIGN_DEBUG=1"]
+    message = _(
+        "Something unexpected went wrong ({error}). To see the details, type this and run the "
+        "command again. Please report them.",
+        error=f"{type(error).__name__}: {error}",
+    )
+    return "\n  ".join([message, *settings])
 
 
 def _notify(message: str) -> None:
-    from campaign.cli import terminal
-
     terminal.show([terminal.Line(message, "dim")], stderr=True)
-
-
-def _prepare_streams() -> None:
-    """Files and pipes get UTF-8 on every system; a terminal that lacks a character shows `?`."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

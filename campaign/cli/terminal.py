@@ -4,20 +4,27 @@ Views yield blocks: strings, `Line`s and `Grid`s. No block is ever read as marku
 characters are shown, not obeyed.
 """
 
+import errno
+import os
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
-
-from rich.console import Console
-from rich.text import Text
+from typing import TYPE_CHECKING, TextIO
 
 from campaign.i18n import _, number
+from campaign.paths import readable
 from campaign.text import printable
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 Cell = str | int | Decimal | None
+
+# Windows says "invalid argument" of a pipe that its reader has closed.
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
 
 
 @dataclass(frozen=True)
@@ -54,13 +61,27 @@ def hint(text: str, command: str) -> Iterator[Block]:
 
 
 def show(blocks: Iterable[Block], stderr: bool = False) -> None:
+    blocks = list(blocks)  # What a view raises is no fault of the output.
     console = _console(stderr)
-    with console:  # Buffers, so that a view is written at once.
+    with _writing(stderr), console:  # The console buffers, so that a view is written at once.
         for block in blocks:
             if isinstance(block, Grid):
                 _print_grid(console, block)
             else:
                 _print_line(console, Line(block) if isinstance(block, str) else block)
+
+
+def write(text: str, stderr: bool = False) -> None:
+    """Text that is laid out already: help, or JSON."""
+    with _writing(stderr) as stream:
+        stream.write(_shown(text))
+        stream.flush()
+
+
+def ask(question: str) -> str:
+    """One answer, asked on stderr. Raises EOFError if the input has ended."""
+    write(f"{question}: ", stderr=True)
+    return input().strip()
 
 
 def error(message: str) -> None:
@@ -72,7 +93,7 @@ def warn(message: str) -> None:
 
 
 def is_interactive() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 @contextmanager
@@ -81,8 +102,10 @@ def progress(label: str) -> Iterator[Callable[[str], None]]:
     if not sys.stderr.isatty():
         yield lambda _label: None
         return
-    with _console(stderr=True).status(Text(printable(label))) as status:
-        yield lambda new_label: status.update(Text(printable(new_label)))
+    from rich.text import Text
+
+    with _console(stderr=True).status(Text(_shown(label))) as status:
+        yield lambda new_label: status.update(Text(_shown(new_label)))
 
 
 def _aside(message: str, style: str) -> None:
@@ -90,12 +113,50 @@ def _aside(message: str, style: str) -> None:
     show([Line(message, style, wrap=sys.stderr.isatty())], stderr=True)
 
 
-def _console(stderr: bool) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+@contextmanager
+def _writing(stderr: bool) -> Iterator[TextIO]:
+    """Ends the program if its output is lost. A lost warning is no reason to stop."""
+    stream = sys.stderr if stderr else sys.stdout
+    try:
+        yield stream
+    except OSError as fault:
+        with suppress(OSError):  # Or Python would try again on its way out, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if stderr:
+            return
+        if fault.errno not in _CLOSED_PIPE:
+            error(_output_lost(fault))
+        raise SystemExit(1) from fault
 
 
-def _print_line(console: Console, line: Line) -> None:
-    for paragraph in printable(line.text).split("\n"):
+def _output_lost(fault: OSError) -> str:
+    from campaign.files import NO_ROOM
+
+    return _(
+        "The output could not be written ({reason}). Send it to another place. Any change that "
+        "the command made is saved: see campaign log before you repeat it.",
+        reason=_("the disk is full") if fault.errno in NO_ROOM else fault.strerror,
+    )
+
+
+def _console(stderr: bool) -> "Console":
+    from rich.console import Console
+
+    class Plain(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError(errno.EPIPE, "")
+
+    return Plain(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def _shown(text: str) -> str:
+    return printable(readable(text))
+
+
+def _print_line(console: "Console", line: Line) -> None:
+    from rich.text import Text
+
+    for paragraph in _shown(line.text).split("\n"):
         margin = " " * line.indent
         pieces = [margin + paragraph]
         if line.wrap and len(pieces[0]) > console.width:
@@ -111,9 +172,10 @@ def _print_line(console: Console, line: Line) -> None:
         console.print(Text(text, line.style), soft_wrap=True)
 
 
-def _print_grid(console: Console, grid: Grid) -> None:
+def _print_grid(console: "Console", grid: Grid) -> None:
     from rich.box import SIMPLE_HEAD
     from rich.table import Table
+    from rich.text import Text
 
     rows = [*grid.rows, *([grid.total] if grid.total else [])]
     filled = [at for at in range(len(grid.headers)) if any(_cell(row[at]) for row in grid.rows)]
