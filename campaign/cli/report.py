@@ -4,18 +4,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from campaign.actions.handouts.battle import battle_handout, table_handout
 from campaign.cli import shared_options as shared
 from campaign.cli import terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command, option, options
+from campaign.cli.opener import open_file, open_option
 from campaign.i18n import N_, _, ngettext
 from campaign.records.battle import Setup
 from campaign.records.handouts import Audience, Handout
 from campaign.reports.report import Report
+
+if TYPE_CHECKING:
+    from campaign.reports.output import Written
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Printing:
     gm: bool
     paper: str
     templates: Path | None
+    then_open: bool
 
 
 _printing_options = options(
@@ -55,6 +59,7 @@ _printing_options = options(
         envvar="CAMPAIGN_TEMPLATES",
         help=N_("A folder with your own custom.css or templates. Else CAMPAIGN_TEMPLATES."),
     ),
+    open_option,
 )
 
 
@@ -80,6 +85,7 @@ def _printing(function: Callable[..., Reply]) -> Callable[..., Reply]:
 @shared.number_argument()
 @_printing
 def battle(app: Invocation, number: int | None, printing: Printing) -> Reply:
+    from campaign.actions.handouts.battle import battle_handout
     from campaign.reports.battle import battle_report
 
     handout = battle_handout(app.campaign, number, printing.reader, printing.gm)
@@ -89,8 +95,8 @@ def battle(app: Invocation, number: int | None, printing: Printing) -> Reply:
 @command(
     "report army",
     help=N_(
-        "Write an army's book: a summary, and a card for each unit and hero.\n\n"
-        "With --for an enemy of it, only what that enemy saw when they last met."
+        "Write the book of an army or a faction: a summary, and a card for each unit and hero.\n\n"
+        "With --for an enemy of it, a scout's report: only what that enemy has seen of it."
     ),
     example=N_('campaign report army "Avelar" -o avelar.pdf'),
 )
@@ -106,16 +112,25 @@ def army(app: Invocation, army: str, printing: Printing) -> Reply:
 
 @command(
     "report chronicle",
-    help=N_("Write the whole campaign: its timeline, each army's power, and a roll of honour."),
-    example=N_("campaign report chronicle -o chronicle.pdf"),
+    help=N_(
+        "Write the whole campaign: its timeline, each army's power, and a roll of honour.\n\n"
+        "A name that ends in .md gives Markdown, for a wiki."
+    ),
+    example=N_(
+        "campaign report chronicle -o chronicle.pdf\n"
+        "campaign report chronicle -o wiki.md --chapter 1"
+    ),
 )
+@option("--chapter", metavar="CHAPTER", help=N_("Only this chapter, by its number or title."))
+@option("--from", "first_day", metavar="DATE", help=N_("Only from this day on."))
+@option("--to", "last_day", metavar="DATE", help=N_("Only up to this day."))
 @_printing
-def chronicle(app: Invocation, printing: Printing) -> Reply:
-    from campaign.actions.handouts.chronicle import chronicle_handout
+def chronicle(app: Invocation, printing: Printing, **limits: str | None) -> Reply:
+    from campaign.actions.handouts.chronicle import Limits, chronicle_handout
     from campaign.reports.chronicle import chronicle_report
 
     with terminal.progress(_("Preparing the report...")):
-        handout = chronicle_handout(app.campaign, printing.reader, printing.gm)
+        handout = chronicle_handout(app.campaign, printing.reader, printing.gm, Limits(**limits))
     return _write(handout, chronicle_report(handout), printing)
 
 
@@ -130,6 +145,7 @@ def chronicle(app: Invocation, printing: Printing) -> Reply:
 @shared.setup()
 @_printing
 def table(app: Invocation, setup: Setup, printing: Printing) -> Reply:
+    from campaign.actions.handouts.table import table_handout
     from campaign.reports.table_sheet import table_report
 
     handout = table_handout(app.campaign, setup, printing.reader, printing.gm)
@@ -137,35 +153,32 @@ def table(app: Invocation, setup: Setup, printing: Printing) -> Reply:
 
 
 def _write(handout: Handout, report: Report, printing: Printing) -> Reply:
-    from campaign.reports.output import format_of, write_report
+    from campaign.reports.output import write_report
 
     path, audience = printing.output, handout.audience
     with terminal.progress(_("Preparing the report...")) as progress:
-        pages = write_report(
+        written = write_report(
             report, path, paper=printing.paper, templates=printing.templates, progress=progress
         )
+    if printing.then_open:
+        open_file(path)
     document = {
         "report": report.kind,
         "file": path.absolute(),
-        "format": format_of(path),
-        "pages": pages,
+        "format": written.format,
+        "pages": written.pages,
+        "moved_aside": written.moved_aside and written.moved_aside.absolute(),
         "for": audience.name,
         "gm": audience.gm,
     }
-    return Reply(document, _written(report, path, pages, audience))
+    return Reply(document, _written(report, path, written, audience))
 
 
 def _written(
-    report: Report, path: Path, pages: int | None, audience: Audience
+    report: Report, path: Path, written: "Written", audience: Audience
 ) -> Iterator[terminal.Block]:
     yield terminal.heading(report.title)
-    if pages is None:
-        yield terminal.Line(_("Web page written to {path}", path=path), wrap=False)
-    else:
-        written = ngettext(
-            "{n} page written to {path}", "{n} pages written to {path}", pages, path=path
-        )
-        yield terminal.Line(written, wrap=False)
+    yield from _files(path, written)
     if audience.name is None:
         yield _("View: every side in full.")
     else:
@@ -177,3 +190,21 @@ def _written(
         yield terminal.Line(_("It holds the GM's secrets: do not hand it out."), "bold yellow")
     else:
         yield _("The GM's secrets are left out.")
+
+
+def _files(path: Path, written: "Written") -> Iterator[terminal.Block]:
+    if written.moved_aside:
+        moved = _(
+            "The file that had this name is someone's own work. It is now {path}",
+            path=written.moved_aside,
+        )
+        yield terminal.Line(moved, "yellow", wrap=False)
+    if written.pages is not None:
+        told = ngettext(
+            "{n} page written to {path}", "{n} pages written to {path}", written.pages, path=path
+        )
+    elif written.format == "md":
+        told = _("Markdown written to {path}", path=path)
+    else:
+        told = _("Web page written to {path}", path=path)
+    yield terminal.Line(told, wrap=False)

@@ -1,102 +1,205 @@
-"""What the handouts are made from, and who they are for."""
+"""What each handout is made from. Every one of these holds only what its audience may know."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from campaign.records.battle import BattleRecord
-from campaign.records.mission import MissionRecord
+from campaign.records.battle_view import BattleView, Emblem, SideView, TroopRow
 from campaign.records.roster import ArmyRecord
-from campaign.rules.forces import SIDES, Opening, Side, Troop
 from campaign.rules.ruleset import Rules
-
-Lineup = Mapping[Side, Collection[str | None]]
-"""The uids of the armies on each side of a battle."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Audience:
-    """Who will read a report: everyone, or the players of the army or faction called `name`."""
+    """Who will read a handout: everyone, or the players of the army or faction called `name`."""
 
     gm: bool = False
     name: str | None = None
-    own: frozenset[str] = frozenset()
-    faction: frozenset[str] = frozenset()
-    """The uids of their own armies, and of the others in their faction."""
-
-    def sides_known(self, lineup: Lineup) -> tuple[Side, ...]:
-        """The sides that they see in full; none, in a battle that they had no part in."""
-        if self.name is None:
-            return SIDES
-        # Their own armies go first: where a faction fights itself, the other half is the enemy.
-        for circle in (self.own, self.faction):
-            if sides := tuple(side for side in SIDES if not circle.isdisjoint(lineup[side])):
-                return sides
-        return ()
 
 
-def lineup_of(battle: BattleRecord | Opening) -> Lineup:
-    return {side: [army.uid for army in battle.force(side).armies] for side in SIDES}
+class Secret(NamedTuple):
+    of: str
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class Handout:
     campaign: str
     audience: Audience
-    secrets: Mapping[str, str] = field(default_factory=dict)
-    """By the uid of an army, unit or hero. Empty unless the reader is the GM."""
+    secrets: Sequence[Secret] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class BattleHandout(Handout):
-    battle: BattleRecord
+    battle: BattleView
+
+
+class OpeningRoll(NamedTuple):
+    """A roll as it stands in the first round."""
+
+    what: str
+    dice: str
+    total: str
+    working: str
+
+
+class HeroLine(NamedTuple):
+    roll: OpeningRoll
+    toughness: int
+    wounds: int
+    wound_boxes: int
+    fatigue: int
+    fatigue_boxes: int
+    bennies: int
+
+
+class UnitToLead(NamedTuple):
+    name: str
+    kind: str
+    soldiers: int
+    die: str
+    manoeuvres: list[str]
+
+
+class PlayerCard(NamedTuple):
+    """A hero or commander, and the units that they may lead."""
+
+    hero: str
+    player: str
+    army: str
+    emblem: Emblem
+    line: HeroLine
+    units: list[UnitToLead]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WaitingSide(SideView):
+    """A side of a battle that is about to be played."""
+
+    rolls: list[OpeningRoll]
+    bennies: int
+    heroes: list[HeroLine]
+    hero_names: list[str]
+    cards: list[PlayerCard]
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableHandout(Handout):
     rules: Rules
-    opening: Opening
-    name: str
+    title: str
     place: str
     date: str
+    sides: list[WaitingSide]
+    opening_sum: Sequence[str]
 
 
 class Honour(NamedTuple):
     """A battle that a unit's soldiers fought in."""
 
-    number: int
     title: str
     won: bool
 
 
+class Encounter(NamedTuple):
+    """A battle in which the readers saw another army. Its numbers are in words."""
+
+    title: str
+    setting: str
+    result: str
+    soldiers: int | str
+    lost: int | str | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sighting:
-    """An army that the readers know only from the last battle in which they faced it."""
+    """An army that the readers know only from the field, as it was when they last met."""
 
     name: str
-    battle: BattleRecord
-    troops: tuple[Troop, ...]
-    leaders: tuple[str, ...]
+    faction: str
+    emblem: Emblem
+    kinds: list[TroopRow]
+    total: TroopRow
+    leaders: list[tuple[str, str]]
+    """Each one's name, and what they were seen to do."""
+    beside: list[str]
+    """The armies that stood with it."""
+    conditions: list[str]
+    encounters: list[Encounter]
+
+    @property
+    def last_seen(self) -> str:
+        return " · ".join(filter(None, [self.encounters[-1].title, self.encounters[-1].setting]))
+
+
+class PurseView(NamedTuple):
+    balance: str
+    outlook: list[str]
+    entries: list[tuple[str, str, str]]
+    """The latest: date, reason and amount."""
+
+
+class Absence(NamedTuple):
+    """Soldiers who are wounded or prisoners. `where` says when they are back, or who holds them."""
+
+    who: str
+    soldiers: int
+    where: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArmyView:
+    army: ArmyRecord
+    emblem: Emblem
+    battles: Sequence[Honour]
+    honours: Mapping[str, Sequence[Honour]]
+    """By the uid of a unit or a hero."""
+    purse: PurseView | None = None
+    wounded: Sequence[Absence] = ()
+    captured: Sequence[Absence] = ()
+    prisoners_held: Sequence[Absence] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class ArmyHandout(Handout):
+    """One army, or all those of a faction."""
+
     rules: Rules
-    army: ArmyRecord
-    battles: tuple[Honour, ...]
-    honours: Mapping[str, tuple[Honour, ...]]
-    """By the uid of a unit or a hero."""
+    name: str
+    emblem: Emblem
+    armies: Sequence[ArmyView]
+    sightings: Sequence[Sighting]
 
 
 @dataclass(frozen=True, kw_only=True)
-class SightingHandout(Handout):
-    sighting: Sighting
+class Episode:
+    """One thing in the timeline. Battles and missions have a `number`, as the reader counts."""
+
+    kind: Literal["battle", "mission", "note", "secret", "side", "siege"]
+    step: int
+    day: int | None
+    armies: Sequence[str] = ()
+    """The uids of those in it that the reader saw in full."""
+    number: int | None = None
+    title: str = ""
+    place: str = ""
+    date: str = ""
+    account: str = ""
+    details: Sequence[str] = ()
+    battle: BattleView | None = None
+
+
+class ChapterView(NamedTuple):
+    """`title` is empty in a campaign with no chapters."""
+
+    title: str
+    episodes: Sequence[Episode]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ArmyHistory:
     army: ArmyRecord
+    emblem: Emblem
     is_gone: bool
     first_power: Decimal
     """As its first battle or mission began."""
@@ -107,6 +210,12 @@ class ArmyHistory:
 @dataclass(frozen=True, kw_only=True)
 class ChronicleHandout(Handout):
     rules: Rules
-    timeline: tuple[BattleRecord | MissionRecord, ...]
-    armies: tuple[ArmyHistory, ...]
-    sightings: tuple[Sighting, ...]
+    part: str
+    """Which chapter or days it is limited to; empty for the whole campaign."""
+    chapters: Sequence[ChapterView]
+    armies: Sequence[ArmyHistory]
+    sightings: Sequence[Sighting]
+
+    @property
+    def timeline(self) -> list[Episode]:
+        return [episode for chapter in self.chapters for episode in chapter.episodes]

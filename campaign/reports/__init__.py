@@ -1,5 +1,4 @@
-"""Records to handouts, as HTML and PDF.
+"""Views to handouts: HTML, PDF, Markdown and chat messages.
 
-Each kind of report is first reduced to plain text and numbers, holding only what its audience may
-see. No record reaches a template, so no template can print what is withheld.
+Nothing is hidden here. A view from `actions.handouts` already holds only what its reader may know.
 """

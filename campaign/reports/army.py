@@ -5,22 +5,24 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from campaign.i18n import _, ngettext
-from campaign.records.handouts import ArmyHandout, Honour, SightingHandout
-from campaign.records.roster import HeroRecord, UnitRecord
-from campaign.reports.forces import seen
-from campaign.reports.report import Report, report_of, with_minus
+from campaign.i18n import N_, _, ngettext
+from campaign.records.battle_view import Emblem
+from campaign.records.handouts import ArmyHandout, ArmyView, Honour, Sighting
+from campaign.records.roster import ArmyRecord, HeroRecord, UnitRecord
+from campaign.reports.report import Report, report_of
 from campaign.rules.forces import TRAITS, falls_at
 from campaign.rules.power import ladder
 from campaign.rules.ruleset import Rules
+from campaign.rules.terms import term_name
 from campaign.wording import labels
-from campaign.wording.fields import field_label
+from campaign.wording.fields import as_for, field_label, hero_rank, hero_state
 from campaign.wording.reference import stat_block
 
 # A card stays in one piece, so it names only the latest battles and leaves long notes for the end.
 _MOST_HONOURS = 8
 _LONGEST_NOTE = 400
 _MOST_BOXES = 24
+_RANGED_WEAPONS = {"slinger": N_("sling"), "archer": N_("bow"), "expert-archer": N_("bow")}
 
 
 class Honours(NamedTuple):
@@ -73,55 +75,74 @@ class HeroCard(Card):
     traits: list[tuple[str, str]]
     wounds: int
     wound_boxes: int
-    incapacitated: bool
+    fatigue: int
+    state: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class ArmyBook:
+    name: str
+    view: ArmyView
     faction: str
     commander: str | None
     notes: list[Note]
     soldiers: int
     power: Decimal
     upkeep: Decimal | None
-    battles: Sequence[Honour]
     units: list[UnitCard]
     heroes: list[HeroCard]
     long_notes: list[Note]
 
 
-def army_report(handout: ArmyHandout | SightingHandout) -> Report:
-    if isinstance(handout, SightingHandout):
-        return report_of(handout, "sighting", handout.sighting.name, seen(handout.sighting))
-    army = handout.army
-    units = [_unit_card(handout, unit) for unit in army.units]
+class ArmyBooks(NamedTuple):
+    """One army's book, or one for each army of a faction."""
+
+    emblem: Emblem
+    books: list[ArmyBook]
+    sightings: Sequence[Sighting]
+
+
+def army_report(handout: ArmyHandout) -> Report:
+    books = [_book(handout.rules, view) for view in handout.armies]
+    content = ArmyBooks(handout.emblem, books, handout.sightings)
+    return report_of(handout, "army", handout.name, content)
+
+
+def _book(rules: Rules, view: ArmyView) -> ArmyBook:
+    army = view.army
+    units = [_unit_card(rules, unit, view.honours[unit.uid]) for unit in army.units]
     heroes = [
-        _hero_card(handout, it) for it in sorted(army.heroes, key=lambda it: not it.commander)
+        _hero_card(rules, hero, view.honours[hero.uid])
+        for hero in sorted(army.heroes, key=lambda it: (not it.commander, it.state != "active"))
     ]
     cards: list[Card] = [*heroes, *units]
-    book = ArmyBook(
+    return ArmyBook(
+        name=army.name,
+        view=view,
         faction=army.faction,
         commander=army.commander.name if army.commander else None,
-        notes=list(_notes(handout, army.uid, army.name, army.notes)),
+        notes=list(_notes(army)),
         soldiers=army.soldiers,
         power=army.power,
         upkeep=army.upkeep,
-        battles=handout.battles,
         units=units,
         heroes=heroes,
         long_notes=[note for card in cards for note in card.notes if note.is_long],
     )
-    return report_of(handout, "army", army.name, book)
 
 
-def _unit_card(handout: ArmyHandout, unit: UnitRecord) -> UnitCard:
-    rules = handout.rules
+def _unit_card(rules: Rules, unit: UnitRecord, honours: Sequence[Honour]) -> UnitCard:
     archetype = rules.archetypes.get(rules.types[unit.type].archetype or "")
+    stats = list(stat_block(archetype)) if archetype else []
+    if stats and unit.ranged:
+        weapon = _RANGED_WEAPONS.get(unit.ranged)
+        name = _(weapon) if weapon else term_name(rules.ranged, unit.ranged)
+        stats.append(_("At range: {weapon}", weapon=name))
     return UnitCard(
         name=unit.name,
         kind=labels.troop_kind(rules, unit.type, unit.ranged),
-        honours=_honours(handout.honours[unit.uid]),
-        notes=list(_notes(handout, unit.uid, unit.name, unit.notes)),
+        honours=_honours(honours),
+        notes=list(_notes(unit)),
         quality=labels.quality_name(rules, unit.quality),
         soldiers=unit.soldiers,
         missions=unit.missions,
@@ -131,7 +152,7 @@ def _unit_card(handout: ArmyHandout, unit: UnitRecord) -> UnitCard:
         track=_track(rules, unit.missions),
         outlook=labels.progress(rules, unit),
         archetype=str(archetype.name) if archetype else "",
-        stat_block=[with_minus(line) for line in stat_block(archetype)] if archetype else [],
+        stat_block=stats,
     )
 
 
@@ -143,21 +164,25 @@ def _track(rules: Rules, missions: int) -> list[Box]:
     return [Box(it, it <= missions, steps.get(it, "")) for it in numbers]
 
 
-def _hero_card(handout: ArmyHandout, hero: HeroRecord) -> HeroCard:
-    rules = handout.rules
-    kind = [_("Commander")] * hero.commander + [labels.rank_name(rules, hero.rank)]
+def _hero_card(rules: Rules, hero: HeroRecord, honours: Sequence[Honour]) -> HeroCard:
+    kind = [
+        _("Commander") if hero.commander else "",
+        hero_rank(rules, hero.name, hero.rank),
+        _("Wild Card") if hero.wild_card else _("Extra"),
+        _("played by {player}", player=hero.played_by) if hero.played_by else "",
+    ]
+    state = as_for(hero.name, _("incapacitated")) if hero.incapacitated else ""
     figures = {field: getattr(hero, field) for field in (*TRAITS, "toughness", "bennies")}
     return HeroCard(
         name=hero.name,
-        kind=" · ".join([*kind, _("Wild Card") if hero.wild_card else _("Extra")]),
-        honours=_honours(handout.honours[hero.uid]),
-        notes=list(_notes(handout, hero.uid, hero.name, hero.notes)),
-        traits=[
-            (field_label(key), with_minus(str(it))) for key, it in figures.items() if it is not None
-        ],
+        kind=" · ".join(filter(None, kind)),
+        honours=_honours(honours),
+        notes=list(_notes(hero)),
+        traits=[(field_label(key), str(it)) for key, it in figures.items() if it is not None],
         wounds=hero.wounds,
         wound_boxes=falls_at(rules, hero.wild_card),
-        incapacitated=hero.incapacitated,
+        fatigue=hero.fatigue,
+        state=state if hero.state == "active" else hero_state(hero.name, hero.state),
     )
 
 
@@ -167,8 +192,8 @@ def _honours(honours: Sequence[Honour]) -> Honours:
     return Honours(honours[-_MOST_HONOURS:], told if earlier > 0 else "")
 
 
-def _notes(handout: ArmyHandout, uid: str, name: str, public: str) -> Iterator[Note]:
-    if public:
-        yield Note(name, public, is_secret=False)
-    if uid in handout.secrets:
-        yield Note(name, handout.secrets[uid], is_secret=True)
+def _notes(record: ArmyRecord | UnitRecord | HeroRecord) -> Iterator[Note]:
+    if record.notes:
+        yield Note(record.name, record.notes, is_secret=False)
+    if record.secret:
+        yield Note(record.name, record.secret, is_secret=True)

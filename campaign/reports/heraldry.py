@@ -1,14 +1,18 @@
-"""A coat of arms for every name: the same name always gets the same one."""
+"""A colour and a coat of arms for every emblem. The same name always gets the same ones."""
 
+import re
 from hashlib import sha256
 from typing import NamedTuple
 
+from campaign.i18n import every_language
+from campaign.records.battle_view import Emblem
 from campaign.text import fold
+from campaign.wording.colours import COLOURS
 
 Spot = tuple[float, float, float]
 """Where a charge stands on the 40 × 48 shield, and its scale."""
 
-# What is painted on the shield, then the spots for dark charges beside it and light ones on it.
+# What is painted on the shield, then the spots for the charges beside it and upon it.
 _ORDINARIES: list[tuple[str, list[Spot], list[Spot]]] = [
     ("M0 34 20 15 40 34V45L20 26 0 45Z", [(10, 11, 0.9), (30, 11, 0.9), (20, 36, 0.8)], []),
     ("M0 0H9L40 33V48L0 7Z", [(30, 10, 0.95), (12, 31, 0.85)], []),
@@ -40,16 +44,63 @@ _CHARGES = (
     "M-4.4 4-5.3-3.4-2.3-.4 0-5 2.3-.4 5.3-3.4 4.4 4Z",  # crown
     "M0-6 1.3-4V1.4H3.6V2.8H.8V5L1.3 6H-1.3L-.8 5V2.8H-3.6V1.4H-1.3V-4Z",  # sword
 )
+# For an army with no colour of its own. All are dark enough for text.
+_PALETTE = (
+    "#7b1d16", "#1f3a56", "#2b6a35", "#5b2d86", "#9a4a12", "#17707a",
+    "#6d1a36", "#5d5a14", "#1f4a8f", "#6b4423", "#8f2a6b", "#3d4a52",
+)  # fmt: skip
+# Words for a colour that are common in armies' names, besides the colours' own.
+_OTHER_WORDS = {
+    "red": ("crimson", "scarlet", "rubro", "escarlate", "carmesim"),
+    "black": ("negro",),
+    "blue": ("azuis",),
+    "gold": ("golden",),
+    "grey": ("gray", "cinzento"),
+}
+_DARK_FIELD = "#26211c"
+# Of white paper: at most this, a colour has the contrast of 4.5 that text needs.
+_LIGHTEST_INK = 0.18
+_LIGHTEST_ON_WHITE = 0.35
 
 
 class Arms(NamedTuple):
+    colour: str
+    ink: str
+    """The colour, darkened if need be, for text and lines."""
+    field: str
     ordinary: str
     charge: str
-    dark: list[Spot]
-    light: list[Spot]
+    beside: list[Spot]
+    upon: list[Spot]
 
 
-def arms_of(name: str) -> Arms:
-    first, second, *_rest = sha256(fold(name).encode()).digest()
-    ordinary, dark, light = _ORDINARIES[first % len(_ORDINARIES)]
-    return Arms(ordinary, _CHARGES[second % len(_CHARGES)], dark, light)
+def arms_of(emblem: Emblem) -> Arms:
+    first, second, third, *_rest = sha256(fold(emblem.name).encode()).digest()
+    colour = emblem.colour or _colour_in(emblem.name) or _PALETTE[third % len(_PALETTE)]
+    ordinary, beside, upon = _ORDINARIES[first % len(_ORDINARIES)]
+    channels = list(bytes.fromhex(colour[1:]))
+    field = "#fff" if _brightness(channels) <= _LIGHTEST_ON_WHITE else _DARK_FIELD
+    while _brightness(channels) > _LIGHTEST_INK:
+        channels = [it * 9 // 10 for it in channels]
+    ink = "#" + bytes(channels).hex()
+    return Arms(colour, ink, field, ordinary, _CHARGES[second % len(_CHARGES)], beside, upon)
+
+
+def _colour_in(name: str) -> str | None:
+    """The Red Legion is red, and so is the Legião Vermelha."""
+    words = {_stem(word) for word in re.findall(r"\w+", fold(name))}
+    for code, colour in COLOURS.items():
+        spellings = (*every_language(colour), *_OTHER_WORDS.get(colour, ()))
+        if any(_stem(fold(it)) in words for it in spellings):
+            return code
+    return None
+
+
+def _stem(word: str) -> str:
+    """With no ending for gender or number."""
+    return re.sub(r"[ao]?s?$", "", word) if len(word) > 4 else word
+
+
+def _brightness(channels: list[int]) -> float:
+    weights = (0.2126, 0.7152, 0.0722)
+    return float(sum(w * (it / 255) ** 2.2 for w, it in zip(weights, channels, strict=True)))

@@ -4,19 +4,32 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaign.records.battle import BattleRecord
-from campaign.records.handouts import ChronicleHandout, lineup_of
-from campaign.reports.feats import doings
-from campaign.rules.forces import Fighter, Side, Troop
+from campaign.i18n import _
+from campaign.records.battle_view import FoughtSide
+from campaign.records.handouts import ChronicleHandout
 from campaign.wording import labels
+from campaign.wording.fields import hero_rank
 
 _MOST_ROWS = 20
 
 
-@dataclass
-class Tally:
+class RollRow(NamedTuple):
     name: str
     army: str
+    standing: str
+    figures: tuple[int | None, ...]
+
+
+class Roll(NamedTuple):
+    title: str
+    columns: list[str]
+    rows: list[RollRow]
+
+
+@dataclass
+class _Tally:
+    name: str = ""
+    army: str = ""
     battles: int = 0
     victories: int = 0
     lost: int = 0
@@ -24,72 +37,81 @@ class Tally:
     best_roll: int | None = None
     standing: str = ""
     """A unit's quality or a hero's rank; for a unit that fell, its last battle."""
+    has_fallen: bool = False
+
+    def count(self, name: str, army: str, standing: str, won: bool, lost: int) -> None:
+        self.name, self.army, self.standing = name, army, standing
+        self.battles += 1
+        self.victories += won
+        self.lost += lost
+
+    def row(self, *between: int | None) -> RollRow:
+        figures = (self.battles, self.victories, *between, self.lost)
+        return RollRow(self.name, self.army, self.standing, figures)
 
 
-class RollOfHonour(NamedTuple):
-    units: list[Tally]
-    heroes: list[Tally]
-    fallen: list[Tally]
+def roll_of_honour(handout: ChronicleHandout) -> list[Roll]:
+    """Those of its three tables that have anyone in them."""
+    units: dict[str, _Tally] = {}
+    heroes: dict[str, _Tally] = {}
+    for battle in (episode.battle for episode in handout.timeline if episode.battle):
+        for side in battle.sides:
+            _count_units(side, battle.title, units)
+            _count_heroes(side, heroes)
+    _bring_up_to_date(handout, units, heroes)
+    fought = [_("Battles"), _("Victories")]
+    rolls = [
+        Roll(
+            _("Commanders and heroes"),
+            [_("Hero"), _("Rank"), *fought, _("Best roll"), _("Wounds")],
+            [it.row(it.best_roll) for it in _foremost(heroes.values())],
+        ),
+        Roll(
+            _("The foremost units"),
+            [_("Unit"), _("Quality"), *fought, _("Lost")],
+            [it.row() for it in _foremost(it for it in units.values() if not it.has_fallen)],
+        ),
+        Roll(
+            _("The fallen"),
+            [_("Unit"), _("Last battle"), *fought, _("Lost")],
+            [it.row() for it in units.values() if it.has_fallen],
+        ),
+    ]
+    return [roll for roll in rolls if roll.rows]
 
 
-def roll_of_honour(handout: ChronicleHandout) -> RollOfHonour:
-    units: dict[str, Tally] = {}
-    heroes: dict[str, Tally] = {}
-    fallen: dict[str, Tally] = {}
-    for battle in (it for it in handout.timeline if isinstance(it, BattleRecord)):
-        for side in handout.audience.sides_known(lineup_of(battle)):
-            _count_units(battle, side, units, fallen)
-            _count_heroes(battle, side, heroes)
+def _count_units(side: FoughtSide, battle: str, tallies: dict[str, _Tally]) -> None:
+    for unit in side.units:
+        if unit.uid:
+            tally = tallies.setdefault(unit.uid, _Tally())
+            standing = unit.quality if unit.left else battle
+            tally.count(unit.name, unit.army, standing, side.won, int(unit.lost or 0))
+            tally.has_fallen = not unit.left
+
+
+def _count_heroes(side: FoughtSide, tallies: dict[str, _Tally]) -> None:
+    for hero in (side.command, *side.heroes):
+        if hero.uid:
+            tally = tallies.setdefault(hero.uid, _Tally())
+            tally.count(hero.hero, hero.army, hero.rank, side.won, hero.wounds)
+            rolls = (it for it in (tally.best_roll, hero.best_roll) if it is not None)
+            tally.best_roll = max(rolls, default=None)
+
+
+def _bring_up_to_date(
+    handout: ChronicleHandout, units: dict[str, _Tally], heroes: dict[str, _Tally]
+) -> None:
+    """Those who still serve go by today's name and standing. A unit may have been raised again."""
     for army in (history.army for history in handout.armies):
         for unit in (it for it in army.units if it.uid in units and it.soldiers):
-            fallen.pop(unit.uid, None)  # Raised again since.
             tally = units[unit.uid]
-            tally.name, tally.army = unit.name, army.name
+            tally.name, tally.army, tally.has_fallen = unit.name, army.name, False
             tally.standing = labels.quality_name(handout.rules, unit.quality)
         for hero in (it for it in army.heroes if it.uid in heroes):
             tally = heroes[hero.uid]
             tally.name, tally.army = hero.name, army.name
-            tally.standing = labels.rank_name(handout.rules, hero.rank)
-    standing = (it for uid, it in units.items() if uid not in fallen)
-    return RollOfHonour(_foremost(standing), _foremost(heroes.values()), list(fallen.values()))
+            tally.standing = hero_rank(handout.rules, hero.name, hero.rank)
 
 
-def _count_units(
-    battle: BattleRecord, side: Side, units: dict[str, Tally], fallen: dict[str, Tally]
-) -> None:
-    assert battle.aftermath
-    for troop, outcome in zip(
-        battle.force(side).troops, battle.aftermath.side(side).units, strict=True
-    ):
-        if troop.uid:
-            tally = _fought(units, troop, battle.winner == side)
-            tally.lost += outcome.lost
-            tally.standing = labels.quality_name(battle.rules, outcome.quality)
-            fallen.pop(troop.uid, None)
-            if not outcome.survivors:
-                tally.standing, fallen[troop.uid] = labels.battle_title(battle), tally
-
-
-def _count_heroes(battle: BattleRecord, side: Side, heroes: dict[str, Tally]) -> None:
-    assert battle.aftermath
-    force = battle.force(side)
-    wounds = {it.uid: it.wounds - it.wounds_before for it in battle.aftermath.side(side).heroes}
-    for hero in (it for it in (force.commander, *force.heroes) if it.uid):
-        tally = _fought(heroes, hero, battle.winner == side)
-        rolls, _blows = doings(battle, side, hero)
-        totals = [roll.check.total for roll in rolls] + [tally.best_roll]
-        tally.best_roll = max((it for it in totals if it is not None), default=None)
-        tally.lost += wounds.get(hero.uid, 0)
-        tally.standing = labels.rank_name(battle.rules, hero.rank)
-
-
-def _fought(tallies: dict[str, Tally], member: Troop | Fighter, won: bool) -> Tally:
-    tally = tallies.setdefault(str(member.uid), Tally("", ""))
-    tally.name, tally.army = member.name or "", member.army or ""
-    tally.battles += 1
-    tally.victories += won
-    return tally
-
-
-def _foremost(tallies: Iterable[Tally]) -> list[Tally]:
+def _foremost(tallies: Iterable[_Tally]) -> list[_Tally]:
     return sorted(tallies, key=lambda it: (-it.victories, -it.battles))[:_MOST_ROWS]

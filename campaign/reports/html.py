@@ -18,6 +18,7 @@ from campaign.files import cannot_read
 from campaign.i18n import _
 from campaign.reports.heraldry import arms_of
 from campaign.reports.report import Report
+from campaign.reports.stamp import is_report
 from campaign.resources import DATA, TEMPLATES
 from campaign.text import excerpt, printable
 
@@ -31,14 +32,19 @@ _MEDIA_TYPES = {
 }
 _CSS_URL = re.compile(r"""/\*.*?\*/|url\(\s*(?:"([^"]*)"|'([^']*)'|([^)]*?))\s*\)""", re.DOTALL)
 _IMAGE_SOURCE = re.compile(r"""(<img\s[^>]*?\bsrc=)(?:"([^"]*)"|'([^']*)')""", re.IGNORECASE)
+_HYPHEN_AS_MINUS = re.compile(r"(?<![\w])-(?=\d)|(?<=\d)-(?=\d\b)")
 
 
-def render_html(report: Report, paper: str, own_folder: Path | None = None) -> str:
+def render_html(
+    report: Report, paper: str, own_folder: Path | None = None, used: set[Path] | None = None
+) -> str:
+    """Adds to `used` each file that it reads."""
     if own_folder and not own_folder.is_dir():
         raise Refusal(
             _("There is no folder {path}. Create it, or choose another.", path=own_folder)
         )
-    files = _Files(own_folder)
+    files = _Files(own_folder, set() if used is None else used)
+    pictures: dict[str, str] = {}
     environment = SandboxedEnvironment(
         loader=files,
         autoescape=True,
@@ -52,14 +58,17 @@ def render_html(report: Report, paper: str, own_folder: Path | None = None) -> s
         ngettext=i18n.ngettext,
         pgettext=i18n.pgettext,
         arms_of=arms_of,
+        picture_class=lambda address: pictures.setdefault(address, f"picture-{len(pictures)}"),
         stylesheet=files.stylesheet,
     )
+    environment.filters["minus"] = _with_minus
     try:
         page = environment.get_template(f"{report.kind}.html").render(
             {report.kind: report.content},
             title=report.title,
             campaign=report.campaign,
             view=report.view,
+            secrets=report.secrets,
             language=i18n.language(),
             paper=paper,
         )
@@ -69,6 +78,10 @@ def render_html(report: Report, paper: str, own_folder: Path | None = None) -> s
         if own_folder and (refusal := _blame(error, own_folder)):
             raise refusal from error
         raise
+    # A picture is in the file once, however many shields bear it.
+    if pictures:
+        rules = (f'.{name} {{ background-image: url("{it}") }}' for it, name in pictures.items())
+        page = page.replace("</head>", f"<style>{' '.join(rules)}</style>\n</head>", 1)
     # People's text cannot be taken for a tag here: its "<" is already escaped.
     return _IMAGE_SOURCE.sub(lambda it: f'{it[1]}"{files.embedded(it[2] or it[3] or "")}"', page)
 
@@ -76,7 +89,8 @@ def render_html(report: Report, paper: str, own_folder: Path | None = None) -> s
 class _Files(jinja2.BaseLoader):
     """Templates, styles, fonts and pictures: the GM's where there is one, else ours."""
 
-    def __init__(self, own_folder: Path | None) -> None:
+    def __init__(self, own_folder: Path | None, used: set[Path]) -> None:
+        self._used = used
         self._own = [own_folder] if own_folder else []
 
     def get_source(
@@ -116,9 +130,13 @@ class _Files(jinja2.BaseLoader):
     def _find(self, name: str) -> Path | None:
         own = [] if name.startswith(_BUNDLED_PREFIX) else self._own
         for folder in (*own, TEMPLATES, DATA / "fonts"):
-            with suppress(OSError, ValueError):
+            with suppress(OSError, RuntimeError, ValueError):
                 path = (folder / name.removeprefix(_BUNDLED_PREFIX)).resolve()
-                if path.is_relative_to(folder.resolve()) and path.is_file():
+                if not path.is_relative_to(folder.resolve()) or not path.is_file():
+                    continue
+                # An earlier report may lie among the templates, and hold another reader's secrets.
+                if folder not in own or not is_report(_bytes_of(path)):
+                    self._used.add(path)
                     return path
         return None
 
@@ -146,6 +164,11 @@ def _written(value: object) -> object:
     if isinstance(value, int | Decimal):
         return i18n.number(value)
     return printable(value) if type(value) is str else value
+
+
+def _with_minus(sums: object) -> str:
+    """The terminal's hyphen as a printer's minus sign."""
+    return _HYPHEN_AS_MINUS.sub("−", str(sums))
 
 
 def _blame(error: Exception, own_folder: Path) -> Refusal | None:

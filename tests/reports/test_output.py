@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from campaign.actions.handouts.battle import battle_handout, table_handout
+from campaign.actions.handouts.battle import battle_handout
+from campaign.actions.handouts.table import table_handout
 from campaign.records.battle import Setup
 from campaign.reports.battle import battle_report
 from campaign.reports.html import render_html

@@ -1,68 +1,86 @@
-"""Reading what an army's book is made from."""
+"""What the book of an army, or of a faction, is made from."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
 
-from campaign.actions.handouts import audience as readers
+from campaign.actions.handouts.audience import Knowledge
+from campaign.actions.handouts.emblems import army_emblem, faction_emblem
+from campaign.actions.handouts.roster import army_in_full
+from campaign.actions.handouts.sightings import sighting
 from campaign.actions.service_record import battles_borne
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
-from campaign.records.handouts import ArmyHandout, Honour, SightingHandout
+from campaign.records.handouts import ArmyHandout, ArmyView, Honour
 from campaign.rules.forces import SIDES
-from campaign.store import battles, roster
+from campaign.store import names
 from campaign.store.file import Campaign
-from campaign.store.tables.battles import Battle
-from campaign.store.tables.roster import Unit
+from campaign.store.tables.roster import Army, Unit
 from campaign.store.transaction import reading
+from campaign.text import fold
 from campaign.wording.labels import battle_title
 
 
 def army_handout(
     campaign: Campaign, name: str, reader: str | None = None, gm: bool = False
-) -> ArmyHandout | SightingHandout:
+) -> ArmyHandout:
     with reading(campaign) as tx:
-        audience, army = readers.find_audience(tx, reader, gm), roster.find_army(tx, name)
-        friends, foes = readers.acquaintance(tx, audience)
-
-        @cache
-        def battle(number: int) -> BattleRecord:
-            return battles.battle_record(tx, tx.session.get_one(Battle, number))
-
-        if army.uid in foes:
-            seen = readers.sighting(battle(foes[army.uid]), army.uid)
-            return SightingHandout(campaign=tx.info.name, audience=audience, sighting=seen)
-        if army.uid not in friends:
+        knowledge = Knowledge(tx, reader, gm)
+        name, armies = names.find_armies(tx, name)
+        is_faction = armies[0].name != name
+        friends = [it for it in armies if knowledge.is_friend(it.uid)]
+        # An enemy faction is made of the armies that were last seen in it.
+        foes = [
+            uid
+            for uid in knowledge.foes
+            if (
+                knowledge.faction_last_seen(uid) == fold(name)
+                if is_faction
+                else uid == armies[0].uid
+            )
+        ]
+        if not friends and not foes:
             raise Refusal(
                 _(
-                    "{reader} has not met {army} in battle, and knows nothing of it. "
-                    "Leave out --for.",
-                    reader=audience.name,
-                    army=army.name,
+                    "{reader} {reader:has|have} not met {army} in battle, and "
+                    "{reader:knows|know} nothing of it. Leave out --for.",
+                    reader=knowledge.audience.name,
+                    army=name,
                 )
             )
-        known = readers.battles_known(tx, audience)
-        borne = {unit.uid: battles_borne(tx, unit) for unit in roster.members(tx, Unit, army)}
-        numbers = {number for fought in borne.values() for number in fought}
-        numbers |= {
-            at for at, lineup in known.items() if any(army.uid in it for it in lineup.values())
-        }
-        earned = _honours(battle(number) for number in known if number in numbers)
-        record = roster.army_record(tx, army)
-        honours = {hero.uid: tuple(earned[hero.uid].values()) for hero in record.heroes} | {
-            uid: tuple(earned[fought[at]][at] for at in sorted(fought) if at in earned[fought[at]])
-            for uid, fought in borne.items()
-        }
+        views = [_army_view(knowledge, army) for army in friends]
+        sightings = [sighting(knowledge, uid) for uid in foes]
+        if is_faction:
+            emblem = faction_emblem(tx, name)
+        else:
+            name = name if views else sightings[0].name
+            emblem = views[0].emblem if views else sightings[0].emblem
         return ArmyHandout(
             campaign=tx.info.name,
-            audience=audience,
-            secrets=readers.secrets_for(tx, audience),
+            audience=knowledge.audience,
             rules=tx.rules,
-            army=record,
-            battles=tuple(earned[army.uid].values()),
-            honours=honours,
+            name=name,
+            emblem=emblem,
+            armies=views,
+            sightings=sightings,
         )
+
+
+def _army_view(knowledge: Knowledge, army: Army) -> ArmyView:
+    tx, record = knowledge.tx, army_in_full(knowledge, army)
+    borne = {unit.uid: battles_borne(tx, unit) for unit in names.members(tx, Unit, army)}
+    numbers = {*knowledge.meetings(army.uid), *(it for fought in borne.values() for it in fought)}
+    earned = _honours(knowledge.battle_record(it) for it in knowledge.battles if it in numbers)
+    honours = {hero.uid: list(earned[hero.uid].values()) for hero in record.heroes} | {
+        uid: [earned[fought[at]][at] for at in sorted(fought) if at in earned[fought[at]]]
+        for uid, fought in borne.items()
+    }
+    return ArmyView(
+        army=record,
+        emblem=army_emblem(knowledge, army),
+        battles=list(earned[army.uid].values()),
+        honours=honours,
+    )
 
 
 def _honours(fought: Iterable[BattleRecord]) -> dict[str | None, dict[int, Honour]]:
@@ -70,7 +88,7 @@ def _honours(fought: Iterable[BattleRecord]) -> dict[str | None, dict[int, Honou
     earned: dict[str | None, dict[int, Honour]] = defaultdict(dict)
     for battle in fought:
         for side in SIDES:
-            honour = Honour(battle.number, battle_title(battle), battle.winner == side)
+            honour = Honour(battle_title(battle), battle.winner == side)
             for uid in battle.force(side).uids:
                 earned[uid][battle.number] = honour
     return earned

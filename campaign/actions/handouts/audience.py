@@ -1,98 +1,217 @@
-"""Who a report is for, and which battles and armies they know of."""
+"""Who a handout is for, and which battles and armies they know of.
+
+A reader knows what they knew at the time, so today's factions never decide anything in the past.
+"""
 
 from collections import defaultdict
-from typing import NamedTuple, cast
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import inf
+from typing import cast
 
 from sqlmodel import col, select
 
+from campaign.actions.handouts.allegiances import Allegiances, Enlisted, FactionMove, Lineup
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
-from campaign.records.handouts import Audience, Lineup, Sighting
-from campaign.rules.forces import SIDES, Side
-from campaign.store import roster
+from campaign.records.handouts import Audience, Secret
+from campaign.rules.forces import SIDES, Opening, Side
+from campaign.store import battles, factions, names
 from campaign.store.tables.battles import Battle, BattleArmy
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
-from campaign.text import fold
+from campaign.text import clean_name, fold
+
+TODAY = inf
+"""Later than every step."""
 
 
-def find_audience(tx: Reading, reader: str | None, gm: bool) -> Audience:
-    """`reader` is an army or, failing that, a faction; None is everyone."""
-    if reader is None:
-        return Audience(gm=gm)
-    armies = roster.living_armies(tx)
-    title, own = roster.army_or_faction(armies, reader)
+class Knowledge:
+    """What one audience knows. Armies are given by uid, and battles by number."""
+
+    def __init__(self, tx: Reading, reader: str | None, gm: bool) -> None:
+        """`reader` is an army or, failing that, a faction; None is everyone."""
+        self.tx = tx
+        name, self._army = (None, None) if reader is None else _find_reader(tx, reader)
+        self.audience = Audience(gm=gm, name=name)
+        self.is_everyone = name is None
+        self._records: dict[int, BattleRecord] = {}
+
+    def sides_in(self, number: int) -> tuple[Side, ...]:
+        """The sides that they see in full; none, in a battle that they had no part in."""
+        return SIDES if self.is_everyone else self._sides(self._lineups[number])
+
+    def sides_in_opening(self, opening: Opening) -> tuple[Side, ...]:
+        armies = [
+            Enlisted(banner.uid, side, self.allegiances.faction_at(banner.uid, TODAY))
+            for side in SIDES
+            for banner in opening.force(side).armies
+            if banner.uid
+        ]
+        return SIDES if self.is_everyone else self._sides(Lineup(TODAY, armies))
+
+    @cached_property
+    def battles(self) -> dict[int, Lineup]:
+        """The finished battles that they know of, in the order entered."""
+        query = select(Battle.id).where(Battle.state == "finished")
+        numbers = self.tx.session.exec(query.order_by(col(Battle.step), col(Battle.id)))
+        return {number: self._lineups[number] for number in numbers if self.sides_in(number)}
+
+    @cached_property
+    def foes(self) -> list[str]:
+        """The armies that they have met and do not see in full, in the order first met."""
+        return [army for army in self._meetings if not self.is_friend(army)]
+
+    def battle_record(self, number: int) -> BattleRecord:
+        """In full, so for the modules of this package alone."""
+        if number not in self._records:
+            battle = self.tx.session.get_one(Battle, number)
+            self._records[number] = battles.battle_record(self.tx, battle)
+        return self._records[number]
+
+    def number_for(self, number: int) -> int:
+        """A player's battles are counted afresh, since gaps would tell of battles unheard of."""
+        if self.is_everyone:
+            return number
+        return 1 + sum(known < number for known in self.battles)
+
+    def meetings(self, army: str) -> Sequence[int]:
+        """The battles, of those that they know, in which the army took part."""
+        return self._meetings.get(army, ())
+
+    def faction_last_seen(self, army: str) -> str:
+        """Its name, folded. An army that they have never met is being seen now."""
+        met = [it for number in self.meetings(army)[-1:] for it in self.battles[number].armies]
+        today = self.allegiances.faction_at(army, TODAY)
+        return next((it.faction for it in reversed(met) if it.army == army), today)
+
+    def name_of(self, army: str) -> str:
+        """Today's for a friend; else the last by which they knew it."""
+        if self.is_friend(army):
+            return self.armies[army].name
+        known = [(it.step, it.name) for it in self.allegiances.moves(army) if self.knows_move(it)]
+        for number in self.meetings(army)[-1:]:
+            banners = (it for side in SIDES for it in self.battle_record(number).force(side).armies)
+            known += [(int(self.battles[number].step), it.name) for it in banners if it.uid == army]
+        return max(known, default=(0, self.armies[army].name))[1]
+
+    def knows_move(self, move: FactionMove) -> bool:
+        """A change of faction is known to the side that is left, and to the one that is joined."""
+        return any(self.is_friend(move.army, step) for step in (move.step - 1, move.step))
+
+    def is_ours(self, army: str, step: float = TODAY) -> bool:
+        """Whether it was the reader's own army then, or in the reader's faction."""
+        return not self._belongs_to(army, step).isdisjoint(self._own(step))
+
+    def is_friend(self, army: str, step: float = TODAY) -> bool:
+        """Whether they saw it in full then: it was theirs, or their ally when they last met."""
+        if self.is_everyone or self.is_ours(army, step):
+            return True
+        met = next((it for it in self.meetings(army)[::-1] if self.battles[it].step <= step), None)
+        if met is None:
+            return False
+        then, own = self.battles[met], self.sides_in(met)
+        if any(it.army == army and it.side not in own for it in then.armies):
+            return False
+        # An alliance ends when either party moves to another faction.
+        allegiances = self.allegiances
+        own_moves = filter(allegiances.is_change_of_side, allegiances.moves(self._army or ""))
+        return not any(then.step < it.step <= step for it in (*allegiances.moves(army), *own_moves))
+
+    def knows_purses(self, armies: Iterable[Army]) -> set[str]:
+        """Of the armies in one handout, those whose purses it may show.
+
+        A purse is secret from other factions, so a handout for everyone shows purses only when all
+        its armies are of one faction.
+        """
+        sides = {army.uid: fold(army.faction) or army.uid for army in armies}
+        if self.audience.gm:
+            return set(filter(self.is_friend, sides))
+        if self.is_everyone:
+            return set(sides) if len(set(sides.values())) == 1 else set()
+        return set(filter(self.is_ours, sides))
+
+    def secrets_of(self, named: Iterable[tuple[str | None, str | None]]) -> list[Secret]:
+        """`named` gives the uid and the name of each army, unit or hero that is shown in full."""
+        secrets = self._secrets
+        return [Secret(name, secrets[uid]) for uid, name in named if name and uid in secrets]
+
+    @cached_property
+    def armies(self) -> dict[str, Army]:
+        """All of them, known or not, and removed ones too."""
+        return {it.uid: it for it in self.tx.session.exec(select(Army).order_by(col(Army.id)))}
+
+    @cached_property
+    def allegiances(self) -> Allegiances:
+        return Allegiances(self.tx, self.armies.values(), self._lineups.values())
+
+    def _sides(self, lineup: Lineup) -> tuple[Side, ...]:
+        own, heirs = self._own(lineup.step), self.allegiances.heirs
+        armies = {side: [it for it in lineup.armies if it.side == side] for side in SIDES}
+        turncoats = set.intersection(*({it.army for it in armies[side]} for side in SIDES))
+
+        def fought(side: Side) -> bool:
+            return any(it.army == self._army for it in armies[side])
+
+        def had_a_member(side: Side) -> bool:
+            return any(it.faction in own and it.army not in turncoats for it in armies[side])
+
+        def joined_whole(side: Side) -> bool:
+            joined = [not own.isdisjoint(heirs(it.army, lineup.step)) for it in armies[side]]
+            return bool(joined) and all(joined)
+
+        # In this order: where a faction fights itself, the other half is an army's enemy.
+        for test in (fought, had_a_member, joined_whole):
+            if sides := tuple(filter(test, SIDES)):
+                return sides
+        return ()
+
+    def _own(self, step: float) -> set[str]:
+        if self._army:
+            return self._belongs_to(self._army, step)
+        return {fold(self.audience.name or "")} - {""}
+
+    def _belongs_to(self, army: str, step: float) -> set[str]:
+        """The army itself, its faction then, and the heirs to that part of its past."""
+        allegiances = self.allegiances
+        return {army, allegiances.faction_at(army, step), *allegiances.heirs(army, step)} - {""}
+
+    @cached_property
+    def _lineups(self) -> dict[int, Lineup]:
+        session, armies = self.tx.session, defaultdict(list)
+        rows = select(BattleArmy.battle_id, Army.uid, BattleArmy.side, BattleArmy.faction)
+        for number, uid, side, faction in session.exec(
+            rows.join(Army).order_by(col(BattleArmy.id))
+        ):
+            armies[number].append(Enlisted(uid, cast(Side, side), fold(faction)))
+        steps = session.exec(select(Battle.id, Battle.step))
+        return {number: Lineup(step, armies[number]) for number, step in steps}
+
+    @cached_property
+    def _meetings(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for number, lineup in self.battles.items():
+            for army in dict.fromkeys(it.army for it in lineup.armies):
+                found[army].append(number)
+        return found
+
+    @cached_property
+    def _secrets(self) -> dict[str | None, str]:
+        return {
+            uid: secret
+            for table in ((Army, Unit, Hero) if self.audience.gm else ())
+            for uid, secret in self.tx.session.exec(
+                select(table.uid, table.secret).where(table.secret != "")
+            )
+        }
+
+
+def _find_reader(tx: Reading, reader: str) -> tuple[str, str | None]:
+    """Its name as stored and, for an army, its uid. A faction outlasts its armies."""
+    armies, faction = names.living_armies(tx), factions.faction_named(tx, clean_name(reader))
+    if faction and not names.army_named(tx, reader):
+        return faction.name, None
+    name, own = names.army_or_faction(armies, reader)
     if not own:
-        raise roster.no_army_or_faction(armies, reader, _("See them all: campaign army list"))
-    faction = fold(own[0].faction)
-    mates = [army for army in armies if faction and fold(army.faction) == faction]
-    return Audience(
-        gm=gm,
-        name=title,
-        own=frozenset(army.uid for army in own),
-        faction=frozenset(army.uid for army in own + mates),
-    )
-
-
-def battles_known(tx: Reading, audience: Audience) -> dict[int, Lineup]:
-    """The finished battles that the audience knows of, by number, in the order fought."""
-    finished = Battle.state == "finished"
-    enlisted = select(BattleArmy.battle_id, BattleArmy.side, Army.uid).join(Army).join(Battle)
-    armies: dict[tuple[int, Side], list[str]] = defaultdict(list)
-    for number, side, uid in tx.session.exec(enlisted.where(finished)):
-        armies[number, cast(Side, side)].append(uid)
-    numbers = select(Battle.id).where(finished).order_by(col(Battle.step), col(Battle.id))
-    lineups: dict[int, Lineup] = {
-        number: {side: armies[number, side] for side in SIDES}
-        for number in tx.session.exec(numbers)
-    }
-    return {number: lineup for number, lineup in lineups.items() if audience.sides_known(lineup)}
-
-
-class Acquaintance(NamedTuple):
-    friends: frozenset[str]
-    """The uids of the armies that they see in full."""
-    foes: dict[str, int]
-    """Those of the others that they have met, each with the battle in which they last did."""
-
-
-def acquaintance(tx: Reading, audience: Audience) -> Acquaintance:
-    """An army of another faction is a friend or a foe as it was when they last met."""
-    if audience.name is None:
-        return Acquaintance(frozenset(tx.session.exec(select(Army.uid))), {})
-    last_met: dict[str, int | None] = {}
-    for number, lineup in battles_known(tx, audience).items():
-        own = audience.sides_known(lineup)
-        for side in SIDES:
-            last_met |= {uid: None if side in own else number for uid in lineup[side] if uid}
-    last_met |= dict.fromkeys(audience.faction)
-    foes = {uid: number for uid, number in last_met.items() if number}
-    return Acquaintance(frozenset(last_met.keys() - foes.keys()), foes)
-
-
-def sighting(battle: BattleRecord, army_uid: str) -> Sighting:
-    force, name = next(
-        (battle.force(side), banner.name)
-        for side in SIDES
-        for banner in battle.force(side).armies
-        if banner.uid == army_uid
-    )
-    leaders = (it for it in (force.commander, *force.heroes) if it.army == name)
-    return Sighting(
-        name=name,
-        battle=battle,
-        troops=tuple(troop for troop in force.troops if troop.army == name),
-        leaders=tuple(it.name for it in leaders if it.name),
-    )
-
-
-def secrets_for(tx: Reading, audience: Audience) -> dict[str, str]:
-    if not audience.gm:
-        return {}
-    return {
-        uid: secret
-        for table in (Army, Unit, Hero)
-        for uid, secret in tx.session.exec(
-            select(table.uid, table.secret).where(table.secret != "")
-        )
-    }
+        raise names.no_army_or_faction(armies, reader, _("See them all: campaign army list"))
+    return name, own[0].uid if own[0].name == name else None

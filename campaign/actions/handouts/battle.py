@@ -1,15 +1,26 @@
-"""Reading what a battle's report, or the sheet for one about to be played, is made from."""
+"""A battle as one audience may know it."""
 
-from campaign.actions.battle.setup import opening_for
-from campaign.actions.handouts.audience import battles_known, find_audience, secrets_for
+from collections.abc import Collection
+
+from campaign.actions.handouts import feats
+from campaign.actions.handouts.audience import Knowledge
+from campaign.actions.handouts.rounds import reckoning, round_views
+from campaign.actions.handouts.sides import secrets_of_forces, side_view
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.records.battle import BattleRecord, Setup
-from campaign.records.handouts import Audience, BattleHandout, TableHandout, lineup_of
+from campaign.records.battle import BattleRecord
+from campaign.records.battle_view import BattleView, FoughtSide
+from campaign.records.handouts import BattleHandout
+from campaign.rules.battle.events import StoryTold
+from campaign.rules.forces import SIDES, Side
 from campaign.store import battles
 from campaign.store.file import Campaign
-from campaign.store.transaction import Reading, reading
-from campaign.text import clean_line
+from campaign.store.tables.battles import Battle
+from campaign.store.transaction import reading
+from campaign.store.war.clock import date_label
+from campaign.wording import labels
+from campaign.wording.amendments import amendment_sentences
+from campaign.wording.story import verdict
 
 
 def battle_handout(
@@ -17,54 +28,99 @@ def battle_handout(
 ) -> BattleHandout:
     """With no number, the latest battle that the reader had a part in."""
     with reading(campaign) as tx:
-        audience = find_audience(tx, reader, gm)
+        knowledge = Knowledge(tx, reader, gm)
+        battle = battles.battle_record(tx, _battle_known(knowledge, number))
+        known = knowledge.sides_in(battle.number)
         return BattleHandout(
             campaign=tx.info.name,
-            audience=audience,
-            secrets=secrets_for(tx, audience),
-            battle=_battle_seen(tx, audience, number),
+            audience=knowledge.audience,
+            battle=battle_view(knowledge, battle),
+            secrets=secrets_of_forces(knowledge, map(battle.force, known)),
         )
 
 
-def table_handout(
-    campaign: Campaign, setup: Setup, reader: str | None = None, gm: bool = False
-) -> TableHandout:
-    with reading(campaign) as tx:
-        audience = find_audience(tx, reader, gm)
-        opening = opening_for(tx, setup, players_present=True)
-        if not audience.sides_known(lineup_of(opening)):
-            raise Refusal(
-                _(
-                    "{reader} is on neither side of this battle. Give --for an army that is, "
-                    "or leave it out.",
-                    reader=audience.name,
-                )
-            )
-        return TableHandout(
-            campaign=tx.info.name,
-            audience=audience,
-            secrets=secrets_for(tx, audience),
-            rules=tx.rules,
-            opening=opening,
-            name=clean_line(setup.name),
-            place=clean_line(setup.place),
-            date=clean_line(setup.date),
-        )
+def battle_view(knowledge: Knowledge, battle: BattleRecord, summary: bool = False) -> BattleView:
+    """A `summary` leaves out the rounds, which take long to tell."""
+    known = knowledge.sides_in(battle.number)
+    in_full = len(known) == len(SIDES)
+    return BattleView(
+        number=knowledge.number_for(battle.number),
+        state=battle.state,
+        title=labels.battle_title(battle),
+        place=battle.place,
+        date=date_label(knowledge.tx, battle.date, battle.day),
+        # The seed gives every die: the enemy's modifiers follow from it, and the rolls to come.
+        seed=battle.seed if in_full and battle.state == "finished" else None,
+        headline=_headline(battle),
+        verdict=verdict(battle, battle.ending) if battle.ending else "",
+        outcome=verdict(battle, battle.ending) if battle.ending else "",
+        notice=_notice(battle),
+        corrections=amendment_sentences(battle, withheld=set(SIDES) - set(known)),
+        sides=[_side(knowledge, battle, side, known) for side in SIDES],
+        stories=[event.text for event in battle.events if isinstance(event, StoryTold)],
+        opening_sum=[],
+        rounds=[] if summary or battle.recorded else round_views(battle, known),
+    )
 
 
-def _battle_seen(tx: Reading, audience: Audience, number: int | None) -> BattleRecord:
-    battle = battles.battle_record(tx, battles.find_battle(tx, number))
-    if audience.sides_known(lineup_of(battle)):
+def _battle_known(knowledge: Knowledge, number: int | None) -> Battle:
+    battle, reader = battles.find_battle(knowledge.tx, number), knowledge.audience.name
+    if knowledge.sides_in(battle.id):
         return battle
     if number is not None:
         raise Refusal(
             _(
                 "{reader} had no part in battle {number}. Choose another battle, "
                 "or leave out --for.",
-                reader=audience.name,
+                reader=reader,
                 number=str(number),
             )
         )
-    if known := battles_known(tx, audience):
-        return battles.battle_record(tx, battles.find_battle(tx, max(known)))
-    raise Refusal(_("{reader} has fought no battle yet. Leave out --for.", reader=audience.name))
+    if knowledge.battles:
+        return battles.find_battle(knowledge.tx, max(knowledge.battles))
+    raise Refusal(
+        _("{reader} {reader:has|have} fought no battle yet. Leave out --for.", reader=reader)
+    )
+
+
+def _headline(battle: BattleRecord) -> str:
+    if battle.state == "aborted":
+        return _("Struck from the record")
+    if battle.winner:
+        return _("Victory for {side}", side=battle.side_name(battle.winner))
+    return _("No victor") if battle.ending else _("The battle rages on")
+
+
+def _notice(battle: BattleRecord) -> str:
+    if battle.struck_out:
+        return ""  # Its corrections say so.
+    return {
+        "open": _("This battle is still being fought. The report tells it so far."),
+        "decided": _("Losses and promotions stand only once the GM closes the battle."),
+        "aborted": _("This battle was called off, and changed nothing."),
+        "finished": "",
+    }[battle.state]
+
+
+def _side(
+    knowledge: Knowledge, battle: BattleRecord, side: Side, sides_known: Collection[Side]
+) -> FoughtSide:
+    force, fate, known = battle.force(side), battle.fate(side), side in sides_known
+    stands = battle.state != "aborted"
+    view = side_view(
+        knowledge,
+        battle.rules,
+        side,
+        force,
+        known=known,
+        tokens=battle.opening.tokens(side),
+        aftermath=battle.aftermath.side(side) if battle.aftermath and stands else None,
+    )
+    return FoughtSide(
+        **vars(view),
+        won=stands and battle.winner == side,
+        fate=labels.fate_name(fate) if fate else "",
+        reckoning=reckoning(battle, side, sides_known) if stands and not battle.recorded else [],
+        command=feats.feat(battle, side, force.commander, known),
+        heroes=[feats.feat(battle, side, hero, known) for hero in force.heroes],
+    )

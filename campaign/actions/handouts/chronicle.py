@@ -1,102 +1,109 @@
-"""Reading what the chronicle is made from."""
+"""What the chronicle is made from."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from decimal import Decimal
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
 
-from sqlmodel import col, select
-
-from campaign.actions.handouts import audience as readers
-from campaign.records.battle import BattleRecord
-from campaign.records.handouts import ArmyHistory, Audience, ChronicleHandout
-from campaign.records.mission import MissionRecord
-from campaign.store import battles, missions, roster
+from campaign.actions.handouts.audience import Knowledge
+from campaign.actions.handouts.chapters import chapter_by_day, chapter_title, find_chapter
+from campaign.actions.handouts.emblems import army_emblem
+from campaign.actions.handouts.power_history import PowerHistory, power_histories
+from campaign.actions.handouts.roster import army_in_full
+from campaign.actions.handouts.sightings import sighting
+from campaign.actions.handouts.timeline import Wanted, episodes
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.records.handouts import ArmyHistory, ChapterView, ChronicleHandout, Episode
+from campaign.records.story import ChapterRecord
+from campaign.rules.war.dates import read_date
+from campaign.store import story
 from campaign.store.file import Campaign
-from campaign.store.tables.battles import Battle
-from campaign.store.tables.roster import Army
-from campaign.store.tables.service import Mission, ServiceEntry
 from campaign.store.transaction import Reading, reading
+from campaign.store.war.clock import running_clock
 
 
-class _Event(NamedTuple):
-    step: int
-    record: BattleRecord | MissionRecord
-    armies: Collection[str | None]
+@dataclass(frozen=True)
+class Limits:
+    """The part of the campaign to tell, as the GM typed it."""
+
+    chapter: str | None = None
+    first_day: str | None = None
+    last_day: str | None = None
 
 
 def chronicle_handout(
-    campaign: Campaign, reader: str | None = None, gm: bool = False
+    campaign: Campaign, reader: str | None = None, gm: bool = False, limits: Limits | None = None
 ) -> ChronicleHandout:
     with reading(campaign) as tx:
-        audience = readers.find_audience(tx, reader, gm)
-        friends, foes = readers.acquaintance(tx, audience)
-        events = sorted(_events(tx, audience, friends), key=lambda event: event.step)
-        fought = {
-            it.record.number: it.record for it in events if isinstance(it.record, BattleRecord)
-        }
-        armies = tx.session.exec(select(Army).order_by(col(Army.id))).all()
+        knowledge, chapters = Knowledge(tx, reader, gm), story.chapters(tx)
+        part, wanted = _part(tx, chapters, limits or Limits())
+        told = _in_chapters(chapters, episodes(knowledge, wanted))
+        timeline = [episode for chapter in told for episode in chapter.episodes]
+        armies = list(_histories(knowledge, timeline, is_whole=not part))
+        sides = (side for it in timeline if it.battle for side in it.battle.sides)
+        met = {army.uid for side in sides for army in side.armies}
+        records = [history.army for history in armies]
+        groups = (group for army in records for group in ([army], army.heroes, army.units))
         return ChronicleHandout(
             campaign=tx.info.name,
-            audience=audience,
-            secrets=readers.secrets_for(tx, audience),
+            audience=knowledge.audience,
+            secrets=knowledge.secrets_of((it.uid, it.name) for group in groups for it in group),
             rules=tx.rules,
-            timeline=tuple(event.record for event in events),
-            armies=tuple(_histories(tx, [it for it in armies if it.uid in friends], events)),
-            sightings=tuple(readers.sighting(fought[at], uid) for uid, at in foes.items()),
+            part=part,
+            chapters=told,
+            armies=armies,
+            sightings=[sighting(knowledge, it) for it in knowledge.foes if not part or it in met],
         )
 
 
-def _events(tx: Reading, audience: Audience, friends: Collection[str]) -> Iterator[_Event]:
-    for number, lineup in readers.battles_known(tx, audience).items():
-        battle = tx.session.get_one(Battle, number)
-        armies = [uid for side in lineup.values() for uid in side]
-        yield _Event(battle.step, battles.battle_record(tx, battle), armies)
-    for mission in tx.session.exec(select(Mission).filter_by(removed=False)).all():
-        if (uid := tx.army(mission.army_id).uid) in friends:
-            yield _Event(mission.step, missions.mission_record(tx, mission), [uid])
+def _part(tx: Reading, chapters: Sequence[ChapterRecord], limits: Limits) -> tuple[str, Wanted]:
+    """Its name, empty for the whole campaign, and what belongs in it."""
+    chosen = None if limits.chapter is None else find_chapter(chapters, limits.chapter)
+    names = [chapter_title(chosen)] if chosen else []
+    first, last = -inf, inf
+    if limits.first_day is not None or limits.last_day is not None:
+        clock = running_clock(tx)
+        if limits.first_day is not None:
+            first = read_date(clock.calendar, limits.first_day, clock.date.year)
+            names.append(_("from {date}", date=clock.write(first)))
+        if limits.last_day is not None:
+            last = read_date(clock.calendar, limits.last_day, clock.date.year)
+            names.append(_("up to {date}", date=clock.write(last)))
+        if last < first:
+            raise Refusal(_("The day of --to comes before that of --from. Swap them."))
+
+    def wanted(step: int, day: int | None) -> bool:
+        in_chapter = not chosen or chapter_by_day(chapters, step, day) is chosen
+        return in_chapter and first <= (-inf if day is None else day) <= last
+
+    return ", ".join(names), wanted
+
+
+def _in_chapters(chapters: Sequence[ChapterRecord], timeline: list[Episode]) -> list[ChapterView]:
+    held = defaultdict(list)
+    for episode in timeline:
+        held[chapter_by_day(chapters, episode.step, episode.day).number].append(episode)
+    return [
+        ChapterView(chapter_title(it) if len(chapters) > 1 else "", held[it.number])
+        for it in chapters
+        if held[it.number]
+    ]
 
 
 def _histories(
-    tx: Reading, armies: Sequence[Army], events: Sequence[_Event]
+    knowledge: Knowledge, timeline: Sequence[Episode], is_whole: bool
 ) -> Iterator[ArmyHistory]:
-    """Replays the service records, noting each army's power around each of its events."""
-    ids = {army.uid: army.id for army in armies}
-    ledger = _Ledger(tx)
-    first: dict[int, Decimal] = {}
-    powers: dict[int, dict[int, Decimal]] = defaultdict(dict)
-    for place, event in enumerate(events):
-        own = [ids[uid] for uid in event.armies if uid in ids]
-        ledger.advance_to(event.step - 1)
-        first |= {it: ledger.power[it] for it in own if it not in first}
-        ledger.advance_to(event.step)
-        for army_id in own:
-            powers[army_id][place] = ledger.power[army_id]
-    for army in armies:
-        record = roster.army_record(tx, army)
-        if not army.gone or army.id in first:
+    friends = [army for uid, army in knowledge.armies.items() if knowledge.is_friend(uid)]
+    powers = power_histories(knowledge.tx, friends, timeline)
+    for army in friends:
+        if army.uid in powers or (is_whole and not army.gone):
+            record = army_in_full(knowledge, army)
+            first, after = powers.get(army.uid, PowerHistory(record.power, {}))
             yield ArmyHistory(
                 army=record,
+                emblem=army_emblem(knowledge, army),
                 is_gone=bool(army.gone),
-                first_power=first.get(army.id, record.power),
-                powers=powers[army.id],
+                first_power=first,
+                powers=after,
             )
-
-
-class _Ledger:
-    """Each army's power, by its id, as of a step."""
-
-    def __init__(self, tx: Reading) -> None:
-        self.power: dict[int, Decimal] = defaultdict(Decimal)
-        self._units: dict[int, tuple[int, Decimal]] = {}
-        entry = ServiceEntry
-        query = select(entry.step, entry.unit_id, entry.army_id, entry.power)
-        self._ahead = list(tx.session.exec(query.order_by(col(entry.id).desc())))
-
-    def advance_to(self, step: int) -> None:
-        while self._ahead and self._ahead[-1][0] <= step:
-            _step, unit_id, army_id, power = self._ahead.pop()
-            former_army, former_power = self._units.get(unit_id, (army_id, Decimal(0)))
-            self.power[former_army] -= former_power
-            self.power[army_id] += Decimal(power)
-            self._units[unit_id] = (army_id, Decimal(power))
