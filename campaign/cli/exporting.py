@@ -43,7 +43,7 @@ def export(
         roster = get_roster(campaign, army)
     else:
         roster = Roster(campaign="", campaign_uid="", rules=default_rules(), armies=())
-    only_army = roster.armies[0].uid if army and roster.armies else None
+    only_army = [it.uid for it in roster.armies if army]
     if blank:
         emptied = (replace(it, units=(), heroes=()) for it in roster.armies if only_army)
         roster = replace(roster, armies=tuple(emptied))

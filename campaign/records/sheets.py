@@ -3,47 +3,31 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from campaign.counts import MAX_BENNIES, MAX_MISSIONS, MAX_SOLDIERS, MAX_TOUGHNESS
-from campaign.rules.forces import TRAITS, falls_at
+from campaign.records import fields
 from campaign.rules.ruleset import Rules
 
 Kind = Literal["army", "unit", "hero"]
 Values = dict[str, Any]
 """By the name of the field, as the campaign stores them."""
 
+_FITS_A_CELL = ("term", "choice", "count", "flag", "trait", "line", "text")
 FIELDS: dict[Kind, tuple[str, ...]] = {
-    "army": ("faction", "notes", "secret"),
-    "unit": ("type", "ranged", "soldiers", "missions", "trained", "notes", "secret"),
-    "hero": (
-        *("commander", "player", "wild_card", "rank", *TRAITS),
-        *("toughness", "bennies", "wounds", "notes", "secret"),
-    ),
+    kind: tuple(name for name, it in table.items() if it.holds in _FITS_A_CELL)
+    for kind, table in fields.FIELDS.items()
 }
-"""What a row holds besides its name and army. The order is part of the workbook's format."""
-LONG_TEXTS = ("notes", "secret")
-FLAGS = ("trained", "commander", "player", "wild_card")
+"""What a row holds besides its name and army."""
+LONG_TEXTS = tuple(name for name, it in fields.EVERY_FIELD.items() if it.holds == "text")
+FLAGS = tuple(name for name, it in fields.EVERY_FIELD.items() if it.holds == "flag")
 BLANKS: Values = {
-    **dict.fromkeys(("ranged", "shooting", "arcane", "toughness")),
-    **dict.fromkeys(("notes", "secret", "faction"), ""),
-    **dict.fromkeys(("commander", "player"), False),
-    "wounds": 0,
+    name: it.blank
+    for name, it in fields.EVERY_FIELD.items()
+    if it.holds in _FITS_A_CELL and it.blank is not fields.NO_BLANK
 }
 """What a blank cell means. In any other column it says nothing."""
 # Where a value comes from, in a table with no column of its own for it.
 _STAND_INS = {"ranged": "type", "missions": "quality", "trained": "quality"}
-
-
-def count_limits(rules: Rules) -> dict[str, tuple[int, int]]:
-    """The lowest and the highest that each column of whole numbers takes."""
-    return {
-        "soldiers": (0, MAX_SOLDIERS),
-        "missions": (0, MAX_MISSIONS),
-        "toughness": (1, MAX_TOUGHNESS),
-        "bennies": (0, MAX_BENNIES),
-        "wounds": (0, falls_at(rules, wild_card=True)),
-    }
 
 
 def brief(field_name: str, value: Any) -> Any:
@@ -64,11 +48,19 @@ def address(sheet: str, row: int, column: int) -> str:
 
 @dataclass(frozen=True)
 class Export:
-    """One writing of the roster. `only_army` is a uid, where it held a single army."""
+    """One writing of the roster. `only_armies` are uids, where it held one army or faction."""
 
     id: str
     campaign: str
-    only_army: str | None = None
+    only_armies: tuple[str, ...] = ()
+
+
+class Extent(NamedTuple):
+    """The units, or the heroes, that an army had when it was exported."""
+
+    rows: int
+    newest: str
+    """A uid."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +74,8 @@ class Stamp:
     army: str
     name: str
     values: Values
+    extent: Extent | None = None
+    """For a file that has no list of all that was exported, as a CSV has none."""
 
 
 @dataclass(eq=False, slots=True, kw_only=True)

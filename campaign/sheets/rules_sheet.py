@@ -14,8 +14,15 @@ from campaign.sheets.stamps import RULES_SHEET
 from campaign.sheets.styling import put, set_up_printing
 
 
-def add_rules_sheet(workbook: Workbook, rules: Rules) -> None:
+def add_rules_sheet(workbook: Workbook, rules: Rules, with_costs: bool) -> None:
     sheet = workbook.create_sheet(_(RULES_SHEET))
+    types = [
+        # A dash, since a formula reads an empty cell as a cost of nothing.
+        (it.name, it.value, str(it.gear or ""), "—" if cost is None else cost)
+        for key, it in rules.types.items()
+        for cost in [rules.cost_of(key)]
+    ]
+    width = 4 if with_costs else 3
     untrained = [(it.name, None, it.percent) for it in rules.qualities.values() if it.untrained]
     trained = [
         (rules.qualities[key].name, missions, rules.qualities[key].percent)
@@ -23,8 +30,8 @@ def add_rules_sheet(workbook: Workbook, rules: Rules) -> None:
     ]
     tables: list[tuple[Sequence[str], Sequence[Sequence[object]], dict[str, str]]] = [
         (
-            (_("Type"), _("Value"), _("Gear")),
-            [(it.name, it.value, str(it.gear or "")) for it in rules.types.values()],
+            (_("Type"), _("Value"), _("Gear"), _("Upkeep"))[:width],
+            [row[:width] for row in types],
             {"TypeNames": "first", "Types": "whole"},
         ),
         (
@@ -59,7 +66,7 @@ def add_rules_sheet(workbook: Workbook, rules: Rules) -> None:
             _define(sheet, "Thresholds", top + 2, bottom, 2, 2)
         top = bottom + 2
     put(sheet, top, 1, _("These tables are a copy. Changing them here changes no rule."), "Normal")
-    for letter, width in zip("ABC", (28, 11, 44), strict=True):
+    for letter, width in zip("ABCD", (28, 11, 44, 14), strict=True):
         sheet.column_dimensions[letter].width = width
     set_up_printing(sheet)
 

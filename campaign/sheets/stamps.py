@@ -1,8 +1,9 @@
 """What an export leaves in a file so that it can be merged later. This is the workbook's format.
 
-Each row's ID cell is a JSON list: the format, the kind, the uid, the export, then the row as it
-was exported. Being in the row, it survives sorting, copying and saving as CSV. A hidden sheet lists
-the uids, so that a row that was deleted is told from a unit that was raised afterwards.
+Each row's ID cell is a JSON list: the format, the kind, the uid, the export, the army's uid and
+name, the row's name, and then its other values as exported, by name. Being in the row, it survives
+sorting, copying and saving as CSV. A hidden sheet lists the uids, so that a row that was deleted is
+told from a unit that was raised afterwards.
 """
 
 import json
@@ -13,26 +14,39 @@ from typing import Any
 
 from campaign.errors import Refusal
 from campaign.i18n import N_, _
-from campaign.records.sheets import FIELDS, Export, Stamp, brief
+from campaign.records.fields import EVERY_FIELD
+from campaign.records.sheets import FIELDS, Export, Extent, Stamp, brief
 from campaign.sheets.cells import Sheet
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "_campaign"
 RULES_SHEET = N_("Rules")
 UNTOUCHED = b"as exported by campaign"
 """The zip's comment, which no spreadsheet program keeps when it saves."""
 
 _UIDS_PER_CELL = 1_000
+_EXTENT = "_of"
+# Format 1 lists the values by position, in this order.
+_FORMAT_1 = {
+    "army": ("faction", "notes", "secret"),
+    "unit": ("type", "ranged", "soldiers", "missions", "trained", "notes", "secret"),
+    "hero": (
+        *("commander", "player", "wild_card", "rank", "battle", "spirit", "vigor", "fighting"),
+        *("shooting", "arcane", "toughness", "bennies", "wounds", "notes", "secret"),
+    ),
+}
 
 
-def new_export(campaign_uid: str, only_army: str | None) -> Export:
-    return Export("x" + secrets.token_hex(6), campaign_uid, only_army)
+def new_export(campaign_uid: str, only_armies: Sequence[str] | None = None) -> Export:
+    return Export("x" + secrets.token_hex(6), campaign_uid, tuple(only_armies or ()))
 
 
 def write_stamp(stamp: Stamp) -> str:
-    values = [brief(it, stamp.values[it]) for it in FIELDS[stamp.kind] if it in stamp.values]
+    named = {field: brief(field, value) for field, value in stamp.values.items()}
+    if stamp.extent:
+        named[_EXTENT] = stamp.extent
     head = [FORMAT, stamp.kind, stamp.uid, _write_export(stamp.export)]
-    parts = [*head, stamp.army_uid, stamp.army, stamp.name, *values]
+    parts = [*head, stamp.army_uid, stamp.army, stamp.name, named]
     return json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -45,8 +59,9 @@ def read_stamp(cell: object) -> Stamp | None:
         _check_format(version)
         if not all(isinstance(it, str) for it in (uid, export, army_uid, army, name)):
             return None
-        named = dict(zip(FIELDS[kind], values, strict=False))
-        if not all(map(_is_plausible, named.items())):
+        named = dict(zip(_FORMAT_1[kind], values, strict=False) if version == 1 else values[0])
+        extent = _read_extent(*named.pop(_EXTENT)) if _EXTENT in named else None
+        if kind not in FIELDS or not all(map(_is_plausible, named.items())):
             return None
         return Stamp(
             kind=kind,
@@ -56,8 +71,9 @@ def read_stamp(cell: object) -> Stamp | None:
             army=army,
             name=name,
             values=named,
+            extent=extent,
         )
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except (ValueError, TypeError, LookupError, RecursionError):
         return None
 
 
@@ -76,19 +92,25 @@ def read_manifest(sheet: Sheet) -> tuple[Export, frozenset[str]] | None:
 
 
 def _write_export(export: Export) -> str:
-    return f"{export.id}/{export.campaign}/{export.only_army or ''}"
+    return f"{export.id}/{export.campaign}/{'+'.join(export.only_armies)}"
 
 
 @lru_cache(maxsize=64)
 def _read_export(text: str) -> Export:
-    export_id, campaign, only_army = text.split("/")
-    return Export(export_id, campaign, only_army or None)
+    export_id, campaign, armies = text.split("/")
+    return Export(export_id, campaign, tuple(filter(None, armies.split("+"))))
+
+
+def _read_extent(rows: object, newest: object) -> Extent | None:
+    return Extent(rows, newest) if isinstance(rows, int) and isinstance(newest, str) else None
 
 
 def _is_plausible(item: tuple[str, Any]) -> bool:
     field, value = item
-    if field in ("soldiers", "missions", "wounds"):
+    if (known := EVERY_FIELD.get(field)) and known.holds == "count" and known.blank is not None:
         return isinstance(value, int) and value >= 0
+    if known and known.holds == "choice":
+        return value in (known.choices or ())
     return not isinstance(value, list | dict)
 
 

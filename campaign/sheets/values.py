@@ -12,26 +12,27 @@ from campaign.counts import (
     read_count,
 )
 from campaign.errors import Refusal
-from campaign.i18n import _
+from campaign.i18n import _, alternatives, every_language
+from campaign.records.fields import EVERY_FIELD, Field
 from campaign.records.sheets import (
     BLANKS,
-    FLAGS,
+    FIELDS,
     Remark,
     SheetRoster,
     SheetRow,
     Stamp,
     Values,
-    count_limits,
 )
 from campaign.rules import terms
-from campaign.rules.forces import TRAITS
 from campaign.rules.glossary import Glossary
 from campaign.rules.power import Strength, power_of, quality_of
+from campaign.rules.ruleset import Rules
 from campaign.rules.traits import Trait
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Fault, Value
 from campaign.sheets.entries import Entry
 from campaign.text import clean_line, clean_name, clean_notes, excerpt
+from campaign.vocabulary import words_of
 from campaign.wording.fields import field_label
 
 # Where a dash or "n/a" is not as good as a blank.
@@ -51,19 +52,9 @@ class ValueReader:
         self._quality_of = cache(partial(quality_of, rules))
         self._known: dict[tuple[str, type, Value], Any] = {}
         self._readers: dict[str, Callable[[Value], Any]] = {
+            **{name: _reader(rules, EVERY_FIELD[name]) for it in FIELDS.values() for name in it},
             **dict.fromkeys(("army", "name"), lambda it: clean_name(_text(it))),
-            **dict.fromkeys(("notes", "secret"), _notes),
-            **dict.fromkeys(FLAGS, _truth),
-            **dict.fromkeys(TRAITS, lambda it: str(Trait.parse(_text(it)))),
-            "faction": lambda it: clean_line(_text(it)),
-            "type": lambda it: terms.find_troop(rules, _text(it)),
-            "ranged": lambda it: terms.find_ranged(rules, _text(it)),
             "quality": lambda it: terms.find_quality(rules, _text(it)),
-            "rank": lambda it: terms.find_rank(rules, _text(it)),
-            **{
-                field: partial(_count, field_label(field), *limits)
-                for field, limits in count_limits(rules).items()
-            },
         }
 
     def add(self, entry: Entry) -> None:
@@ -194,6 +185,34 @@ class ValueReader:
     def _fail(self, row: SheetRow, field: str, message: str) -> None:
         row.faulty = True
         self._roster.problems.append(f"{row.cell(field)}: {message}")
+
+
+def _reader(rules: Rules, field: Field) -> Callable[[Value], Any]:
+    finders = {"types": terms.find_troop, "ranged": terms.find_ranged, "ranks": terms.find_rank}
+    readers: dict[str, Callable[[Value], Any]] = {
+        "term": lambda it: finders[field.terms](rules, _text(it)),
+        "choice": lambda it: _choice(field, _text(it)),
+        "count": partial(_count, field_label(field.name), *field.limits(rules)),
+        "flag": _truth,
+        "trait": lambda it: str(Trait.parse(_text(it))),
+        "line": lambda it: clean_line(_text(it)),
+        "text": _notes,
+    }
+    return readers[field.holds]
+
+
+def _choice(field: Field, text: str) -> str:
+    choices = field.choices or {}
+    for key, label in choices.items():
+        if words_of(text) in map(words_of, (key, *every_language(label))):
+            return key
+    raise Refusal(
+        _(
+            '"{text}" is not understood. Type {choices}.',
+            text=excerpt(text),
+            choices=alternatives(map(_, choices.values())),
+        )
+    )
 
 
 def _strength(values: Values) -> Strength:

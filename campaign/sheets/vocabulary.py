@@ -4,6 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from campaign.i18n import every_language
+from campaign.records.fields import EVERY_FIELD
 from campaign.text import MAX_NAME, fold
 from campaign.vocabulary import Words, word_lists, words_of
 from campaign.yes_no import read_yes_no
@@ -31,7 +33,12 @@ def _spellings(name: str) -> frozenset[str]:
 
 @cache
 def _headers() -> dict[Words, Header]:
-    return {
+    labels = {
+        words_of(label): Header(name, 0)
+        for name, field in EVERY_FIELD.items()
+        for label in every_language(field.label)
+    }
+    return labels | {
         words_of(spelling): Header(field, rank)
         for field, spellings in word_lists()["headers"].items()
         for rank, spelling in reversed(list(enumerate(spellings)))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from campaign.i18n import _, language
 from campaign.records.roster import Roster
 from campaign.records.sheets import Export
 from campaign.sheets.formats.delimited import guarded
-from campaign.sheets.tables import Shown, export_table
+from campaign.sheets.tables import Contents, Shown, export_table
 
 
 def format_of(path: Path) -> str:
@@ -23,16 +24,23 @@ def format_of(path: Path) -> str:
     return path.suffix.lower()[1:]
 
 
-def write_roster(roster: Roster, export: Export, path: Path, gm: bool = False) -> None:
+def write_roster(
+    roster: Roster,
+    export: Export,
+    path: Path,
+    gm: bool = False,
+    purses: Mapping[str, Decimal] | None = None,
+) -> None:
+    contents = Contents(roster, purses or {}, export, gm)
     if format_of(path) == "csv":
-        write_whole(path, _csv_bytes(roster, export, gm))
+        write_whole(path, _csv_bytes(contents))
     else:
         from campaign.sheets.workbook import workbook_bytes
 
-        write_whole(path, workbook_bytes(roster, export, gm))
+        write_whole(path, workbook_bytes(contents))
 
 
-def _csv_bytes(roster: Roster, export: Export, gm: bool) -> bytes:
+def _csv_bytes(contents: Contents) -> bytes:
     """As Excel expects it in that language: with a byte-order mark, and in Brazil semicolons."""
     separator, point = (";", ",") if language() == "pt-BR" else (",", ".")
 
@@ -41,7 +49,7 @@ def _csv_bytes(roster: Roster, export: Export, gm: bool) -> bytes:
             return f"{value.normalize():f}".replace(".", point)
         return guarded(value) if isinstance(value, str) else value
 
-    table, text = export_table(roster, "unit", export, gm), io.StringIO()
+    table, text = export_table(contents, "unit"), io.StringIO()
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(table.headers.values())
     writer.writerows([written(row[field]) for field in table.headers] for row in table.rows)

@@ -58,7 +58,8 @@ class Editor:
 
     def row(self, name):
         column = 2 if "Faction" not in self.columns else 1
-        return next(it[0].row for it in self.sheet.iter_rows() if it[column - 1].value == name)
+        rows = (it[0].row for it in self.sheet.iter_rows() if it[column - 1].value == name)
+        return next(it for it in rows if not self.sheet.row_dimensions[it].hidden)
 
     def set(self, name, **values):
         self.fill(self.row(name), **values)
@@ -80,6 +81,7 @@ class Editor:
     def reverse(self, with_hidden):
         width = len(self.columns) - (not with_hidden)
         rows = list(self.sheet.iter_rows(min_row=2, max_row=self.row(None) - 1, max_col=width))
+        rows = [it for it in rows if not self.sheet.row_dimensions[it[0].row].hidden]
         values = [[cell.value for cell in row] for row in rows]
         for row, new in zip(rows, reversed(values), strict=True):
             for cell, value in zip(row, new, strict=True):

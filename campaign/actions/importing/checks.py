@@ -6,7 +6,7 @@ from campaign.actions.importing.identity import Match
 from campaign.actions.importing.plan import Plan
 from campaign.counts import read_count
 from campaign.errors import Refusal
-from campaign.i18n import _
+from campaign.i18n import _, listed
 from campaign.records.sheets import Values
 from campaign.rules import terms
 from campaign.rules.forces import falls_at
@@ -44,11 +44,11 @@ def takes_command(changes: Values, result: Values) -> bool:
 
 def _out_of_reach(plan: Plan, match: Match, result: Values) -> Iterator[tuple[str, str]]:
     armies = {result["army"], match.known.army if match.known else result["army"]}
-    if plan.only_army and armies != {plan.only_army}:
+    if plan.only_armies and not armies.issubset(plan.only_armies):
         message = _(
             "This file was exported for {army} alone, and can change no other army. Take back "
             "this row's change, or make it with a command.",
-            army=plan.army_names.get(plan.only_army, "?"),
+            army=listed(plan.army_names.get(it, "?") for it in plan.only_armies),
         )
         yield "army", message
     army = plan.known.get(result["army"])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from campaign.actions.importing.identity import Identities, Match, as_exported
+from campaign.actions.importing.missing import missing_from
 from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS
 from campaign.records.importing import Conflict, ImportOptions, Preference
 from campaign.records.sheets import FIELDS, Remark, SheetRoster, Values, brief
@@ -30,8 +31,8 @@ class Plan:
     baselines: list[Baseline] = field(default_factory=list)
     conflicts: dict[Conflict, Preference | None] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
-    only_army: str | None = None
-    """The uid of the one army that the file may change."""
+    only_armies: tuple[str, ...] = ()
+    """The uids of the only armies that the file may change, if it is so limited."""
 
 
 def plan_import(tx: Reading, roster: SheetRoster, options: ImportOptions) -> Plan:
@@ -48,9 +49,9 @@ class _Planner:
         known = self._identities.known
         names = {it.uid: it.row.name for it in self._matches if it.row.kind == "army"}
         names |= {uid: it.name for uid, it in known.items() if it.kind == "army"}
-        only_army = roster.export.only_army if roster.export else None
-        heirs = (it.uid for it in self._matches if it.stamp and it.stamp.uid == only_army)
-        self._plan = Plan(known, names, only_army=next(heirs, only_army))
+        heirs = {it.stamp.uid: it.uid for it in self._matches if it.stamp}
+        exported = roster.export.only_armies if roster.export else ()
+        self._plan = Plan(known, names, only_armies=tuple(heirs.get(it, it) for it in exported))
         self._is_another_copy = _is_another_copy(self._matches)
 
     def run(self) -> Plan:
@@ -69,7 +70,7 @@ class _Planner:
                 if match.row.kind == "army" and "name" in changes:
                     plan.army_names[match.uid] = changes["name"]
             plan.baselines += self._baselines(match, read)
-        plan.missing = list(self._missing())
+        plan.missing = missing_from(self._roster, self._identities, self._matches)
         if self._options.remove_missing:
             plan.removed, plan.missing = plan.missing, []
         return plan
@@ -157,18 +158,6 @@ class _Planner:
         former = self._identities.by_subject.get(match.uid)
         if former and former.key != match.key and not match.stamp:
             yield former._replace(values={})
-
-    def _missing(self) -> Iterator[Known]:
-        """Of an export, only what it held: a unit raised since is not missing from it."""
-        roster, present = self._roster, {match.uid for match in self._matches}
-        armies = {match.army for match in self._matches}
-        kinds = {match.row.kind for match in self._matches}
-        held = roster.exported_uids and roster.exported_uids.union(self._identities.by_subject)
-        for uid, known in self._plan.known.items():
-            was_there = uid in held if held is not None else known.kind in kinds
-            is_absent = uid not in present and not known.gone and known.kind != "army"
-            if was_there and is_absent and known.army in armies:
-                yield known
 
     def _remark(self, kind: str, match: Match, field_name: str = "name") -> None:
         self._plan.remarks.append(

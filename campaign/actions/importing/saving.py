@@ -5,15 +5,16 @@ from campaign.actions.importing.checks import result_of, takes_command
 from campaign.actions.importing.identity import Match
 from campaign.actions.importing.plan import Plan
 from campaign.records.importing import Edit, ImportSummary, Subject
-from campaign.records.sheets import BLANKS, FIELDS, Kind, Remark, Values
+from campaign.records.sheets import FIELDS, Kind, Remark, Values
 from campaign.store import bulk
 from campaign.store.baselines import save_baselines
-from campaign.store.service import alter_unit, raise_units
-from campaign.store.tables.roster import Unit
+from campaign.store.factions import ensure_faction
+from campaign.store.service import alter_hero, alter_unit, raise_heroes, raise_units
+from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Change
 from campaign.text import fold
 
-_UNSAID = BLANKS | {"missions": 0, "trained": True, "wild_card": True}
+_TABLES: dict[Kind, type[Army | Unit | Hero]] = {"army": Army, "unit": Unit, "hero": Hero}
 
 
 class Saving:
@@ -22,7 +23,6 @@ class Saving:
         self._plan = plan
         self._summary = summary
         self._army_ids = {uid: it.id for uid, it in plan.known.items() if it.kind == "army"}
-        self._defaults = _UNSAID | new_hero_values(tx.rules)
 
     def run(self) -> None:
         self._make_room()
@@ -64,27 +64,35 @@ class Saving:
                 unit = self._tx.session.get_one(Unit, known.id)
                 alter_unit(self._tx, unit, "removed", {"gone": "removed"})
             else:
-                bulk.update(self._tx, "hero", known.id, {"gone": "removed"})
+                hero = self._tx.session.get_one(Hero, known.id)
+                alter_hero(self._tx, hero, "removed", {"gone": "removed"})
             self._summary.removed.append(self.subject(known))
         self._tx.session.flush()
 
     def _save(self, kind: Kind) -> None:
         tx, summary, new = self._tx, self._summary, []
+        unsaid = self._unsaid(kind)
         for match, changes in self._plan.changes.items():
             if match.row.kind == kind and match.known:
                 self._edit(match, match.known, changes)
             elif match.row.kind == kind:
-                unsaid = {it: self._defaults[it] for it in FIELDS[kind] if it not in changes}
                 new.append({"uid": match.uid, **self._columns(kind, unsaid | changes)})
                 self._list_as_new(match)
         tx.session.flush()
         if kind == "unit":
             summary.new_units = raise_units(tx, new, "imported")
-        elif kind == "army":
+        elif kind == "hero":
+            raise_heroes(tx, new, "imported")
+        else:
             for army_id, row in enumerate(new, bulk.next_id(tx, "army")):
                 self._army_ids[row["uid"]] = row["id"] = army_id
-        if kind != "unit":
             bulk.insert(tx, kind, new)
+
+    def _unsaid(self, kind: Kind) -> Values:
+        """What a new one has where the sheet is silent."""
+        columns = _TABLES[kind].model_fields
+        defaults = {it: columns[it].default for it in FIELDS[kind]}
+        return defaults | (new_hero_values(self._tx.rules) if kind == "hero" else {})
 
     def _list_as_new(self, match: Match) -> None:
         if match.row.kind == "army":
@@ -98,12 +106,14 @@ class Saving:
         kept = {"name": after["name"], "gone": None}
         if takes_command(changes, after):
             kept["commander"] = True
-        columns = self._columns(known.kind, kept | changes)
+        columns = self._columns(known.kind, kept | changes, known)
         if known.kind == "unit":
             unit = self._tx.session.get_one(Unit, known.id)
             self._summary.unit_changes.append(alter_unit(self._tx, unit, "import", columns))
+        elif known.kind == "hero":
+            alter_hero(self._tx, self._tx.session.get_one(Hero, known.id), "import", columns)
         else:
-            bulk.update(self._tx, known.kind, known.id, columns)
+            self._tx.army(known.id).sqlmodel_update(columns)
         for values in (before, after):
             values["army"] = self._plan.army_names[values["army"]]
         self._summary.edits.append(
@@ -117,8 +127,11 @@ class Saving:
             )
         )
 
-    def _columns(self, kind: Kind, values: Values) -> Values:
+    def _columns(self, kind: Kind, values: Values, known: bulk.Known | None = None) -> Values:
         columns = values | {"name_key": fold(values["name"])}
         if (army := columns.pop("army", None)) and kind != "army":
             columns["army_id"] = self._army_ids[army]
+        if "faction" in columns:
+            row = self._tx.army(known.id) if known else None
+            columns["faction"] = ensure_faction(self._tx, columns["faction"], row)
         return columns
