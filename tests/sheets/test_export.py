@@ -209,7 +209,7 @@ def test_libreoffice_recalculates_as_the_engine_does_and_its_files_merge(cli, sa
     cli("undo")
     cli(["import", saved])
     workbook = load_workbook(saved, data_only=True)
-    assert [it.value for it in workbook["Units"]["H"][1:8]] == [
+    assert [it.value for it in workbook["Units"]["H"][1:] if it.value] == [
         it["power"] for it in cli.json("unit list")
     ]
     assert [it.value for it in workbook["Armies"]["D"][1:3]] == [

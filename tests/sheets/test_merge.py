@@ -228,7 +228,7 @@ def test_a_one_army_export_changes_only_that_army(cli):
         sheet.add(Army="Horde", Unit="Spies", Type="Light Infantry", Soldiers=5)
     error = cli.refused("import roster.xlsx")
     assert "Units!A3: This file was exported for Avelar alone" in error
-    assert "Units!A6" in error
+    assert "Units!A7" in error
 
 
 def test_training_by_either_cell(cli):
