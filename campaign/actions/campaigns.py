@@ -6,7 +6,8 @@ from campaign.errors import Refusal
 from campaign.rules.house.bundled import default_rules as default_rules
 from campaign.rules.ruleset import Rules
 from campaign.store import file, opening
-from campaign.store.file import Campaign
+from campaign.store.file import DEFAULT_NAME as DEFAULT_NAME
+from campaign.store.file import Campaign as Campaign
 from campaign.store.tables.campaign import CampaignInfo
 from campaign.store.transaction import reading, rule_set_for, write_step
 from campaign.text import clean_name

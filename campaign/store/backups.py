@@ -27,7 +27,7 @@ def now() -> datetime:
 
 
 def folder_of(path: Path) -> Path:
-    real = path.resolve()
+    real = database.real_path(path)
     return real.with_name(f"{real.name}.backups")
 
 

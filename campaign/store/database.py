@@ -5,6 +5,7 @@ import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,11 +44,14 @@ def connect(path: Path) -> sqlite3.Connection:
     )
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA temp_store = MEMORY")
+    # On macOS, an ordinary sync leaves the data in the drive's cache. Other systems ignore this.
+    connection.execute("PRAGMA fullfsync = ON")
     # Until it commits, a change of any size stays in memory, and the file can still be backed up.
     connection.execute("PRAGMA cache_spill = OFF")
     return connection
 
 
+@lru_cache(maxsize=4)
 def engine(path: Path) -> Engine:
     """Holds nothing open between transactions, so the file can be moved or synced at any time."""
     return create_engine("sqlite://", creator=lambda: connect(path), poolclass=NullPool)
@@ -55,6 +59,11 @@ def engine(path: Path) -> Engine:
 
 def pragma(connection: sqlite3.Connection, name: str) -> int:
     return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, it does not raise at a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def journal_of(path: Path) -> Path:
@@ -108,6 +117,6 @@ def publish(draft: Path, path: Path) -> None:
 
 
 def _uri(path: Path) -> str:
-    uri = path.resolve().as_uri()
+    uri = real_path(path).as_uri()
     # SQLite takes no host name, so a Windows share must be written as file:////server/share.
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)

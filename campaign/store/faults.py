@@ -1,5 +1,6 @@
 """What to say when a campaign file cannot be used: the cause, and the way back."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -104,6 +105,14 @@ def _refusal(path: Path, error: BaseException) -> Refusal:
         message = _(
             "A change to {path} was cut off, and cannot be taken back while the file is read-only. "
             "Allow writing to it, or copy its whole folder to another place.",
+            path=path,
+        )
+    elif code == sqlite3.SQLITE_READONLY_DBMOVED or (
+        code & 0xFF in _FORBIDDEN and not os.path.lexists(path)
+    ):
+        message = _(
+            "{path} is missing: it was moved, renamed or deleted while in use. All that was done "
+            "before is saved in it. Put it back, or point to it with -f FILE.",
             path=path,
         )
     elif code & 0xFF in _FORBIDDEN:

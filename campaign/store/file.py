@@ -1,5 +1,6 @@
 """Finding, creating and opening a campaign file."""
 
+import errno
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -62,6 +63,7 @@ def locate(given: Path | None) -> Path:
     if found := next(filter(os.path.isfile, _places(given)), None):
         return found
     lost = locate_even_if_lost(given)
+    check_no_loop(lost)
     if backups.latest(lost):
         raise faults.Unusable(lost, "missing", _("There is no campaign file at {path}.", path=lost))
     if given:
@@ -84,6 +86,20 @@ def locate_even_if_lost(given: Path | None) -> Path:
     """Where the campaign is, or was when it left its backups, or else would be."""
     places = _places(given)
     return next((it for it in places if os.path.isfile(it) or backups.listed(it)), places[0])  # noqa: PTH113
+
+
+def check_no_loop(path: Path) -> None:
+    try:
+        path.stat()
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            raise Refusal(
+                _(
+                    "{path} leads through links that point at each other in a loop. Mend the "
+                    "link, or point to the file itself with -f FILE.",
+                    path=path,
+                )
+            ) from error
 
 
 def _places(given: Path | None) -> list[Path]:

@@ -14,6 +14,7 @@ from campaign.store.codec import Garbled
 from campaign.store.file import driver
 from campaign.store.journal import read_patch
 from campaign.store.names import members
+from campaign.store.recount import disagreements
 from campaign.store.roster import hero_record
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.campaign import RuleSet
@@ -39,10 +40,12 @@ def problems(tx: Reading) -> list[Problem]:
         or [
             *_names(connection),
             *_roster(tx),
+            *_factions(connection),
             *_service(connection),
             *_deeds(tx),
             *_log(connection),
         ]
+        or [*_recounts(tx)]
     )
 
 
@@ -100,8 +103,17 @@ def _roster(tx: Reading) -> Iterator[Problem]:
             yield problem("hero", hero)
 
 
+def _factions(connection: sqlite3.Connection) -> Iterator[Problem]:
+    """An army's faction has a row, and is the last that the army is recorded as joining."""
+    known = {"", *(key for (key,) in connection.execute("SELECT name_key FROM faction"))}
+    joined = dict(connection.execute("SELECT army_id, faction FROM allegiance ORDER BY id"))
+    for army_id, name, faction in connection.execute("SELECT id, name, faction FROM army"):
+        if fold(faction) not in known or fold(faction) != fold(joined.get(army_id, "")):
+            yield _problem("faction", army=name)
+
+
 def _service(connection: sqlite3.Connection) -> Iterator[Problem]:
-    """A unit must be as its last entry left it."""
+    """A unit or a hero must be as the last entry left them."""
     differing = connection.execute("""
         SELECT army.name, unit.name FROM unit
         JOIN army ON army.id = unit.army_id
@@ -110,8 +122,24 @@ def _service(connection: sqlite3.Connection) -> Iterator[Problem]:
         WHERE (last.army_id, last.name, last.type, last.ranged, last.missions, last.soldiers)
             IS NOT (unit.army_id, unit.name, unit.type, unit.ranged, unit.missions,
                     CASE WHEN unit.gone IS NULL THEN unit.soldiers ELSE 0 END)
+        UNION ALL
+        SELECT army.name, hero.name FROM hero
+        JOIN army ON army.id = hero.army_id
+        LEFT JOIN hero_entry AS last
+            ON last.id = (SELECT max(id) FROM hero_entry WHERE hero_id = hero.id)
+        WHERE (last.army_id, last.name, last.rank, last.state, last.wounds, last.fatigue)
+            IS NOT (hero.army_id, hero.name, hero.rank, hero.state, hero.wounds, hero.fatigue)
     """)
     yield from (_problem("service", army=army, name=name) for army, name in differing)
+
+
+def _recounts(tx: Reading) -> Iterator[Problem]:
+    """A unit must be what its whole record gives, with each deed as last corrected."""
+    for unit, count in disagreements(tx):
+        army = tx.army(unit.army_id).name
+        yield _problem(
+            "recount", army=army, name=unit.name, soldiers=count.soldiers, missions=count.missions
+        )
 
 
 def _deeds(tx: Reading) -> Iterator[Problem]:

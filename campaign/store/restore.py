@@ -13,7 +13,7 @@ from campaign.i18n import _
 from campaign.records.safety import Contents, Problem, Restoration
 from campaign.store import backups, database, faults, inspection, log
 from campaign.store.codec import Garbled
-from campaign.store.file import Campaign, format_of
+from campaign.store.file import Campaign, check_no_loop, format_of
 from campaign.store.safeguards import insist_on_backup
 from campaign.store.transaction import reading
 
@@ -22,7 +22,8 @@ _FATAL = {"integrity", "schema", "rules"}
 
 
 def restore(path: Path, source: Path, dry_run: bool = False) -> Restoration:
-    real = path.resolve()
+    check_no_loop(path)
+    real = database.real_path(path)
     if real.is_dir():
         raise Refusal(_("{path} is a folder. Give the name of a file.", path=path))
     try:

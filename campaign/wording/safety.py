@@ -23,6 +23,11 @@ _PROBLEMS = {
     "unknown-id": N_('{name} ({army}) has "{id}", which the rules do not know.'),
     "hero": N_("{name} ({army}) has a trait that is no die."),
     "service": N_("{name} ({army}) differs from the last entry of its service record."),
+    "recount": N_(
+        "{name} ({army}) is not what its record adds up to (soldiers {soldiers}, missions "
+        "{missions})."
+    ),
+    "faction": N_("The faction of {army} is not the one on record."),
     "battle": N_("The record of battle {number} cannot be read."),
     "replay": N_("Battle {number} is open, but its rolls do not follow one from another."),
     "engaged": N_("Some are marked as fighting, though no battle is open."),

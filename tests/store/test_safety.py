@@ -1,13 +1,18 @@
 """Backups, restoring, checking, and files that must be left as they are."""
 
+import os
 import sqlite3
+import sys
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
+from campaign.actions.armies import ArmyFields, add_army, list_armies
+from campaign.errors import Refusal
 from campaign.store import backups, database
+from campaign.store.transaction import changing
 from tests.support.cli import contents
 
 pytestmark = pytest.mark.usefixtures("sample")
@@ -127,6 +132,8 @@ def test_a_read_only_file_is_read_and_reported_from(cli, monkeypatch):
         ("UPDATE battle SET opening = '{}'", "battle"),
         ("UPDATE step SET patch = x'00' WHERE id = 5", "step"),
         ("DROP INDEX unit_name", "schema"),
+        ("UPDATE hero SET wounds = 3 - wounds", "service"),
+        ("UPDATE army SET faction = 'North'", "faction"),
     ],
 )
 def test_check_finds_what_another_program_did(cli, statement, kind):
@@ -137,3 +144,71 @@ def test_check_finds_what_another_program_did(cli, statement, kind):
     assert result.status == 1
     assert f'"kind": "{kind}"' in result.out
     assert "problem" in cli.run("check").out
+
+
+def test_check_finds_a_roster_that_its_record_does_not_add_up_to(cli):
+    cli("mission add Avelar Patrol --losses Guard=10")
+    tamper("UPDATE mission_unit SET lost = 30 WHERE lost = 10")
+    assert "Guard (Avelar) is not what its record adds up to (soldiers 370" in " ".join(
+        cli.run("check").out.split()
+    )
+
+
+def test_an_automatic_backup_that_fails_is_said_and_costs_no_change(cli):
+    Path("campaign.db.backups").write_text("In the way")
+    result = cli.run("army add Elves")
+    assert (result.status, "could not be written" in " ".join(result.err.split())) == (0, True)
+    assert "Elves" in cli("army list")
+    assert cli.refused("backup")
+    assert "A backup is needed" in cli.refused(["restore", cli.json("backup safe.db")["file"]])
+
+
+def test_a_campaign_that_is_moved_while_in_use_is_called_missing(sample):
+    add_army(sample, "Elves", ArmyFields())
+    sample.path.rename("elsewhere.db")
+    with pytest.raises(Refusal, match="is missing"):
+        add_army(sample, "Dwarves", ArmyFields())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems have only Unicode names.")
+def test_a_file_name_in_latin_1(cli):
+    name = os.fsdecode("Legião.db".encode("latin-1"))
+    cli(["backup", name])
+    for line in (["army", "add", "Elves"], ["check"], ["restore", "1"], ["restore"], ["log"]):
+        cli([*line, "-f", name])
+        assert cli.run([*line, "-f", name, "--json"]).status in (0, 1)
+    cli(["restore", name])
+    assert "restored from Legi" in cli("log")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Links need privileges there.")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "status -f loop",
+        "check -f loop/campaign.db",
+        "restore safe.db -f loop",
+        "restore loop",
+        "backup loop/copy.db",
+        "init -f loop/new.db",
+    ],
+)
+def test_a_loop_of_links_is_named(cli, line):
+    cli("backup safe.db")
+    Path("loop").symlink_to("loop")
+    assert "loop" in cli.refused(line)
+
+
+def test_an_action_inside_another_joins_its_step(cli, sample):
+    steps = len(cli.json("log --all"))
+    with changing(sample, "army.add") as tx:
+        tx.describe(army="Elves")
+        add_army(sample, "Elves", ArmyFields())
+        add_army(sample, "Dwarves", ArmyFields())
+        assert len(list_armies(sample)) == 4
+    assert [it["details"] for it in cli.json("log --all")[steps:]] == [{"army": "Elves"}]
+    before = contents()
+    with pytest.raises(Refusal), changing(sample, "army.add"):  # noqa: PT012
+        add_army(sample, "Gnomes", ArmyFields())
+        add_army(sample, "Elves", ArmyFields())
+    assert contents() == before

@@ -14,9 +14,9 @@ from campaign.actions.battle.record import (
     unharmed,
 )
 from campaign.actions.corrections.apply import Settling
+from campaign.actions.corrections.heroes import note_participation, take_back_harm
 from campaign.actions.corrections.losses import retitle, roll_amendments
 from campaign.actions.corrections.participants import Participants, corrected_forces
-from campaign.actions.corrections.wounds import take_back_harm
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.amendment import Amendment
@@ -27,7 +27,6 @@ from campaign.rules.forces import SIDES, Banner, Force, Side, Troop, enemy_of
 from campaign.store import battles
 from campaign.store.amendments import append_amendments
 from campaign.store.codec import encode
-from campaign.store.factions import faction_at
 from campaign.store.file import Campaign
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
 from campaign.store.tables.roster import Army
@@ -64,6 +63,7 @@ def amend_battle(campaign: Campaign, number: int, edits: BattleEdits) -> Amended
             amendments += _differences(record, before, after, edits)
             _save(tx, battle, record, forces, after)
             settlement = settling.finish(before.units, after.units)
+            note_participation(tx, battle, before.heroes, after.heroes)
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
         return battles.battle_record(tx, battle), amendments, settlement
@@ -216,7 +216,4 @@ def _enlist_anew(
     left = select(Army.id).where(col(Army.uid).in_([it.uid for it in before if it not in after]))
     own = delete(BattleArmy).filter_by(battle_id=battle.id, side=side)
     tx.session.exec(own.where(col(BattleArmy.army_id).in_(left)))
-    joined = [it.uid for it in after if it not in before]
-    for army_id in tx.session.exec(select(Army.id).where(col(Army.uid).in_(joined))).all():
-        faction = faction_at(tx, army_id, battle.step)
-        tx.add(BattleArmy(battle_id=battle.id, army_id=army_id, side=side, faction=faction))
+    battles.enlist(tx, battle, side, (it for it in after if it not in before))

@@ -179,6 +179,8 @@ def _force(
     record: BattleRecord, force: Force, banners: Sequence[Banner], members: Sequence[Member]
 ) -> Force:
     """`force` is the side as first recorded."""
+    if set(members) == set(_members(force)):
+        return force
     troops = tuple(it for it in members if isinstance(it, Troop))
     if not troops:
         raise Refusal(

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from campaign.cli.terminal import Block, Line, heading
-from campaign.cli.views.changes import change_table
+from campaign.cli.views.changes import change_table, with_army
 from campaign.i18n import _, signed
-from campaign.records.roster import HeroChange, UnitRecord
+from campaign.records.roster import HeroChange
 from campaign.records.settlement import Landing, Settlement
 from campaign.rules.ruleset import Rules
 from campaign.wording import labels
@@ -51,12 +51,12 @@ def _remarks(landing: Landing) -> Iterator[str]:
         )
         return
     if not unit.gone and (unit.name, unit.army) != (then, landing.army):
-        yield _("{unit} is now {today}.", unit=then, today=_with_army(unit))
+        yield _("{unit} is now {today}.", unit=then, today=with_army(unit))
     for heir in landing.heirs:
         yield _(
             "Soldiers of {unit} now serve in {heir}, so the correction reaches it.",
             unit=then,
-            heir=_with_army(heir),
+            heir=with_army(heir),
         )
     if landing.soldiers_unplaced:
         yield _soldiers_unplaced(landing)
@@ -88,7 +88,3 @@ def _soldiers_unplaced(landing: Landing) -> str:
     return _(
         "Not given back to {unit}: {soldiers}, already back, never taken, or lost since.", **values
     )
-
-
-def _with_army(unit: UnitRecord) -> str:
-    return f"{unit.name} ({unit.army})"

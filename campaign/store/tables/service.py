@@ -56,6 +56,8 @@ class ServiceEntry(Row, table=True):
     | withdrawn | took no part after all, or the whole was struck out | |
     | corrected | bears a correction's difference | the one corrected, if another |
     | edited, import, rules | was changed by hand, by a sheet, by new rules | |
+    | returned, released | got back its wounded, or prisoners | the one that lost them, if another |
+    | captured, deserted, sickness, hunger | lost soldiers that way | |
     | difference | was found, at an upgrade, to differ from its record | |
     | reinforced, moved, trained, losses, removed | as the word says | |
     """
@@ -106,9 +108,10 @@ class HeroEntry(Row, table=True):
     | raised, imported | is new |
     | recorded | was there before heroes had a service record |
     | battle | took part |
-    | corrected | bears a correction's difference |
+    | enrolled, withdrawn | took part after all, or did not, says a correction |
+    | corrected | loses the wounds and Fatigue of a battle that was struck out |
     | edited, import, rules | was changed by hand, by a sheet, by new rules |
-    | healed, captured, freed, moved, removed | as the word says |
+    | healed, worsened, rested, captured, freed, moved, removed | as the word says |
     """
 
     __tablename__ = "hero_entry"

@@ -1,15 +1,26 @@
-"""Taking back the wounds and the Fatigue of a battle that is struck out."""
+"""What the correction of a battle does to its heroes."""
 
 from collections.abc import Collection, Iterator, Sequence
 
 from sqlmodel import col, select
 
 from campaign.records.roster import HeroChange
+from campaign.rules.battle.aftermath import HeroOutcome
 from campaign.store.service import alter_hero
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Hero
 from campaign.store.tables.service import HeroEntry
 from campaign.store.transaction import Change
+
+
+def note_participation(
+    tx: Change, battle: Battle, before: Sequence[HeroOutcome], after: Sequence[HeroOutcome]
+) -> None:
+    """Writes in their service records who took part after all, and who did not."""
+    old, new = ({hero.uid for hero in heroes} for heroes in (before, after))
+    for hero in tx.session.exec(select(Hero).where(col(Hero.uid).in_(old ^ new))).all():
+        kind = "enrolled" if hero.uid in new else "withdrawn"
+        alter_hero(tx, hero, kind, {}, battle_id=battle.id)
 
 
 def take_back_harm(tx: Change, battle: Battle) -> Iterator[HeroChange]:
