@@ -9,6 +9,7 @@ from campaign.counts import parse_whole
 from campaign.errors import Refusal
 from campaign.files import cannot_write
 from campaign.i18n import _
+from campaign.paths import typed_path
 from campaign.records.safety import Backup, Checkup, Contents, Problem, Restoration
 from campaign.store import backups, database, faults, file, inspection, opening
 from campaign.store import restore as restoring
@@ -104,7 +105,7 @@ def _find_backup(path: Path, typed: str) -> Path:
     listed, place = backups.listed(path), parse_whole(typed)
     if place is not None and 1 <= place <= len(listed):
         return listed[place - 1].path
-    for candidate in (Path(typed), backups.folder_of(path) / typed):
+    for candidate in (typed_path(typed), backups.folder_of(path) / typed):
         if os.path.isfile(candidate):  # noqa: PTH113
             return candidate
     raise Refusal(_('There is no backup "{name}". See them all: campaign restore', name=typed))

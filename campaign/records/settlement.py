@@ -20,8 +20,6 @@ class Landing:
     soldiers_unplaced: int
     """Soldiers to give back, or if negative to take, for whom there was no place."""
     missions_unplaced: int
-    set_by_hand: frozenset[str] = frozenset()
-    """Which of "soldiers" and "missions" were typed in since the deed, and so stand."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import cast, get_args
 
+from campaign.paths import real
 from campaign.records.safety import Backup, BackupKind
 from campaign.store import database
 
@@ -27,8 +28,8 @@ def now() -> datetime:
 
 
 def folder_of(path: Path) -> Path:
-    real = database.real_path(path)
-    return real.with_name(f"{real.name}.backups")
+    file = real(path)
+    return file.with_name(f"{file.name}.backups")
 
 
 def listed(path: Path) -> list[Backup]:

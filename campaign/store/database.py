@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine, NullPool, create_engine
 
-from campaign.files import draft_beside
+from campaign.files import draft_beside, flush_to_disk
+from campaign.paths import real
 
 DEFAULT_NAME = "campaign.db"
 APPLICATION_ID = 0x53574D42  # "SWMB": tells our files from other SQLite databases.
@@ -61,11 +62,6 @@ def pragma(connection: sqlite3.Connection, name: str) -> int:
     return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
 
 
-def real_path(path: Path) -> Path:
-    """Unlike `Path.resolve`, it does not raise at a loop of links."""
-    return Path(os.path.realpath(path))
-
-
 def journal_of(path: Path) -> Path:
     """Where SQLite keeps what it needs to take back a write that was cut off."""
     return path.with_name(f"{path.name}-journal")
@@ -82,7 +78,7 @@ def save_copy(source: Path, target: Path, through: sqlite3.Connection | None = N
         with closing(connect(source)) as own:
             copy_to(through or own, draft)
         with draft.open("rb+") as file:
-            os.fsync(file.fileno())
+            flush_to_disk(file)
         copy_permissions(source, draft)
         publish(draft, target)
 
@@ -117,6 +113,6 @@ def publish(draft: Path, path: Path) -> None:
 
 
 def _uri(path: Path) -> str:
-    uri = real_path(path).as_uri()
+    uri = real(path).as_uri()
     # SQLite takes no host name, so a Windows share must be written as file:////server/share.
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)

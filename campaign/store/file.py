@@ -1,6 +1,5 @@
 """Finding, creating and opening a campaign file."""
 
-import errno
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ import campaign.store.tables  # noqa: F401  Completes the metadata.
 from campaign.errors import Refusal
 from campaign.files import cannot_read, cannot_write
 from campaign.i18n import _
+from campaign.paths import typed_path
 from campaign.store import backups, database, faults
 from campaign.store.database import DEFAULT_NAME as DEFAULT_NAME
 from campaign.store.safeguards import Safeguards
@@ -63,7 +63,6 @@ def locate(given: Path | None) -> Path:
     if found := next(filter(os.path.isfile, _places(given)), None):
         return found
     lost = locate_even_if_lost(given)
-    check_no_loop(lost)
     if backups.latest(lost):
         raise faults.Unusable(lost, "missing", _("There is no campaign file at {path}.", path=lost))
     if given:
@@ -85,21 +84,8 @@ def locate(given: Path | None) -> Path:
 def locate_even_if_lost(given: Path | None) -> Path:
     """Where the campaign is, or was when it left its backups, or else would be."""
     places = _places(given)
+    typed_path(str(places[0]))  # Refuses a loop of links, even where no name was typed.
     return next((it for it in places if os.path.isfile(it) or backups.listed(it)), places[0])  # noqa: PTH113
-
-
-def check_no_loop(path: Path) -> None:
-    try:
-        path.stat()
-    except OSError as error:
-        if error.errno == errno.ELOOP:
-            raise Refusal(
-                _(
-                    "{path} leads through links that point at each other in a loop. Mend the "
-                    "link, or point to the file itself with -f FILE.",
-                    path=path,
-                )
-            ) from error
 
 
 def _places(given: Path | None) -> list[Path]:

@@ -2,6 +2,7 @@
 
 The result is what the unit would be if every deed had been entered rightly at first. It depends
 on the record alone, and not on the order of the corrections, whose own entries are passed over.
+A change by hand counts as the difference that it made, so a correction still reaches past it.
 """
 
 from collections import Counter, defaultdict
@@ -22,7 +23,6 @@ from campaign.store.transaction import Reading
 
 CORRECTIONS = ("corrected", "enrolled", "withdrawn")
 """The kinds of service entry that a correction writes."""
-_BY_HAND = ("edited", "import")
 _COMING_BACK = ("returned", "released")
 
 
@@ -119,17 +119,6 @@ class Recount:
                 heirs.add(row.unit_id)
         return heirs
 
-    def set_by_hand(self, unit_id: int, step: int) -> set[str]:
-        """Which of "soldiers" and "missions" were typed in since a step, for it or an heir."""
-        heirs = self.heirs(unit_id, step)
-        return {
-            figure
-            for row in (event.row for event in self._events_of(unit_id))
-            if row.kind in _BY_HAND and row.step > step and row.unit_id in heirs
-            for figure in ("soldiers", "missions")
-            if getattr(row, f"{figure}_change")
-        }
-
     def _part(self, key: DeedKey, unit_id: int) -> Part:
         if key not in self._parts:
             self._parts[key] = deeds.parts_in(self._tx, self._deed(key))
@@ -210,7 +199,9 @@ class _Tally:
             self.gone.discard(unit)
         elif row.kind != "split":
             count = self._changed(self.counts[unit], row)
-            is_told = trained_changed and row.kind not in ("absorbed", "reinforced")
+            # A unit that was given missions by hand no longer owes its training to a deed.
+            is_told = trained_changed or row.missions_change > 0
+            is_told &= row.kind not in ("absorbed", "reinforced")
             self.counts[unit] = replace(count, trained=written.trained) if is_told else count
 
     def _changed(self, count: Count, row: _Row) -> Count:
@@ -220,10 +211,6 @@ class _Tally:
             missions = _recruits_missions(row)
             recruits = Count(row.soldiers_change, missions, count.trained or missions > 0)
             return _together(count, recruits, row)
-        if row.kind in _BY_HAND:
-            soldiers = row.soldiers if row.soldiers_change else count.soldiers
-            missions = row.missions if row.missions_change else count.missions
-            return Count(soldiers, missions, count.trained)
         if row.kind == "difference":
             count = replace(count, trained=bool(row.trained))
             return count.plus(row.extra_soldiers or 0, row.extra_missions or 0)

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from campaign import paths
 from campaign.errors import Refusal
 from campaign.files import cannot_write
 from campaign.i18n import _
 from campaign.records.safety import Contents, Problem, Restoration
 from campaign.store import backups, database, faults, inspection, log
 from campaign.store.codec import Garbled
-from campaign.store.file import Campaign, check_no_loop, format_of
+from campaign.store.file import Campaign, format_of
 from campaign.store.safeguards import insist_on_backup
 from campaign.store.transaction import reading
 
@@ -22,8 +23,7 @@ _FATAL = {"integrity", "schema", "rules"}
 
 
 def restore(path: Path, source: Path, dry_run: bool = False) -> Restoration:
-    check_no_loop(path)
-    real = database.real_path(path)
+    real = paths.real(path)
     if real.is_dir():
         raise Refusal(_("{path} is a folder. Give the name of a file.", path=path))
     try:
@@ -145,6 +145,6 @@ def _replace_lost(path: Path, draft: Path, source: Path) -> Path | None:
 def _note_restore(draft: Path, source: Path, former: Path | None) -> None:
     with closing(database.connect(draft)) as connection:
         connection.execute("BEGIN")
-        details = {"file": source.name, "backup": former and former.name}
+        details = {"file": paths.name_of(source), "backup": former and former.name}
         log.append_step(connection, log.last_standing(connection) + 1, "restore", details)
         connection.commit()

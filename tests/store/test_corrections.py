@@ -103,11 +103,12 @@ def test_wounds_given_by_hand_outlast_a_battle_that_is_struck_out(cli, host):
     assert by_name(cli, "hero")["Iara"]["wounds"] == 2
 
 
-def test_a_figure_that_was_typed_in_later_stands(cli, host):
+def test_a_correction_reaches_past_a_change_by_hand(cli, host):
+    cli("unit edit A Host --untrained")
     cli("mission add A First --losses 100")
-    cli("unit edit A Host --soldiers 700")
-    assert "was typed in after that" in cli("mission remove 1")
-    assert (soldiers(cli), by_name(cli)["Host"]["missions"]) == ([700], 0)
+    cli("unit edit A Host --soldiers 950 --missions 11")
+    cli("mission remove 1")
+    assert (soldiers(cli), by_name(cli)["Host"]["quality"]) == ([1050], "veteran")
 
 
 def test_a_faction_goes_on_a_mission_together(cli, host):
@@ -169,7 +170,8 @@ class Story:
         elif doing == 7:
             reshaping.record_losses(campaign, "A", one, figure)
         elif chance < 0.5:
-            units.edit_unit(campaign, "A", one, None, units.UnitFields(soldiers=9000 + figure))
+            more = units.UnitFields(soldiers=self.roster()[one][0] + figure)
+            units.edit_unit(campaign, "A", one, None, more)
         else:
             self.raise_unit(new_name)
 

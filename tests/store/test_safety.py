@@ -196,7 +196,7 @@ def test_a_file_name_in_latin_1(cli):
 def test_a_loop_of_links_is_named(cli, line):
     cli("backup safe.db")
     Path("loop").symlink_to("loop")
-    assert "loop" in cli.refused(line)
+    assert "loop of links" in " ".join(cli.run(line).err.split())
 
 
 def test_an_action_inside_another_joins_its_step(cli, sample):

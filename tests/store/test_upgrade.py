@@ -87,7 +87,7 @@ def test_a_wrong_result_of_the_first_release_is_recorded_and_left(cli):
     unit = cli.json("unit show A Host")
     assert unit["soldiers"] == 900
     assert [it["extra_soldiers"] for it in unit["service"] if it["kind"] == "difference"] == [400]
-    assert "differed from its record (soldiers +400" in cli("unit show A Host").replace(" 900", "")
+    assert "record (soldiers +400, missions" in cli("unit show A Host")
     assert cli.json("check")["ok"]
     cli("undo")
     assert cli.json("check")["ok"]

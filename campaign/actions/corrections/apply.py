@@ -78,7 +78,6 @@ class Settling:
             survives=not recount.heirs(unit.id, step).isdisjoint(after),
             soldiers_unplaced=former.lost - part.lost - placed,
             missions_unplaced=0 if counted else part.missions - former.missions,
-            set_by_hand=frozenset(recount.set_by_hand(unit.id, step)),
         )
 
     def _alter(

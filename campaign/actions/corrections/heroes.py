@@ -40,12 +40,9 @@ def take_back_harm(tx: Change, battle: Battle) -> Iterator[HeroChange]:
 
 
 def _recount(entries: Sequence[HeroEntry], harm: str, struck: Collection[int]) -> int:
-    """A figure that was typed in stands as typed; any other change is added."""
+    """Healing takes away only what there is, so harm that was healed is not taken back again."""
     level = 0
     for entry in entries:
-        change = getattr(entry, f"{harm}_change")
-        if change and entry.kind in ("edited", "import"):
-            level = getattr(entry, harm)
-        elif entry.kind != "corrected" and entry.battle_id not in struck:
-            level = max(level + change, 0)
+        if entry.kind != "corrected" and entry.battle_id not in struck:
+            level = max(level + getattr(entry, f"{harm}_change"), 0)
     return level

@@ -60,13 +60,7 @@ def _remarks(landing: Landing) -> Iterator[str]:
         )
     if landing.soldiers_unplaced:
         yield _soldiers_unplaced(landing)
-    if landing.missions_unplaced and "missions" in landing.set_by_hand:
-        yield _(
-            "The mission count of {unit} was typed in after that, so it stands. "
-            "To change it: campaign unit edit",
-            unit=then,
-        )
-    elif landing.missions_unplaced:
+    if landing.missions_unplaced:
         yield _(
             "No mission count moves for {unit}: too many others have joined its soldiers since, "
             "or the count can go no further.",
@@ -76,13 +70,6 @@ def _remarks(landing: Landing) -> Iterator[str]:
 
 def _soldiers_unplaced(landing: Landing) -> str:
     values = {"unit": landing.name, "soldiers": labels.soldiers(abs(landing.soldiers_unplaced))}
-    if "soldiers" in landing.set_by_hand:
-        return _(
-            "The strength of {unit} was typed in after that, so it stands; the difference was "
-            "{difference}. To change it: campaign unit edit",
-            unit=landing.name,
-            difference=signed(landing.soldiers_unplaced),
-        )
     if landing.soldiers_unplaced < 0:
         return _("Not taken from {unit}, which has too few left: {soldiers}.", **values)
     return _(
