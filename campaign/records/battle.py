@@ -1,6 +1,7 @@
 """A battle as it is on record. All of it comes from what was stored, none from today's armies."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from campaign.records.amendment import Amendment
@@ -8,20 +9,24 @@ from campaign.rules.battle.aftermath import Aftermath
 from campaign.rules.battle.awaited import Awaited
 from campaign.rules.battle.events import (
     AFTER_THE_FIGHTING,
+    ArmyWithdrew,
     Ended,
     Event,
     HeroJoined,
     MissionWaived,
+    MoraleRolled,
     RecoveryRolled,
     Reinforced,
     RoundBegan,
     TokensChanged,
     TokensLost,
 )
+from campaign.rules.dice import Check
 from campaign.rules.forces import Force, Opening, Side
 from campaign.rules.ruleset import Fate, Rules
 
 BattleState = Literal["open", "decided", "finished", "aborted"]
+TieBreak = Literal["critical", "total", "tokens", "tie"]
 
 
 class Round(NamedTuple):
@@ -48,6 +53,8 @@ class BattleRecord:
     place: str
     date: str
     day: int | None = None
+    when: str = ""
+    """The date to print: its day in the calendar, or else the text as typed."""
     seed: int | None
     rules: Rules
     opening: Opening
@@ -93,11 +100,44 @@ class BattleRecord:
     def fate(self, side: Side) -> Fate | None:
         return self.ending.fate(side) if self.ending else None
 
-    def side_name(self, side: Side) -> str:
-        return self.opening.force(side).name
+    @property
+    def last_morale_rolls(self) -> list[Check]:
+        """Of each side that rolled."""
+        rolls = {it.side: it.check for it in self.events if isinstance(it, MoraleRolled)}
+        return list(rolls.values())
+
+    @property
+    def tie_break(self) -> TieBreak | None:
+        """What decided who broke, where both sides failed morale and that ended the battle."""
+        reason = self.ending.reason if self.ending else None
+        if reason not in ("worse-roll", "both-broke") or self.rules.morale.both_fail != "worse":
+            return None
+        first, second = self.last_morale_rolls
+        if first.critical or second.critical:
+            return "critical"
+        if first.total != second.total:
+            return "total"
+        return "tokens" if reason == "worse-roll" else "tie"
+
+    @cached_property
+    def withdrawals(self) -> tuple[ArmyWithdrew, ...]:
+        return tuple(event for event in self.events if isinstance(event, ArmyWithdrew))
+
+    def side_name(self, side: Side, after_round: int = -1) -> str:
+        """As the battle began; or after a round, when some of its armies may have left."""
+        names = (
+            it.side_name for it in self.withdrawals if it.side == side and it.round <= after_round
+        )
+        return [self.opening.force(side).name, *names][-1]
+
+    def final_name(self, side: Side) -> str:
+        return self.side_name(side, self.rounds_fought)
 
     def force(self, side: Side) -> Force:
-        """Everyone who took the field, latecomers too, each as they arrived."""
+        """Everyone who took the field, latecomers too, each as they arrived.
+
+        An army that withdrew is left out with its troops, which lost nothing. Its heroes stay.
+        """
         if self.corrected_forces:
             return self.corrected_forces.side(side)
         force = self.opening.force(side)
@@ -106,7 +146,10 @@ class BattleRecord:
                 armies = tuple(dict.fromkeys((*force.armies, event.army)))
                 force = replace(force, armies=armies, troops=force.troops + event.troops)
             elif isinstance(event, HeroJoined) and event.side == side:
-                force = replace(force, heroes=(*force.heroes, event.hero))
+                if not any(map(event.hero.is_same, (force.commander, *force.heroes))):
+                    force = replace(force, heroes=(*force.heroes, event.hero))
+            elif isinstance(event, ArmyWithdrew) and event.side == side:
+                force = force.without(event.army)
         return force
 
     def tokens(self, side: Side, after_round: int | None = None) -> int:
@@ -117,7 +160,9 @@ class BattleRecord:
                 break
             if isinstance(event, TokensLost):
                 tokens = event.attacker_tokens if side == "attacker" else event.defender_tokens
-            elif isinstance(event, TokensChanged | Reinforced) and event.side == side:
+            elif (
+                isinstance(event, TokensChanged | Reinforced | ArmyWithdrew) and event.side == side
+            ):
                 tokens = event.tokens
         return tokens
 
@@ -130,6 +175,7 @@ class BattleRecord:
         for event in self.events:
             if isinstance(event, TokensLost):
                 left += event.attacker_lost + event.defender_lost
+                left -= event.attacker_returned + event.defender_returned
             elif isinstance(event, TokensChanged):
                 left += max(-event.change, 0)
             elif isinstance(event, RecoveryRolled):
@@ -167,6 +213,7 @@ class BattleSummary:
     name: str
     place: str
     date: str
+    when: str = ""
     attacker: str
     defender: str
     winner: Side | None
@@ -187,6 +234,7 @@ class Setup:
     without: tuple[str, ...] = ()
     with_heroes: tuple[str, ...] = ()
     no_mission: bool = False
+    rules: tuple[str, ...] = ()
     name: str = ""
     place: str = ""
     date: str = ""

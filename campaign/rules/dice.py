@@ -1,8 +1,9 @@
 """Rolling dice, checking dice that people rolled, and what a trait roll comes to."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from campaign.errors import Refusal
 from campaign.i18n import _
@@ -16,17 +17,38 @@ Shown = tuple[int, ...]
 """What dice showed, each with its aces added up."""
 
 ModifierSource = Literal[
-    "trait", "wounds", "tokens", "tokens-lost", "rank", "hero", "condition", "enemy-condition", "gm"
+    "trait",
+    "wounds",
+    "fatigue",
+    "tokens",
+    "tokens-lost",
+    "rank",
+    "quality",
+    "countered",
+    "hero",
+    "effect",
+    "enemy-effect",
+    "manoeuvre",
+    "enemy-manoeuvre",
+    "limit",
+    "condition",
+    "enemy-condition",
+    "gm",
 ]
 
 
 @dataclass(frozen=True)
 class Modifier:
-    """`name` is a rank's or condition's id, a hero's name, or the GM's own words."""
+    """`name` is an id from the rules, a hero's name, or the GM's own words."""
 
     source: ModifierSource
     value: int
     name: str | None = None
+
+
+class Score(NamedTuple):
+    total: int
+    critical: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +74,10 @@ class Check:
     critical: bool
     successes: int
     """0 on a failure, 1 on a success, and one more for each raise."""
+
+    @property
+    def score(self) -> Score:
+        return Score(self.total, self.critical)
 
 
 @dataclass(frozen=True)
@@ -116,10 +142,8 @@ class DamageDice:
         if len(shown) == self.count:
             for die in shown:
                 _check_acing(die, self.sides)
-        elif len(shown) != 1:
-            raise Refusal(_("Give the total of the {dice}, or every one of them.", dice=self))
-        elif not self.count <= shown[0] <= MAX_SHOWN:
-            raise _cannot_show(str(self), shown[0], self.count, MAX_SHOWN)
+        else:
+            _check_total(self, shown, MAX_SHOWN)
         return sum(shown)
 
 
@@ -142,7 +166,30 @@ class PlainDie:
         return shown[0]
 
 
-Dice = TraitDice | DamageDice | PlainDie
+@dataclass(frozen=True)
+class PlainDice:
+    """Dice that are added up, and do not ace."""
+
+    count: int
+    sides: int
+
+    def __str__(self) -> str:
+        return f"{self.count}d{self.sides}"
+
+    def roll(self, rng: Random) -> Shown:
+        return tuple(rng.randint(1, self.sides) for _die in range(self.count))
+
+    def read(self, shown: Shown) -> int:
+        """The total, told either whole or die by die."""
+        if len(shown) == self.count:
+            for die in shown:
+                _check_plain(die, self.sides)
+        else:
+            _check_total(self, shown, self.count * self.sides)
+        return sum(shown)
+
+
+Dice = TraitDice | DamageDice | PlainDie | PlainDice
 
 
 def roll_acing(rng: Random, sides: int) -> int:
@@ -189,6 +236,28 @@ def rerolled(rules: Rules, check: Check, shown: Shown) -> Check:
     again = make_check(rules, TraitDice(check.sides, check.wild_die), check.modifiers, shown)
     better = again if again.total > check.total else check
     return replace(better, throws=check.throws + again.throws)
+
+
+@cache
+def chance_to_reach(dice: TraitDice, needed: int) -> float:
+    """The chance that the best die shows at least this, and is no critical failure."""
+    if needed <= 1:
+        return 1 - 1 / (dice.sides * (dice.wild_die or CONFIRMING_DIE))
+    own = acing_at_least(dice.sides, needed)
+    wild = acing_at_least(dice.wild_die, needed) if dice.wild_die else 0
+    return own + wild - own * wild
+
+
+def acing_at_least(sides: int, total: int) -> float:
+    aces, rest = divmod(total - 1, sides)
+    return (sides - rest) / sides * (1 / sides) ** aces
+
+
+def _check_total(dice: DamageDice | PlainDice, shown: Shown, highest: int) -> None:
+    if len(shown) != 1:
+        raise Refusal(_("Give the total of the {dice}, or every one of them.", dice=dice))
+    if not dice.count <= shown[0] <= highest:
+        raise _cannot_show(str(dice), shown[0], dice.count, highest)
 
 
 def _check_acing(shown: int, sides: int) -> None:

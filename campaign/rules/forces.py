@@ -28,6 +28,10 @@ class Banner:
     faction: str | None = None
     """As it was when the army took the field."""
 
+    def is_same(self, other: "Banner") -> bool:
+        """An army may have been renamed in between; a passing foe has only its name."""
+        return (self.uid or self.name) == (other.uid or other.name)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Troop(Strength):
@@ -93,6 +97,10 @@ class Fighter(Character):
     def fights_with(self) -> Skill:
         return self.chosen_skill or self.best_skill
 
+    def is_same(self, other: "Fighter") -> bool:
+        """The same person, at any moment of the battle."""
+        return (self.uid or (self.army, self.name)) == (other.uid or (other.army, other.name))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Condition:
@@ -108,7 +116,7 @@ class Condition:
     power: Decimal | None = None
     """Only walls have one. It multiplies the defender's power."""
     owner: str | None = None
-    """The uid of the army or hero that brings it. It leaves the field with them."""
+    """The uid of the army or commander that brings it. It goes when they do."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,6 +137,22 @@ class Force:
     @property
     def soldiers(self) -> int:
         return sum(troop.soldiers for troop in self.troops)
+
+    @property
+    def walls(self) -> Condition | None:
+        return next((it for it in self.conditions if it.power), None)
+
+    def without(self, army: Banner) -> "Force":
+        """Less that army, its troops and its conditions. A side called `A + B` becomes `A`."""
+        armies = tuple(it for it in self.armies if it.name != army.name)
+        names = [name for name in self.name.split(" + ") if name != army.name]
+        return replace(
+            self,
+            name=" + ".join(names or (it.name for it in armies)),
+            armies=armies,
+            troops=tuple(it for it in self.troops if it.army != army.name),
+            conditions=tuple(it for it in self.conditions if not it.owner or it.owner != army.uid),
+        )
 
     @property
     def uids(self) -> set[str]:

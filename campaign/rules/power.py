@@ -62,7 +62,7 @@ def power_of(rules: Rules, unit: Strength) -> Decimal:
 
 def upkeep_of(rules: Rules, unit: Strength) -> Decimal | None:
     """None where the rules give the unit's type no cost."""
-    cost = rules.types[unit.type].cost
+    cost = rules.cost_of(unit.type)
     factor = quality_factor(rules, quality_of(rules, unit.missions, unit.trained))
     return None if cost is None else unit.soldiers * cost * factor
 

@@ -3,11 +3,13 @@
 from campaign.i18n import N_, _, ngettext, number, pgettext, signed
 from campaign.records.battle import BattleRecord, BattleState
 from campaign.records.roster import UnitRecord
+from campaign.rules.battle.turns import Standing
 from campaign.rules.forces import Condition, Fighter, Side, Skill
 from campaign.rules.notation import SKILL_NAMES
 from campaign.rules.power import Strength, quality_factor, quality_of
 from campaign.rules.ruleset import Fate, Rules
 from campaign.rules.terms import term_name
+from campaign.wording.fields import hero_rank
 
 SIDE_ROLES: dict[Side, str] = {"attacker": N_("Attacker"), "defender": N_("Defender")}
 FATES: dict[Fate, str] = {
@@ -17,6 +19,18 @@ FATES: dict[Fate, str] = {
     "routed": N_("routed"),
     "surrendered": N_("surrendered"),
     "destroyed": N_("destroyed"),
+}
+_HELP = {
+    "battle": N_("{value} to Battle"),
+    "enemy_battle": N_("{value} to the enemy's Battle"),
+    "morale": N_("{value} to morale"),
+    "enemy_morale": N_("{value} to the enemy's morale"),
+}
+_CLASH_RESULTS: dict[Standing, str] = {
+    "victory": N_("victory"),
+    "marginal-victory": N_("marginal victory"),
+    "draw": N_("draw"),
+    "marginal-defeat": N_("marginal defeat"),
 }
 
 
@@ -61,7 +75,13 @@ def commander_sheet(commander: Fighter) -> str:
 
 def hero_sheet(rules: Rules, hero: Fighter) -> str:
     toughness = _("Toughness {toughness}", toughness=hero.toughness)
-    sheet = [rank_name(rules, hero.rank), skill_with_die(hero.fights_with), toughness]
+    sheet = [
+        hero_rank(rules, hero.name or "", hero.rank),
+        skill_with_die(hero.fights_with),
+        toughness,
+    ]
+    if rules.support.enabled:  # Rank and Toughness play no part in it.
+        sheet = [skill_with_die(hero.fights_with)]
     return ", ".join(sheet + _frailties(hero))
 
 
@@ -70,16 +90,35 @@ def condition_name(rules: Rules, condition: Condition) -> str:
 
 
 def condition_effect(battle: int, enemy_battle: int, morale: int) -> str:
-    effects = (
-        (battle, _("{value} to Battle", value=signed(battle))),
-        (enemy_battle, _("{value} to the enemy's Battle", value=signed(enemy_battle))),
-        (morale, _("{value} to morale", value=signed(morale))),
-    )
-    return ", ".join(text for value, text in effects if value) or _("no modifier")
+    effects = {"battle": battle, "enemy_battle": enemy_battle, "morale": morale}
+    return ", ".join(help_text(*it) for it in effects.items() if it[1]) or _("no modifier")
+
+
+def help_text(affects: str, amount: int) -> str:
+    """What a condition, a battle effect or a manoeuvre does."""
+    if affects == "tokens_back":
+        return _("gets back {tokens} lost in an earlier round", tokens=tokens(amount))
+    if affects == "tokens_taken":
+        return _("the enemy loses {tokens}", tokens=tokens(amount))
+    return _(_HELP[affects], value=signed(amount))
+
+
+def effect_name(rules: Rules, effect: str) -> str:
+    return term_name(rules.effects, effect)
+
+
+def manoeuvre_name(rules: Rules, manoeuvre: str) -> str:
+    return term_name(rules.manoeuvres, manoeuvre)
+
+
+def clash_result(result: Standing) -> str:
+    return _(_CLASH_RESULTS[result])
 
 
 def condition_in_full(rules: Rules, condition: Condition) -> str:
     effect = condition_effect(condition.battle, condition.enemy_battle, condition.morale)
+    if condition.power:
+        effect = _("power ×{factor}, {effect}", factor=condition.power, effect=effect)
     return f"{condition_name(rules, condition)} ({effect})"
 
 
@@ -136,6 +175,16 @@ def wounds(count: int) -> str:
     return ngettext("{n} wound", "{n} wounds", count)
 
 
+def fatigue(levels: int) -> str:
+    return ngettext("{n} level of Fatigue", "{n} levels of Fatigue", levels)
+
+
+def harm(wound_count: int, fatigue_levels: int) -> list[str]:
+    """Those of the two that are not nil."""
+    both = ((wound_count, wounds), (fatigue_levels, fatigue))
+    return [word(count) for count, word in both if count]
+
+
 def _frailties(fighter: Fighter) -> list[str]:
     extra = [] if fighter.wild_card else [_("Extra")]
-    return extra + ([wounds(fighter.wounds)] if fighter.wounds else [])
+    return extra + harm(fighter.wounds, fighter.fatigue)

@@ -6,14 +6,24 @@ from campaign.cli.json.roster import Document, promotion_json
 from campaign.records.battle import BattleRecord, BattleSummary
 from campaign.records.open_battle import Position
 from campaign.rules.battle.aftermath import SideAftermath
-from campaign.rules.battle.awaited import Awaited
+from campaign.rules.battle.awaited import Awaited, due
+from campaign.rules.battle.engine import offered_bennies
 from campaign.rules.battle.state import SideState
 from campaign.rules.dice import TraitDice
 from campaign.rules.forces import SIDES, Side
 from campaign.rules.traits import Trait
 
 # Random or internal: without them, one seed gives one document in any campaign file.
-_PRIVATE_FIELDS = {"uid", "seniority", "chosen_skill", "wounds_taken", "fatigue_taken", "owner"}
+_PRIVATE_FIELDS = {
+    "uid",
+    "seniority",
+    "chosen_skill",
+    "wounds_taken",
+    "fatigue_taken",
+    "owner",
+    "hero_place",
+    "unit_uid",
+}
 
 
 def position_json(position: Position) -> Document:
@@ -21,6 +31,8 @@ def position_json(position: Position) -> Document:
     if position.battle.state in ("open", "decided"):
         document["table"] = {
             "benny": awaited_json(position.benny) if position.benny else None,
+            "bennies": [awaited_json(it) for it in offered_bennies(position.state)],
+            "due": [awaited_json(it) for it in due(position.state)],
             "automatic": position.state.delegated,
             **{side: _standing(position.state.side(side)) for side in SIDES},
         }
@@ -33,6 +45,7 @@ def battle_json(battle: BattleRecord) -> Document:
         "state": battle.state,
         "winner": battle.winner,
         "ending": battle.ending.reason if battle.ending else None,
+        "tie_break": battle.tie_break,
         "name": battle.name,
         "place": battle.place,
         "date": battle.date,
@@ -54,6 +67,7 @@ def battle_json(battle: BattleRecord) -> Document:
 
 def battle_summary_json(battle: BattleSummary) -> Document:
     document = asdict(battle)
+    del document["when"]
     return {"id": document.pop("number"), **document}
 
 
@@ -67,7 +81,10 @@ def awaited_json(awaited: Awaited) -> Document:
         "wild_die": isinstance(awaited.dice, TraitDice) and awaited.dice.wild_die is not None,
         "modifier": awaited.modifier,
         "modifiers": plain(awaited.modifiers),
-        "needed": awaited.needed,
+        "needed": awaited.needed if awaited.has_target else None,
+        "needs": dict(awaited.needs),
+        "manoeuvre": awaited.plan.manoeuvre if awaited.plan else None,
+        "unit": awaited.plan.troop.name if awaited.plan else None,
     }
 
 
@@ -87,6 +104,7 @@ def _side(battle: BattleRecord, side: Side) -> Document:
     return {
         "name": force.name,
         "armies": [army.name for army in force.armies],
+        "withdrawn": [it.army.name for it in battle.withdrawals if it.side == side],
         "power": battle.opening.force(side).power,
         "tokens_start": battle.opening.tokens(side),
         "tokens": battle.tokens(side),
@@ -106,6 +124,10 @@ def _standing(side: SideState) -> Document:
         "commander": plain(side.force.commander),
         "heroes": plain(side.force.heroes),
         "conditions": plain(side.conditions),
+        "manoeuvres": [
+            {"who": side.fighter(it.hero).name, "manoeuvre": it.manoeuvre, "unit": it.troop.name}
+            for it in side.plans
+        ],
     }
 
 

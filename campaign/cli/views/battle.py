@@ -7,11 +7,19 @@ from campaign.i18n import _
 from campaign.records.battle import BattleRecord, BattleSummary
 from campaign.rules.battle import events
 from campaign.rules.battle.aftermath import Aftermath
+from campaign.rules.battle.combat import in_effect
 from campaign.rules.forces import SIDES, Force, Side
 from campaign.rules.ruleset import Rules
 from campaign.wording import labels
-from campaign.wording.aftermath import hero_condition, quality_change, share_working
+from campaign.wording.aftermath import (
+    hero_condition,
+    manoeuvres_made,
+    quality_change,
+    risk_working,
+    share_working,
+)
 from campaign.wording.amendments import amendment_sentences
+from campaign.wording.arithmetic import tokens_working
 from campaign.wording.orders import Intervention
 from campaign.wording.story import Told, recovery_summary, tell
 
@@ -51,13 +59,15 @@ def opening(battle: BattleRecord) -> Iterator[Block]:
     title = labels.battle_title(battle)
     yield heading(_("Battle {number}: {title}", number=str(battle.number), title=title))
     seed = None if battle.seed is None else _("Seed {seed}", seed=str(battle.seed))
-    if setting := " · ".join(filter(None, [battle.place, battle.date, seed])):
+    if setting := " · ".join(filter(None, [battle.place, battle.when or battle.date, seed])):
         yield setting
     yield ""
     for side in SIDES:
         yield from force_lines(
             battle.rules, side, battle.opening.force(side), battle.opening.tokens(side)
         )
+    if not battle.recorded:
+        yield from (Line(it, "dim") for it in tokens_working(battle.rules, battle.opening))
 
 
 def force_lines(rules: Rules, side: Side, force: Force, tokens: int) -> Iterator[Block]:
@@ -83,7 +93,12 @@ def force_lines(rules: Rules, side: Side, force: Force, tokens: int) -> Iterator
     for hero in force.heroes:
         sheet = labels.hero_sheet(rules, hero)
         lines.append(_("In the fray: {name} ({sheet}).", name=hero.name, sheet=sheet))
-    lines += [f"{labels.condition_in_full(rules, it)}." for it in force.conditions]
+    for condition in force.conditions:
+        if condition in in_effect(force.conditions):
+            lines.append(f"{labels.condition_in_full(rules, condition)}.")
+        else:
+            name = labels.condition_name(rules, condition)
+            lines.append(_("{condition}: adds nothing behind walls.", condition=name))
     yield from (Line(line, indent=2) for line in lines)
 
 
@@ -93,10 +108,11 @@ def narration(battle: BattleRecord, happened: Iterable[events.Event]) -> Iterato
         if isinstance(event, events.RoundBegan):
             yield ""
             yield heading(told.sentence)
-            yield token_rows(battle, event.attacker_tokens, event.defender_tokens)
+            yield token_rows(battle, event.attacker_tokens, event.defender_tokens, event.round - 1)
         elif isinstance(event, events.Ended):
             yield ""
             yield heading(told.sentence)
+            yield from (Line(working, "dim", indent=2) for working in told.working)
         else:
             yield from told_lines(told, "italic" if isinstance(event, Intervention) else "")
 
@@ -106,11 +122,16 @@ def told_lines(told: Told, style: str = "") -> Iterator[Block]:
     yield from (Line(working, "dim", indent=6) for working in told.working)
 
 
-def token_rows(battle: BattleRecord, attacker: int, defender: int) -> Grid:
+def token_rows(
+    battle: BattleRecord, attacker: int, defender: int, after_round: int | None = None
+) -> Grid:
+    after_round = battle.rounds_fought if after_round is None else after_round
     rows = []
     for side, tokens in zip(SIDES, (attacker, defender), strict=True):
-        row = ("●" * tokens).ljust(battle.opening.tokens(side), "○")
-        rows.append((battle.side_name(side), row[:_LONGEST_ROW], tokens))
+        gone = (it for it in battle.withdrawals if it.side == side and it.round <= after_round)
+        full = battle.opening.tokens(side) + sum(it.change for it in gone)
+        row = ("●" * tokens).ljust(full, "○")
+        rows.append((battle.side_name(side, after_round), row[:_LONGEST_ROW], tokens))
     return Grid(["", "", ""], rows, indent=2)
 
 
@@ -132,7 +153,7 @@ def losses(battle: BattleRecord, outcome: Aftermath) -> Iterator[Block]:
         yield ""
         yield Line(
             _(
-                "{side} loses {lost} of {soldiers}.",
+                "{side} {side:loses|lose} {lost} of {soldiers}.",
                 side=force.name,
                 lost=own.soldiers_lost,
                 soldiers=labels.soldiers(sum(unit.soldiers for unit in own.units)),
@@ -141,8 +162,19 @@ def losses(battle: BattleRecord, outcome: Aftermath) -> Iterator[Block]:
         )
         if not battle.recorded:
             yield Line(share_working(rules, own), "dim", indent=2)
+        if risks := risk_working(own):
+            yield Line(risks, "dim", indent=2)
         yield Grid(
-            [_("Army"), _("Unit"), _("Fought"), _("Lost"), _("Left"), _("Missions"), ""],
+            [
+                _("Army"),
+                _("Unit"),
+                _("Fought"),
+                _("Lost"),
+                _("Left"),
+                _("Missions"),
+                _("Manoeuvres"),
+                "",
+            ],
             [
                 (
                     unit.army if len(force.armies) > 1 else None,
@@ -151,6 +183,7 @@ def losses(battle: BattleRecord, outcome: Aftermath) -> Iterator[Block]:
                     unit.lost,
                     unit.survivors,
                     unit.missions if unit.uid else None,
+                    manoeuvres_made(rules, unit) or None,
                     _("GM: was {lost}", lost=unit.lost_by_rules)
                     if unit.lost != unit.lost_by_rules
                     else None,
@@ -159,7 +192,7 @@ def losses(battle: BattleRecord, outcome: Aftermath) -> Iterator[Block]:
             ],
             indent=2,
         )
-    hurt = [hero for hero in outcome.heroes if hero.wounds != hero.wounds_before]
+    hurt = [hero for hero in outcome.heroes if hero.is_changed]
     if hurt or outcome.promotions:
         yield ""
     yield from (hero_condition(hero) for hero in hurt)
@@ -178,7 +211,12 @@ def battle_table(battles: Sequence[BattleSummary]) -> Iterator[Block]:
     yield Grid(
         ["#", _("Battle"), _("Date"), _("Result")],
         [
-            (it.number, it.name or labels.matchup(it.attacker, it.defender), it.date, _result(it))
+            (
+                it.number,
+                it.name or labels.matchup(it.attacker, it.defender),
+                it.when or it.date,
+                _result(it),
+            )
             for it in battles
         ],
     )
@@ -190,5 +228,5 @@ def _result(battle: BattleSummary) -> str:
     if battle.state != "finished":
         return labels.battle_state_name(battle.state)
     if battle.winner:
-        return _("{side} wins", side=getattr(battle, battle.winner))
+        return _("{side} {side:wins|win}", side=getattr(battle, battle.winner))
     return _("nobody wins")

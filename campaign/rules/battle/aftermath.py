@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
 from campaign.counts import MAX_MISSIONS
 from campaign.rules.battle.state import State
-from campaign.rules.forces import SIDES, Side, Troop, enemy_of, is_incapacitated
+from campaign.rules.battle.walls import power_in_battle
+from campaign.rules.forces import SIDES, Fighter, Side, Troop, enemy_of, is_incapacitated
 from campaign.rules.power import quality_of, round_half_up
 from campaign.rules.ruleset import Fate, Rules
 
@@ -28,6 +30,9 @@ class UnitOutcome:
     """After the battle."""
     quality_before: str
     quality: str
+    manoeuvres: tuple[str, ...] = ()
+    """The ids of those that it made, in order."""
+    risk: Decimal = Decimal(0)
 
     @property
     def survivors(self) -> int:
@@ -44,6 +49,10 @@ class HeroOutcome:
     incapacitated: bool
     fatigue_before: int = 0
     fatigue: int = 0
+
+    @property
+    def is_changed(self) -> bool:
+        return (self.wounds, self.fatigue) != (self.wounds_before, self.fatigue_before)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,11 +99,18 @@ def share_lost(
     if not rules.aftermath.losses:
         return Fraction(0), None
     share = (lost - recovered + recovered * Fraction(rules.aftermath.recovered_percent, 100)) / had
+    share = min(share * Fraction(rules.aftermath.losses_percent, 100), Fraction(1))
     limit: ShareLimit | None = None
     least = Fraction(rules.aftermath.destroyed_percent, 100)
     if fate == "destroyed" and share < least:
         share, limit = least, "destroyed"
     return (enemy_ratio, "enemy-power") if share > enemy_ratio else (share, limit)
+
+
+def enemy_ratio(state: State, side: Side) -> Fraction:
+    """The enemy's power over the side's own: the greatest share that the side can lose."""
+    own, enemy = (Fraction(power_in_battle(state, it)) for it in (side, enemy_of(side)))
+    return enemy / own
 
 
 def spread(total: int, sizes: Sequence[int], seniority: Sequence[int]) -> list[int]:
@@ -109,8 +125,30 @@ def spread(total: int, sizes: Sequence[int], seniority: Sequence[int]) -> list[i
     return shares
 
 
+def spread_by_risk(total: int, troops: Sequence[Troop], risks: Sequence[Decimal]) -> list[int]:
+    """By soldiers × (1 + risk). What a unit cannot bear falls on the others."""
+    # A risk has two decimal places, so these weights are exact.
+    weights = [int(it.soldiers * 100 * (1 + risk)) for it, risk in zip(troops, risks, strict=True)]
+    wiped_out = [0] * len(troops)
+    while True:
+        left, whole = total - sum(wiped_out), sum(weights)
+        over = [at for at, it in enumerate(troops) if left * weights[at] > it.soldiers * whole]
+        if not over:
+            shares = spread(left, weights, [troop.seniority for troop in troops])
+            return [share + dead for share, dead in zip(shares, wiped_out, strict=True)]
+        for at in over:
+            wiped_out[at], weights[at] = troops[at].soldiers, 0
+
+
 def unit_outcome(
-    rules: Rules, troop: Troop, *, lost: int, lost_by_rules: int, counts_mission: bool
+    rules: Rules,
+    troop: Troop,
+    *,
+    lost: int,
+    lost_by_rules: int,
+    counts_mission: bool,
+    manoeuvres: tuple[str, ...] = (),
+    risk: Decimal = Decimal(0),
 ) -> UnitOutcome:
     """A passing foe is on no roster, so it gains no mission."""
     earns = counts_mission and troop.uid is not None and lost < troop.soldiers
@@ -126,6 +164,8 @@ def unit_outcome(
         missions=missions,
         quality_before=troop.quality,
         quality=quality_of(rules, missions, troop.trained or missions > troop.missions),
+        manoeuvres=manoeuvres,
+        risk=risk,
     )
 
 
@@ -146,13 +186,11 @@ def _reckon_side(state: State, side: Side, fate: Fate) -> SideAftermath:
         lost=own.tokens_lost,
         recovered=own.tokens_recovered,
         fate=fate,
-        enemy_ratio=Fraction(state.side(enemy_of(side)).force.power) / Fraction(own.force.power),
+        enemy_ratio=enemy_ratio(state, side),
     )
-    losses = spread(
-        round_half_up(share * own.force.soldiers),
-        [troop.soldiers for troop in troops],
-        [troop.seniority for troop in troops],
-    )
+    led = [[it for it in own.led if it.troop == troop] for troop in troops]
+    risks = [sum((it.risk for it in made), Decimal(0)) for made in led]
+    losses = spread_by_risk(round_half_up(share * own.force.soldiers), troops, risks)
     overruled = dict(own.overruled_losses)
     return SideAftermath(
         tokens_had=own.tokens_had,
@@ -167,6 +205,8 @@ def _reckon_side(state: State, side: Side, fate: Fate) -> SideAftermath:
                 lost=overruled.get(place, losses[place]),
                 lost_by_rules=losses[place],
                 counts_mission=state.counts_mission,
+                manoeuvres=tuple(it.manoeuvre for it in led[place]),
+                risk=risks[place],
             )
             for place, troop in enumerate(troops)
         ),
@@ -181,6 +221,16 @@ def _reckon_side(state: State, side: Side, fate: Fate) -> SideAftermath:
                 fatigue_before=hero.fatigue - hero.fatigue_taken,
                 fatigue=hero.fatigue,
             )
-            for hero in own.force.heroes
+            for hero in _heroes_who_served(state, side)
         ),
     )
+
+
+def _heroes_who_served(state: State, side: Side) -> list[Fighter]:
+    """The first commander is one of them only if he gave up the command, and was hurt."""
+    own, first = state.side(side), state.opening.force(side).commander
+    return [
+        it
+        for it in (*own.force.heroes, *own.heroes_away, own.force.commander)
+        if it.name and (it.wounds_taken or it.fatigue_taken or not it.is_same(first))
+    ]

@@ -3,13 +3,24 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from campaign.rules.battle.state import SideState
-from campaign.rules.dice import Modifier, ModifierSource, TraitDice
-from campaign.rules.forces import SIDES, Condition, Fighter, Side, falls_at, is_incapacitated
+from campaign.rules.battle.state import Aid, SideState
+from campaign.rules.dice import Modifier, ModifierSource, TraitDice, total_of
+from campaign.rules.forces import (
+    SIDES,
+    Character,
+    Condition,
+    Fighter,
+    Side,
+    falls_at,
+    is_incapacitated,
+)
 from campaign.rules.ruleset import Fate, HeroResult, Rules
 from campaign.rules.traits import Trait
 
 Modifiers = tuple[Modifier, ...]
+
+# Walls give the same bonus, so this condition does not count behind them.
+_PART_OF_WALLS = "fortified"
 
 
 class FailedMorale(NamedTuple):
@@ -18,15 +29,26 @@ class FailedMorale(NamedTuple):
     tokens: int
 
 
-def trait_dice(rules: Rules, fighter: Fighter, trait: Trait) -> TraitDice:
+class TokensAfter(NamedTuple):
+    tokens: int
+    lost_so_far: int
+    lost_now: int
+    returned: int
+
+
+def trait_dice(rules: Rules, fighter: Character, trait: Trait) -> TraitDice:
     return TraitDice(trait.sides, rules.dice.wild_die if fighter.wild_card else None)
 
 
-def own_modifiers(rules: Rules, fighter: Fighter, trait: Trait) -> Modifiers:
+def own_modifiers(rules: Rules, fighter: Character, trait: Trait) -> Modifiers:
     """What counts on any trait roll."""
-    return _counting(
-        Modifier("trait", trait.bonus),
+    return counting(Modifier("trait", trait.bonus), *frailties(rules, fighter))
+
+
+def frailties(rules: Rules, fighter: Character) -> Modifiers:
+    return counting(
         Modifier("wounds", -fighter.wounds * rules.dice.wound_penalty),
+        Modifier("fatigue", -fighter.fatigue * rules.dice.fatigue_penalty),
     )
 
 
@@ -35,7 +57,7 @@ def is_fighting(rules: Rules, hero: Fighter) -> bool:
 
 
 def hero_modifiers(rules: Rules, hero: Fighter, tokens: int, enemy_tokens: int) -> Modifiers:
-    return own_modifiers(rules, hero, hero.fights_with.trait) + _counting(
+    return own_modifiers(rules, hero, hero.fights_with.trait) + counting(
         Modifier("tokens", (tokens - enemy_tokens) * rules.heroes.token_modifier),
         Modifier("rank", rules.ranks[hero.rank].bonus, hero.rank),
     )
@@ -57,16 +79,41 @@ def wounds_after(rules: Rules, hero: Fighter, wounds: int) -> int:
 
 def battle_modifiers(rules: Rules, side: SideState, enemy: SideState) -> Modifiers:
     commander = side.force.commander
-    return own_modifiers(rules, commander, commander.battle) + _counting(
-        Modifier("tokens", max(0, side.tokens - enemy.tokens) * rules.battle.token_bonus),
-        *side.hero_bonuses,
-        *(Modifier(_source(it), it.battle, it.name) for it in side.conditions),
-        *(Modifier("enemy-condition", it.enemy_battle, it.name) for it in enemy.conditions),
+    lead = max(0, side.tokens - enemy.tokens) * rules.battle.token_bonus
+    return own_modifiers(rules, commander, commander.battle) + counting(
+        Modifier("tokens", within(lead, rules.battle.most_token_bonus)),
+        *_help(rules, "battle", side.aids, enemy.aids),
+        *(Modifier(_source(it), it.battle, it.name) for it in in_effect(side.conditions)),
+        *(
+            Modifier("enemy-condition", it.enemy_battle, it.name)
+            for it in in_effect(enemy.conditions)
+        ),
     )
 
 
+def net_help(rules: Rules, gained: int, suffered: int, battle: bool) -> int:
+    """What one roll gets from the heroes and manoeuvres of both sides, each within its limit."""
+    if battle and rules.support.enabled:
+        gained = min(gained, rules.support.most_bonus)
+    most = rules.battle.most_help
+    return within(gained, most) - within(-suffered, most)
+
+
+def in_effect(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+    if not any(it.power for it in conditions):
+        return conditions
+    return tuple(it for it in conditions if it.custom or it.name != _PART_OF_WALLS)
+
+
 def tokens_struck(rules: Rules, successes: int) -> int:
-    return successes * rules.battle.tokens_per_success
+    return within(successes * rules.battle.tokens_per_success, rules.battle.most_tokens_taken)
+
+
+def after_losses(tokens: int, lost_before: int, taken: int, returned: int = 0) -> TokensAfter:
+    """Tokens come back first, and only if they were lost. No side loses more than it has."""
+    back = min(returned, lost_before)
+    lost = min(taken, tokens + back)
+    return TokensAfter(tokens + back - lost, lost_before - back + lost, lost, back)
 
 
 def morale_rolls(rules: Rules, lost_before: int, lost_now: int, tokens_had: int) -> list[int]:
@@ -76,11 +123,15 @@ def morale_rolls(rules: Rules, lost_before: int, lost_now: int, tokens_had: int)
     return due if rules.morale.roll_per_token else due[-1:]
 
 
-def morale_modifiers(rules: Rules, side: SideState, tokens_lost: int) -> Modifiers:
+def morale_modifiers(
+    rules: Rules, side: SideState, tokens_lost: int, enemy: SideState | None = None
+) -> Modifiers:
     commander = side.force.commander
-    return own_modifiers(rules, commander, commander.spirit) + _counting(
-        Modifier("tokens-lost", -tokens_lost * rules.morale.token_penalty),
-        *(Modifier(_source(it), it.morale, it.name) for it in side.conditions),
+    penalty = tokens_lost // rules.morale.tokens_per_penalty * rules.morale.token_penalty
+    return own_modifiers(rules, commander, commander.spirit) + counting(
+        Modifier("tokens-lost", -penalty),
+        *_help(rules, "morale", side.aids, enemy.aids if enemy else ()),
+        *(Modifier(_source(it), it.morale, it.name) for it in in_effect(side.conditions)),
     )
 
 
@@ -103,9 +154,25 @@ def fate_of_broken(conditions: Iterable[Condition], critical: bool) -> Fate:
     return "routed" if critical else "retreated"
 
 
+def within(value: int, most: int | None) -> int:
+    return value if most is None else min(value, most)
+
+
+def counting(*modifiers: Modifier) -> Modifiers:
+    return tuple(modifier for modifier in modifiers if modifier.value)
+
+
 def _source(condition: Condition) -> ModifierSource:
     return "gm" if condition.custom else "condition"
 
 
-def _counting(*modifiers: Modifier) -> Modifiers:
-    return tuple(modifier for modifier in modifiers if modifier.value)
+def _help(rules: Rules, roll: str, own: Iterable[Aid], enemy: Iterable[Aid]) -> Modifiers:
+    """Each aid in full, and then what the limits take off, so that the sum can be checked."""
+    gained = tuple(Modifier(it.source, it.amount, it.name) for it in own if it.affects == roll)
+    suffered = tuple(
+        Modifier("enemy-effect" if it.source == "effect" else "enemy-manoeuvre", it.amount, it.name)
+        for it in enemy
+        if it.affects == f"enemy_{roll}"
+    )
+    net = net_help(rules, total_of(gained), total_of(suffered), battle=roll == "battle")
+    return (*gained, *suffered, Modifier("limit", net - total_of(gained + suffered)))

@@ -4,39 +4,27 @@ Automatic play feeds it seeded dice, and the table feeds it typed ones.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from random import Random
 
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.rules.battle import bennies, orders, phases, rolls
-from campaign.rules.battle.awaited import Awaited, awaiting
-from campaign.rules.battle.events import (
-    Ended,
-    Event,
-    LossesOverruled,
-    MoraleOverruled,
-    RecoveryRolled,
-)
-from campaign.rules.battle.moves import Disengage, Move, Roll, SpendBenny
+from campaign.rules.battle import bennies, phases, steps, walls
+from campaign.rules.battle.awaited import Awaited, asked, awaiting, turn_of
+from campaign.rules.battle.heroes.choosing import tool_leads
+from campaign.rules.battle.heroes.support import open_choices
+from campaign.rules.battle.history import Entry, standing_events
+from campaign.rules.battle.moves import ChooseForAll, Disengage, Move, Roll, Roller, SpendBenny
 from campaign.rules.battle.state import Outcome, SideState, State
+from campaign.rules.battle.turns import Answer, Turn
 from campaign.rules.dice import Shown
-from campaign.rules.forces import Force, Opening
+from campaign.rules.forces import SIDES, Force, Opening
 from campaign.rules.power import opening_tokens
 from campaign.rules.ruleset import Rules
 
+__all__ = ["Entry", "open_choices", "standing_events"]
+
 # Under penalties so heavy that nobody scores, automatic play would otherwise never return.
 MAX_AUTOMATIC_ROUNDS = 200
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One line of a battle's record: a move, and what came of it."""
-
-    move: Move
-    events: tuple[Event, ...]
-    follows: bool = False
-    """Part of the same answer as the entry before, and so taken back with it."""
 
 
 def deploy(rules: Rules, attacker: Force, defender: Force, counts_mission: bool = True) -> Opening:
@@ -44,16 +32,21 @@ def deploy(rules: Rules, attacker: Force, defender: Force, counts_mission: bool 
         if not force.power:
             raise Refusal(
                 _(
-                    "{side} has no troops to fight with. Give it a unit with soldiers: "
+                    "{side} {side:has|have} no troops to fight with. Add a unit with soldiers: "
                     "campaign unit add --help",
                     side=force.name,
                 )
             )
+    if attacker.walls:
+        raise Refusal(
+            _("Only the defender can have walls. Give them with -d, or swap the two sides.")
+        )
+    defending = walls.opening_power(defender)
     return Opening(
         attacker=attacker,
         defender=defender,
-        attacker_tokens=opening_tokens(rules, attacker.power, defender.power),
-        defender_tokens=opening_tokens(rules, defender.power, attacker.power),
+        attacker_tokens=opening_tokens(rules, attacker.power, defending),
+        defender_tokens=opening_tokens(rules, defending, attacker.power),
         counts_mission=counts_mission,
     )
 
@@ -72,13 +65,11 @@ def begin(rules: Rules, opening: Opening) -> State:
 
 def apply(state: State, move: Move) -> Outcome:
     if isinstance(move, Roll):
-        return rolls.answer(state, awaited_or_refuse(state), move.shown)
+        turn = _turn_or_refuse(state, move.who)
+        return steps.play_answer(state, Answer(turn, asked(state, turn), move.shown))
     if isinstance(move, SpendBenny):
-        return _spend_benny(state, move.shown)
-    state, events = orders.obey(state, move)
-    if last := state.last_roll:
-        state = replace(state, last_roll=replace(last, orders=(*last.orders, move)))
-    return state, events
+        return bennies.spend(state, move)
+    return steps.play_order(state, move)
 
 
 def replay(rules: Rules, opening: Opening, moves: Iterable[Move]) -> State:
@@ -88,23 +79,23 @@ def replay(rules: Rules, opening: Opening, moves: Iterable[Move]) -> State:
     return state
 
 
-def awaited_or_refuse(state: State) -> Awaited:
-    if awaited := awaiting(state):
-        return awaited
-    raise Refusal(_("No roll is left. Apply the result with: campaign battle finish"))
+def awaited_or_refuse(state: State, who: Roller | None = None) -> Awaited:
+    return asked(state, _turn_or_refuse(state, who))
 
 
 def seeded_dice(state: State, awaited: Awaited, seed: int) -> Shown:
     """The tool's own dice. Taking a roll back, or rolling in another order, cannot change them."""
-    bennies, number = divmod(awaited.attempt, 1000)
-    number = state.rolls_due(awaited.side) if awaited.roll == "recovery" else number
-    key = (seed, awaited.round, awaited.roll, awaited.side, awaited.hero, number, bennies)
+    number = state.rolls_due(awaited.side) if awaited.roll == "recovery" else awaited.number
+    key = (seed, awaited.round, awaited.roll, awaited.side, awaited.hero, number, awaited.rerolls)
     return awaited.dice.roll(Random("/".join(map(str, key))))
 
 
 def automatic_move(state: State, awaited: Awaited, seed: int) -> Move:
-    if state.between_rounds and state.round >= MAX_AUTOMATIC_ROUNDS:
-        return Disengage("nightfall")
+    if state.between_rounds:
+        if state.round >= MAX_AUTOMATIC_ROUNDS:
+            return Disengage("nightfall")
+        if state.rules.leading.enabled and not all(tool_leads(state, side) for side in SIDES):
+            return ChooseForAll()
     return Roll(seeded_dice(state, awaited, seed))
 
 
@@ -117,47 +108,45 @@ def play_out(state: State, seed: int) -> Iterator[tuple[State, Entry]]:
 
 
 def offered_benny(state: State) -> Awaited | None:
-    """A Benny that would help someone whose dice are rolled at the table."""
-    benny = bennies.helpful_benny(state)
+    """What a Benny with no name would buy, if it would help someone at the table."""
+    benny = bennies.helpful_benny(state, bennies.unnamed_spender(state))
     return benny if benny and benny.side != state.delegated else None
 
 
+def offered_bennies(state: State) -> tuple[Awaited, ...]:
+    """Every Benny that would help someone at the table, the latest roll's first."""
+    rollers = state.step.last_answers if state.step else {}
+    at_table = (who for who in rollers if who.side != state.delegated)
+    return tuple(benny for who in at_table for benny in bennies.helpful_bennies(state, who))
+
+
+def saving_bennies(state: State) -> tuple[Awaited, ...]:
+    """Those of a side that the last step's rolls have just beaten, or held to a draw."""
+    ending = state.ending
+    if not ending or not state.step or not isinstance(state.step.played[-1], Answer):
+        return ()
+    return tuple(benny for benny in offered_bennies(state) if benny.side != ending.winner)
+
+
 def tool_rolls_unasked(state: State) -> bool:
-    """Not where its roll would close the moment for a Benny, or for the GM's orders."""
-    awaited = awaiting(state)
-    if not awaited or awaited.side != state.delegated:
+    """Not where its roll would end the time for a Benny, a hero's choice or the GM's orders."""
+    if not state.turns or state.turns[0].side != state.delegated or state.between_rounds:
         return False
-    return not state.between_rounds and not offered_benny(state)
+    if steps.begins_a_step(state):
+        choosing = any(effect.side != state.delegated for effect in open_choices(state))
+        return not choosing and not offered_bennies(state)
+    if state.rules.leading.enabled and any(
+        turn.step == "heroes" and turn.side != state.delegated for turn in state.turns
+    ):
+        return False  # Those who have not rolled yet can still answer the tool's manoeuvres.
+    # A person who has just rolled gets the moment to think, though the Benny would stay open.
+    benny = bennies.helpful_benny(state)
+    return not benny or benny.side == state.delegated
 
 
-def standing_events(entries: Iterable[Entry]) -> tuple[Event, ...]:
-    """The battle as it finally went, without what a Benny or the GM's word undid."""
-    events: list[Event] = []
-    since_last_roll: list[Event] = []
-    for entry in entries:
-        if isinstance(entry.move, Roll):
-            events += since_last_roll
-        if isinstance(entry.move, Roll | SpendBenny):
-            since_last_roll = []
-        since_last_roll += entry.events
-    standing: list[Event] = []
-    for event in events + since_last_roll:
-        if isinstance(event, MoraleOverruled):
-            undone = (Ended, RecoveryRolled, LossesOverruled)
-            standing = [earlier for earlier in standing if not isinstance(earlier, undone)]
-        standing.append(event)
-    return tuple(standing)
-
-
-def _spend_benny(state: State, shown: Shown) -> Outcome:
-    given_since = state.last_roll.orders if state.last_roll else ()
-    state, events = bennies.spend(state, shown)
-    for order in given_since:
-        try:
-            state, again = apply(state, order)
-        except Refusal as refusal:
-            raise Refusal(
-                _("That reroll would undo a later order of the GM. Take the order back first.")
-            ) from refusal
-        events += again
-    return state, events
+def _turn_or_refuse(state: State, who: Roller | None) -> Turn:
+    if turn := turn_of(state, who):
+        return turn
+    if not state.turns:
+        raise Refusal(_("No roll is left. Apply the result with: campaign battle finish"))
+    raise Refusal(_("That character has no roll to make now. See who has: campaign battle show"))

@@ -10,11 +10,12 @@ from typing import Literal
 
 from campaign.rules.dice import Check
 from campaign.rules.forces import Banner, Condition, Fighter, Side, Skill, Troop
-from campaign.rules.ruleset import Fate
+from campaign.rules.ruleset import Affected, Fate
 
 Ending = Literal[
     "destroyed", "morale", "worse-roll", "both-broke", "retreat", "nightfall", "truce", "recorded"
 ]
+ClashResult = Literal["victory", "marginal-victory", "draw"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,8 @@ class OfSide(Happening):
 class OfCharacter(OfSide):
     who: str | None
     army: str | None
+    hero_place: int | None = None
+    """In the side's list of heroes at the time. It puts the rolls of a step in order."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +50,71 @@ class HeroRolled(OfCharacter):
     check: Check
     bonus: int
     damage_dice: int
+    role: Literal["fray", "support"] = "fray"
+    fatigue: int = 0
+    """The levels gained."""
+    effect: bool = False
+    """Whether a battle effect follows."""
+    wounding: bool = False
+    """Whether wounds follow, with no roll for damage."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffectRolled(OfCharacter):
+    """`shown` is empty where only the total was told. `effect` is an id from the rules."""
+
+    kind: Literal["effect"] = "effect"
+    shown: tuple[int, ...]
+    total: int
+    effect: str
+    may_choose: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class BonusTaken(OfCharacter):
+    """The hero gave up `effect`, and took `bonus` to Battle instead."""
+
+    kind: Literal["bonus-taken"] = "bonus-taken"
+    bonus: int
+    effect: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class WoundsTaken(OfCharacter):
+    """Wounds with no roll for damage. `wounds` is what the soak left of them."""
+
+    kind: Literal["wounds"] = "wounds"
+    die: int | None
+    soak: Check | None
+    soaked: int
+    wounds: int
+    wounds_now: int
+    incapacitated: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ManoeuvreOrdered(OfCharacter):
+    """Only confirms an order. It is left out of the record, where the roll tells what was done."""
+
+    kind: Literal["manoeuvre-ordered"] = "manoeuvre-ordered"
+    manoeuvre: str | None
+    unit: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ManoeuvreRolled(OfCharacter):
+    """`amount` is added to the roll that it `affects`, and `risk` to the unit's."""
+
+    kind: Literal["manoeuvre"] = "manoeuvre"
+    manoeuvre: str
+    unit: str
+    unit_army: str
+    unit_uid: str | None
+    countered: bool
+    check: Check
+    affects: Affected
+    amount: int
+    risk: Decimal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,11 +136,24 @@ class DamageTaken(OfCharacter):
 
 @dataclass(frozen=True, kw_only=True)
 class BattleRolled(OfCharacter):
-    """`strikes` is the tokens that the roll is worth, even if the enemy has fewer."""
+    """`strikes` is the tokens that the roll is worth, even if the enemy has fewer.
+
+    An `opposed` roll is worth none by itself, and its check's successes mean nothing.
+    """
 
     kind: Literal["battle"] = "battle"
     check: Check
     strikes: int
+    opposed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClashDecided(Happening):
+    kind: Literal["clash"] = "clash"
+    winner: Side | None
+    result: ClashResult
+    attacker_total: int
+    defender_total: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +163,9 @@ class TokensLost(Happening):
     defender_lost: int
     attacker_tokens: int
     defender_tokens: int
+    attacker_returned: int = 0
+    defender_returned: int = 0
+    """Tokens of earlier rounds that a battle effect gave back, before these were lost."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,6 +237,28 @@ class Reinforced(OfSide):
     power: Decimal
     change: int
     tokens: int
+    betrayal: bool = False
+    """The army had withdrawn from the other side."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArmyWithdrew(OfSide):
+    """`side_name` is what the side is called from now on."""
+
+    kind: Literal["withdrew"] = "withdrew"
+    army: Banner
+    troops: tuple[Troop, ...]
+    heroes: tuple[Fighter, ...]
+    change: int
+    tokens: int
+    side_name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CommanderChanged(OfSide):
+    kind: Literal["commander"] = "commander"
+    commander: Fighter
+    former: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,6 +306,19 @@ Event = (
     | StoryTold
     | LossesOverruled
     | MissionWaived
+    | EffectRolled
+    | BonusTaken
+    | WoundsTaken
+    | ManoeuvreOrdered
+    | ManoeuvreRolled
+    | ClashDecided
+    | ArmyWithdrew
+    | CommanderChanged
 )
+
+Checked = HeroRolled | ManoeuvreRolled | BattleRolled | MoraleRolled
+Harmed = DamageTaken | WoundsTaken
+Rolled = Checked | Harmed | EffectRolled | RecoveryRolled
+"""What a roll itself gives, apart from all that follows from it."""
 
 AFTER_THE_FIGHTING = (RecoveryRolled, LossesOverruled, MissionWaived)

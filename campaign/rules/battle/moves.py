@@ -9,14 +9,29 @@ from campaign.rules.forces import Banner, Condition, Fighter, Side, Skill, Troop
 
 
 @dataclass(frozen=True)
+class Roller:
+    """Who makes a roll: a hero by place in the side's list, or else the commander."""
+
+    side: Side
+    hero: int | None = None
+
+
+@dataclass(frozen=True)
 class Roll:
+    """With no `who`, it answers the next roll in the usual order."""
+
     shown: Shown
+    who: Roller | None = None
     kind: Literal["roll"] = "roll"
 
 
 @dataclass(frozen=True)
 class SpendBenny:
+    """With no `who`, it is for the last roll. Where it could reroll or `soak`, it rerolls."""
+
     shown: Shown
+    who: Roller | None = None
+    soak: bool = False
     kind: Literal["benny"] = "benny"
 
 
@@ -115,8 +130,66 @@ class Delegate:
     kind: Literal["delegate"] = "delegate"
 
 
+@dataclass(frozen=True)
+class TakeBonus:
+    """Gives up the battle effect that a raise has earned, for a plain bonus to Battle."""
+
+    who: Roller
+    kind: Literal["take-bonus"] = "take-bonus"
+
+
+@dataclass(frozen=True)
+class Lead:
+    """For one round, given before the leader's roll. No `manoeuvre` means to lead no unit.
+
+    `hero` and `troop` are places in the side's lists.
+    """
+
+    side: Side
+    hero: int | None
+    manoeuvre: str | None = None
+    troop: int | None = None
+    kind: Literal["lead"] = "lead"
+
+
+@dataclass(frozen=True)
+class ChooseForAll:
+    """For the coming round, the tool chooses the manoeuvres of everyone who has no order."""
+
+    kind: Literal["choose-for-all"] = "choose-for-all"
+
+
+@dataclass(frozen=True)
+class Withdraw:
+    """`army` and `successor` are places. The successor takes over if the commander leaves."""
+
+    side: Side
+    army: int
+    successor: int | None = None
+    kind: Literal["withdraw"] = "withdraw"
+
+
+@dataclass(frozen=True)
+class ChangeCommander:
+    side: Side
+    hero: int
+    kind: Literal["change-commander"] = "change-commander"
+
+
 BetweenRounds = (
-    ChangeCondition | SendHero | OrderHero | ChangeTokens | Reinforce | Retreat | Disengage
+    ChangeCondition
+    | SendHero
+    | OrderHero
+    | ChangeTokens
+    | Reinforce
+    | Retreat
+    | Disengage
+    | ChooseForAll
+    | Withdraw
+    | ChangeCommander
 )
-Order = BetweenRounds | OverruleMorale | TellStory | OverruleLosses | WaiveMission | Delegate
+OtherOrder = (
+    OverruleMorale | TellStory | OverruleLosses | WaiveMission | Delegate | TakeBonus | Lead
+)
+Order = BetweenRounds | OtherOrder
 Move = Roll | SpendBenny | Order

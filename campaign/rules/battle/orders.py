@@ -4,19 +4,22 @@ from dataclasses import replace
 
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.rules.battle import events, moves, phases
+from campaign.rules.battle import arrivals, events, moves, phases
+from campaign.rules.battle.heroes import choosing, manoeuvre, support
+from campaign.rules.battle.phases import MAX_TOKENS as MAX_TOKENS
 from campaign.rules.battle.state import Outcome, State
-from campaign.rules.forces import SIDES, Condition, Side, is_incapacitated, total_power
-from campaign.rules.power import tokens_worth
+from campaign.rules.forces import SIDES, Condition, Side
 from campaign.text import fold
-
-MAX_TOKENS = 100
 
 
 def obey(state: State, order: moves.Order) -> Outcome:
     match order:
         case moves.Delegate():
-            return replace(state, delegated=order.side), []
+            return _lined_up_again(replace(state, delegated=order.side)), []
+        case moves.Lead():
+            return _lead(state, order)
+        case moves.TakeBonus():
+            return support.take_bonus(state, order.who)
         case moves.TellStory():
             return state, [events.StoryTold(round=state.round, text=order.text)]
         case moves.WaiveMission():
@@ -27,7 +30,12 @@ def obey(state: State, order: moves.Order) -> Outcome:
             return _overrule_losses(state, order)
         case _:
             check_between_rounds(state)
-            return _reshape(state, order)
+            state, happened = _reshape(state, order)
+            return _lined_up_again(state), happened
+
+
+def _lined_up_again(state: State) -> State:
+    return phases.schedule_round(state) if state.between_rounds else state
 
 
 def _reshape(state: State, order: moves.BetweenRounds) -> Outcome:
@@ -41,11 +49,17 @@ def _reshape(state: State, order: moves.BetweenRounds) -> Outcome:
         case moves.ChangeCondition():
             return _change_condition(state, order)
         case moves.SendHero():
-            return _send_hero(state, order)
+            return arrivals.send_hero(state, order)
         case moves.OrderHero():
             return _order_hero(state, order)
         case moves.Reinforce():
-            return _reinforce(state, order)
+            return arrivals.reinforce(state, order)
+        case moves.Withdraw():
+            return arrivals.withdraw(state, order)
+        case moves.ChangeCommander():
+            return arrivals.change_commander(state, order)
+        case moves.ChooseForAll():
+            return replace(state, tool_leads_all=True), []
 
 
 def check_between_rounds(state: State) -> None:
@@ -70,6 +84,13 @@ def displaces(new: Condition, old: Condition) -> bool:
 
 def _change_condition(state: State, order: moves.ChangeCondition) -> Outcome:
     own, condition = state.side(order.side), order.condition
+    if condition.power and order.change != "lifted":
+        raise Refusal(
+            _(
+                "Walls count in the opening tokens, so they are given only when a battle is set "
+                "up, with -d. To help a side now: campaign battle tokens"
+            )
+        )
     if order.change == "next-round":
         state = state.with_side(order.side, round_conditions=(*own.round_conditions, condition))
     else:
@@ -82,16 +103,10 @@ def _change_condition(state: State, order: moves.ChangeCondition) -> Outcome:
     return state, [event]
 
 
-def _send_hero(state: State, order: moves.SendHero) -> Outcome:
-    heroes = (*state.side(order.side).force.heroes, order.hero)
-    state = phases.schedule_round(state.with_force(order.side, heroes=heroes))
-    return state, [events.HeroJoined(round=state.round, side=order.side, hero=order.hero)]
-
-
 def _order_hero(state: State, order: moves.OrderHero) -> Outcome:
     hero = state.side(order.side).fighter(order.hero)
-    if is_incapacitated(state.rules, hero):
-        raise Refusal(_("{name} is incapacitated, and out of this battle.", name=hero.name))
+    arrivals.check_standing(state, hero)
+    state = choosing.ordered(state, moves.Lead(order.side, order.hero))
     skill = order.skill or hero.fights_with
     state = state.with_fighter(order.side, order.hero, resting=order.resting, chosen_skill=skill)
     event = events.HeroOrdered(
@@ -102,7 +117,52 @@ def _order_hero(state: State, order: moves.OrderHero) -> Outcome:
         resting=order.resting,
         skill=skill,
     )
-    return phases.schedule_round(state), [event]
+    return state, [event]
+
+
+def _lead(state: State, order: moves.Lead) -> Outcome:
+    if not state.rules.leading.enabled:
+        raise Refusal(
+            _("This battle's rules have no manoeuvres. Set up a battle with: --rules epic")
+        )
+    own = state.side(order.side)
+    leader = own.fighter(order.hero)
+    arrivals.check_standing(state, leader)
+    if order.hero not in choosing.leaders(state, order.side):
+        check_between_rounds(state)
+    event = events.ManoeuvreOrdered(
+        round=state.round,
+        side=order.side,
+        who=leader.name,
+        army=leader.army,
+        manoeuvre=order.manoeuvre,
+        unit=None if order.troop is None else own.force.troops[order.troop].name,
+    )
+    if state.between_rounds:
+        return phases.schedule_round(choosing.ordered(state, order)), [event]
+    return _lead_late(state, order), [event]
+
+
+def _lead_late(state: State, order: moves.Lead) -> State:
+    """While others roll, a leader can still choose, if that changes no roll already made."""
+    step, who = state.step, moves.Roller(order.side, order.hero)
+    assert step
+    state = choosing.ordered(state, order)
+    for answer in step.last_answers.values():
+        rolled = answer.events[0]
+        if isinstance(
+            rolled, events.ManoeuvreRolled
+        ) and rolled.countered != manoeuvre.is_countered(state, answer.turn):
+            raise Refusal(
+                _(
+                    "That would change the roll that {who} has already made. Choose another "
+                    "manoeuvre, or take that roll back first.",
+                    who=rolled.who or _("Stand-in commander"),
+                )
+            )
+    own = [turn for turn in phases.heroes_turns(state) if turn.who == who]
+    others = [turn for turn in state.turns if turn.who != who or turn.step != "heroes"]
+    return replace(state, turns=(*own, *others))
 
 
 def _change_tokens(state: State, order: moves.ChangeTokens) -> Outcome:
@@ -110,7 +170,7 @@ def _change_tokens(state: State, order: moves.ChangeTokens) -> Outcome:
     if change < 0:
         state = phases.remove_tokens(state, order.side, -change)
     else:
-        state = _add_tokens(state, order.side, change)
+        state = phases.add_tokens(state, order.side, change)
     event = events.TokensChanged(
         round=state.round,
         side=order.side,
@@ -122,50 +182,13 @@ def _change_tokens(state: State, order: moves.ChangeTokens) -> Outcome:
     return state, [event, *ending]
 
 
-def _reinforce(state: State, order: moves.Reinforce) -> Outcome:
-    force, power = state.side(order.side).force, total_power(order.troops)
-    strongest = max(state.opening.force(side).power for side in SIDES)
-    gained = tokens_worth(state.rules, order.beside + power, strongest)
-    gained -= tokens_worth(state.rules, order.beside, strongest)
-    known = any(army.uid and army.uid == order.army.uid for army in force.armies)
-    armies = force.armies if known else (*force.armies, order.army)
-    state = state.with_force(order.side, armies=armies, troops=force.troops + order.troops)
-    state = _add_tokens(state, order.side, gained)
-    happened: list[events.Event] = [
-        events.Reinforced(
-            round=state.round,
-            side=order.side,
-            army=order.army,
-            troops=order.troops,
-            power=power,
-            change=gained,
-            tokens=state.side(order.side).tokens,
-        )
-    ]
-    for hero in order.heroes:
-        state, joined = _send_hero(state, moves.SendHero(order.side, hero))
-        happened += joined
-    return state, happened
-
-
-def _add_tokens(state: State, side: Side, count: int) -> State:
-    tokens = state.side(side).tokens + count
-    if tokens > MAX_TOKENS:
-        raise Refusal(
-            _(
-                "That would make {tokens} tokens, and a side holds at most {limit}. "
-                "Add less, or end this battle and start another.",
-                tokens=tokens,
-                limit=MAX_TOKENS,
-            )
-        )
-    return state.with_side(side, tokens=tokens)
-
-
 def _overrule_morale(state: State, side: Side) -> Outcome:
     if not state.side(side).failed_morale:
         raise Refusal(
-            _("{side} has no failed morale roll to overrule.", side=state.side(side).force.name)
+            _(
+                "{side} {side:has|have} no failed morale roll to overrule.",
+                side=state.side(side).force.name,
+            )
         )
     state = state.with_side(side, failed_morale=None)
     if state.ending:

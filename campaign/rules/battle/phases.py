@@ -2,46 +2,85 @@
 
 from dataclasses import replace
 
-from campaign.rules.battle import combat
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.rules.battle import clash, combat
 from campaign.rules.battle.events import BothFoughtOn, Ended, Ending, TokensLost
-from campaign.rules.battle.state import Outcome, SideState, State, Turn
+from campaign.rules.battle.heroes import choosing
+from campaign.rules.battle.state import Outcome, SideState, State
+from campaign.rules.battle.turns import Turn
 from campaign.rules.forces import SIDES, Side, enemy_of
 from campaign.rules.ruleset import Fate
 
+MAX_TOKENS = 100
+
 
 def schedule_round(state: State) -> State:
-    """Lines up the coming round: each side's heroes, then both Battle rolls."""
+    """Lines up the coming round: the manoeuvres, the other heroes, then both Battle rolls."""
+    state = choosing.with_plans(replace(state, between_rounds=True))
+    return replace(state, turns=(*heroes_turns(state), *(Turn("battle", side) for side in SIDES)))
+
+
+def heroes_turns(state: State) -> list[Turn]:
+    manoeuvres = [
+        Turn("manoeuvre", side, plan.hero, plan=plan)
+        for side in SIDES
+        for plan in state.side(side).plans
+    ]
+    leading = {(turn.side, turn.hero) for turn in manoeuvres}
     heroes = [
         Turn("hero", side, place)
         for side in SIDES
         for place, hero in enumerate(state.side(side).force.heroes)
-        if combat.is_fighting(state.rules, hero)
+        if combat.is_fighting(state.rules, hero) and (side, place) not in leading
     ]
-    turns = (*heroes, *(Turn("battle", side) for side in SIDES))
-    return replace(state, turns=turns, between_rounds=True)
+    return manoeuvres + heroes
 
 
 def take_losses(state: State) -> Outcome:
-    lost = {
-        side: min(state.side(side).tokens, state.side(enemy_of(side)).strikes) for side in SIDES
-    }
+    """Once both Battle rolls are in."""
+    if not state.attacker.battle_roll or not state.defender.battle_roll:
+        return state, []
+    rules, system = state.rules, clash.system(state.rules)
+    scores = state.attacker.battle_roll.score, state.defender.battle_roll.score
+    after: dict[Side, combat.TokensAfter] = {}
     turns: list[Turn] = []
-    for side in SIDES:
+    for side, taken in zip(SIDES, system.tokens_taken(rules, *scores), strict=True):
         own = state.side(side)
-        due = combat.morale_rolls(state.rules, own.tokens_lost, lost[side], own.tokens_had)
+        taken += state.side(enemy_of(side)).earned("tokens_taken")
+        now = combat.after_losses(own.tokens, own.tokens_lost, taken, own.earned("tokens_back"))
+        earlier = now.lost_so_far - now.lost_now
+        due = combat.morale_rolls(rules, earlier, now.lost_now, own.tokens_had)
         turns += [Turn("morale", side, tokens_lost=count) for count in due]
-        state = remove_tokens(state, side, lost[side])
+        state = state.with_side(side, tokens=now.tokens, tokens_lost=now.lost_so_far)
+        after[side] = now
     losses = TokensLost(
         round=state.round,
-        attacker_lost=lost["attacker"],
-        defender_lost=lost["defender"],
+        attacker_lost=after["attacker"].lost_now,
+        defender_lost=after["defender"].lost_now,
         attacker_tokens=state.attacker.tokens,
         defender_tokens=state.defender.tokens,
+        attacker_returned=after["attacker"].returned,
+        defender_returned=after["defender"].returned,
     )
     state, events = end_if_destroyed(state)
     if not state.ending:
         state, events = settle_morale(replace(state, turns=tuple(turns)))
-    return state, [losses, *events]
+    return state, [*system.told(rules, state.round, *scores), losses, *events]
+
+
+def add_tokens(state: State, side: Side, count: int) -> State:
+    tokens = state.side(side).tokens + count
+    if tokens > MAX_TOKENS:
+        raise Refusal(
+            _(
+                "That would make {tokens} tokens, and a side holds at most {limit}. "
+                "Add less, or end this battle and start another.",
+                tokens=tokens,
+                limit=MAX_TOKENS,
+            )
+        )
+    return state.with_side(side, tokens=tokens)
 
 
 def remove_tokens(state: State, side: Side, count: int) -> State:
@@ -96,8 +135,7 @@ def _failure(side: SideState) -> combat.FailedMorale | None:
 
 
 def _close_round(state: State) -> State:
-    for side in SIDES:
-        state = state.with_side(
-            side, round_conditions=(), hero_bonuses=(), strikes=0, failed_morale=None
-        )
-    return schedule_round(state)
+    attacker, defender = (state.side(side).for_a_new_round() for side in SIDES)
+    return schedule_round(
+        replace(state, attacker=attacker, defender=defender, tool_leads_all=False)
+    )

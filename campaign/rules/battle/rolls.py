@@ -1,129 +1,102 @@
-"""What each kind of roll does to the battle."""
+"""The table of all kinds of roll, and those that commanders and sides make."""
 
 from dataclasses import replace
-from typing import Any
 
-from campaign.rules.battle import combat, phases
-from campaign.rules.battle.awaited import Awaited
-from campaign.rules.battle.events import (
-    BattleRolled,
-    DamageTaken,
-    Event,
-    HeroRolled,
-    MoraleRolled,
-    RecoveryRolled,
-    RoundBegan,
-)
-from campaign.rules.battle.state import LastRoll, Outcome, State, Turn
-from campaign.rules.dice import Check, DamageDice, Modifier, PlainDie, Shown, make_check
-from campaign.rules.forces import is_incapacitated
+from campaign.rules.battle import clash, combat, phases, rolling
+from campaign.rules.battle.events import BattleRolled, MoraleRolled, RecoveryRolled
+from campaign.rules.battle.heroes import fray, manoeuvre, support
+from campaign.rules.battle.moves import Roller
+from campaign.rules.battle.rolling import RollRule
+from campaign.rules.battle.state import Outcome, State, Step
+from campaign.rules.battle.turns import Answer, Awaited, RollKind, Turn
+from campaign.rules.dice import PlainDie, Score
+from campaign.rules.forces import Side, enemy_of
+from campaign.rules.ruleset import Rules
 
 
-def answer(state: State, awaited: Awaited, shown: Shown) -> Outcome:
-    if isinstance(awaited.dice, PlainDie):
-        return _recover(state, awaited, awaited.dice.read(shown))
-    if isinstance(awaited.dice, DamageDice):
-        total = awaited.dice.read(shown)
-        return take_damage(state, total, shown if len(shown) == awaited.dice.count else (), None)
-    return resolve_check(state, make_check(state.rules, awaited.dice, awaited.modifiers, shown))
+def rule_for(rules: Rules, roll: RollKind) -> RollRule:
+    return support.SKILL if roll == "hero" and rules.support.enabled else _RULES[roll]
 
 
-def resolve_check(before: State, check: Check) -> Outcome:
-    state, turn = _next_turn(before)
-    began: list[Event] = []
-    if state.between_rounds:
-        state = replace(state, round=state.round + 1, between_rounds=False)
-        began.append(
-            RoundBegan(
-                round=state.round,
-                attacker_tokens=state.attacker.tokens,
-                defender_tokens=state.defender.tokens,
-            )
-        )
-    resolve = {"hero": _hero_rolls, "battle": _commander_rolls, "morale": _morale_is_tested}
-    state, events = resolve[turn.roll](state, turn, check)
-    return _remembering(state, before, events[0]), began + events
+def enemy_score(step: Step, side: Side) -> Score | None:
+    """In the step of the Battle rolls: the other commander's, if he has made it."""
+    answer = step.last_answers.get(Roller(enemy_of(side)))
+    return answer.check(step.before.rules).score if answer else None
 
 
-def take_damage(before: State, total: int, shown: Shown, soak: Check | None) -> Outcome:
-    state, turn = _next_turn(before)
-    hero = state.side(turn.side).fighter(turn.hero)
-    dealt = combat.wounds_dealt(state.rules, total, hero.toughness)
-    soaked = min(dealt, soak.successes) if soak else 0
-    wounds_now = combat.wounds_after(state.rules, hero, dealt - soaked)
-    taken = hero.wounds_taken + wounds_now - hero.wounds
-    state = state.with_fighter(turn.side, turn.hero, wounds=wounds_now, wounds_taken=taken)
-    event = DamageTaken(
-        **_rolled_by(state, turn),
-        count=turn.damage_dice,
-        sides=state.rules.heroes.damage_die,
-        shown=shown,
-        total=total,
-        toughness=hero.toughness,
-        soak=soak,
-        soaked=soaked,
-        wounds=dealt - soaked,
-        wounds_now=wounds_now,
-        incapacitated=is_incapacitated(state.rules, state.side(turn.side).fighter(turn.hero)),
-    )
-    return _remembering(state, before, event), [event]
+def _ask_battle(state: State, turn: Turn) -> Awaited:
+    rules, own, enemy = state.rules, state.side(turn.side), state.side(enemy_of(turn.side))
+    modifiers = combat.battle_modifiers(rules, own, enemy)
+    awaited = rolling.asking_trait(state, turn, own.force.commander.battle, modifiers)
+    other = enemy.battle_roll.score if enemy.battle_roll else None
+    return clash.system(rules).aimed(rules, awaited, other)
 
 
-def _hero_rolls(state: State, turn: Turn, check: Check) -> Outcome:
-    own = state.side(turn.side)
-    hero = own.fighter(turn.hero)
-    result = combat.hero_result(state.rules, check.successes)
-    bonus = Modifier("hero", result.bonus, hero.name)
-    state = state.with_side(turn.side, hero_bonuses=(*own.hero_bonuses, bonus))
-    if result.damage:
-        damage = Turn("damage", turn.side, turn.hero, damage_dice=result.damage)
-        state = replace(state, turns=(damage, *state.turns))
-    event = HeroRolled(
-        **_rolled_by(state, turn),
-        skill=hero.fights_with.name,
+def _play_battle(state: State, answer: Answer) -> Outcome:
+    check = answer.check(state.rules)
+    event = BattleRolled(
+        **rolling.rolled_by(state, answer.turn),
         check=check,
-        bonus=result.bonus,
-        damage_dice=result.damage,
+        strikes=clash.system(state.rules).strikes(state.rules, check.score),
+        opposed=answer.awaited.opposed,
     )
-    return state, [event]
-
-
-def _commander_rolls(state: State, turn: Turn, check: Check) -> Outcome:
-    strikes = combat.tokens_struck(state.rules, check.successes)
-    event = BattleRolled(**_rolled_by(state, turn), check=check, strikes=strikes)
-    state = state.with_side(turn.side, strikes=strikes)
-    state, events = (state, []) if state.turns else phases.take_losses(state)
+    state = state.with_side(answer.turn.side, battle_roll=check, strikes=event.strikes)
+    state, events = phases.take_losses(state)
     return state, [event, *events]
 
 
-def _morale_is_tested(state: State, turn: Turn, check: Check) -> Outcome:
-    event = MoraleRolled(**_rolled_by(state, turn), check=check)
+def _battle_could_be_better(step: Step, answer: Answer) -> bool:
+    rules, side = step.before.rules, answer.turn.side
+    tokens = step.before.side(enemy_of(side)).tokens
+    own, other = answer.check(rules).score, enemy_score(step, side)
+    return clash.system(rules).could_be_better(rules, own, other, tokens)
+
+
+def _ask_morale(state: State, turn: Turn) -> Awaited:
+    own, enemy = state.side(turn.side), state.side(enemy_of(turn.side))
+    modifiers = combat.morale_modifiers(state.rules, own, turn.tokens_lost, enemy)
+    spirit = own.force.commander.spirit
+    return rolling.asking_trait(state, turn, spirit, modifiers, number=turn.tokens_lost)
+
+
+def _play_morale(state: State, answer: Answer) -> Outcome:
+    side, check = answer.turn.side, answer.check(state.rules)
+    event = MoraleRolled(**rolling.rolled_by(state, answer.turn), check=check)
     if not check.successes:
-        others = tuple(later for later in state.turns if later.side != turn.side)
-        state = replace(state.with_side(turn.side, failed_morale=check), turns=others)
+        others = tuple(later for later in state.turns if later.side != side)
+        state = replace(state.with_side(side, failed_morale=check), turns=others)
     state, events = phases.settle_morale(state)
     return state, [event, *events]
 
 
-def _recover(before: State, awaited: Awaited, die: int) -> Outcome:
-    state, turn = _next_turn(before)
-    back = die >= awaited.target
-    recovered = state.side(turn.side).tokens_recovered + back
+def _morale_could_be_better(step: Step, answer: Answer) -> bool:
+    return not answer.check(step.before.rules).successes
+
+
+def _ask_recovery(state: State, turn: Turn) -> Awaited:
+    assert state.ending
+    table = state.rules.aftermath
+    needed = table.recover_on[state.ending.fate(turn.side)]
+    left = state.rolls_due(turn.side)
+    return rolling.asking(state, turn, PlainDie(table.recovery_die), needed, number=left)
+
+
+def _play_recovery(state: State, answer: Answer) -> Outcome:
+    side, die, needed = answer.turn.side, answer.total(), answer.awaited.target
     event = RecoveryRolled(
-        round=state.round, side=turn.side, die=die, needed=awaited.target, recovered=back
+        round=state.round, side=side, die=die, needed=needed, recovered=die >= needed
     )
-    state = state.with_side(turn.side, tokens_recovered=recovered)
-    return _remembering(state, before, event), [event]
+    recovered = state.side(side).tokens_recovered + event.recovered
+    return state.with_side(side, tokens_recovered=recovered), [event]
 
 
-def _next_turn(state: State) -> tuple[State, Turn]:
-    return replace(state, turns=state.turns[1:], rolls_made=state.rolls_made + 1), state.turns[0]
-
-
-def _remembering(state: State, before: State, event: Event) -> State:
-    return replace(state, last_roll=LastRoll(replace(before, last_roll=None), event))
-
-
-def _rolled_by(state: State, turn: Turn) -> dict[str, Any]:
-    fighter = state.side(turn.side).fighter(turn.hero)
-    return {"round": state.round, "side": turn.side, "who": fighter.name, "army": fighter.army}
+_RULES: dict[RollKind, RollRule] = {
+    "manoeuvre": manoeuvre.ROLL,
+    "hero": fray.SKILL,
+    "damage": fray.DAMAGE,
+    "effect": support.EFFECT,
+    "wounds": support.WOUNDS,
+    "battle": RollRule(_ask_battle, _play_battle, _battle_could_be_better),
+    "morale": RollRule(_ask_morale, _play_morale, _morale_could_be_better),
+    "recovery": RollRule(_ask_recovery, _play_recovery),
+}

@@ -1,26 +1,35 @@
 """A battle in progress, frozen at one moment."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple, Self
 
-from campaign.rules.battle.events import Ended, Event
-from campaign.rules.battle.moves import Order
-from campaign.rules.dice import Check, Modifier
-from campaign.rules.forces import Condition, Fighter, Force, Opening, Side
-from campaign.rules.ruleset import Rules
+from campaign.rules.battle.events import ArmyWithdrew, Ended, Event
+from campaign.rules.battle.moves import Order, Roller
+from campaign.rules.battle.turns import Answer, Plan, StepName, Turn
+from campaign.rules.dice import Check
+from campaign.rules.forces import Condition, Fighter, Force, Opening, Side, Troop
+from campaign.rules.ruleset import Affected, Rules
 
-RollKind = Literal["hero", "damage", "battle", "morale", "recovery"]
+
+class Aid(NamedTuple):
+    """What a hero or a manoeuvre has earned for the side this round."""
+
+    hero: int | None
+    source: Literal["hero", "effect", "manoeuvre"]
+    name: str | None
+    """The hero's name, or the id of the effect or the manoeuvre."""
+    affects: Affected | Literal["tokens_back", "tokens_taken"]
+    amount: int
 
 
-@dataclass(frozen=True)
-class Turn:
-    """A roll still to be made. `hero` is a place in the side's list of heroes."""
+class Led(NamedTuple):
+    """A manoeuvre that a unit has made, and the risk that it ran."""
 
-    roll: RollKind
-    side: Side
-    hero: int | None = None
-    damage_dice: int = 0
-    tokens_lost: int = 0
+    round: int
+    troop: Troop
+    manoeuvre: str
+    risk: Decimal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,10 +38,18 @@ class SideState:
     """As it stands now: with its reinforcements, wounds, Bennies left and conditions."""
     tokens: int
     tokens_lost: int = 0
+    led: tuple[Led, ...] = ()
+    withdrawn: tuple[ArmyWithdrew, ...] = ()
+    heroes_away: tuple[Fighter, ...] = ()
+    """Those who left with their army, and have not come back on either side."""
 
     # Cleared as each round closes.
     round_conditions: tuple[Condition, ...] = ()
-    hero_bonuses: tuple[Modifier, ...] = ()
+    plans: tuple[Plan, ...] = ()
+    not_leading: frozenset[int | None] = frozenset()
+    """Those who were told to lead no unit, so the tool gives them none."""
+    aids: tuple[Aid, ...] = ()
+    battle_roll: Check | None = None
     strikes: int = 0
     failed_morale: Check | None = None
 
@@ -53,14 +70,37 @@ class SideState:
         """A hero by place, or the commander."""
         return self.force.commander if hero is None else self.force.heroes[hero]
 
+    def earned(self, affects: str) -> int:
+        return sum(aid.amount for aid in self.aids if aid.affects == affects)
+
+    def for_a_new_round(self) -> "SideState":
+        return SideState(
+            force=self.force,
+            tokens=self.tokens,
+            tokens_lost=self.tokens_lost,
+            led=self.led,
+            withdrawn=self.withdrawn,
+            heroes_away=self.heroes_away,
+        )
+
 
 @dataclass(frozen=True)
-class LastRoll:
-    """What a Benny needs in order to play the last roll, and the orders since, over again."""
+class Step:
+    """The step of the last roll. A Benny changes one of its answers, and plays it all again."""
 
+    round: int
+    name: StepName
     before: "State"
-    event: Event
-    orders: tuple[Order, ...] = ()
+    played: tuple[Answer | Order, ...] = ()
+
+    @property
+    def last_answers(self) -> dict[Roller, Answer]:
+        """Each person's last roll, the latest first."""
+        found: dict[Roller, Answer] = {}
+        for answer in reversed(self.played):
+            if isinstance(answer, Answer):
+                found.setdefault(answer.turn.who, answer)
+        return found
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,13 +115,22 @@ class State:
     between_rounds: bool = True
     turns: tuple[Turn, ...] = ()
     ending: Ended | None = None
-    rolls_made: int = 0
-    last_roll: LastRoll | None = None
+    step: Step | None = None
     delegated: Side | None = None
     """The side whose dice are left to the tool."""
+    tool_leads_all: bool = False
+    """For this round, the tool chooses the manoeuvres of the players' sides too."""
+
+    @property
+    def round_due(self) -> int:
+        """The round of the next roll."""
+        return self.round + self.between_rounds
 
     def side(self, side: Side) -> SideState:
         return self.attacker if side == "attacker" else self.defender
+
+    def fighter(self, turn: Turn) -> Fighter:
+        return self.side(turn.side).fighter(turn.hero)
 
     def rolls_due(self, side: Side) -> int:
         return sum(turn.side == side for turn in self.turns)

@@ -1,0 +1,160 @@
+"""The hero gives Support: a bonus or a battle effect, paid for in Fatigue or wounds."""
+
+from typing import NamedTuple
+
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.rules.battle import combat, rolling
+from campaign.rules.battle.events import BonusTaken, EffectRolled, Event, HeroRolled, WoundsTaken
+from campaign.rules.battle.moves import Roller
+from campaign.rules.battle.state import Aid, Outcome, State, Step
+from campaign.rules.battle.turns import Answer, Awaited, Turn
+from campaign.rules.dice import PlainDice, PlainDie
+from campaign.rules.forces import Fighter
+from campaign.rules.ruleset import Rules
+
+
+class SupportResult(NamedTuple):
+    bonus: int = 0
+    fatigue: int = 0
+    wounds: int = 0
+    effect: bool = False
+    wound_die: int | None = None
+    """A die that is added to the wounds."""
+
+
+def result(rules: Rules, successes: int, critical: bool) -> SupportResult:
+    table = rules.support
+    if critical:
+        return SupportResult(
+            effect=True, wounds=table.critical_wounds, wound_die=table.critical_die
+        )
+    if not successes:
+        return SupportResult(wounds=table.failure_wounds)
+    if successes == 1:
+        return SupportResult(bonus=table.success_bonus, fatigue=table.success_fatigue)
+    return SupportResult(effect=True)
+
+
+def fatigue_after(rules: Rules, hero: Fighter, gained: int) -> int:
+    """Battle tires a hero only up to a limit, but takes away none that he came with."""
+    return max(hero.fatigue, min(hero.fatigue + gained, rules.support.most_fatigue))
+
+
+def open_choices(state: State) -> tuple[EffectRolled, ...]:
+    """The battle effects that may still be given up for a plain bonus, the latest first."""
+    answers = state.step.last_answers.values() if state.step else ()
+    return tuple(
+        event
+        for answer in answers
+        for event in answer.events
+        if isinstance(event, EffectRolled) and event.may_choose
+        if _effect_of(state, answer.turn.who)
+    )
+
+
+def take_bonus(state: State, who: Roller) -> Outcome:
+    chosen = [it for it in open_choices(state) if Roller(it.side, it.hero_place) == who]
+    if not chosen:
+        raise Refusal(
+            _(
+                "Only the battle effect of a raise can be changed for a bonus, and only until "
+                "the Battle rolls begin."
+            )
+        )
+    own, bonus = state.side(who.side), state.rules.support.raise_bonus
+    plain = Aid(who.hero, "hero", chosen[0].who, "battle", bonus)
+    aids = tuple(plain if aid == _effect_of(state, who) else aid for aid in own.aids)
+    event = BonusTaken(
+        **rolling.rolled_by(state, Turn("effect", who.side, who.hero)),
+        bonus=bonus,
+        effect=chosen[0].effect,
+    )
+    return state.with_side(who.side, aids=aids), [event]
+
+
+def _effect_of(state: State, who: Roller) -> Aid | None:
+    aids = state.side(who.side).aids
+    return next((it for it in aids if it.hero == who.hero and it.source == "effect"), None)
+
+
+def _ask_skill(state: State, turn: Turn) -> Awaited:
+    hero = state.fighter(turn)
+    trait = hero.fights_with.trait
+    return rolling.asking_trait(state, turn, trait, combat.own_modifiers(state.rules, hero, trait))
+
+
+def _play_skill(state: State, answer: Answer) -> Outcome:
+    turn, hero, check = answer.turn, state.fighter(answer.turn), answer.check(state.rules)
+    row = result(state.rules, check.successes, check.critical)
+    if tired := fatigue_after(state.rules, hero, row.fatigue) - hero.fatigue:
+        state = state.with_fighter(
+            turn.side,
+            turn.hero,
+            fatigue=hero.fatigue + tired,
+            fatigue_taken=hero.fatigue_taken + tired,
+        )
+    if row.bonus:
+        aid = Aid(turn.hero, "hero", hero.name, "battle", row.bonus)
+        state = rolling.with_aid(state, turn.side, aid)
+    events: list[Event] = [
+        HeroRolled(
+            **rolling.rolled_by(state, turn),
+            role="support",
+            skill=hero.fights_with.name,
+            check=check,
+            bonus=row.bonus,
+            damage_dice=0,
+            fatigue=tired,
+            effect=row.effect,
+            wounding=bool(row.wounds or row.wound_die),
+        )
+    ]
+    if row.wound_die:
+        state = rolling.followed_by(state, Turn("wounds", turn.side, turn.hero))
+    elif row.wounds:
+        state, harm = rolling.wounded(state, answer, row.wounds)
+        events.append(WoundsTaken(**harm, die=None))
+    if row.effect:
+        effect = Turn("effect", turn.side, turn.hero, may_choose=not check.critical)
+        state = rolling.followed_by(state, effect)
+    return state, events
+
+
+def _could_be_better(step: Step, answer: Answer) -> bool:
+    return answer.check(step.before.rules).successes < 2
+
+
+def _ask_effect(state: State, turn: Turn) -> Awaited:
+    table = state.rules.support
+    return rolling.asking(state, turn, PlainDice(table.effect_dice, table.effect_die), target=0)
+
+
+def _play_effect(state: State, answer: Answer) -> Outcome:
+    turn, total = answer.turn, answer.total()
+    name = state.rules.effect_for(total)
+    rule = state.rules.effects[name]
+    event = EffectRolled(
+        **rolling.rolled_by(state, turn),
+        shown=answer.shown if len(answer.shown) == state.rules.support.effect_dice else (),
+        total=total,
+        effect=name,
+        may_choose=turn.may_choose,
+    )
+    aid = Aid(turn.hero, "effect", name, rule.affects, rule.amount)
+    return rolling.with_aid(state, turn.side, aid), [event]
+
+
+def _ask_wounds(state: State, turn: Turn) -> Awaited:
+    return rolling.asking(state, turn, PlainDie(state.rules.support.critical_die), target=0)
+
+
+def _play_wounds(state: State, answer: Answer) -> Outcome:
+    die = answer.total()
+    state, harm = rolling.wounded(state, answer, die + state.rules.support.critical_wounds)
+    return state, [WoundsTaken(**harm, die=die)]
+
+
+SKILL = rolling.RollRule(_ask_skill, _play_skill, _could_be_better)
+EFFECT = rolling.RollRule(_ask_effect, _play_effect)
+WOUNDS = rolling.RollRule(_ask_wounds, _play_wounds)

@@ -1,0 +1,83 @@
+"""What every kind of roll must supply, and the parts that they share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from campaign.rules.battle import combat
+from campaign.rules.battle.state import Aid, Outcome, State, Step
+from campaign.rules.battle.turns import Answer, Awaited, Turn
+from campaign.rules.dice import Dice
+from campaign.rules.forces import Side, is_incapacitated
+from campaign.rules.traits import Trait
+
+
+class RollRule(NamedTuple):
+    """One kind of roll. `rolls.rule_for` is the table of them."""
+
+    ask: Callable[[State, Turn], Awaited]
+    play: Callable[[State, Answer], Outcome]
+    """It is given the state with the turn already taken from the queue."""
+    could_be_better: Callable[[Step, Answer], bool] = lambda _step, _answer: False
+    """Whether a reroll could give a better result."""
+
+
+def asking(state: State, turn: Turn, dice: Dice, target: int, **more: Any) -> Awaited:
+    return Awaited(
+        roll=turn.roll,
+        side=turn.side,
+        hero=turn.hero,
+        round=state.round_due,
+        fighter=None if turn.roll == "recovery" else state.fighter(turn),
+        dice=dice,
+        target=target,
+        **more,
+    )
+
+
+def asking_trait(
+    state: State, turn: Turn, trait: Trait, modifiers: combat.Modifiers, **more: Any
+) -> Awaited:
+    dice = combat.trait_dice(state.rules, state.fighter(turn), trait)
+    return asking(state, turn, dice, state.rules.dice.target, modifiers=modifiers, **more)
+
+
+def rolled_by(state: State, turn: Turn) -> dict[str, Any]:
+    """The fields that the events of all characters have."""
+    fighter = state.fighter(turn)
+    return {
+        "round": state.round,
+        "side": turn.side,
+        "who": fighter.name,
+        "army": fighter.army,
+        "hero_place": turn.hero,
+    }
+
+
+def followed_by(state: State, *turns: Turn) -> State:
+    return replace(state, turns=(*turns, *state.turns))
+
+
+def with_aid(state: State, side: Side, aid: Aid) -> State:
+    """Aids are kept in the usual order of rolling, whatever the order in which they came."""
+    aids = sorted(
+        (*state.side(side).aids, aid),
+        key=lambda it: (it.source != "manoeuvre", -1 if it.hero is None else it.hero),
+    )
+    return state.with_side(side, aids=tuple(aids))
+
+
+def wounded(state: State, answer: Answer, dealt: int) -> tuple[State, dict[str, Any]]:
+    """Wounds a hero, less what a Benny soaked. Also gives the fields of the event."""
+    turn, hero = answer.turn, state.fighter(answer.turn)
+    soaked = min(dealt, answer.soak.successes) if answer.soak else 0
+    wounds_now = combat.wounds_after(state.rules, hero, dealt - soaked)
+    taken = hero.wounds_taken + wounds_now - hero.wounds
+    state = state.with_fighter(turn.side, turn.hero, wounds=wounds_now, wounds_taken=taken)
+    return state, rolled_by(state, turn) | {
+        "soak": answer.soak,
+        "soaked": soaked,
+        "wounds": dealt - soaked,
+        "wounds_now": wounds_now,
+        "incapacitated": is_incapacitated(state.rules, state.fighter(turn)),
+    }
