@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from campaign.actions.battle.names import pick
-from campaign.actions.corrections.apply import Settling
+from campaign.actions.corrections.apply import correcting
 from campaign.actions.corrections.losses import (
     check_not_both,
     pick_member,
@@ -83,7 +83,6 @@ def edit_mission(
         mission = _standing(tx, number)
         army = tx.army(mission.army_id)
         before = _roll(tx, mission)
-        settling = Settling(tx, mission)
         could_go = [*before, *(_absentees(tx, mission, before) if edits.joining else ())]
         joining = [pick_member(tx, could_go, name) for name in edits.joining]
         leaving = [pick_member(tx, could_go, name) for name in edits.leaving]
@@ -105,9 +104,10 @@ def edit_mission(
             *retitle(tx, mission, title, edits.place, edits.date),
             *roll_amendments(old, new),
         ]
-        _save_roll(tx, mission, after)
         append_amendments(tx, mission, amendments)
-        settlement = settling.finish(old, new)
+        with correcting(tx, mission) as settling:
+            _save_roll(tx, mission, after)
+            settlement = settling.finish(old, new)
         return _described(tx, mission), amendments, settlement
 
 
@@ -115,11 +115,15 @@ def remove_mission(campaign: Campaign, number: int) -> tuple[MissionRecord, Sett
     """Takes back what it counted and cost. It stays on record, struck out."""
     with changing(campaign, "mission.remove") as tx:
         mission = _standing(tx, number)
-        settling = Settling(tx, mission)
-        mission.removed = True
-        append_amendments(tx, mission, [Amendment(kind="struck")])
-        settlement = settling.finish(_outcomes(tx, mission, _roll(tx, mission)), ())
+        settlement = strike_mission(tx, mission)
         return _described(tx, mission), settlement
+
+
+def strike_mission(tx: Change, mission: Mission) -> Settlement:
+    append_amendments(tx, mission, [Amendment(kind="struck")])
+    with correcting(tx, mission) as settling:
+        mission.removed = True
+        return settling.finish(_outcomes(tx, mission, _roll(tx, mission)), ())
 
 
 def get_mission(campaign: Campaign, number: int) -> MissionRecord:

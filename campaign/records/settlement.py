@@ -27,3 +27,5 @@ class Settlement:
     changes: tuple[UnitChange, ...] = ()
     landings: tuple[Landing, ...] = ()
     heroes: tuple[HeroChange, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """Sentences on what became of the wounded, the prisoners and a siege."""

@@ -1,6 +1,8 @@
 """Bringing today's roster in line with a deed that has been corrected."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import asdict
 
 from sqlmodel import col, select
@@ -16,15 +18,31 @@ from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Unit
 from campaign.store.transaction import Change
 
+_in_progress: ContextVar[tuple["Settling", ...]] = ContextVar("settling", default=())
+
+
+@contextmanager
+def correcting(tx: Change, deed: Deed) -> Iterator["Settling"]:
+    """Inside the block, change the deed's record, and then call `finish`.
+
+    One correction can hold another, as when a battle that is struck out had ended a siege.
+    """
+    settling = Settling(tx, deed, _in_progress.get())
+    token = _in_progress.set((*_in_progress.get(), settling))
+    try:
+        yield settling
+    finally:
+        _in_progress.reset(token)
+
 
 class Settling:
-    """Made before the deed's record is changed; `finish` is called once it has been."""
-
-    def __init__(self, tx: Change, deed: Deed) -> None:
+    def __init__(self, tx: Change, deed: Deed, outer: Sequence["Settling"]) -> None:
         self._tx = tx
         self._deed = deed
+        self._outer = outer
         self._parts = deeds.parts_in(tx, deed)
-        self._changes: dict[str, UnitChange] = {}
+        """The figures that today's roster reflects so far."""
+        self._changes: dict[str, UnitChange] = outer[0]._changes if outer else {}
 
     def finish(self, before: Iterable[UnitOutcome], after: Iterable[UnitOutcome]) -> Settlement:
         """`before` and `after` are the units that took part, under the names that they had."""
@@ -40,7 +58,8 @@ class Settling:
         query = select(Unit).where(col(Unit.uid).in_(corrected)).order_by(col(Unit.id))
         units = tx.session.exec(query).all()
         recount = Recount(tx, (unit.id for unit in units))
-        recount.suppose(deed, self._parts)
+        for settling in (*self._outer, self):
+            recount.suppose(settling._deed, settling._parts)
         landings = []
         for unit in units:
             was, now = unit.uid in old, unit.uid in new

@@ -13,7 +13,7 @@ from campaign.actions.battle.record import (
     recorded_ending,
     unharmed,
 )
-from campaign.actions.corrections.apply import Settling
+from campaign.actions.corrections.apply import correcting
 from campaign.actions.corrections.heroes import note_participation, take_back_harm
 from campaign.actions.corrections.losses import retitle, roll_amendments
 from campaign.actions.corrections.participants import Participants, corrected_forces
@@ -54,16 +54,11 @@ def amend_battle(campaign: Campaign, number: int, edits: BattleEdits) -> Amended
         battle = battles.find_battle(tx, number)
         amendments = [*retitle(tx, battle, edits.name, edits.place, edits.date)]
         settlement = Settlement()
-        if replace(edits, name=None, place=None, date=None) != BattleEdits():
-            record, before = _finished(tx, battle)
-            settling = Settling(tx, battle)
-            forces = corrected_forces(tx, battle, record, edits)
-            amendments += _amend_result(tx, battle, record, forces, edits)
-            after = _corrected_aftermath(tx, record, before, forces, edits)
-            amendments += _differences(record, before, after, edits)
-            _save(tx, battle, record, forces, after)
-            settlement = settling.finish(before.units, after.units)
-            note_participation(tx, battle, before.heroes, after.heroes)
+        if replace(edits, name=None, place=None, date=None) != BattleEdits() or (
+            edits.date is not None and battle.state == "finished"  # Its casualties are dated too.
+        ):
+            made, settlement = _amend_record(tx, battle, edits)
+            amendments += made
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
         return battles.battle_record(tx, battle), amendments, settlement
@@ -74,14 +69,36 @@ def strike_battle(campaign: Campaign, number: int) -> Amended:
     with changing(campaign, "battle.strike") as tx:
         battle = battles.find_battle(tx, number)
         _record, aftermath = _finished(tx, battle)
-        settling = Settling(tx, battle)
-        battle.state, battle.winner, battle.aftermath = "aborted", None, None
-        settlement = settling.finish(aftermath.units, ())
-        settlement = replace(settlement, heroes=tuple(take_back_harm(tx, battle)))
+        with correcting(tx, battle) as settling:
+            battle.state, battle.winner, battle.aftermath = "aborted", None, None
+            remarks = _correct_casualties(tx, battle, None)
+            settlement = settling.finish(aftermath.units, ())
+        heroes = tuple(take_back_harm(tx, battle))
+        settlement = replace(settlement, heroes=heroes, remarks=remarks)
         amendments = [Amendment(kind="struck")]
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
         return battles.battle_record(tx, battle), amendments, settlement
+
+
+def _amend_record(
+    tx: Change, battle: Battle, edits: BattleEdits
+) -> tuple[list[Amendment], Settlement]:
+    record, before = _finished(tx, battle)
+    forces = corrected_forces(tx, battle, record, edits)
+    with correcting(tx, battle) as settling:
+        amendments = [*_amend_result(tx, battle, record, forces, edits)]
+        after = _corrected_aftermath(tx, record, before, forces, edits)
+        amendments += _differences(record, before, after, edits)
+        _save(tx, battle, record, forces, after)
+        remarks = _correct_casualties(tx, battle, after)
+        settlement = settling.finish(before.units, after.units)
+    note_participation(tx, battle, before.heroes, after.heroes)
+    return amendments, replace(settlement, remarks=remarks)
+
+
+def _correct_casualties(tx: Change, battle: Battle, aftermath: Aftermath | None) -> tuple[str, ...]:
+    return ()
 
 
 def _finished(tx: Change, battle: Battle) -> tuple[BattleRecord, Aftermath]:

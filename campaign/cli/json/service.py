@@ -41,6 +41,7 @@ def settlement_json(settlement: Settlement) -> Document:
         "units": [unit_json(change.after) for change in settlement.changes],
         "promotions": promotions_json(settlement.changes),
         "heroes": [hero_json(change.after) for change in settlement.heroes],
+        "remarks": settlement.remarks,
         "unplaced": [
             {
                 "army": it.army,

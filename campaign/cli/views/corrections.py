@@ -23,6 +23,7 @@ def settled(rules: Rules, corrections: Sequence[str], settlement: Settlement) ->
         yield from change_table(rules, settlement.changes)
     remarks = [remark for landing in settlement.landings for remark in _remarks(landing)]
     remarks += (remark for change in settlement.heroes for remark in _mended(change))
+    remarks += settlement.remarks
     if remarks:
         yield ""
     yield from remarks
