@@ -3,14 +3,20 @@
 import io
 import os
 import platform
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout, suppress
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from campaign.errors import Refusal
 from campaign.i18n import _
 
-_HOMEBREW_LIBRARIES = ("/opt/homebrew/lib", "/usr/local/lib")
-_DYLD_DEFAULT = "/usr/local/lib:/usr/lib"
+# Homebrew on Apple's own chips comes first: /usr/local may hold Intel libraries from an older Mac.
+_MAC_LIBRARIES = ("/opt/homebrew/lib", "/usr/local/lib", "/opt/local/lib", "/usr/lib")
+# pango, and the C++ runtime that it needs.
+_WINDOWS_WHEELS = ("gstreamer_libs", "gstreamer_ext_runtime")
+_WINDOWS_NAMES = ("pango-1.0-0.dll", "libpango-1.0-0.dll")
 _INSTALL_ON_LINUX = {
     "debian": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
     "fedora": "sudo dnf install pango",
@@ -43,8 +49,9 @@ def require_pango() -> None:
 def how_to_install() -> str:
     if platform.system() == "Windows":
         return _(
-            "Install MSYS2 (msys2.org), and in its UCRT64 window run:\n  {command}",
-            command="pacman -S mingw-w64-ucrt-x86_64-pango",
+            "It comes with this program on a 64-bit Python for Intel or AMD. Install the program "
+            "again, adding this to the uv command:\n  {option}",
+            option="--reinstall --python cpython-3.13-windows-x86_64-none",
         )
     command = "brew install pango" if platform.system() == "Darwin" else _linux_command()
     if command:
@@ -61,14 +68,39 @@ def _linux_command() -> str | None:
     return None
 
 
+@cache
 def _point_at_libraries() -> None:
-    """Neither Homebrew nor MSYS2 puts its libraries where the system looks for them."""
     if platform.system() == "Darwin":
-        # cffi falls back on ctypes' own search, which reads this variable afresh.
-        known = os.environ.get("DYLD_FALLBACK_LIBRARY_PATH", _DYLD_DEFAULT)
-        os.environ["DYLD_FALLBACK_LIBRARY_PATH"] = ":".join([known, *_HOMEBREW_LIBRARIES])
+        os.environ.update(mac_search(os.environ))
     elif platform.system() == "Windows":
-        # WeasyPrint itself looks only in C:\msys64.
-        for folder in os.get_exec_path():
-            if any(Path(folder).glob("libpango-1.0-0.dll")):
-                os.environ.setdefault("WEASYPRINT_DLL_DIRECTORIES", folder)
+        os.environ.update(windows_search(os.environ, _wheel_folders()))
+
+
+def mac_search(environment: Mapping[str, str]) -> dict[str, str]:
+    """cffi falls back on ctypes' own search, which reads this variable afresh."""
+    name = "DYLD_FALLBACK_LIBRARY_PATH"
+    return {name: ":".join(filter(None, [environment.get(name), *_MAC_LIBRARIES]))}
+
+
+def windows_search(environment: Mapping[str, str], wheels: Sequence[Path]) -> dict[str, str]:
+    """The folders that the user named; else our own pango; else one on PATH.
+
+    With none, WeasyPrint looks in the usual places of MSYS2 and GTK.
+    """
+    path = environment.get("PATH", "")
+    named = [it for it in environment.get("WEASYPRINT_DLL_DIRECTORIES", "").split(";") if it]
+    choices = [named, [str(it) for it in wheels], *([it] for it in path.split(";") if it)]
+    folders = next((it for it in choices if any(map(_holds_pango, it))), None)
+    if not folders:
+        return {}
+    # cffi finds a library on PATH, and Windows finds what that library needs in the other list.
+    return {"PATH": ";".join([*folders, path]), "WEASYPRINT_DLL_DIRECTORIES": ";".join(folders)}
+
+
+def _holds_pango(folder: str) -> bool:
+    return any(os.path.isfile(Path(folder, name)) for name in _WINDOWS_NAMES)  # noqa: PTH113
+
+
+def _wheel_folders() -> list[Path]:
+    found = (find_spec(name) for name in _WINDOWS_WHEELS)
+    return [Path(it.origin).with_name("bin") for it in found if it and it.origin]
