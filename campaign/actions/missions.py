@@ -7,6 +7,7 @@ from campaign.actions.battle.names import pick
 from campaign.actions.corrections.apply import correcting
 from campaign.actions.corrections.losses import (
     check_not_both,
+    lost_when_left,
     pick_member,
     read_losses,
     retitle,
@@ -21,7 +22,7 @@ from campaign.records.settlement import Settlement
 from campaign.rules.battle.aftermath import UnitOutcome, unit_outcome
 from campaign.rules.forces import Troop
 from campaign.store import lineage, missions, roster
-from campaign.store.amendments import append_amendments
+from campaign.store.amendments import amendments_of, append_amendments
 from campaign.store.file import Campaign
 from campaign.store.names import find_armies, find_unit, members
 from campaign.store.tables.roster import Army, Unit
@@ -87,7 +88,9 @@ def edit_mission(
         joining = [pick_member(tx, could_go, name) for name in edits.joining]
         leaving = [pick_member(tx, could_go, name) for name in edits.leaving]
         check_not_both(joining, leaving)
-        after = {it: before.get(it, 0) for it in (*before, *joining) if it not in leaving}
+        earlier = amendments_of(tx, mission)
+        after = {it: lost for it, lost in before.items() if it not in leaving}
+        after |= {it: lost_when_left(earlier, it) for it in joining if it not in before}
         if not after:
             raise Refusal(
                 _(

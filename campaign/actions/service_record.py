@@ -17,7 +17,10 @@ from campaign.records.service import (
     ServiceLine,
     ServiceRecord,
 )
+from campaign.rules.battle.events import ManoeuvreRolled
+from campaign.rules.forces import SIDES
 from campaign.store import deeds, roster
+from campaign.store.battles import stored_record
 from campaign.store.file import Campaign
 from campaign.store.subjects import find_even_if_gone
 from campaign.store.tables.battles import Battle
@@ -26,6 +29,7 @@ from campaign.store.tables.roster import Hero, Unit
 from campaign.store.tables.service import HeroEntry, ServiceEntry
 from campaign.store.transaction import Reading, reading
 from campaign.store.war.clock import date_label
+from campaign.wording import labels
 
 AnyEntry = ServiceEntry | HeroEntry
 
@@ -129,7 +133,28 @@ def _in_calendar_order(
 
 def _manoeuvres(tx: Reading, entry: AnyEntry, uid: str) -> Iterator[LedManoeuvre]:
     """Those of a battle that the unit made, or that the hero led."""
-    yield from ()
+    if entry.kind != "battle" or not entry.battle_id:
+        return
+    battle = tx.session.get_one(Battle, entry.battle_id)
+    if not tx.rule_set(battle.rule_set_id).leading.enabled:  # Spares reading its moves.
+        return
+    record = stored_record(tx, battle)
+    forces = (record.force(side) for side in SIDES)
+    hero = [
+        (it.name, it.army) for own in forces for it in (own.commander, *own.heroes) if it.uid == uid
+    ]
+    for event in record.events:
+        if isinstance(event, ManoeuvreRolled) and (
+            event.unit_uid == uid or (event.who, event.army) in hero
+        ):
+            yield LedManoeuvre(
+                round=event.round,
+                manoeuvre=event.manoeuvre,
+                name=labels.manoeuvre_name(record.rules, event.manoeuvre),
+                unit=event.unit,
+                leader=event.who,
+                succeeded=event.check.successes > 0,
+            )
 
 
 def _engagement(tx: Reading, entry: AnyEntry) -> Engagement | None:

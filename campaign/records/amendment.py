@@ -24,3 +24,5 @@ class Amendment:
     who: str | None = None
     before: str | bool | int | None = None
     after: str | bool | int | None = None
+    lost: int | None = None
+    """For "left": what the unit had lost, which it loses again if it is put back."""

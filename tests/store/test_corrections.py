@@ -70,7 +70,8 @@ def test_a_mission_untrains_a_unit_under_rules_with_another_untrained_quality(cl
 
 @pytest.mark.parametrize("who", ["Bandits/Light Cavalry", "Raiders"])
 def test_a_passing_foe_that_was_left_out_comes_back(cli, host, who):
-    cli(f"battle record A '{FOE}' --defender-ally 'Raiders: 9 siege engine' --winner A")
+    ally = "--defender-ally 'Raiders: 9 siege engine'"
+    cli(f"battle record A '{FOE}' {ally} --winner A --losses defender=90")
     before = cli.json("battle show 1")["defender"]
     cli(f"battle amend 1 --without '{who}'")
     assert len(cli.json("battle show 1")["defender"]["units"]) == 2
@@ -88,10 +89,10 @@ def test_an_army_that_was_left_out_comes_back_in_its_faction_of_the_day(cli, hos
     assert released.column("campaign.db", "SELECT faction FROM battle_army") == ["", "North"]
 
 
-def wounding_battle(cli, options=""):
+def wounding_battle(cli):
     """A hopeless fight, in which the hero is hurt."""
     cli("hero add A Iara --fighting d4 --toughness 2")
-    cli(f"battle fight A 'Horde: 9000 heavy infantry' --seed 1 {options}")
+    cli("battle fight A 'Horde: 9000 heavy infantry' --seed 1")
     return by_name(cli, "hero")["Iara"]
 
 
@@ -101,6 +102,17 @@ def test_wounds_given_by_hand_outlast_a_battle_that_is_struck_out(cli, host):
     cli("hero edit A Iara --wounds 2")
     cli("battle amend 1 --strike")
     assert by_name(cli, "hero")["Iara"]["wounds"] == 2
+
+
+def test_striking_a_battle_takes_back_its_fatigue(cli, host):
+    cli("hero add A Iara --fighting d4+2 --fatigue 1")
+    cli("rules use swade")
+    for seed in range(20):
+        cli(f"battle fight A '{FOE}' --seed {seed}")
+        if by_name(cli, "hero")["Iara"]["fatigue"] == 2:
+            break
+        cli("undo")
+    assert "Fatigue of Iara: 2 → 1" in cli("battle amend 1 --strike")
 
 
 def test_a_correction_reaches_past_a_change_by_hand(cli, host):
@@ -220,7 +232,7 @@ def test_corrections_and_their_reverses_in_any_order_change_nothing(tmp_path, se
             with suppress(Refusal):
                 if story.rng.random() < 0.3:
                     story.correct(deed, leaving=[name])
-                    reverses.append((deed, {name: lost}, {"joining": [name]}))
+                    reverses.append((deed, {}, {"joining": [name]}))
                 else:
                     story.correct(deed, {name: story.rng.randrange(100)})
                     reverses.append((deed, {name: lost}, {}))

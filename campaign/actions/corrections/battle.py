@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 
 from sqlmodel import col, delete, select
@@ -15,7 +16,7 @@ from campaign.actions.battle.record import (
 )
 from campaign.actions.corrections.apply import correcting
 from campaign.actions.corrections.heroes import note_participation, take_back_harm
-from campaign.actions.corrections.losses import retitle, roll_amendments
+from campaign.actions.corrections.losses import lost_when_left, retitle, roll_amendments
 from campaign.actions.corrections.participants import Participants, corrected_forces
 from campaign.errors import Refusal
 from campaign.i18n import _
@@ -178,7 +179,9 @@ def _corrected_side(
     units = []
     for troop in force.troops:
         old = outcomes.get(troop)
-        lost = losses.get(troop, old.lost if old else 0)
+        lost = losses.get(
+            troop, old.lost if old else lost_when_left(record.amendments, troop, side)
+        )
         by_rules = old.lost_by_rules if old and not record.recorded else lost
         units.append(
             unit_outcome(
@@ -187,6 +190,8 @@ def _corrected_side(
                 lost=lost,
                 lost_by_rules=by_rules,
                 counts_mission=counts_mission,
+                manoeuvres=old.manoeuvres if old else (),
+                risk=old.risk if old else Decimal(0),
             )
         )
     if not record.recorded:

@@ -98,13 +98,21 @@ def roll_amendments(
     for key, unit in (old | new).items():
         whose = Amendment(kind="left", side=side, army=unit.army, who=unit.name)
         if key not in new:
-            yield whose
+            yield replace(whose, lost=unit.lost)
             continue
         if key not in old:
             yield replace(whose, kind="joined")
         lost = old[key].lost if key in old else 0
         if unit.lost != lost:
             yield replace(whose, kind="losses", before=lost, after=unit.lost)
+
+
+def lost_when_left(amendments: Sequence[Amendment], troop: Troop, side: Side | None = None) -> int:
+    """What a unit had lost when a correction last left it out. A mission has no `side`."""
+    own = (it for it in reversed(amendments) if (it.kind, it.who) == ("left", troop.name))
+    return next(
+        (min(it.lost or 0, troop.soldiers) for it in own if not side or it.army == troop.army), 0
+    )
 
 
 def retitle(
