@@ -3,13 +3,13 @@
 from campaign.actions.battle.odds import Odds
 from campaign.cli.json.roster import Document
 from campaign.rules.forces import SIDES
-from campaign.rules.odds.forecast import Forecast, SideForecast
+from campaign.rules.odds.forecast import SideForecast, WinChances
 from campaign.rules.odds.what_if import Needed
 
 
 def odds_json(odds: Odds) -> Document:
     return {
-        **_chances(odds.forecast),
+        **_chances(odds.forecast.chances),
         "rounds": _tidy(odds.forecast.rounds),
         "sides": {side: _side(odds.forecast.side(side)) for side in SIDES},
         "by_token": [_chances(it) for it in odds.by_token],
@@ -17,13 +17,12 @@ def odds_json(odds: Odds) -> Document:
     }
 
 
-def _chances(forecast: Forecast) -> Document:
+def _chances(chances: WinChances) -> Document:
     return {
-        **{side: _tidy(forecast.side(side).wins) for side in SIDES},
-        "draw": _tidy(forecast.draw),
-        "exact": forecast.margin is None,
-        **({} if forecast.margin is None else {"margin": _tidy(forecast.margin)}),
-        "tokens": {side: forecast.side(side).tokens for side in SIDES},
+        **{it: _tidy(getattr(chances, it)) for it in (*SIDES, "draw")},
+        "exact": chances.margin is None,
+        **({} if chances.margin is None else {"margin": _tidy(chances.margin)}),
+        "tokens": dict(zip(SIDES, chances.tokens, strict=True)),
     }
 
 
@@ -35,7 +34,8 @@ def _side(side: SideForecast) -> Document:
         "soldiers_lost": _tidy(side.soldiers_lost),
         "fates": {fate: _tidy(chance) for fate, chance in sorted(side.fates.items())},
         "heroes": [
-            vars(hero) | {it: _tidy(getattr(hero, it)) for it in ("wounded", "incapacitated")}
+            vars(hero)
+            | {it: _tidy(getattr(hero, it)) for it in ("wounded", "incapacitated", "fatigued")}
             for hero in side.heroes
         ],
     }
@@ -43,7 +43,12 @@ def _side(side: SideForecast) -> Document:
 
 def _needed(needed: Needed) -> Document:
     troop = {it: getattr(needed.troop, it) for it in ("type", "ranged", "quality", "soldiers")}
-    return {"side": needed.side, **troop, "reached": needed.reached, **_chances(needed.forecast)}
+    return {
+        "side": needed.side,
+        **troop,
+        "reached": needed.reached,
+        **_chances(needed.forecast.chances),
+    }
 
 
 def _tidy(value: float) -> float:

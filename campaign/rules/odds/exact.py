@@ -1,82 +1,217 @@
-"""Every state of the heroes' wounds, with its exact chance."""
+"""A battle as a chain on the grid of tokens, whose two other parts are the heroes' states."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
-from campaign.rules.odds.rolls import NEGLIGIBLE
-from campaign.rules.odds.sides import Attack, Chances
-from campaign.rules.odds.spreads import DOUBLINGS, Attacks, Fought, Levels, Spreads
+from campaign.rules.forces import SIDES
+from campaign.rules.odds.clash import clash_chances
+from campaign.rules.odds.heroes import AIDS
+from campaign.rules.odds.round import FAILS, FAILS_CRITICALLY, HOLDS, Morale, Round
+from campaign.rules.odds.solution import FATES, Solution, Tokens
+from campaign.rules.odds.solver.chain import Chain, Transition
+from campaign.rules.odds.solver.tables import Chances, Ints, Lookup
+
+_RESULTS = [Morale(it) for it in (HOLDS, FAILS, FAILS_CRITICALLY)]
+# Every way that the two sides' morale can compare. Among the first nine, two plain failures are
+# equally bad; in the last two, one is worse.
+_CASES = [
+    *product(_RESULTS, _RESULTS),
+    (Morale(FAILS, 1), Morale(FAILS, 0)),
+    (Morale(FAILS, 0), Morale(FAILS, 1)),
+]
+_BOTH_FAIL = _CASES.index((Morale(FAILS), Morale(FAILS)))
 
 
-class Exact(Spreads[Chances]):
-    """A matrix: the attacker's heroes' states by the defender's.
+class _Plan(NamedTuple):
+    """What is the same for every cell with one lead in tokens.
 
-    Within a round the sides roll apart, so each acts on its own side of the matrix.
+    Pairs of the heroes' results fall into classes, within which only the Battle rolls differ.
     """
 
-    def __init__(self, levels: Levels) -> None:
-        self._levels = levels
-        self._transitions = cache(_transitions)
+    left: Chances
+    right: Chances
+    losses: Chances
+    """`[pair, k, j]`: the Battle rolls cost the attacker `k`, and the defender `j`."""
+    class_of: Ints
+    helps: Ints
+    """`[side, what, class]`: to morale, tokens back, and tokens taken."""
 
-    def certain(self) -> Chances:
-        spread = np.zeros([prod(side) for side in self._levels])
-        spread[0, 0] = 1
-        return spread
 
-    def chance(self, spread: Chances) -> float:
-        return float(spread.sum())
+def split(levels: Sequence[int]) -> int:
+    """Where to cut the heroes in two, so that neither part has many states."""
+    return min(range(len(levels) + 1), key=lambda at: max(prod(levels[:at]), prod(levels[at:])))
 
-    def scaled(self, spread: Chances, factor: float) -> Chances:
-        return spread * factor
 
-    def merged(self, spreads: Sequence[Chances]) -> Chances:
-        return sum(spreads[1:], spreads[0])
+def solve(first: Round, later: Round, starts: Sequence[Tokens], had: Ints) -> list[Solution] | None:
+    """`had` has a row for each side and a column for each start. None if battles drag on."""
+    levels = [len(it.levels) for it in later.actors]
+    cut, top = split(levels), had.max(axis=1).tolist()
+    chain = Chain(starts, (top[0], top[1]), (prod(levels[:cut]), prod(levels[cut:])))
+    rounds = [_ExactRound(it, had, cut) for it in (first, later)]
+    if not chain.follow(rounds[0].transition, rounds[1].transition):
+        return None
+    exits = rounds[0].exits() + rounds[1].exits()
+    for side in range(2):
+        stuck = chain.stuck.sum(axis=2 - side)
+        exits[:, side, FATES.index("disengaged"), : stuck.shape[1]] += stuck
+    return [
+        Solution(exits[at], float(chain.rounds[at]), _marginals(chain.stopped[at], levels), None)
+        for at in range(len(starts))
+    ]
 
-    def wounds(self, spread: Chances) -> list[Chances]:
-        joint = spread.reshape([*self._levels[0], *self._levels[1]])
-        heroes = range(joint.ndim)
-        return [joint.sum(axis=tuple(it for it in heroes if it != hero)) for hero in heroes]
 
-    def fight(
-        self, spread: Chances, attacks: Attacks, tokens: tuple[int, int], until_loss: bool
-    ) -> Fought[Chances]:
-        attacker = _capped(self._transitions(attacks[0]), tokens[1]).transpose(0, 2, 1)
-        defender = _capped(self._transitions(attacks[1]), tokens[0])
-        begun, left, right = spread, attacker[0], defender[0]
-        for _doubling in range(DOUBLINGS if until_loss else 0):
-            again = left @ begun @ right
-            begun, left, right = begun + again, left @ left, right @ right
-            if again.sum() < NEGLIGIBLE:
-                break
-        parts = (attacker @ begun)[None] @ defender[:, None]
-        if until_loss:
-            parts[0, 0] = left @ spread @ right
-        own, enemy = (it.tolist() for it in np.nonzero(parts.sum(axis=(2, 3)) > NEGLIGIBLE))
-        by_losses = [
-            (lost, struck, parts[lost, struck]) for lost, struck in zip(own, enemy, strict=True)
+class _ExactRound:
+    def __init__(self, round_: Round, had: Ints, cut: int) -> None:
+        self._round, self._had, self._cut = round_, had, cut
+        self._clash = clash_chances(round_, int(had.max()))
+        self._plan, self._group = cache(self._plan_of), cache(self._group_of)
+        self._morale = Lookup(self._morale_row, np.float64)
+        self._go_on = np.array(
+            [
+                [round_.fates(own, it, (1, 1)) == ["held"] * 2 for it in _RESULTS]
+                for own in _RESULTS
+            ],
+            np.float64,
+        )
+        self._reached = np.zeros((len(_CASES), had.shape[1], *(had.max(axis=1) + 1)))
+
+    def transition(self, tokens: Tokens, starts: slice) -> Transition:
+        """Arrays here run over starts, then pairs or classes, then each side's tokens left."""
+        plan = self._plan(tokens[0] - tokens[1])
+        (x, to_x, own), (y, to_y, enemy) = (
+            self._side(at, tokens[at], starts, plan) for at in (0, 1)
+        )
+        chances = to_x @ plan.losses @ to_y.swapaxes(-1, -2)
+        own, enemy = (self._morale.columns.T[it] for it in (own, enemy))
+        go_on = own[..., :3] @ self._go_on @ enemy[..., :3].swapaxes(-1, -2)
+        go_on *= np.outer(x > 0, y > 0)
+        onward = chances * go_on[:, plan.class_of]
+        stays = np.zeros(len(plan.class_of))
+        if self._round.repeats and tokens[0] in x and tokens[1] in y:
+            here = onward[:, :, tokens[0] - x[0], tokens[1] - y[0]]
+            stays = here.min(axis=0)
+            here -= stays
+
+        def record(by_pair: Chances) -> None:
+            classes = np.arange(plan.helps.shape[-1])[:, None] == plan.class_of
+            flat = chances.reshape(*chances.shape[:2], -1)
+            reached = ((by_pair[:, None] * classes) @ flat).reshape(go_on.shape)
+            window = self._reached[:, starts, x[0] : x[-1] + 1, y[0] : y[-1] + 1]
+            window += _by_case(reached, own, enemy)
+
+        return Transition(plan.left, plan.right, (x[0], y[0]), onward, stays, record)
+
+    def exits(self) -> Chances:
+        """`[start, side, fate, tokens]`, for the battles that have ended in this kind of round."""
+        _cases, count, width, height = self._reached.shape
+        exits = np.zeros((count, 2, len(FATES), max(width, height)))
+        x, y = np.indices((width, height))
+        # Only which side has more tokens matters, and whether each has any.
+        kinds = np.minimum(x, 1) * (1 + (x > y)), np.minimum(y, 1) * (1 + (y > x))
+        for tokens in product(range(3), repeat=2):
+            cells = (kinds[0] == tokens[0]) & (kinds[1] == tokens[1])
+            for case, reached in zip(_CASES, self._reached, strict=True):
+                fates = self._round.fates(*case, (tokens[0], tokens[1]))
+                if fates != ["held", "held"]:
+                    ended = reached * cells
+                    exits[:, 0, FATES.index(fates[0]), :width] += ended.sum(axis=2)
+                    exits[:, 1, FATES.index(fates[1]), :height] += ended.sum(axis=1)
+        return exits
+
+    def _side(self, at: int, tokens: int, starts: slice, plan: _Plan) -> tuple[Ints, Chances, Ints]:
+        """The tokens that a side can be left with, the loss that leads to each, and its morale."""
+        had = self._had[at, starts, None, None]
+        morale, back, taken = plan.helps[at, :, :, None]
+        struck = np.arange(plan.losses.shape[1 + at]) + taken
+        # Where no token comes back, all the starts lose alike.
+        left, lost = self._round.after_losses(tokens, had if back.any() else had[:1], struck, back)
+        counts = np.arange(left.min(), left.max() + 1)
+        leads_to = left[:, :, None] == counts[:, None]
+        lost_now = (leads_to * lost[:, :, None]).max(axis=-1)
+        rolls = self._round.morale_rolls(SIDES[at], had, counts, lost_now)
+        rows = self._morale.places(at, rolls, morale)
+        return counts, leads_to[:, plan.class_of].astype(np.float64), rows
+
+    def _morale_row(self, at: int, rolls: int, help_: int) -> list[float]:
+        """The chance of each result, and then of a plain failure by 1, 2 and so on."""
+        found = self._round.morale(SIDES[at], rolls, help_)
+        row = [0.0] * (len(_RESULTS) + max(it.short_by for it in found))
+        for (result, short_by), chance in found.items():
+            row[result] += chance
+            if short_by:
+                row[len(_RESULTS) + short_by - 1] = chance
+        return row
+
+    def _plan_of(self, lead: int) -> _Plan:
+        round_, everyone = self._round, range(len(self._round.actors))
+        (left_aids, left), (right_aids, right) = (
+            self._group(places, lead * round_.lead_helps_heroes)
+            for places in (everyone[: self._cut], everyone[self._cut :])
+        )
+        aids = (left_aids[:, None] + right_aids + round_.earned).reshape(-1, len(AIDS)).T
+        own, enemy = (round_.help_for(side, aids) for side in SIDES)
+        each = [
+            self._clash(
+                round_.battle_modifier("attacker", lead, ours),
+                round_.battle_modifier("defender", -lead, theirs),
+            )
+            for ours, theirs in zip(own.battle.tolist(), enemy.battle.tolist(), strict=True)
         ]
-        return Fought(by_losses, self.chance(begun))
+        losses = np.zeros((len(each), *np.max([it.shape for it in each], axis=0)))
+        for into, chances in zip(losses, each, strict=True):
+            into[: chances.shape[0], : chances.shape[1]] = chances
+        helps, class_of = np.unique([*own[1:], *enemy[1:]], axis=1, return_inverse=True)
+        return _Plan(left, right, losses, class_of.ravel(), helps.reshape(2, 3, -1))
+
+    def _group_of(self, places: range, lead: int) -> tuple[Ints, Chances]:
+        """Each total of aids that these heroes can earn, and how their states move with it."""
+        by_aids: dict[tuple[int, ...], Chances] = {(0,) * len(AIDS): np.ones((1, 1))}
+        for place in places:
+            joined: dict[tuple[int, ...], Chances] = defaultdict(lambda: np.zeros((1, 1)))
+            for (aid, amount), own in self._moves(place, lead).items():
+                for aids, others in by_aids.items():
+                    total = (*aids[:aid], aids[aid] + amount, *aids[aid + 1 :])
+                    joined[total] = joined[total] + np.kron(others, own)
+            by_aids = joined
+        return np.array(list(by_aids)), np.array(list(by_aids.values()))
+
+    def _moves(self, place: int, lead: int) -> dict[tuple[int, int], Chances]:
+        actor, task = self._round.actors[place], self._round.tasks[place]
+        size = len(actor.levels)
+        moves: dict[tuple[int, int], Chances] = defaultdict(lambda: np.zeros((size, size)))
+        for level in range(size):
+            outcomes = actor.outcomes(task, level, lead if actor.side == "attacker" else -lead)
+            for (after, aid, amount), chance in outcomes.items():
+                moves[aid, amount][level, after] += chance
+        return moves
 
 
-def _transitions(attack: Attack) -> Chances:
-    """`[k, w, v]`: from the heroes' state `w`, to strike `k` tokens and end in `v`."""
-    by_bonus: dict[int, Chances] = {0: np.ones((1, 1))}
-    for hero in attack.heroes:
-        joined: dict[int, Chances] = defaultdict(lambda: np.zeros((1, 1)))
-        for so_far, others in by_bonus.items():
-            for bonus, own in zip(hero.bonuses, hero.chances, strict=True):
-                joined[so_far + bonus] = joined[so_far + bonus] + np.kron(others, own)
-        by_bonus = joined
-    strikes = np.array([attack.strikes(bonus) for bonus in by_bonus])
-    possible = int(np.flatnonzero(strikes.any(axis=0))[-1]) + 1
-    return np.tensordot(strikes[:, :possible].T, np.array(list(by_bonus.values())), axes=1)
+def _by_case(reached: Chances, own: Chances, enemy: Chances) -> Chances:
+    """Shares out `[start, class, x, y]` among the cases, and adds the classes up."""
+    results = len(_RESULTS)
+    ours, theirs = np.moveaxis(own[..., :results], -1, 0), np.moveaxis(enemy[..., :results], -1, 0)
+    weighed = reached * ours[..., None]
+    cases = np.empty((len(_CASES), len(reached), *reached.shape[2:]))
+    cases[: results**2] = (
+        (weighed[:, None] * theirs[:, :, :, None]).sum(axis=3).reshape(results**2, *cases.shape[1:])
+    )
+    ours, theirs = own[..., results:], enemy[..., results:].swapaxes(-1, -2)
+    ours_below, theirs_below = ours.cumsum(axis=-1) - ours, theirs.cumsum(axis=-2) - theirs
+    for case, chances in (
+        (_BOTH_FAIL, ours @ theirs),
+        (-2, ours @ theirs_below),
+        (-1, ours_below @ theirs),
+    ):
+        cases[case] = (reached * chances).sum(axis=1)
+    return cases
 
 
-def _capped(transitions: Chances, tokens: int) -> Chances:
-    if len(transitions) <= tokens + 1:
-        return transitions
-    return np.concatenate([transitions[:tokens], transitions[tokens:].sum(axis=0, keepdims=True)])
+def _marginals(states: Chances, levels: Sequence[int]) -> list[Chances]:
+    joint, heroes = states.reshape(levels), range(len(levels))
+    return [joint.sum(axis=tuple(it for it in heroes if it != hero)) for hero in heroes]

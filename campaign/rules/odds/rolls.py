@@ -1,18 +1,19 @@
 """The chances of single rolls. Aces are followed until what is left is below a float's notice."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 
 from campaign.rules.dice import CONFIRMING_DIE, TraitDice, successes
+from campaign.rules.odds.solver.chain import NEGLIGIBLE
 from campaign.rules.ruleset import Rules
 
-NEGLIGIBLE = 1e-17
+Throws = list[tuple[int, bool, float]]
 
 
 @cache
-def throws(dice: TraitDice) -> list[tuple[int, bool, float]]:
+def throws(dice: TraitDice) -> Throws:
     """Each best die that a trait roll can show, whether it is critical, and its chance."""
 
     def at_least(total: int) -> float:
@@ -32,11 +33,24 @@ def throws(dice: TraitDice) -> list[tuple[int, bool, float]]:
     return found
 
 
-def success_chances(rules: Rules, dice: TraitDice, modifier: int) -> dict[int, float]:
-    chances: dict[int, float] = defaultdict(float)
+def success_chances(
+    rules: Rules, dice: TraitDice, modifier: int, most: int
+) -> dict[tuple[int, bool], float]:
+    """By the successes, counted up to `most`, and by whether the roll is a critical failure."""
+    chances: dict[tuple[int, bool], float] = defaultdict(float)
     for best, critical, chance in throws(dice):
-        chances[successes(rules, best + modifier, critical)] += chance
+        if (count := successes(rules, best + modifier, critical)) >= most:
+            chances[most, False] = max(1 - sum(chances.values()), 0)
+            break
+        chances[count, critical] += chance
     return chances
+
+
+@cache
+def plain_chances(count: int, sides: int) -> list[tuple[int, float]]:
+    """Each total of dice that do not ace, and its chance."""
+    chances = reduce(np.convolve, [np.full(sides, 1 / sides)] * count)
+    return list(enumerate(chances.tolist(), count))
 
 
 @cache

@@ -1,7 +1,7 @@
 """The same battle with other tokens, or with more troops."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from campaign.counts import MAX_SOLDIERS
@@ -10,7 +10,9 @@ from campaign.rules.battle import engine
 from campaign.rules.battle.moves import Reinforce
 from campaign.rules.battle.state import State
 from campaign.rules.forces import Banner, Side, Troop, resized
-from campaign.rules.odds.forecast import Forecast, forecast
+from campaign.rules.odds.forecast import Forecast, WinChances, forecast
+from campaign.rules.odds.solver.sampler import Progress
+from campaign.rules.odds.solving import FOR_A_TABLE, solve, unseen
 
 _TOKENS_AROUND = 4
 # Beyond this many more tokens, a battle under way is past helping.
@@ -31,7 +33,7 @@ class Needed:
         return self.forecast.side(self.side).wins >= self.wanted
 
 
-def by_token(state: State, is_open: bool) -> Iterator[Forecast]:
+def by_token(state: State, is_open: bool, progress: Progress = unseen) -> list[WinChances]:
     """Every opening there can be; in an open battle, a few tokens more or fewer."""
     full, fewest = state.rules.tokens, min(state.rules.battle.minimum_tokens, state.rules.tokens)
     if is_open:
@@ -41,10 +43,11 @@ def by_token(state: State, is_open: bool) -> Iterator[Forecast]:
     else:
         pairs = [(full, count) for count in range(fewest, full)]
         pairs += [(count, full) for count in range(full, fewest - 1, -1)]
-    for attacker, defender in pairs:
-        yield forecast(
-            state.with_side("attacker", tokens=attacker).with_side("defender", tokens=defender)
-        )
+    _actors, solutions = solve(state, pairs, FOR_A_TABLE, progress)
+    return [
+        WinChances(tokens, it.wins("attacker"), it.wins("defender"), it.margin)
+        for tokens, it in zip(pairs, solutions, strict=True)
+    ]
 
 
 def troops_needed(state: State, is_open: bool, side: Side, like: Troop, wanted: float) -> Needed:
