@@ -13,6 +13,7 @@ from sqlmodel import insert, select
 from campaign.errors import Refusal
 from campaign.files import cannot_read, check_output, write_whole
 from campaign.i18n import _, alternatives, listed
+from campaign.paths import name_of, typed_path
 from campaign.records.house_rules import ArmyShift, Preset, Rulebook, RulesChange
 from campaign.records.roster import HeroChange, UnitChange
 from campaign.rules.house import parsing
@@ -59,7 +60,7 @@ def set_rules(campaign: Campaign, settings: Sequence[tuple[str, str]]) -> RulesC
 def load_rules(campaign: Campaign, path: Path) -> RulesChange:
     file = _read(path)
     with changing(campaign, "rules.load") as tx:
-        tx.describe(file=printable(path.name))
+        tx.describe(file=printable(name_of(path)))
         return adopt_rules(tx, _finished(_draft(tx.rules, file), _cannot_load(path), tx))
 
 
@@ -141,7 +142,7 @@ def _files(typed: Sequence[str]) -> Iterator[Path]:
     """A file that exists is read even if it has a preset's name. A bare word is a preset."""
     for it in typed:
         if re.search(r"[./\\]", it) or os.path.isfile(it):  # noqa: PTH113 - never raises
-            yield Path(it)
+            yield typed_path(it)
         else:
             yield from (preset_path(_preset(name)) for name in _split([it]))
 

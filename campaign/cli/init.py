@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from campaign.actions.campaigns import create_campaign
+from campaign.actions.campaigns import DEFAULT_NAME, create_campaign
 from campaign.actions.house_rules import first_rules
 from campaign.cli.command import Invocation, Reply, argument, command, option
 from campaign.cli.terminal import Block, Line, heading
@@ -13,7 +13,6 @@ from campaign.i18n import N_, _
 from campaign.rules.house.differences import differences
 from campaign.rules.house.upgrade import standard_rules
 from campaign.rules.ruleset import Rules
-from campaign.store.file import DEFAULT_NAME
 
 
 @command(

@@ -44,6 +44,10 @@ from campaign.records.battle import Setup
 def odds(app: Invocation, setup: Setup, **asked: Any) -> Reply:
     if setup.attacker and not setup.defender:
         raise click.UsageError(_("Name the defender too."))
-    with terminal.progress(_("Working out the odds…")):
-        found = get_odds(app.campaign, setup, Questions(**asked))
+    with terminal.progress(_("Working out the odds…")) as relabel:
+
+        def advanced(share: float) -> None:
+            relabel(_("Working out the odds… {share}%", share=int(100 * share)))
+
+        found = get_odds(app.campaign, setup, Questions(**asked), advanced)
     return Reply(odds_json(found), odds_view(found))

@@ -1,13 +1,11 @@
-"""The rules' own tables, for the terminal and for the handouts."""
+"""An archetype's stat block, for the terminal and for the handouts."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from campaign.i18n import N_, _, signed
-from campaign.rules.ruleset import Archetype, Rules
+from campaign.i18n import N_, _
+from campaign.rules.ruleset import Archetype
 from campaign.rules.traits import Trait
 from campaign.wording import labels
-from campaign.wording.battle_tables import HERO_RESULTS
 
 _TRAIT_NAMES = {
     "agility": N_("Agility"),
@@ -19,20 +17,6 @@ _TRAIT_NAMES = {
     "stealth": N_("Stealth"),
     "throwing": N_("Throwing"),
 }
-
-
-class HeroOutcomeRow(NamedTuple):
-    key: str
-    result: str
-    bonus: str
-    damage: str
-
-
-def hero_table(rules: Rules) -> Iterator[HeroOutcomeRow]:
-    for key, name in HERO_RESULTS.items():
-        it = getattr(rules.heroes, key)
-        damage = f"{it.damage}d{rules.heroes.damage_die}" if it.damage else "—"
-        yield HeroOutcomeRow(key, _(name), signed(it.bonus), damage)
 
 
 def stat_block(it: Archetype) -> Iterator[str]:

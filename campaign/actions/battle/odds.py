@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from campaign.actions.battle.open_battle import OpenBattle, find_side
-from campaign.actions.battle.setup import opening_for, pick
+from campaign.actions.battle.names import find_side, pick
+from campaign.actions.battle.open_battle import OpenBattle
+from campaign.actions.battle.setup import opening_for
+from campaign.actions.house_rules import battle_rules
 from campaign.counts import MAX_SOLDIERS, parse_whole, read_count
 from campaign.errors import Refusal
 from campaign.i18n import _
@@ -14,7 +16,9 @@ from campaign.rules.battle.moves import ChangeCondition, OrderHero
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Opening, Side, Troop, resized
 from campaign.rules.notation import parse_condition, parse_passing_foe
-from campaign.rules.odds.forecast import Forecast, forecast
+from campaign.rules.odds.forecast import Forecast, WinChances, forecast
+from campaign.rules.odds.solver.sampler import Progress
+from campaign.rules.odds.solving import unseen
 from campaign.rules.odds.what_if import Needed, by_token, troops_needed
 from campaign.rules.ruleset import Rules
 from campaign.store.file import Campaign
@@ -39,11 +43,13 @@ class Odds:
     state: State
     is_open: bool
     forecast: Forecast
-    by_token: tuple[Forecast, ...]
+    by_token: tuple[WinChances, ...]
     needed: Needed | None
 
 
-def get_odds(campaign: Campaign, setup: Setup, questions: Questions) -> Odds:
+def get_odds(
+    campaign: Campaign, setup: Setup, questions: Questions, progress: Progress = unseen
+) -> Odds:
     """With no sides named, those of the open battle."""
     is_open = not setup.attacker
     with reading(campaign) as tx:
@@ -51,18 +57,18 @@ def get_odds(campaign: Campaign, setup: Setup, questions: Questions) -> Odds:
             state = _open_battle(tx, setup, questions)
         else:
             opening = opening_for(tx, setup, players_present=True)
-            state = engine.begin(tx.rules, _with_soldiers(tx.rules, opening, questions.soldiers))
-    present, needed = forecast(state), None
+            rules = battle_rules(tx, setup.rules)
+            state = engine.begin(rules, _with_soldiers(rules, opening, questions.soldiers))
+    present, needed = forecast(state, progress=progress), None
     if questions.how_many is not None:
         like = _troop_like(state, questions.how_many)
         weaker = min(SIDES, key=lambda side: present.side(side).wins)
         side = find_side(state, questions.side) if questions.side else _owner(state, like) or weaker
         wanted = read_count(questions.chance.rstrip("% "), _("Chance"), 1, 99) / 100
-        needed = troops_needed(state, is_open, side, like, wanted)
-    table = by_token(state, is_open) if questions.by_token and not state.ending else ()
-    return Odds(
-        state=state, is_open=is_open, forecast=present, by_token=tuple(table), needed=needed
-    )
+        needed = troops_needed(state, is_open, side, like, wanted, progress)
+    rows = by_token(state, is_open, progress) if questions.by_token and not state.ending else ()
+    table = tuple(present.chances if it.tokens == present.chances.tokens else it for it in rows)
+    return Odds(state=state, is_open=is_open, forecast=present, by_token=table, needed=needed)
 
 
 def _open_battle(tx: Reading, setup: Setup, questions: Questions) -> State:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from math import ceil
 
 from campaign.actions.battle.odds import Odds
 from campaign.cli.terminal import Block, Grid, Line, heading
 from campaign.cli.views.battle import force_lines
 from campaign.i18n import _, number
 from campaign.rules.forces import SIDES
-from campaign.rules.odds.forecast import Forecast, SideForecast
+from campaign.rules.odds.forecast import SideForecast
 from campaign.rules.odds.what_if import Needed
 from campaign.rules.ruleset import Rules
 from campaign.wording import labels
@@ -22,11 +23,7 @@ def odds_view(odds: Odds) -> Iterator[Block]:
     for side in SIDES:
         yield from force_lines(state.rules, side, state.side(side).force, state.side(side).tokens)
     yield ""
-    yield heading(_("The odds from here") if odds.is_open else _("The odds"))
-    results = [(_("{side} wins", side=it.name), it.wins) for it in sides]
-    results.append((_("nobody wins"), forecast.draw))
-    yield Grid(["", "", ""], [(who, _bar(it), _percent(it)) for who, it in results], indent=2)
-    yield Line(_certainty(forecast), "dim", indent=2)
+    yield from odds_in_brief(odds)
     yield ""
     yield heading(_("What to expect"))
     yield Line(_("Rounds: about {rounds}.", rounds=number(Decimal(forecast.rounds), 1)), indent=2)
@@ -35,8 +32,14 @@ def odds_view(odds: Odds) -> Iterator[Block]:
     if heroes := [hero for own in sides for hero in own.heroes]:
         yield ""
         yield Grid(
-            [_("Hero"), _("Wounded in it"), _("Incapacitated")],
-            [(it.name, _gauge(it.wounded), _gauge(it.incapacitated)) for it in heroes],
+            [_("Hero"), _("Wounded in it"), _("Incapacitated"), _("Tired by it")],
+            [
+                (
+                    *(it.name, _gauge(it.wounded), _gauge(it.incapacitated)),
+                    _gauge(it.fatigued) if state.rules.support.enabled else None,
+                )
+                for it in heroes
+            ],
             indent=2,
         )
     if odds.by_token:
@@ -46,25 +49,39 @@ def odds_view(odds: Odds) -> Iterator[Block]:
         yield heading(_needed(state.rules, odds.needed))
 
 
-def _certainty(forecast: Forecast) -> str:
-    if forecast.margin is None:
-        return _("Exact, aces included, with no Bennies spent.")
-    return _(
-        "Simulated, with no Bennies spent: right to within {margin} of a point, 19 times in 20.",
-        margin=number(Decimal(forecast.margin * 100), 1),
+def odds_in_brief(odds: Odds) -> Iterator[Block]:
+    """Only who wins, in a few lines."""
+    forecast, rules = odds.forecast, odds.state.rules
+    sides = [forecast.side(side) for side in SIDES]
+    yield heading(_("The odds from here") if odds.is_open else _("The odds"))
+    results = [(_("{side} {side:wins|win}", side=it.name), it.wins) for it in sides]
+    results.append((_("nobody wins"), forecast.draw))
+    yield Grid(["", "", ""], [(who, _bar(it), percent(it)) for who, it in results], indent=2)
+    yield _certainty(forecast.margin)
+    if rules.leading.enabled and not odds.state.ending:
+        yield Line(_("The tool chooses every manoeuvre that is not yet ordered."), "dim", indent=2)
+
+
+def _certainty(margin: float | None) -> Line:
+    if margin is None:
+        return Line(_("Exact, aces included, with no Bennies spent."), "dim", indent=2)
+    text = _(
+        "Simulated, with no Bennies spent: right to within {margin} points, 19 times in 20.",
+        margin=number(Decimal(ceil(margin * 1000)) / 10, 1),
     )
+    return Line(text, "dim", indent=2)
 
 
 def _cost(side: SideForecast) -> Iterator[str]:
     yield _(
-        "{side} loses about {lost} of {soldiers}.",
+        "{side} {side:loses|lose} about {lost} of {soldiers}.",
         side=side.name,
         lost=round(side.soldiers_lost),
         soldiers=labels.soldiers(side.soldiers),
     )
     likeliest = sorted(side.fates.items(), key=lambda pair: -pair[1])
     fates = [
-        f"{labels.fate_name(fate)}\u00a0{_percent(chance).strip()}"
+        f"{labels.fate_name(fate)}\u00a0{percent(chance).strip()}"
         for fate, chance in likeliest
         if fate != "held" and chance >= 0.0005
     ]
@@ -73,23 +90,24 @@ def _cost(side: SideForecast) -> Iterator[str]:
 
 
 def _by_token(odds: Odds) -> Iterator[Block]:
-    present = odds.forecast
     yield ""
     yield heading(_("Token by token"))
     yield Grid(
         [_("Tokens"), _("Attacker"), _("Defender"), _("Draw"), ""],
         [
             (
-                f"{it.attacker.tokens:>2} × {it.defender.tokens}",
-                f"{_bar(it.attacker.wins)} {_percent(it.attacker.wins)}",
-                _percent(it.defender.wins),
-                _percent(it.draw),
-                "←" * all(it.side(side).tokens == present.side(side).tokens for side in SIDES),
+                f"{it.tokens[0]:>2} × {it.tokens[1]}",
+                f"{_bar(it.attacker)} {percent(it.attacker)}",
+                percent(it.defender),
+                percent(it.draw),
+                "←" * (it.tokens == odds.forecast.chances.tokens),
             )
             for it in odds.by_token
         ],
         indent=2,
     )
+    if margins := [it.margin for it in odds.by_token if it.margin]:
+        yield _certainty(max(margins))
 
 
 def _needed(rules: Rules, needed: Needed) -> str:
@@ -97,7 +115,7 @@ def _needed(rules: Rules, needed: Needed) -> str:
     kind = labels.troop_kind(rules, troop.type, troop.ranged)
     values = {
         "side": forecast.side(needed.side).name,
-        "chance": _percent(forecast.side(needed.side).wins).strip(),
+        "chance": percent(forecast.side(needed.side).wins).strip(),
         "wanted": round(needed.wanted * 100),
         "count": troop.soldiers,
         "kind": f"{kind}, {labels.quality_name(rules, troop.quality)}",
@@ -110,13 +128,16 @@ def _needed(rules: Rules, needed: Needed) -> str:
             **values,
         )
     if not troop.soldiers:
-        return _("{side} needs no more troops: it already has {chance}.", **values)
+        return _(
+            "{side} {side:needs|need} no more troops: the chance is already {chance}.", **values
+        )
     return _(
-        "With {count} more ({kind}), the tokens are {tokens} and {side} has {chance}.", **values
+        "With {count} more ({kind}), the tokens are {tokens} and {side} {side:has|have} {chance}.",
+        **values,
     )
 
 
-def _percent(chance: float) -> str:
+def percent(chance: float) -> str:
     """Never rounded into a certainty that it is not."""
     points = Decimal(chance * 100)
     if 1e-12 < chance < 0.0005 or 0.9995 <= chance < 1 - 1e-12:
@@ -130,4 +151,4 @@ def _bar(chance: float, width: int = _BAR) -> str:
 
 
 def _gauge(chance: float) -> str:
-    return f"{_bar(chance, _BAR // 2)} {_percent(chance)}"
+    return f"{_bar(chance, _BAR // 2)} {percent(chance)}"

@@ -1,4 +1,4 @@
-"""The two Battle rolls as exact chances: `[k, j]` that the attacker loses `k`, and the defender `j`."""
+"""The two Battle rolls as exact chances. `[k, j]`: the attacker loses `k`, the defender `j`."""
 
 from functools import cache
 from typing import Protocol

@@ -42,7 +42,7 @@ class Leading:
         return self._number({troop: led + rest - now for troop, led in last_led.items()})
 
     def tasks(self, fallen: Ints, resting: Ints) -> Ints:
-        """A row for each actor. Both arguments have one for each side; `resting` moves on a round."""
+        """A row for each actor. The arguments have one for each side, and `resting` is updated."""
         defender, resting[1] = self._lookups["defender"](fallen[1], resting[1], 0)
         attacker, resting[0] = self._lookups["attacker"](fallen[0], resting[0], defender)
         return self._tasks_of(attacker, defender)

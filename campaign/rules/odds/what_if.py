@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from campaign.counts import MAX_SOLDIERS
 from campaign.errors import Refusal
@@ -50,7 +51,9 @@ def by_token(state: State, is_open: bool, progress: Progress = unseen) -> list[W
     ]
 
 
-def troops_needed(state: State, is_open: bool, side: Side, like: Troop, wanted: float) -> Needed:
+def troops_needed(
+    state: State, is_open: bool, side: Side, like: Troop, wanted: float, progress: Progress = unseen
+) -> Needed:
     """The odds move only when the tokens do, so only those numbers of troops are tried."""
 
     def troop(soldiers: int) -> Troop:
@@ -59,15 +62,19 @@ def troops_needed(state: State, is_open: bool, side: Side, like: Troop, wanted: 
     def joined(soldiers: int) -> State:
         return _joined(state, is_open, side, troop(soldiers)) if soldiers else state
 
+    @cache
+    def attempt(soldiers: int) -> Needed:
+        progress(min(attempt.cache_info().currsize / (len(steps).bit_length() + 1), 1))
+        found = forecast(joined(soldiers))
+        return Needed(side=side, troop=troop(soldiers), wanted=wanted, forecast=found)
+
     joined(1)  # Refused here if no troops can arrive now.
-    soldiers = 0
-    for _step in range(_MOST_STEPS):
-        found = Needed(
-            side=side, troop=troop(soldiers), wanted=wanted, forecast=forecast(joined(soldiers))
-        )
-        if found.reached or not (soldiers := _next_token(joined, soldiers)):
-            break
-    return found
+    steps = [0]
+    while len(steps) < _MOST_STEPS and (more := _next_token(joined, steps[-1])):
+        steps.append(more)
+    # The last is never tried here: it is the answer whether it is enough or not.
+    enough = bisect_left(steps, True, hi=len(steps) - 1, key=lambda it: attempt(it).reached)
+    return attempt(steps[enough])
 
 
 def _joined(state: State, is_open: bool, side: Side, troop: Troop) -> State:

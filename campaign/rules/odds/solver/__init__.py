@@ -1,1 +1,1 @@
-"""Two ways to follow a game of chance round by round. Each is given the round, and knows no rule."""
+"""Two ways to follow a game of chance round by round. Neither knows any rule of the game."""
