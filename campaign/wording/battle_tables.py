@@ -57,7 +57,7 @@ def effects(rules: Rules) -> ReferenceTable:
     for total in range(count, count * sides + 1):
         totals.setdefault(rules.effect_for(total), []).append(total)
     rows = [
-        (span(rolled[0], rolled[-1]), str(it.name), help_text(it.affects, it.amount))
+        (span(rolled[0], rolled[-1]), str(it.name), labels.help_text(it.affects, it.amount))
         for key, rolled in totals.items()
         if (it := rules.effects[key])
     ]
@@ -126,18 +126,6 @@ def tag_names(tags: Iterable[str]) -> list[str]:
     return [_(_TAGS[tag]) if tag in _TAGS else tag for tag in tags]
 
 
-def help_text(affects: str, amount: int) -> str:
-    if affects == "tokens_back":
-        return _("gets back {tokens} lost in an earlier round", tokens=labels.tokens(amount))
-    if affects == "tokens_taken":
-        return _("the enemy loses {tokens}", tokens=labels.tokens(amount))
-    if affects == "enemy_morale":
-        return _("{value} to the enemy's morale", value=signed(amount))
-    return labels.condition_effect(
-        *(amount * (affects == it) for it in ("battle", "enemy_battle", "morale"))
-    )
-
-
 def _separate(rules: Rules) -> ReferenceTable:
     target, step, most = rules.dice.target, rules.dice.raise_step, rules.battle.most_tokens_taken
     rows = [(_("under {target}", target=target), _NOTHING)]
@@ -188,15 +176,15 @@ def _fray(rules: Rules) -> ReferenceTable:
 def _support(rules: Rules) -> ReferenceTable:
     it = rules.support
     die = f"d{it.critical_die}" + (signed(it.critical_wounds) if it.critical_wounds else "")
-    tired = ngettext("{n} level of Fatigue", "{n} levels of Fatigue", it.success_fatigue)
+    tired = labels.fatigue(it.success_fatigue)
     choice = _(
         "a battle effect, or {bonus} if the player prefers",
-        bonus=help_text("battle", it.raise_bonus),
+        bonus=labels.help_text("battle", it.raise_bonus),
     )
     rows = [
         (_("critical failure"), _("a battle effect"), _("{dice} wounds", dice=die)),
         (_("failure"), _NOTHING, labels.wounds(it.failure_wounds)),
-        (_("success"), help_text("battle", it.success_bonus), tired),
+        (_("success"), labels.help_text("battle", it.success_bonus), tired),
         (_("raise"), choice, _NOTHING),
     ]
     notes = [
@@ -219,7 +207,7 @@ def _manoeuvre(rules: Rules, it: Manoeuvre) -> tuple[str, ...]:
     return (
         str(it.name),
         alternatives(tag_names(it.needs)) or _("any unit"),
-        f"{signed(it.success)} / {help_text(it.affects, it.with_raise)}",
+        f"{signed(it.success)} / {labels.help_text(it.affects, it.with_raise)}",
         term_name(rules.manoeuvres, it.counters) if it.counters else _NOTHING,
         number(it.risk),
     )

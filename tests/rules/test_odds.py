@@ -11,8 +11,8 @@ from campaign.rules.notation import parse_condition
 from campaign.rules.odds.forecast import forecast
 from tests.support import icepool_battle
 from tests.support.field import Field, character, force
-from tests.support.house_rules import any_rules, rules_with
-from tests.support.known_answers import KNOWN_ANSWERS, VETERAN
+from tests.support.house_rules import any_rules, preset, rules_with
+from tests.support.known_answers import ADVENTURE_ANSWERS, KNOWN_ANSWERS, VETERAN
 from tests.support.odds import chances, duel
 
 BATTLES = 1200
@@ -44,6 +44,13 @@ def assert_agrees_with_play(state):
 @pytest.mark.parametrize(("attacker", "defender", "known"), KNOWN_ANSWERS)
 def test_the_known_answers(attacker, defender, known):
     assert chances(Field(attacker, defender).state) == pytest.approx(known, abs=5e-7)
+
+
+@pytest.mark.parametrize(("attacker", "defender", "known"), ADVENTURE_ANSWERS)
+def test_the_known_answers_of_the_adventure_edition(attacker, defender, known):
+    state = Field(attacker, defender, preset("swade")).state
+    assert forecast(state).margin is None
+    assert chances(state) == pytest.approx(known, abs=5e-7)
 
 
 def test_icepool_agrees():
@@ -93,6 +100,6 @@ def test_a_battle_in_which_nobody_can_score_is_a_draw():
 @given(any_rules())
 def test_under_any_rules_the_chances_add_up(rules):
     found = forecast(Field(force(10, heroes=[VETERAN]), force(6), rules).state)
-    assert found.margin is None
+    assert (found.margin is None) != rules.leading.enabled
     for side in SIDES:
         assert sum(found.side(side).fates.values()) == pytest.approx(1, abs=1e-9)

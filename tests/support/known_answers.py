@@ -15,3 +15,19 @@ KNOWN_ANSWERS = [
     ),
     (force(7, heroes=[VETERAN], **D8), force(10, **D8), (0.370334, 0.628051, 0.001615)),
 ]
+
+ADVENTURE_ANSWERS = [
+    (force(10), force(10), (0.493843, 0.493843, 0.012315)),
+    (force(10), force(7), (0.741858, 0.257526, 0.000616)),
+    (
+        force(10, **D8),
+        force(7, ["plan=+3", "oath=morale+2"], **D8),
+        (0.341916, 0.657313, 0.000771),
+    ),
+    (
+        force(7, heroes=[character(fighting="d10")], **D8),
+        force(10, **D8),
+        (0.343754, 0.655210, 0.001036),
+    ),
+]
+"""Under the swade preset."""

@@ -5,7 +5,13 @@ from functools import cache, reduce
 
 import numpy as np
 
-from campaign.rules.dice import CONFIRMING_DIE, TraitDice, successes
+from campaign.rules.dice import (
+    CONFIRMING_DIE,
+    TraitDice,
+    acing_at_least,
+    chance_to_reach,
+    successes,
+)
 from campaign.rules.odds.solver.chain import NEGLIGIBLE
 from campaign.rules.ruleset import Rules
 
@@ -15,19 +21,13 @@ Throws = list[tuple[int, bool, float]]
 @cache
 def throws(dice: TraitDice) -> Throws:
     """Each best die that a trait roll can show, whether it is critical, and its chance."""
-
-    def at_least(total: int) -> float:
-        own = _at_least(dice.sides, total)
-        wild = _at_least(dice.wild_die, total) if dice.wild_die else 0
-        return own + wild - own * wild
-
     critical = 1 / (dice.sides * (dice.wild_die or CONFIRMING_DIE))
     found = [(1, True, critical)]
     if not dice.wild_die:
         found.append((1, False, 1 / dice.sides - critical))
-    best, left = 2, at_least(2)
+    best, left = 2, chance_to_reach(dice, 2)
     while left > NEGLIGIBLE:
-        beyond = at_least(best + 1)
+        beyond = chance_to_reach(dice, best + 1)
         found.append((best, False, left - beyond))
         best, left = best + 1, beyond
     return found
@@ -57,14 +57,9 @@ def plain_chances(count: int, sides: int) -> list[tuple[int, float]]:
 def damage_chances(count: int, sides: int) -> list[float]:
     """By the total."""
     one = [0.0]
-    while (left := _at_least(sides, len(one))) > NEGLIGIBLE:
-        one.append(left - _at_least(sides, len(one) + 1))
+    while (left := acing_at_least(sides, len(one))) > NEGLIGIBLE:
+        one.append(left - acing_at_least(sides, len(one) + 1))
     chances = np.ones(1)
     for _die in range(count):
         chances = np.convolve(chances, one)
     return list(map(float, chances))
-
-
-def _at_least(sides: int, total: int) -> float:
-    aces, rest = divmod(total - 1, sides)
-    return (sides - rest) / sides * (1 / sides) ** aces
