@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from sqlmodel import col, select
+from sqlmodel import col, or_, select
 
 from campaign.records.roster import HeroRecord
 from campaign.records.status import NearPromotion, Status
@@ -13,10 +13,12 @@ from campaign.store import log, roster
 from campaign.store.file import Campaign, driver
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.roster import Hero
+from campaign.store.tables.war import Purse
 from campaign.store.transaction import Reading, reading
 
 if TYPE_CHECKING:
     from campaign.records.battle import BattleRecord
+    from campaign.records.war import Outlook
 
 _LATEST_STEPS = 5
 
@@ -28,10 +30,19 @@ def get_status(campaign: Campaign) -> Status:
             rules=tx.rules,
             armies=tuple(roster.army_summaries(tx)),
             open_battle=_open_battle(tx),
-            wounded=tuple(_wounded(tx)),
+            unwell=tuple(_unwell(tx)),
             near_promotion=tuple(_near_promotion(tx)),
-            latest=tuple(log.latest_deeds(driver(tx.session), _LATEST_STEPS)),
+            war=_outlook(tx),
+            latest=tuple(log.latest_steps(driver(tx.session), _LATEST_STEPS)),
         )
+
+
+def _outlook(tx: Reading) -> "Outlook | None":
+    if tx.today is None and not tx.session.exec(select(Purse.id)).first():
+        return None
+    from campaign.actions.war.outlook import outlook
+
+    return outlook(tx)
 
 
 def _open_battle(tx: Reading) -> "BattleRecord | None":
@@ -42,9 +53,11 @@ def _open_battle(tx: Reading) -> "BattleRecord | None":
     return stored_record(tx, battle)
 
 
-def _wounded(tx: Reading) -> list[HeroRecord]:
-    query = select(Hero).where(Hero.wounds > 0, col(Hero.gone).is_(None)).order_by(col(Hero.id))
-    heroes = tx.session.exec(query).all()
+def _unwell(tx: Reading) -> list[HeroRecord]:
+    unwell = or_(Hero.wounds > 0, Hero.fatigue > 0, Hero.state == "captive")
+    serving = col(Hero.state).in_(("active", "captive"))
+    query = select(Hero).where(unwell, serving, col(Hero.gone).is_(None))
+    heroes = tx.session.exec(query.order_by(col(Hero.id))).all()
     records = (roster.hero_record(tx.rules, tx.army(hero.army_id), hero) for hero in heroes)
     return sorted(records, key=lambda hero: (not hero.incapacitated, -hero.wounds))
 

@@ -1,1 +1,135 @@
-"""campaign calendar and advance"""
+"""campaign calendar, and campaign advance"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from campaign.actions.campaigns import campaign_if_any
+from campaign.actions.war import calendar
+from campaign.actions.war.advance import Advance, advance
+from campaign.actions.war.outlook import get_outlook
+from campaign.cli.command import PATH, Invocation, Reply, argument, command, option
+from campaign.cli.json.war import clock_json, date_json, news_json, outlook_json
+from campaign.cli.terminal import Block, Line, heading, hint
+from campaign.cli.views import calendar as views
+from campaign.cli.views.war import timeline
+from campaign.i18n import N_, _, ngettext
+
+
+@command(
+    "calendar set",
+    help=N_(
+        "Start the clock on a date, or correct it.\n\n"
+        "From then on, whatever happens is dated, heroes heal, and a battle leaves wounded and "
+        "prisoners. A correction plays no days. The calendar is ours, unless you give your "
+        "world's before the first advance."
+    ),
+    example=N_('campaign calendar set "1 June 1312"'),
+    changes=True,
+)
+@argument("words", metavar="DATE", nargs=-1, required=True)
+@option(
+    *("--from", "source"),
+    type=PATH,
+    metavar="FILE",
+    help=N_('A calendar from "campaign calendar export", or from Simple Calendar.'),
+)
+@option(
+    "--months",
+    metavar="TEXT",
+    help=N_('Your months and their days, in a line: "Thaw 30, Sowing 31, Midsummer 1".'),
+)
+def set_(app: Invocation, words: tuple[str, ...], source: Path | None, months: str | None) -> Reply:
+    if source and months is not None:
+        raise click.UsageError(_("Give --from or --months, not both."), click.get_current_context())
+    result = calendar.set_clock(app.campaign, " ".join(words), source, months)
+    left_out = [
+        {"kind": it.table, "id": it.number, "date": it.text}
+        for it in result.old_dates
+        if it.day is None
+    ]
+    return Reply(clock_json(result.clock) | {"undated": left_out}, views.clock_set(result))
+
+
+@command(
+    "calendar show",
+    help=N_("Today's date, all that falls due, and the months of the year."),
+    example=N_("campaign calendar show"),
+)
+def show(app: Invocation) -> Reply:
+    war = get_outlook(app.campaign)
+    return Reply(clock_json(war.clock) | {"due": outlook_json(war)["due"]}, views.almanac(war))
+
+
+@command(
+    "calendar export",
+    help=N_("Write the calendar to a file, to edit or to share.\n\nWith no FILE, it is printed."),
+    example=N_("campaign calendar export calendar.json"),
+)
+@argument("path", metavar="[FILE]", type=PATH, required=False)
+@option("--overwrite", is_flag=True, help=N_("Write over a file that holds something else."))
+def export(app: Invocation, path: Path | None, overwrite: bool) -> Reply:
+    campaign = campaign_if_any(app.file)
+    if not path:
+        text = calendar.calendar_document(campaign)
+        return Reply({"file": None, "text": text}, [Line(text.rstrip(), wrap=False)])
+    calendar.export_calendar(campaign, path, overwrite)
+    view = [
+        Line(_("The calendar is in {path}", path=path.absolute()), wrap=False),
+        *hint(
+            _("Edit it in any text editor, then:"),
+            _('campaign calendar set DATE --from "{path}"', path=path),
+        ),
+    ]
+    return Reply({"file": path.absolute()}, view)
+
+
+@command(
+    "advance",
+    help=N_(
+        "Let days pass: healing, pay and sieges.\n\n"
+        "Each day heroes heal, the wounded come back, armies are paid and sieges go on. It tells "
+        "what changed, and is one step of undo. A surrender always stops it."
+    ),
+    example=N_(
+        'campaign advance 7\ncampaign advance --to "1 September"\ncampaign advance 90 --until-event'
+    ),
+    changes=True,
+    signed_arguments=True,
+)
+@argument("days", metavar="[DAYS]", required=False)
+@option("--to", metavar="DATE", help=N_("Go on until this day."))
+@option("--until-event", is_flag=True, help=N_("Stop on the first day that needs the GM."))
+@option("--seed", metavar="N", help=N_("The same seed gives the same dice."))
+def advance_(
+    app: Invocation, days: str | None, to: str | None, until_event: bool, seed: str | None
+) -> Reply:
+    context = click.get_current_context()
+    if days and days.startswith("--"):
+        raise click.NoSuchOption(days, possibilities=["--to", "--until-event"], ctx=context)
+    if (days is not None) == (to is not None) and (days is not None or not until_event):
+        raise click.UsageError(
+            _("Say how far to go: a number of days, or --to DATE, or --until-event."), context
+        )
+    result = advance(app.campaign, days, to, until_event, seed)
+    clock = result.news.clock
+    document = None
+    if app.as_json:
+        document = {"today": date_json(clock, clock.today), "days": result.days}
+        document |= news_json(result.news)
+    return Reply(document, _passed(result))
+
+
+def _passed(result: Advance) -> Iterator[Block]:
+    clock = result.news.clock
+    yield ngettext("{n} day passes.", "{n} days pass.", result.days)
+    yield from timeline(result.news)
+    if result.news.happenings:
+        yield ""
+    yield heading(_("Today is {date}.", date=clock.write(clock.today)))
+    if result.days_left:
+        yield from hint(
+            _("The clock stopped early. To play the days that are left:"),
+            f"campaign advance {result.days_left}",
+        )

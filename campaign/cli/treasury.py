@@ -1,1 +1,105 @@
 """campaign treasury"""
+
+from itertools import chain
+
+import click
+
+from campaign.actions.war import treasury
+from campaign.cli.command import Invocation, Reply, argument, command, option
+from campaign.cli.json.war import entry_json, payments_json, purse_json
+from campaign.cli.shared_options import number_argument
+from campaign.cli.views import treasury as views
+from campaign.i18n import N_
+from campaign.records.treasury import Payment
+
+_date = option("--date", default="", metavar="DATE", help=N_("When, if it was not today."))
+
+
+@command(
+    "treasury add",
+    help=N_(
+        "Put money in an army's purse, or spend from it.\n\n"
+        "A negative amount spends. The first entry gives the army its purse, and only armies "
+        "with one pay their soldiers. For a faction, each of its armies gets the amount."
+    ),
+    example=N_(
+        'campaign treasury add "Avelar" 5000 "Plunder"\n'
+        'campaign treasury add "Avelar" -250.50 "Bribes"'
+    ),
+    changes=True,
+    signed_arguments=True,
+)
+@argument("army")
+@argument("amount")
+@argument("reason")
+@_date
+def add(app: Invocation, army: str, amount: str, reason: str, date: str) -> Reply:
+    if mistyped := [word for word in (army, amount, reason) if word.startswith("--")]:
+        context = click.get_current_context()
+        raise click.NoSuchOption(mistyped[0], possibilities=["--dry-run", "--date"], ctx=context)
+    return _paid(treasury.add_money(app.campaign, army, amount, reason, date))
+
+
+@command(
+    "treasury transfer",
+    help=N_(
+        "Move money from one army's purse to another's.\n\n"
+        "One of the two may be a faction: each of its armies then pays, or gets, the amount."
+    ),
+    example=N_('campaign treasury transfer "Horde" "Avelar" 500 "Tribute"'),
+    changes=True,
+)
+@argument("source", metavar="FROM")
+@argument("target", metavar="TO")
+@argument("amount")
+@argument("reason", default="", required=False)
+@_date
+def transfer(
+    app: Invocation, source: str, target: str, amount: str, reason: str, date: str
+) -> Reply:
+    return _paid(treasury.transfer(app.campaign, source, target, amount, reason, date))
+
+
+@command(
+    "treasury show",
+    help=N_(
+        "An army's ledger, its next bill and how long its purse lasts.\n\n"
+        "For a faction, or with no ARMY, each purse takes a line."
+    ),
+    example=N_('campaign treasury show\ncampaign treasury show "Avelar"'),
+)
+@argument("army", required=False)
+@option("--all", "whole", is_flag=True, help=N_("Every entry, not only the latest."))
+def show(app: Invocation, army: str | None, whole: bool) -> Reply:
+    found = treasury.get_treasury(app.campaign, army)
+    clock, purses = found.clock, found.purses
+    documents = [purse_json(clock, purse) for purse in purses]
+    if not purses:
+        nothing = {"army": found.army, "balance": None, "entries": []}
+        return Reply(nothing if found.army else [], views.no_purse(found.army or army))
+    if not found.army:
+        table = views.purse_table(clock, purses)
+        return Reply(documents, chain([table], views.what_keeps_pay_away(clock, purses)))
+    return Reply(
+        documents[0] | {"entries": [entry_json(clock, line) for line in found.entries]},
+        views.purse_view(found.rules, clock, purses[0], found.entries, whole),
+    )
+
+
+@command(
+    "treasury remove",
+    help=N_(
+        "Strike out a wrong entry, by its number in the ledger.\n\n"
+        "It stays on record, and counts for nothing. A transfer or a ransom is struck out of "
+        "both purses."
+    ),
+    example=N_("campaign treasury remove 1"),
+    changes=True,
+)
+@number_argument(required=True)
+def remove(app: Invocation, number: int) -> Reply:
+    return _paid(treasury.strike_entry(app.campaign, number))
+
+
+def _paid(payments: list[Payment]) -> Reply:
+    return Reply({"entries": payments_json(payments)}, views.payment_lines(*payments))

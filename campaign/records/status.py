@@ -9,6 +9,7 @@ from campaign.rules.ruleset import Rules
 
 if TYPE_CHECKING:
     from campaign.records.battle import BattleRecord
+    from campaign.records.war import Outlook
 
 
 class NearPromotion(NamedTuple):
@@ -27,8 +28,10 @@ class Status:
     rules: Rules
     armies: tuple[ArmySummary, ...]
     open_battle: "BattleRecord | None"
-    wounded: tuple[HeroRecord, ...]
-    """The worst hurt first."""
+    war: "Outlook | None"
+    """None for a campaign with no clock and no purse."""
+    unwell: tuple[HeroRecord, ...]
+    """The wounded, the tired and the captive; the worst hurt first."""
     near_promotion: tuple[NearPromotion, ...]
     """The largest first."""
     latest: tuple[StepRecord, ...]

@@ -6,6 +6,11 @@ from campaign.records.status import Status
 
 def status_json(status: Status) -> Document:
     battle = status.open_battle
+    war = {}
+    if status.war:
+        from campaign.cli.json.war import outlook_json
+
+        war = outlook_json(status.war)
     return {
         "name": status.name,
         "armies": [army_summary_json(army) for army in status.armies],
@@ -17,10 +22,11 @@ def status_json(status: Status) -> Document:
             "attacker": battle.side_name("attacker"),
             "defender": battle.side_name("defender"),
         },
-        "wounded": [hero_json(hero) for hero in status.wounded],
+        "wounded": [hero_json(hero) for hero in status.unwell if hero.wounds],
         "near_promotion": [
             promotion_json(it.army, it.name, it.quality, it.next_quality)
             for it in status.near_promotion
         ],
         "latest": [{"step": it.number, "action": it.action} for it in status.latest],
+        **war,
     }

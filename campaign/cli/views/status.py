@@ -5,15 +5,18 @@ from typing import TYPE_CHECKING
 
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views.roster import army_table
+from campaign.cli.views.sections import more, section
 from campaign.i18n import _
-from campaign.records.roster import ArmySummary
+from campaign.records.roster import ArmySummary, HeroRecord
 from campaign.records.status import Status
 from campaign.rules.forces import SIDES
 from campaign.wording import labels
+from campaign.wording.fields import as_for, hero_state
 from campaign.wording.steps import step_sentence
 
 if TYPE_CHECKING:
     from campaign.records.battle import BattleRecord
+    from campaign.records.war import Outlook
 
 _MOST_ARMIES = 10
 _MOST_NAMES = 6
@@ -21,32 +24,52 @@ _MOST_NAMES = 6
 
 def overview(status: Status) -> Iterator[Block]:
     yield heading(status.name)
+    if status.war and (clock := status.war.clock):
+        yield _("Today is {date}.", date=clock.write(clock.today))
     yield ""
     yield from _armies(status.armies)
     if status.open_battle:
         yield from _open_battle(status.open_battle)
-    wounded = [
-        f"{hero.name} ({hero.army}): "
-        + (_("incapacitated") if hero.incapacitated else labels.wounds(hero.wounds))
-        for hero in status.wounded[:_MOST_NAMES]
-    ]
-    yield from _section(_("Wounded"), wounded)
-    yield from _more(len(status.wounded) - _MOST_NAMES, "campaign hero list")
+    if status.war:
+        from campaign.cli.views.outlook import outlook_view
+
+        yield from outlook_view(status.rules, status.war)
+    yield from _heroes(status)
     rising = [
         f"{unit.name} ({unit.army}): {labels.quality_name(status.rules, unit.quality)} → "
         + labels.quality_name(status.rules, unit.next_quality)
         for unit in status.near_promotion[:_MOST_NAMES]
     ]
-    yield from _section(_("One mission from promotion"), rising)
-    yield from _more(len(status.near_promotion) - _MOST_NAMES, _("campaign army show ARMY"))
-    yield from _section(_("Lately"), [step_sentence(step) for step in status.latest])
+    yield from section(_("One mission from promotion"), rising)
+    yield from more(len(status.near_promotion) - _MOST_NAMES, _("campaign army show ARMY"))
+    yield from section(_("Lately"), [step_sentence(step) for step in status.latest])
 
 
 def _armies(armies: Sequence[ArmySummary]) -> Iterator[Block]:
     if len(armies) > _MOST_ARMIES:
         armies = sorted(armies, key=lambda army: -army.power)
     yield from army_table(armies[:_MOST_ARMIES])
-    yield from _more(len(armies) - _MOST_ARMIES, "campaign army list")
+    yield from more(len(armies) - _MOST_ARMIES, "campaign army list")
+
+
+def _heroes(status: Status) -> Iterator[Block]:
+    lines = [_condition(hero, status.war) for hero in status.unwell[:_MOST_NAMES]]
+    all_wounded = all(hero.wounds for hero in status.unwell)
+    yield from section(_("Wounded") if all_wounded else _("Heroes"), lines)
+    yield from more(len(status.unwell) - _MOST_NAMES, "campaign hero list")
+
+
+def _condition(hero: HeroRecord, war: "Outlook | None") -> str:
+    facts = [hero_state(hero.name, hero.state)] if hero.state != "active" else []
+    if hero.incapacitated:
+        facts.append(as_for(hero.name, _("incapacitated")))
+    elif hero.wounds:
+        facts.append(labels.wounds(hero.wounds))
+    if hero.fatigue:
+        facts.append(labels.fatigue(hero.fatigue))
+    if war and war.clock and (roll := next((it for it in war.due if it.uid == hero.uid), None)):
+        facts.append(_("rolls to heal on {date}", date=war.clock.write(roll.day)))
+    return f"{hero.name} ({hero.army}): {', '.join(facts)}"
 
 
 def _open_battle(battle: "BattleRecord") -> Iterator[Block]:
@@ -61,15 +84,3 @@ def _open_battle(battle: "BattleRecord") -> Iterator[Block]:
         )
     else:
         yield from hint(_("Go on with it:"), "campaign battle play")
-
-
-def _section(title: str, lines: Sequence[str]) -> Iterator[Block]:
-    if lines:
-        yield ""
-        yield heading(title)
-        yield from (Line(line, indent=2) for line in lines)
-
-
-def _more(count: int, command: str) -> Iterator[Block]:
-    if count > 0:
-        yield Line(_("And {count} more: {command}", count=count, command=command), "dim", indent=2)

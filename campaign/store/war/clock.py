@@ -10,7 +10,8 @@ from campaign.rules.war.calendar_file import parse_calendar
 from campaign.rules.war.dates import read_date, shown_date
 from campaign.store.codec import decoding
 from campaign.store.file import driver
-from campaign.store.transaction import Reading
+from campaign.store.tables.war import ClockEntry
+from campaign.store.transaction import Change, Reading
 from campaign.text import clean_line
 
 
@@ -33,19 +34,29 @@ def running_clock(tx: Reading) -> Clock:
     )
 
 
-def dated(tx: Reading, typed: str | None, may_be_ahead: bool = False) -> tuple[str, int | None]:
+def move_clock(tx: Change, day: int, played: int) -> Clock:
+    tx.add(ClockEntry(step=tx.step, day=day, played=played))
+    vars(tx).pop("today", None)
+    return running_clock(tx)
+
+
+def dated(
+    tx: Reading, typed: str | None, may_be_ahead: bool = False, step: int | None = None
+) -> tuple[str, int | None]:
     """The text and the day to store for a typed --date.
 
     With no date it is today. So is free text, which thus keeps the place at which it was entered.
+    A correction gives the `step` of what it corrects, and that step's day stands in for today.
     """
     text, clock = clean_line(typed or ""), clock_of(tx)
+    entered = tx.today if step is None else day_at(tx, step)
     if not clock or not text:
-        return text, clock.today if clock else None
+        return text, entered
     try:
         day = read_date(clock.calendar, text, clock.date.year)
     except Refusal as refusal:
-        warn(_("{cause} It is kept as plain text, and counts as today.", cause=refusal.message))
-        return text, clock.today
+        warn(_("{cause} It is kept as plain text.", cause=refusal.message))
+        return text, entered
     if day > clock.today and not may_be_ahead:
         warn(
             _(

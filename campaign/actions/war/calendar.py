@@ -1,0 +1,185 @@
+"""Starting the clock, correcting it, and the calendar that it runs on."""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlmodel import SQLModel, select
+
+from campaign.decoding import decode
+from campaign.errors import Refusal
+from campaign.files import cannot_read, check_output, write_whole
+from campaign.i18n import _
+from campaign.records.clock import Clock
+from campaign.rules.war import calendar_file
+from campaign.rules.war.calendar import GREGORIAN, Calendar
+from campaign.rules.war.dates import read_date
+from campaign.store.file import Campaign, driver
+from campaign.store.story import reminders
+from campaign.store.tables.war import WorldCalendar
+from campaign.store.transaction import Change, Reading, changing, reading
+from campaign.store.war.clock import clock_of, day_at, move_clock
+
+_EXAMPLE_YEAR = 1312
+_TABLES_WITH_TYPED_DATES = ("battle", "mission", "note", "ledger_entry")
+
+
+class OldDate(NamedTuple):
+    """A date that was typed before this calendar. With no `day`, it is not one of its dates."""
+
+    table: str
+    number: int
+    text: str
+    day: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClockSet:
+    clock: Clock
+    before: Clock | None
+    old_dates: tuple[OldDate, ...] = ()
+    reminders: tuple[str, ...] = ()
+    """Those whose day was jumped over."""
+
+
+def set_clock(
+    campaign: Campaign, typed: str, source: Path | None = None, months: str | None = None
+) -> ClockSet:
+    """The calendar comes from a file, or from typed months, or else stays as it is."""
+    given = _read_calendar(source) if source else None
+    if months is not None:
+        given = calendar_file.parse_months(months)
+    with changing(campaign, "calendar.set") as tx:
+        before = clock_of(tx)
+        if before and given in (None, before.calendar):
+            result = _correct(tx, before, read_date(before.calendar, typed, before.date.year))
+        else:
+            result = _adopt(tx, before, given or GREGORIAN, typed)
+        tx.describe(date=typed.strip(), day=result.clock.today)
+        return result
+
+
+def get_clock(campaign: Campaign) -> Clock | None:
+    with reading(campaign) as tx:
+        return clock_of(tx)
+
+
+def calendar_document(campaign: Campaign | None) -> str:
+    """The default calendar, until the campaign has one."""
+    clock = get_clock(campaign) if campaign else None
+    return calendar_file.calendar_text(clock.calendar if clock else GREGORIAN)
+
+
+def export_calendar(campaign: Campaign | None, path: Path, overwrite: bool = False) -> None:
+    check_output(path)
+    content = calendar_document(campaign).encode()
+    try:
+        is_other = path.exists() and path.stat().st_size and not _holds(path, content)
+    except OSError as error:
+        raise cannot_read(path, error) from error
+    if is_other and not overwrite:
+        raise Refusal(
+            _(
+                "{path} already exists. Choose another name, or write over it with --overwrite.",
+                path=path,
+            )
+        )
+    write_whole(path, content)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def _read_calendar(path: Path) -> Calendar:
+    try:
+        with path.open("rb") as file:
+            content = file.read(calendar_file.MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise cannot_read(path, error) from error
+    if len(content) > calendar_file.MAX_FILE_BYTES:
+        raise Refusal(
+            _(
+                "{path} is too large for a calendar: the limit is {limit} MB. Export the "
+                "calendar without its notes.",
+                path=path,
+                limit=calendar_file.MAX_FILE_BYTES // 10**6,
+            )
+        )
+    return calendar_file.parse_calendar(decode(content) or "null")
+
+
+def _correct(tx: Change, before: Clock, day: int) -> ClockSet:
+    if day == before.today:
+        return ClockSet(clock=before, before=before)
+    latest = _latest_event(tx, before.today)
+    if latest is not None and day < latest:
+        raise Refusal(
+            _(
+                "Something is on record for {latest}, so today cannot be {date}. Choose a later "
+                "day, or take it back first: campaign undo",
+                latest=before.write(latest),
+                date=before.write(day),
+            )
+        )
+    missed = tuple(it.text for it in reminders(tx, before.today) if (it.day or 0) <= day)
+    return ClockSet(clock=move_clock(tx, day, before.played), before=before, reminders=missed)
+
+
+def _adopt(tx: Change, before: Clock | None, calendar: Calendar, typed: str) -> ClockSet:
+    if before and before.played:
+        raise Refusal(
+            _(
+                "Days have been played, so the calendar can no longer be replaced. To correct "
+                "the date alone: campaign calendar set DATE"
+            )
+        )
+    year = before.date.year if before else _EXAMPLE_YEAR
+    day = read_date(calendar, typed, year, needs_year=not before)
+    document = calendar_file.calendar_text(calendar)
+    if before:
+        tx.session.exec(select(WorldCalendar)).one().document = document
+        for table, column in _day_columns():
+            driver(tx.session).execute(
+                f"UPDATE {table} SET {column} = max({column} + ?, 0)", (day - before.today,)
+            )
+    else:
+        tx.add(WorldCalendar(document=document, seed=secrets.randbelow(10**9)))
+    tx.session.flush()
+    old_dates = tuple(_read_old_dates(tx, calendar, calendar.date_of(day).year))
+    return ClockSet(clock=move_clock(tx, day, 0), before=before, old_dates=old_dates)
+
+
+def _read_old_dates(tx: Change, calendar: Calendar, year: int) -> Iterator[OldDate]:
+    """One that was typed with no clock joins the calendar only if it gives its year."""
+    connection = driver(tx.session)
+    for table in _TABLES_WITH_TYPED_DATES:
+        rows = connection.execute(f"SELECT id, step, date, day FROM {table} WHERE date != ''")
+        for number, step, text, old_day in rows.fetchall():
+            is_older = day_at(tx, step) is None
+            try:
+                day = read_date(calendar, text, year, needs_year=is_older)
+            except Refusal:
+                day = None
+            kept = old_day if day is None and not is_older else day
+            connection.execute(f"UPDATE {table} SET day = ? WHERE id = ?", (kept, number))
+            yield OldDate(table, number, text, day)
+
+
+def _latest_event(tx: Reading, today: int) -> int | None:
+    """The last day, up to today, for which something is on record."""
+    days = (
+        driver(tx.session)
+        .execute(f"SELECT max({column}) FROM {table} WHERE {column} <= ?", (today,))
+        .fetchone()[0]
+        for table, column in _day_columns()
+        if table != "clock"
+    )
+    return max((day for day in days if day is not None), default=None)
+
+
+def _day_columns() -> Iterator[tuple[str, str]]:
+    for name, table in SQLModel.metadata.tables.items():
+        yield from ((name, column) for column in ("day", "end_day") if column in table.columns)

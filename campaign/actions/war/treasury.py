@@ -1,0 +1,152 @@
+"""Putting money in a purse, moving it, and looking at it."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from sqlmodel import select
+
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.records.clock import Clock
+from campaign.records.treasury import LedgerLine, Payment, PurseRecord
+from campaign.rules.power import Strength, upkeep_of
+from campaign.rules.ruleset import Rules
+from campaign.rules.war.treasury import read_amount, to_the_cent
+from campaign.store.file import Campaign
+from campaign.store.names import find_armies
+from campaign.store.tables.roster import Army
+from campaign.store.tables.war import Casualty, LedgerEntry
+from campaign.store.transaction import Change, Reading, changing, reading
+from campaign.store.war import purses
+from campaign.store.war.clock import clock_of, dated
+from campaign.text import clean_line
+
+
+@dataclass(frozen=True, kw_only=True)
+class Treasury:
+    rules: Rules
+    clock: Clock | None
+    purses: tuple[PurseRecord, ...]
+    army: str | None = None
+    """Set where one army was asked about, and not a faction or all."""
+    entries: tuple[LedgerLine, ...] = ()
+
+
+def add_money(
+    campaign: Campaign, name: str, typed: str, reason: str, date: str = ""
+) -> list[Payment]:
+    """For a faction, each of its armies gets the whole amount."""
+    amount = read_amount(typed, negative=True)
+    with changing(campaign, "treasury.add") as tx:
+        title, armies = find_armies(tx, name)
+        text, day = dated(tx, date)
+        why = clean_line(reason)
+        tx.describe(army=title, amount=str(amount), reason=why)
+        for army in armies:
+            purses.open_purse(tx, army)
+        entries = [
+            purses.enter(tx, army, "hand", amount, reason=why, date=text, day=day)
+            for army in armies
+        ]
+        return [purses.payment_of(tx, entry) for entry in entries]
+
+
+def transfer(
+    campaign: Campaign, source: str, target: str, typed: str, reason: str = "", date: str = ""
+) -> list[Payment]:
+    """One of the two may be a faction: each of its armies then pays, or gets, the amount."""
+    if not (amount := read_amount(typed)):
+        raise Refusal(_("There is nothing to transfer. Give an amount above zero."))
+    with changing(campaign, "treasury.transfer") as tx:
+        (payer, payers), (payee, payees) = find_armies(tx, source), find_armies(tx, target)
+        pairs = [(one, other) for one in payers for other in payees if one is not other]
+        if not pairs or min(len(payers), len(payees)) > 1:
+            raise Refusal(
+                _("Name two different armies, or one army and one faction, to move money between.")
+            )
+        for army in (*payers, *payees):
+            _check_purse(tx, army)
+        text, day = dated(tx, date)
+        facts = {"reason": clean_line(reason), "date": text, "day": day}
+        tx.describe(army=payer, to=payee, amount=str(amount), reason=facts["reason"])
+        return [
+            payment
+            for pair in pairs
+            for payment in purses.move_money(tx, *pair, "transfer", amount, **facts)
+        ]
+
+
+def strike_entry(campaign: Campaign, number: int) -> list[Payment]:
+    """It stays in the ledger, and counts for nothing. So does its other half, if it has one."""
+    with changing(campaign, "treasury.remove") as tx:
+        entry = tx.session.get(LedgerEntry, number)
+        if not entry or entry.struck:
+            raise Refusal(
+                _(
+                    "There is no entry {number} to strike out. See the ledger: "
+                    "campaign treasury show ARMY",
+                    number=str(number),
+                )
+            )
+        entries = [entry, *([tx.session.get_one(LedgerEntry, entry.twin)] if entry.twin else [])]
+        for it in entries:
+            it.struck = True
+        tx.describe(army=tx.army(entry.army_id).name, number=number)
+        return [purses.payment_of(tx, it) for it in entries]
+
+
+def get_treasury(campaign: Campaign, name: str | None = None) -> Treasury:
+    with reading(campaign) as tx:
+        title, armies = (None, []) if name is None else find_armies(tx, name)
+        one = armies[0] if [title] == [army.name for army in armies] else None
+        return Treasury(
+            rules=tx.rules,
+            clock=clock_of(tx),
+            purses=tuple(purses.purses(tx, [army.uid for army in armies] or None)),
+            army=one.name if one else None,
+            entries=tuple(purses.ledger(tx, one.id)) if one else (),
+        )
+
+
+def set_income(tx: Change, army: Army, typed: str) -> Decimal:
+    """What comes in on each pay day. It gives the army a purse."""
+    income = read_amount(typed)
+    purses.open_purse(tx, army).income = purses.to_cents(income)
+    return income
+
+
+def pay_recruits(tx: Change, army: Army, unit_name: str, newcomers: Strength) -> Payment | None:
+    """Charges some pay days of the newcomers' upkeep. None where they cost nothing."""
+    _check_purse(tx, army)
+    if (upkeep := upkeep_of(tx.rules, newcomers)) is None:
+        raise Refusal(
+            _(
+                "{type} has no cost in these rules, so there is nothing to pay. Leave out --pay, "
+                "or give every type a cost: campaign rules use wages",
+                type=tx.rules.types[newcomers.type].name,
+            )
+        )
+    if not (price := to_the_cent(upkeep * tx.rules.treasury.recruit_pay_days)):
+        return None
+    return purses.payment_of(tx, purses.enter(tx, army, "recruits", -price, other=unit_name))
+
+
+def pass_on(tx: Change, old: Army, new: Army) -> None:
+    """Gives an army's purse, income and prisoners to the one that takes it in."""
+    if purse := purses.purse_of(tx, old):
+        purses.open_purse(tx, new).income += purse.income
+        if balance := purses.balance_of(tx, old.id):
+            purses.move_money(tx, old, new, "merge", balance)
+    for casualty in tx.session.exec(select(Casualty).filter_by(captor_id=old.id)).all():
+        casualty.captor_id = new.id
+
+
+def _check_purse(tx: Reading, army: Army) -> None:
+    if not purses.purse_of(tx, army):
+        raise Refusal(
+            _(
+                "{army} {army:has|have} no purse. Start one: "
+                'campaign treasury add "{army}" AMOUNT REASON',
+                army=army.name,
+            )
+        )

@@ -1,0 +1,138 @@
+"""Purses, their bills and their ledgers."""
+
+from collections.abc import Iterator, Sequence
+
+from campaign.cli.terminal import Block, Grid, Line, heading, hint
+from campaign.i18n import _, number
+from campaign.records.clock import Clock
+from campaign.records.treasury import LedgerLine, Payment, PurseRecord
+from campaign.rules.ruleset import Rules
+from campaign.rules.war.calendar import MAX_DAYS_PLAYED
+from campaign.rules.war.dates import shown_date
+from campaign.wording import war as wording
+
+_LATEST_ENTRIES = 12
+
+
+def payment_lines(*payments: Payment | None) -> Iterator[Block]:
+    for it in filter(None, payments):
+        change = -it.amount if it.line.struck else it.amount
+        yield Line(
+            _(
+                "Purse of {army}: {before} {sign} {amount} = {balance} {coin} (entry {number}).",
+                army=it.line.army.name,
+                before=wording.figure(it.balance - change),
+                sign="-" if change < 0 else "+",
+                amount=wording.figure(abs(change)),
+                balance=wording.figure(it.balance),
+                coin=it.coin,
+                number=str(it.line.number),
+            ),
+            "yellow" if it.balance < 0 else "",
+        )
+
+
+def purse_table(clock: Clock | None, purses: Sequence[PurseRecord], indent: int = 0) -> Grid:
+    return Grid(
+        [_("Army"), _("Balance"), _("Income"), _("Pay"), _("Lasts until")],
+        [
+            (it.army.name, it.balance, it.income or None, it.bill or None, _lasts(clock, it))
+            for it in purses
+        ],
+        indent=indent,
+    )
+
+
+def no_purse(army: str | None) -> Iterator[Block]:
+    if army:
+        text = _("{army} {army:has|have} no purse. Start one:", army=army)
+        yield from hint(text, _('campaign treasury add "{army}" AMOUNT REASON', army=army))
+    else:
+        text = _("There are no purses yet. Start one:")
+        yield from hint(text, _("campaign treasury add ARMY AMOUNT REASON"))
+
+
+def what_keeps_pay_away(clock: Clock | None, purses: Sequence[PurseRecord]) -> Iterator[Block]:
+    if not clock:
+        yield ""
+        yield from hint(
+            _("There are no pay days until the clock runs:"), _("campaign calendar set DATE")
+        )
+    elif not any(purse.bill for purse in purses):
+        yield ""
+        yield from hint(
+            _("No soldier here costs anything. To give every type of troop its pay:"),
+            "campaign rules use wages",
+        )
+
+
+def purse_view(
+    rules: Rules,
+    clock: Clock | None,
+    purse: PurseRecord,
+    entries: Sequence[LedgerLine],
+    whole: bool,
+) -> Iterator[Block]:
+    balance = wording.money(rules, purse.balance)
+    yield heading(_("Purse of {army}: {balance}", army=purse.army.name, balance=balance))
+    if entries:
+        yield ""
+        yield from _ledger(clock, entries, whole)
+    if purse.items or purse.income:
+        yield ""
+        yield from _next_bill(clock, purse)
+    if purse.balance < 0:
+        yield Line(_("The purse is in debt."), "bold yellow")
+    elif clock and purse.bill:
+        yield _outlook(clock, purse)
+    yield from what_keeps_pay_away(clock, [purse])
+
+
+def _ledger(clock: Clock | None, entries: Sequence[LedgerLine], whole: bool) -> Iterator[Block]:
+    rows, balance = [], 0 * entries[0].amount
+    for it in entries:
+        balance += 0 if it.struck else it.amount
+        text = wording.ledger_text(it)
+        rows.append(
+            (
+                str(it.number),
+                shown_date(clock and clock.calendar, it.date, it.day),
+                _("{entry} (struck out)", entry=text) if it.struck else text,
+                it.amount,
+                None if it.struck else balance,
+            )
+        )
+    shown = rows if whole else rows[-_LATEST_ENTRIES:]
+    if hidden := len(rows) - len(shown):
+        yield Line(_("Earlier entries: {count}. See them with --all.", count=hidden), "dim", 2)
+    yield Grid(["#", _("Date"), _("Entry"), _("Amount"), _("Balance")], shown, indent=2)
+
+
+def _next_bill(clock: Clock | None, purse: PurseRecord) -> Iterator[Block]:
+    if clock and purse.pay_day:
+        yield heading(_("Next pay day: {date}", date=clock.write(purse.pay_day)))
+    else:
+        yield heading(_("Each pay day"))
+    rows = [
+        (it.unit, f"{number(it.soldiers)} × {number(it.cost)}", -it.amount) for it in purse.items
+    ]
+    rows += [(_("Income"), "", purse.income)] if purse.income else []
+    yield Grid(["", "", ""], rows, total=(_("Total"), "", purse.income - purse.bill), indent=2)
+
+
+def _outlook(clock: Clock, purse: PurseRecord) -> str:
+    if purse.dry_day is None:
+        return _("The income covers the pay.")
+    if purse.dry_day - clock.today > MAX_DAYS_PLAYED:
+        return _("It lasts for more than {days} days.", days=MAX_DAYS_PLAYED)
+    return _(
+        "It lasts until {date}, when it will not cover the pay.", date=clock.write(purse.dry_day)
+    )
+
+
+def _lasts(clock: Clock | None, purse: PurseRecord) -> str:
+    if purse.balance < 0:
+        return _("in debt")
+    if not clock or purse.dry_day is None or purse.dry_day - clock.today > MAX_DAYS_PLAYED:
+        return ""
+    return clock.write(purse.dry_day)

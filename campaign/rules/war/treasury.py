@@ -1,0 +1,83 @@
+"""Money: reading an amount, the bill of a pay day, and what a debt costs."""
+
+import re
+from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
+from math import floor
+
+from campaign.errors import Refusal
+from campaign.i18n import _, language, number
+from campaign.rules.ruleset import Rules
+from campaign.text import excerpt
+
+MAX_AMOUNT = 10**12
+
+_CENT = Decimal("0.01")
+_AMOUNT = re.compile(
+    r"(?P<sign>[+-]?) ?"
+    r"(?P<whole>[0-9]{1,18}|[1-9][0-9]{0,2}(?P<mark>[., '])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,5})"
+    r"(?:(?!(?P=mark))[.,](?P<cents>[0-9]{1,2}))?"
+)
+
+
+def read_amount(typed: str, negative: bool = False) -> Decimal:
+    """In either language's style. With `negative`, a minus sign is allowed."""
+    text = " ".join(typed.replace("−", "-").split())
+    if not (found := _AMOUNT.fullmatch(text)):
+        raise Refusal(
+            _(
+                '"{text}" is not an amount. Write it like 1200 or {example}, with at most two '
+                "decimals.",
+                text=excerpt(typed),
+                example=number(Decimal("1200.5"), places=2),
+            )
+        )
+    whole, cents = re.sub(r"\D", "", found["whole"]), found["cents"]
+    decimal_mark = "," if language() == "pt-BR" else "."
+    if found["whole"].count(decimal_mark) == 1 and not cents:
+        small = Decimal(found["whole"].replace(",", "."))
+        raise _two_readings(typed, whole, number(small))
+    if cents == "0" and text.endswith(",0"):  # What PowerShell makes of 1,000.
+        raise _two_readings(typed, whole + "000", whole)
+    amount = Decimal(f"{found['sign']}{whole}.{cents or 0}")
+    if abs(amount) > MAX_AMOUNT:
+        raise Refusal(
+            _("An amount is at most {limit}. Count in a larger coin.", limit=MAX_AMOUNT)
+        )
+    if amount < 0 and not negative:
+        raise Refusal(_("This amount cannot be negative. Leave out the minus sign."))
+    return amount
+
+
+def to_the_cent(amount: Decimal) -> Decimal:
+    """Each unit's pay is rounded by itself, so that a bill is the sum of its lines."""
+    return amount.quantize(_CENT, ROUND_HALF_UP)
+
+
+def next_pay_day(rules: Rules, played: int) -> int:
+    """In days played."""
+    every = rules.treasury.every_days
+    return played + every - played % every
+
+
+def pay_days_covered(balance: Decimal, income: Decimal, bill: Decimal) -> int | None:
+    """How many pay days in a row will end out of debt; None if all of them will."""
+    if balance + income - bill < 0:
+        return 0
+    return None if income >= bill else int(balance // (bill - income))
+
+
+def deserters(rules: Rules, soldiers: int, debt: Decimal, bill: Decimal) -> int:
+    unpaid = min(Fraction(debt) / Fraction(bill), Fraction(1)) if bill else 0
+    return floor(soldiers * Fraction(rules.treasury.desertion_percent, 100) * unpaid)
+
+
+def _two_readings(typed: str, large: str, small: str) -> Refusal:
+    return Refusal(
+        _(
+            '"{text}" could be {large} or {small}. Write it with no mark between the thousands.',
+            text=excerpt(typed),
+            large=large,
+            small=small,
+        )
+    )

@@ -1,0 +1,124 @@
+"""The wounded and the prisoners: who is away, and how they come back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Literal
+
+from sqlmodel import col, func, select
+
+from campaign.counts import MAX_SOLDIERS
+from campaign.records.war import Absence
+from campaign.rules.war.happenings import Happening, Share
+from campaign.store.file import driver
+from campaign.store.service import alter_unit
+from campaign.store.tables.roster import Unit
+from campaign.store.tables.service import ServiceEntry
+from campaign.store.tables.war import Casualty
+from campaign.store.transaction import Change, Reading
+from campaign.store.war.clock import clock_of, running_clock
+from campaign.store.war.happenings import party_of
+
+Away = tuple[Casualty, Unit]
+
+_NEW_SHAPES = ("split", "detached", "absorbed")
+
+
+def away(tx: Reading) -> Sequence[Away]:
+    """Oldest first, each with the unit that they belong to."""
+    query = select(Casualty, Unit).join(Unit, col(Casualty.unit_id) == Unit.id)
+    return tx.session.exec(query.where(Casualty.away > 0).order_by(col(Casualty.id))).all()
+
+
+def absences(tx: Reading) -> list[Absence]:
+    if not (clock := clock_of(tx)):
+        return []
+    rows = driver(tx.session).execute(
+        "SELECT army_id, name, uid, captor_id, CASE WHEN captor_id IS NULL THEN due END AS back, "
+        "sum(away) FROM casualty JOIN unit ON unit.id = unit_id WHERE away > 0 "
+        "GROUP BY unit_id, captor_id, back ORDER BY captor_id, back, army_id, unit_id"
+    )
+    return [
+        Absence(
+            army=party_of(tx.army(army_id)),
+            unit=name,
+            unit_uid=uid,
+            soldiers=soldiers,
+            held_by=party_of(tx.army(captor_id)) if captor_id else None,
+            back_on=None if captor_id else clock.day_when(max(due, clock.played + 1)),
+        )
+        for army_id, name, uid, captor_id, due, soldiers in rows.fetchall()
+    ]
+
+
+def wounded_by_unit(tx: Reading) -> dict[str, int]:
+    """By the unit's uid. A unit with no wounded is absent."""
+    return dict(
+        driver(tx.session).execute(
+            "SELECT uid, sum(away) FROM casualty JOIN unit ON unit.id = unit_id "
+            "WHERE away > 0 AND captor_id IS NULL GROUP BY unit_id"
+        )
+    )
+
+
+def shortfall(tx: Reading, unit: Unit) -> int:
+    """How many recruits would bring the unit back to full strength, once all who are away return.
+
+    Full strength is the greatest that it has had since it was last split or merged.
+    """
+    own = ServiceEntry.unit_id == unit.id
+    reshaped = select(func.max(ServiceEntry.id)).where(own, col(ServiceEntry.kind).in_(_NEW_SHAPES))
+    since = tx.session.exec(reshaped).one() or 0
+    greatest = select(func.max(ServiceEntry.soldiers)).where(own, ServiceEntry.id >= since)
+    absent = select(func.sum(Casualty.away)).where(Casualty.unit_id == unit.id, Casualty.away > 0)
+    full, elsewhere = (tx.session.exec(query).one() or 0 for query in (greatest, absent))
+    return max(full - unit.soldiers - elsewhere, 0)
+
+
+def come_back(
+    tx: Change, casualty: Casualty, unit: Unit, count: int, kind: str, day: int | None = None
+) -> None:
+    casualty.away -= count
+    casualty.returned += count
+    alter_unit(
+        tx,
+        unit,
+        kind,
+        {"soldiers": min(unit.soldiers + count, MAX_SOLDIERS)},
+        day=tx.today if day is None else day,
+        battle_id=casualty.battle_id,
+        related_unit_id=None if casualty.first_unit_id == unit.id else casualty.first_unit_id,
+    )
+
+
+def never_come_back(casualty: Casualty, count: int) -> None:
+    casualty.away -= count
+    casualty.lost += count
+
+
+def end_captivity(
+    tx: Change,
+    kind: Literal["released", "removed"],
+    chosen: Sequence[tuple[Away, int]],
+    ransoms: Mapping[tuple[int, int], Decimal] | None = None,
+) -> list[Happening]:
+    """For so many of each. `ransoms` goes by the ids of the prisoners' army and of the captor."""
+    groups: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+    for (casualty, unit), count in chosen:
+        assert casualty.captor_id
+        groups[unit.army_id, casualty.captor_id][unit.name] += count
+        if kind == "released":
+            come_back(tx, casualty, unit, count, kind)
+        else:
+            never_come_back(casualty, count)
+    return [
+        Happening(
+            kind=kind,
+            day=running_clock(tx).today,
+            armies=(party_of(tx.army(army_id)),),
+            others=(party_of(tx.army(captor_id)),),
+            units=tuple(Share(*it) for it in units.items()),
+            amount=(ransoms or {}).get((army_id, captor_id)),
+        )
+        for (army_id, captor_id), units in groups.items()
+    ]

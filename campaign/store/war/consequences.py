@@ -1,0 +1,77 @@
+"""What a change to the roster means for the wounded, the prisoners and the sieges.
+
+The door calls this after every change while the clock runs, so no action needs to know of them.
+"""
+
+from sqlmodel import select
+
+from campaign.errors import notify
+from campaign.i18n import _
+from campaign.store.file import driver
+from campaign.store.journal import Journal
+from campaign.store.tables.roster import Unit
+from campaign.store.tables.service import ServiceEntry
+from campaign.store.transaction import Change
+
+_ADRIFT = (
+    "SELECT 1 FROM casualty JOIN unit ON unit.id = unit_id LEFT JOIN army ON army.id = captor_id "
+    "WHERE away > 0 AND (unit.gone IS NOT NULL OR army.gone IS NOT NULL OR army.id = army_id)"
+)
+_BESIEGED = "SELECT 1 FROM siege WHERE state = 'open'"
+
+
+def follow(tx: Change, journal: Journal) -> None:
+    if not journal.touched:
+        return
+    connection = driver(tx.session)
+    if connection.execute(_ADRIFT).fetchone():
+        _follow_units(tx)
+    if connection.execute(_BESIEGED).fetchone():
+        _follow_sieges(tx, journal)
+
+
+def _follow_units(tx: Change) -> None:
+    """They pass to a unit that takes theirs in, and are lost with one that is removed.
+
+    Prisoners go free when their captor is gone, or has become their own army.
+    """
+    from campaign.store.war.casualties import away, end_captivity, never_come_back
+    from campaign.store.war.happenings import record
+
+    freed = []
+    for casualty, unit in away(tx):
+        while unit.gone == "merged":
+            unit = _taken_in_by(tx, unit)
+        casualty.unit_id = unit.id
+        captor = tx.army(casualty.captor_id) if casualty.captor_id else None
+        if unit.gone:
+            never_come_back(casualty, casualty.away)
+        elif captor and (captor.gone or captor.id == unit.army_id):
+            freed.append(((casualty, unit), casualty.away))
+    for it in record(tx, end_captivity(tx, "released", freed)):
+        notify(
+            _(
+                "Prisoners of {army} go free, and are back in their units: {count}.",
+                army=it.army,
+                count=it.soldiers,
+            )
+        )
+
+
+def _taken_in_by(tx: Change, unit: Unit) -> Unit:
+    query = select(ServiceEntry.related_unit_id).filter_by(unit_id=unit.id, kind="merged")
+    return tx.session.get_one(Unit, tx.session.exec(query).all()[-1])
+
+
+def _follow_sieges(tx: Change, journal: Journal) -> None:
+    from campaign.store.war.siege_end import lift_abandoned
+
+    changes = journal.changes_in("army")
+    turned = [now["id"] for was, now in changes if was and now and was["faction"] != now["faction"]]
+    for it in lift_abandoned(tx, turned=turned).happenings:
+        if it.kind == "lifted":
+            notify(_("The siege of {place} is lifted.", place=it.place))
+        else:
+            notify(
+                _("{army} {army:leaves|leave} the siege of {place}.", army=it.army, place=it.place)
+            )

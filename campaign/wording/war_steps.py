@@ -1,0 +1,29 @@
+"""The log's sentences for the clock, the purses, the prisoners and the sieges."""
+
+from decimal import Decimal
+from typing import Any
+
+from campaign.i18n import N_, _, ngettext, signed
+
+_STEPS = {
+    "calendar.set": N_("The date is set: {date}."),
+    "treasury.add": N_("Purse of {army}: {signed}."),
+    "treasury.transfer": N_("{army} {army:pays|pay} {amount} to {to}."),
+    "treasury.remove": N_("Entry {number} is struck out of the ledger of {army}."),
+    "prisoners.release": N_("Prisoners freed by {army}: {soldiers}."),
+    "prisoners.remove": N_("Prisoners of {army} who will never go home: {soldiers}."),
+    "siege.start": N_("{army} {army:lays|lay} siege to {place}."),
+    "siege.edit": N_("Siege edited: {place}."),
+    "siege.lift": N_("The siege of {place} is lifted."),
+    "siege.surrender": N_("The garrison of {place} surrenders."),
+}
+
+
+def war_sentence(action: str, details: dict[str, Any]) -> str | None:
+    """None for a step of another kind."""
+    if action == "advance":
+        return ngettext("{n} day passes.", "{n} days pass.", details["days"])
+    if action not in _STEPS:
+        return None
+    amount = Decimal(details.get("amount", 0))
+    return _(_STEPS[action], **details | {"amount": amount, "signed": signed(amount)})
