@@ -42,7 +42,10 @@ def start(app: Invocation, **given: str) -> Reply:
         "How a siege stands, its story so far, and the odds of an assault today.\n\n"
         "PLACE may be left out while only one siege is open."
     ),
-    example=N_("campaign siege show"),
+    example=N_(
+        'campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60\n'
+        "campaign siege show"
+    ),
 )
 @_place
 def show(app: Invocation, place: str | None) -> Reply:
@@ -66,7 +69,10 @@ def list_(app: Invocation) -> Reply:
 @command(
     "siege edit",
     help=N_("Change a siege's food or walls, or who is there."),
-    example=N_("campaign siege edit --food +30 --walls palisade"),
+    example=N_(
+        'campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60\n'
+        "campaign siege edit --food +30 --walls palisade"
+    ),
     changes=True,
 )
 @_place
@@ -88,7 +94,10 @@ def edit(app: Invocation, place: str | None, **edits: Any) -> Reply:
 @command(
     "siege lift",
     help=N_("End a siege with the place still held. It counts as a mission for both sides."),
-    example=N_("campaign siege lift"),
+    example=N_(
+        'campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60\n'
+        "campaign siege lift"
+    ),
     changes=True,
 )
 @_place
@@ -100,7 +109,10 @@ def lift(app: Invocation, place: str | None, no_mission: bool) -> Reply:
 @command(
     "siege surrender",
     help=N_("End a siege with the place taken, and all its garrison prisoner."),
-    example=N_("campaign siege surrender"),
+    example=N_(
+        'campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60\n'
+        "campaign siege surrender"
+    ),
     changes=True,
 )
 @_place

@@ -75,7 +75,7 @@ def show(app: Invocation, army: str | None, whole: bool) -> Reply:
     clock, purses = found.clock, found.purses
     documents = [purse_json(clock, purse) for purse in purses]
     if not purses:
-        nothing = {"army": found.army, "balance": None, "entries": []}
+        nothing: dict[str, object] = {"army": found.army, "balance": None, "entries": []}
         return Reply(nothing if found.army else [], views.no_purse(found.army or army))
     if not found.army:
         table = views.purse_table(clock, purses)

@@ -81,7 +81,10 @@ def _days_asked(clock: Clock, days: str | int | None, to: str | None) -> int | N
     dates = {"date": clock.write(day), "today": clock.write(clock.today)}
     if day <= clock.today:
         raise Refusal(
-            _("Today is {today}, so {date} is not ahead. Give a later date, with its year.", **dates)
+            _(
+                "Today is {today}, so {date} is not ahead. Give a later date, with its year.",
+                **dates,
+            )
         )
     if day - clock.today > MAX_DAYS_PLAYED:
         raise Refusal(

@@ -103,7 +103,9 @@ def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
     for side in SIDES:
         force, fate, captor = fought.force(side), fought.fate(side), _captor(tx, fought, side)
         assert fate
-        armies = {it.name: Party(it.uid, it.name, it.faction or "") for it in force.armies if it.uid}
+        armies = {
+            it.name: Party(it.uid, it.name, it.faction or "") for it in force.armies if it.uid
+        }
         types = {troop.uid: fought.rules.types[troop.type] for troop in force.troops}
         for outcome in fought.aftermath.side(side).units:
             if unit := units.get(outcome.uid or ""):
@@ -225,7 +227,7 @@ def _correct_siege(tx: Change, fought: BattleRecord, struck: bool) -> list[str]:
 
 
 def _reopen(tx: Change, siege: Siege, battle_id: int) -> None:
-    from campaign.actions.missions import strike_mission  # It imports the corrections, as they us.
+    from campaign.actions.missions import strike_mission  # Late: the corrections import us.
 
     for present in sieges.roll_of(tx, siege):
         if present.mission_id:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from sqlmodel import select
 
@@ -67,7 +68,7 @@ def transfer(
         for army in (*payers, *payees):
             _check_purse(tx, army)
         text, day = dated(tx, date)
-        facts = {"reason": clean_line(reason), "date": text, "day": day}
+        facts: dict[str, Any] = {"reason": clean_line(reason), "date": text, "day": day}
         tx.describe(army=payer, to=payee, amount=str(amount), reason=facts["reason"])
         return [
             payment

@@ -96,7 +96,7 @@ def _ledger(clock: Clock | None, entries: Sequence[LedgerLine], whole: bool) -> 
         rows.append(
             (
                 str(it.number),
-                shown_date(clock and clock.calendar, it.date, it.day),
+                shown_date(clock.calendar if clock else None, it.date, it.day),
                 _("{entry} (struck out)", entry=text) if it.struck else text,
                 it.amount,
                 None if it.struck else balance,

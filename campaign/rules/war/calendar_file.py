@@ -55,7 +55,9 @@ def parse_calendar(text: str) -> Calendar:
         ) from error
     except (ValueError, RecursionError) as error:
         raise _no_calendar() from error
-    found = _part(document, "calendar", dict) or next(iter(_part(document, "calendars", list)), {})
+    found: Any = _part(document, "calendar", dict) or next(
+        iter(_part(document, "calendars", list)), {}
+    )
     if not isinstance(found, dict) or not isinstance(found.get("months"), list):
         raise _no_calendar()
     year = _part(found, "year", dict)

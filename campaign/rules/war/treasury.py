@@ -37,13 +37,9 @@ def read_amount(typed: str, negative: bool = False) -> Decimal:
     if found["whole"].count(decimal_mark) == 1 and not cents:
         small = Decimal(found["whole"].replace(",", "."))
         raise _two_readings(typed, whole, number(small))
-    if cents == "0" and text.endswith(",0"):  # What PowerShell makes of 1,000.
-        raise _two_readings(typed, whole + "000", whole)
     amount = Decimal(f"{found['sign']}{whole}.{cents or 0}")
     if abs(amount) > MAX_AMOUNT:
-        raise Refusal(
-            _("An amount is at most {limit}. Count in a larger coin.", limit=MAX_AMOUNT)
-        )
+        raise Refusal(_("An amount is at most {limit}. Count in a larger coin.", limit=MAX_AMOUNT))
     if amount < 0 and not negative:
         raise Refusal(_("This amount cannot be negative. Leave out the minus sign."))
     return amount

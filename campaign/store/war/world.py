@@ -115,8 +115,8 @@ def _read_heroes(
     tx: Reading, armies: dict[int, WorldArmy], commanders: bool
 ) -> Iterator[WorldHero]:
     """Those with something to heal. With `commanders`, each army is given its own."""
-    needed = [Hero.wounds > 0, Hero.fatigue > 0, *([col(Hero.commander)] if commanders else [])]
-    query = select(Hero).where(col(Hero.gone).is_(None), Hero.state != "dead", or_(*needed))
+    needed = or_(Hero.wounds > 0, Hero.fatigue > 0, col(Hero.commander) & commanders)
+    query = select(Hero).where(col(Hero.gone).is_(None), Hero.state != "dead", needed)
     for hero in tx.session.exec(query.order_by(col(Hero.id))).all():
         full = hero_record(tx.rules, tx.army(hero.army_id), hero)
         traits = {it.name: getattr(full, it.name) for it in fields(Character)}
