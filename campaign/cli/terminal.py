@@ -45,6 +45,8 @@ class Grid:
     rows: Sequence[Sequence[Cell]]
     total: Sequence[Cell] | None = None
     indent: int = 0
+    places: int | None = None
+    """How many decimals each Decimal shows, so that money lines up."""
 
 
 Block = str | Line | Grid
@@ -193,7 +195,7 @@ def _print_grid(console: "Console", grid: Grid) -> None:
         table.add_column(header, justify=justify, overflow="fold", no_wrap=numeric)  # type: ignore[arg-type]
     for row in rows:
         style = "bold" if row is grid.total else None
-        table.add_row(*(Text(_cell(row[at])) for at in filled), style=style)
+        table.add_row(*(Text(_cell(row[at], grid.places)) for at in filled), style=style)
     for line in console.render_lines(
         table, console.options.update_width(console.width - grid.indent), pad=False
     ):
@@ -202,5 +204,7 @@ def _print_grid(console: "Console", grid: Grid) -> None:
         console.print(text, soft_wrap=True)
 
 
-def _cell(value: Cell) -> str:
-    return number(value) if isinstance(value, int | Decimal) else printable(value or "")
+def _cell(value: Cell, places: int | None = None) -> str:
+    if isinstance(value, Decimal):
+        return number(value, places)
+    return number(value) if isinstance(value, int) else _shown(value or "")

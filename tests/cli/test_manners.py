@@ -18,8 +18,7 @@ from campaign.cli import language
 from campaign.i18n import LANGUAGES, speaking, translate
 from tests.support.cli import PROGRAM, contents
 from tests.support.commands import every_command
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
+from tests.support.systems import posix_only
 
 EXAMPLES = {it.command_path: it.command.example for it in every_command()}
 START = "battle start {0} {1} --seed 1"
@@ -64,10 +63,11 @@ def test_every_example_in_the_help_works_on_the_demo(cli, demos, monkeypatch, pa
 
 def test_every_command_answers_in_json_and_every_change_has_a_dry_run():
     looking = {"show", "list", "status", "log", "check", "odds", "export", "backup", "play"}
+    looking |= {"shell", "recap"}
     for context in every_command():
         if not isinstance(context.command, click.Group):
             flags = {flag for parameter in context.command.params for flag in parameter.opts}
-            assert ("--json" in flags) == (context.info_name != "play")
+            assert ("--json" in flags) == (context.info_name not in ("play", "shell"))
             is_change = context.info_name not in looking and context.parent.info_name != "report"
             assert ("--dry-run" in flags) == is_change, context.command_path
 

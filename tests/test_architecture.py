@@ -1,0 +1,38 @@
+"""What docs/architecture.md claims, where import-linter cannot hold it."""
+
+import ast
+import re
+from pathlib import Path
+
+import campaign
+
+PACKAGE = Path(campaign.__file__).parent
+WRITES = re.compile(
+    r"print|input|sys\.(__)?std(out|err)(__)?|rich|prompt_toolkit"
+    r"|click\.(s?echo|echo_via_pager|prompt|confirm|pause|progressbar|clear)"
+)
+
+
+def ways_to_the_terminal(source):
+    used = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Name | ast.Attribute):
+            used.add(ast.unparse(node))
+        elif isinstance(node, ast.Import):
+            used |= {it.name.split(".")[0] for it in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            used |= {node.module.split(".")[0], *(f"{node.module}.{it.name}" for it in node.names)}
+    return set(filter(WRITES.fullmatch, used))
+
+
+def test_only_the_terminal_module_writes_to_the_terminal():
+    found = {
+        path.relative_to(PACKAGE).as_posix(): ways
+        for path in PACKAGE.rglob("*.py")
+        if (ways := ways_to_the_terminal(path.read_text("utf-8")))
+    }
+    assert {"rich", "sys.stdout"} <= found.pop("cli/terminal.py")
+    # One sets the streams' encoding, and the other draws the line that is being typed.
+    assert found.pop("cli/streams.py") == {"sys.stdout", "sys.stderr"}
+    assert found.pop("cli/line_reader.py") <= {"input", "prompt_toolkit", "sys.stdout"}
+    assert found == {}
