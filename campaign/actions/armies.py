@@ -99,6 +99,8 @@ def edit_faction(
 
 def merge_armies(campaign: Campaign, name: str, other_name: str) -> tuple[ArmyRecord, ArmyRecord]:
     """The other joins the first. Gives the first, and the other as it was."""
+    from campaign.actions.war.treasury import pass_on
+
     with changing(campaign, "army.merge") as tx:
         army, other = names.find_army(tx, name), names.find_army(tx, other_name, whole=True)
         if army.id == other.id:
@@ -110,6 +112,7 @@ def merge_armies(campaign: Campaign, name: str, other_name: str) -> tuple[ArmyRe
         for hero in names.members(tx, Hero, other):
             command = {"commander": hero.commander and not has_commander}
             alter_hero(tx, hero, "moved", _joining(tx, hero, army, other) | command)
+        pass_on(tx, other, army)
         other.gone, other.merged_into = "merged", army.id
         tx.describe(army=army.name, other=other.name)
         return roster.army_record(tx, army), record
@@ -171,6 +174,10 @@ def _alter(
         describe_edit(tx, army, values)
     army.sqlmodel_update(values)
     set_article(tx, army.name, typed.get("article"))
+    if typed.get("income") is not None:
+        from campaign.actions.war.treasury import set_income
+
+        set_income(tx, army, typed["income"])
 
 
 def _raise_troops(tx: Change, army: Army, listing: str) -> None:

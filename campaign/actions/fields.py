@@ -16,6 +16,7 @@ from campaign.rules.traits import Trait
 from campaign.store.tables.roster import Article, Named
 from campaign.store.transaction import Change
 from campaign.text import clean_line, clean_notes, excerpt, fold
+from campaign.vocabulary import stem
 
 Typed = Mapping[str, Any]
 """By field. One that is absent or None stays as it is."""
@@ -84,7 +85,7 @@ def _read(rules: Rules, field: Field, typed: Any) -> Any:
 def _choice(field: Field, typed: str) -> str:
     choices = field.choices or {}
     for value, label in choices.items():
-        if terms.stem(fold(typed)) in (terms.stem(fold(it)) for it in every_language(label)):
+        if stem(fold(typed)) in (stem(fold(it)) for it in every_language(label)):
             return value
     raise Refusal(
         _(

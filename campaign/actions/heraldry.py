@@ -11,10 +11,11 @@ from campaign.actions.fields import Typed
 from campaign.errors import Refusal
 from campaign.files import cannot_read
 from campaign.i18n import _, alternatives, every_language
-from campaign.rules.terms import means_none, stem
+from campaign.rules.terms import means_none
 from campaign.store.tables.roster import Picture
 from campaign.store.transaction import Change
 from campaign.text import excerpt, fold
+from campaign.vocabulary import stem
 from campaign.wording.colours import COLOURS
 
 MAX_MEGABYTES = 10

@@ -1,11 +1,11 @@
-"""What happens to a unit between battles: splits, merges, recruits, moves, training and losses."""
+"""Splitting, merging, moving and training units."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from campaign.actions.units import subject_unit
-from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS, read_count
+from campaign.counts import MAX_SOLDIERS, read_count
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.fields import values_of
@@ -17,7 +17,6 @@ from campaign.store.file import Campaign
 from campaign.store.service import alter_unit, raise_unit
 from campaign.store.tables.roster import Unit
 from campaign.store.transaction import changing
-from campaign.text import clean_line
 from campaign.wording import labels
 
 
@@ -69,37 +68,15 @@ def merge_units(
                     other_kind=labels.troop_kind(tx.rules, other.type, other.ranged),
                 )
             )
-        joined = _joined([roster.strength_of(unit), roster.strength_of(other)], keep_missions)
+        joined = joined_fields([roster.strength_of(unit), roster.strength_of(other)], keep_missions)
         gone = alter_unit(tx, other, "merged", {"gone": "merged"}, related_unit_id=unit.id)
         tx.describe(other=other.name, soldiers=other.soldiers)
         change = alter_unit(
             tx, unit, "absorbed", joined, related_unit_id=other.id, kept_missions=keep_missions
         )
-        return change, gone.before
-
-
-def reinforce_unit(
-    campaign: Campaign,
-    army_name: str | None,
-    name: str,
-    soldiers: str | int,
-    missions: str | int = 0,
-    keep_missions: bool = False,
-) -> UnitChange:
-    """Raw recruits are as trained as the unit that they join; those with missions always are."""
-    with changing(campaign, "unit.reinforce") as tx:
-        unit = subject_unit(tx, army_name, name)
-        own = roster.strength_of(unit)
-        count = read_count(missions, _("Missions"), 0, MAX_MISSIONS)
-        arriving = read_count(soldiers, _("Soldiers"), 1, MAX_SOLDIERS)
-        newcomers = replace(
-            own, soldiers=arriving, missions=count, trained=own.trained or count > 0
-        )
-        tx.describe(soldiers=arriving)
-        joined = _joined([own, newcomers], keep_missions)
-        return alter_unit(
-            tx, unit, "reinforced", joined, kept_missions=keep_missions, joined_missions=count
-        )
+        # The other's wounded pass to this unit only as the step is saved.
+        wounded = change.after.wounded + gone.before.wounded
+        return replace(change, after=replace(change.after, wounded=wounded)), gone.before
 
 
 def move_unit(
@@ -118,26 +95,7 @@ def train_unit(campaign: Campaign, army_name: str | None, name: str) -> UnitChan
         return alter_unit(tx, unit, "trained", {"trained": True})
 
 
-def record_losses(
-    campaign: Campaign, army_name: str | None, name: str, soldiers: str | int, reason: str = ""
-) -> UnitChange:
-    with changing(campaign, "unit.losses") as tx:
-        unit = subject_unit(tx, army_name, name)
-        if not unit.soldiers:
-            raise Refusal(
-                _(
-                    "{unit} {unit:has|have} no soldiers left to lose. "
-                    "To disband it: campaign unit remove",
-                    unit=unit.name,
-                )
-            )
-        lost = read_count(soldiers, _("Soldiers"), 1, unit.soldiers)
-        why = clean_line(reason) or None
-        tx.describe(soldiers=lost, reason=why)
-        return alter_unit(tx, unit, "losses", {"soldiers": unit.soldiers - lost}, reason=why)
-
-
-def _joined(parts: Sequence[Strength], keep_missions: bool) -> dict[str, Any]:
+def joined_fields(parts: Sequence[Strength], keep_missions: bool) -> dict[str, Any]:
     """The fields of the first part, once the rest have joined it."""
     soldiers = sum(part.soldiers for part in parts)
     if soldiers > MAX_SOLDIERS:

@@ -1,14 +1,14 @@
 """Adding, copying, editing and removing units."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from campaign.actions.fields import Typed, describe_edit, read_fields, set_article
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.fields import values_of
-from campaign.records.roster import UnitChange, UnitRecord
+from campaign.records.roster import Recruitment, UnitChange, UnitRecord
 from campaign.rules import terms
-from campaign.rules.power import quality_of
+from campaign.rules.power import Strength, quality_of
 from campaign.rules.ruleset import Rules
 from campaign.store import names
 from campaign.store.file import Campaign
@@ -16,10 +16,13 @@ from campaign.store.service import alter_unit, raise_unit
 from campaign.store.tables.roster import Unit
 from campaign.store.transaction import Change, changing
 
+if TYPE_CHECKING:
+    from campaign.records.treasury import Payment
+
 UnitFields = dict[str, Any]
 
 
-def add_unit(campaign: Campaign, army_name: str, name: str, typed: Typed) -> UnitRecord:
+def add_unit(campaign: Campaign, army_name: str, name: str, typed: Typed) -> Recruitment:
     with changing(campaign, "unit.add") as tx:
         army = names.find_army(tx, army_name)
         naming = names.free_name(name, names.member_named(tx, Unit, army, name))
@@ -27,7 +30,9 @@ def add_unit(campaign: Campaign, army_name: str, name: str, typed: Typed) -> Uni
         terms.check_ranged(tx.rules, unit.type, unit.ranged)
         set_article(tx, unit.name, typed.get("article"))
         tx.describe(army=army.name, unit=unit.name, soldiers=unit.soldiers)
-        return raise_unit(tx, unit)
+        record = raise_unit(tx, unit)
+        payment = pay_for(tx, unit, record) if typed.get("pay") else None
+        return Recruitment(UnitChange(record, record), payment)
 
 
 def copy_unit(
@@ -69,6 +74,12 @@ def remove_unit(campaign: Campaign, army_name: str | None, name: str) -> UnitRec
     with changing(campaign, "unit.remove") as tx:
         unit = subject_unit(tx, army_name, name, whole=True)
         return alter_unit(tx, unit, "removed", {"gone": "removed"}).before
+
+
+def pay_for(tx: Change, unit: Unit, newcomers: Strength) -> "Payment | None":
+    from campaign.actions.war.treasury import pay_recruits
+
+    return pay_recruits(tx, tx.army(unit.army_id), unit.name, newcomers)
 
 
 def subject_unit(tx: Change, army_name: str | None, name: str, whole: bool = False) -> Unit:

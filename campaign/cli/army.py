@@ -1,6 +1,7 @@
 """campaign army"""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from campaign.actions import armies
@@ -20,6 +21,7 @@ _army_options = options(
     roster_options.standing_conditions(
         N_("A condition in all of its battles, such as fearless. May be repeated; none clears.")
     ),
+    option("--income", metavar="AMOUNT", help=N_("What comes into its purse on each pay day.")),
     roster_options.heraldry,
     roster_options.article,
 )
@@ -44,7 +46,7 @@ _army_options = options(
 @_army_options
 def add(app: Invocation, name: str, troops: tuple[str, ...], **typed: Any) -> Reply:
     army = armies.add_army(app.campaign, name, typed, troops)
-    return Reply(army_json(army), _new_army(app.rules, army))
+    return Reply(army_json(army), chain(_new_army(app.rules, army), _income(app.rules, typed)))
 
 
 @command("army list", help=N_("List the armies."), example=N_("campaign army list"))
@@ -87,7 +89,8 @@ def edit(app: Invocation, army: str, new_name: str | None, **typed: Any) -> Repl
         document = {"faction": faction.name, **heraldry_json(faction)}
         return Reply(document, changes.faction_differences(was, faction, wording))
     before, after = armies.edit_army(app.campaign, army, new_name, typed)
-    return Reply(army_json(after), changes.army_differences(app.rules, before, after, wording))
+    more = [changes.in_sentences(after.name)] * wording + _income(app.rules, typed)
+    return Reply(army_json(after), changes.army_differences(app.rules, before, after, more))
 
 
 @command(
@@ -156,3 +159,14 @@ def _new_army(rules: Rules, army: ArmyRecord) -> Iterator[Block]:
             + _("If that is wrong: campaign army edit --article")
         )
     yield from views.army_members(rules, army) if army.units else views.no_units(army.name)
+
+
+def _income(rules: Rules, typed: dict[str, Any]) -> list[str]:
+    if typed["income"] is None:
+        return []
+    from campaign.rules.war.treasury import read_amount
+    from campaign.wording.war import money
+
+    return [
+        _("Income on each pay day: {amount}.", amount=money(rules, read_amount(typed["income"])))
+    ]

@@ -7,11 +7,16 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from campaign.actions.armies import get_roster
+from campaign.actions.armies import edit_army, get_roster
 from campaign.actions.battle.fight import fight
-from campaign.actions.campaigns import create_campaign, open_campaign
+from campaign.actions.campaigns import DEFAULT_NAME, Campaign, create_campaign, open_campaign
 from campaign.actions.handouts.battle import battle_handout
+from campaign.actions.house_rules import use_presets
 from campaign.actions.importing.merging import import_roster
+from campaign.actions.story import add_note
+from campaign.actions.war.advance import advance
+from campaign.actions.war.calendar import set_clock
+from campaign.actions.war.treasury import add_money
 from campaign.cli import terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command
 from campaign.cli.importing import read_sheet
@@ -29,10 +34,9 @@ from campaign.reports.pango import PangoMissing
 from campaign.resources import DATA
 from campaign.sheets.stamps import new_export
 from campaign.sheets.writing import write_roster
-from campaign.store.file import DEFAULT_NAME, Campaign
 
 # A battle of a few rounds, in which heroes bleed and units are promoted.
-_SEED = 69
+_SEED = 71
 
 
 class _Files(NamedTuple):
@@ -93,6 +97,7 @@ def _build(folder: Path) -> tuple[BattleRecord, Path]:
         campaign, read_sheet(campaign, DATA / "demo" / f"{language()}.csv"), ImportOptions()
     )
     attacker, defender = (army.name for army in get_roster(campaign).armies)
+    _first_month(campaign, attacker, defender)
     setup = Setup(
         attacker=attacker,
         defender=defender,
@@ -101,12 +106,25 @@ def _build(folder: Path) -> tuple[BattleRecord, Path]:
         with_heroes=("Lia", "Bento"),
         name=_("The Battle of Old Ford"),
         place=_("The banks of the Grey River"),
-        date=_("3rd of Thaw, 412"),
     )
     battle = fight(campaign, setup, _SEED)
     roster = get_roster(campaign)
     write_roster(roster, new_export(roster.campaign_uid, None), files.workbook)
     return battle, _print(campaign, files.report)
+
+
+def _first_month(campaign: Campaign, avelar: str, horde: str) -> None:
+    """A month of marching, with its pay day."""
+    set_clock(campaign, "1312-03-01")
+    use_presets(campaign, ["wages"])
+    for army, colour, purse, income in (
+        (avelar, "blue", "30000", "9000"),
+        (horde, "red", "20000", "6000"),
+    ):
+        edit_army(campaign, army, None, {"colour": colour, "income": income})
+        add_money(campaign, army, purse, _("War chest"))
+    advance(campaign, days=32, seed=_SEED)
+    add_note(campaign, _("The Horde burns the mills of the Grey River, and Avelar marches out."))
 
 
 def _print(campaign: Campaign, path: Path) -> Path:

@@ -24,7 +24,9 @@ SECTIONS: dict[str, dict[str, Topic]] = {
     },
     N_("Armies"): {
         "army": Topic(
-            N_("Add, show and change armies."), ("army",), N_('campaign army show "Avelar"')
+            N_("Add, show and change armies."),
+            ("army", "winter"),
+            N_('campaign army show "Avelar"'),
         ),
         "unit": Topic(
             N_("Raise, split, merge and change units."),

@@ -42,6 +42,21 @@ heraldry = options(
         help=N_("Its coat of arms: a PNG or JPEG of at most 10 MB, or none."),
     ),
 )
+pay = option("--pay", is_flag=True, help=N_("Charge the army's purse for the newcomers."))
+keep_missions = option(
+    "--keep-missions",
+    is_flag=True,
+    help=N_("The unit keeps its own mission count, in place of the mean."),
+)
+recruiting = options(
+    option("--missions", default="0", metavar="N", help=N_("The newcomers' missions; else none.")),
+    keep_missions,
+    pay,
+)
+reason_and_date = options(
+    option("--reason", default="", metavar="TEXT", help=N_("Why, for the service record.")),
+    option("--date", default="", metavar="TEXT", help=N_("When, in the world's own calendar.")),
+)
 
 
 def standing_conditions(help: str) -> Decorator:

@@ -1,16 +1,17 @@
 """campaign unit: adding, copying, listing, editing and removing."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 from campaign.actions import armies, units
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
-from campaign.cli.json.roster import unit_change_json, unit_json
-from campaign.cli.roster_options import army_and_new_name, article, field_options, named_member
+from campaign.cli.json.roster import paid_json, unit_change_json, unit_json
+from campaign.cli.roster_options import army_and_new_name, article, field_options, named_member, pay
 from campaign.cli.terminal import Block, heading
 from campaign.cli.views import roster as views
-from campaign.cli.views.changes import unit_differences
+from campaign.cli.views.changes import payments, unit_differences
 from campaign.i18n import N_, _
 from campaign.records.roster import Roster, UnitRecord
 from campaign.rules.ruleset import Rules
@@ -37,9 +38,11 @@ def _unit_options(*required: str) -> Callable[[Any], Any]:
 )
 @army_and_new_name
 @_unit_options("type", "soldiers")
+@pay
 def add(app: Invocation, army: str, name: str, **fields: Any) -> Reply:
-    unit = units.add_unit(app.campaign, army, name, fields)
-    return Reply(unit_json(unit), _new_unit(app.rules, unit))
+    change, payment = units.add_unit(app.campaign, army, name, fields)
+    view = chain(_new_unit(app.rules, change.after), payments(payment))
+    return Reply(unit_json(change.after) | paid_json(payment), view)
 
 
 @command(

@@ -1,12 +1,16 @@
 """campaign unit: what happens to a unit over the years."""
 
 from itertools import chain
+from typing import Any
 
-from campaign.actions import reshaping, service_record
+import click
+
+from campaign.actions import reshaping, service_record, winter
+from campaign.cli import roster_options
 from campaign.cli import shared_options as shared
 from campaign.cli.change_options import destination
 from campaign.cli.command import Invocation, Reply, command, option
-from campaign.cli.json.roster import unit_change_json, unit_json
+from campaign.cli.json.roster import paid_json, unit_change_json, unit_json
 from campaign.cli.json.service import service_json
 from campaign.cli.roster_options import named_member
 from campaign.cli.views import changes as views
@@ -14,12 +18,6 @@ from campaign.cli.views.service import service_sheet
 from campaign.i18n import N_, _
 from campaign.records.roster import UnitChange
 from campaign.wording import labels
-
-_keep_missions = option(
-    "--keep-missions",
-    is_flag=True,
-    help=N_("The unit keeps its own mission count, in place of the mean."),
-)
 
 
 @command(
@@ -72,7 +70,7 @@ def split(app: Invocation, army: str | None, name: str, soldiers: str, new_name:
     changes=True,
 )
 @named_member("other")
-@_keep_missions
+@roster_options.keep_missions
 def merge(app: Invocation, army: str | None, name: str, other: str, keep_missions: bool) -> Reply:
     change, joined = reshaping.merge_units(app.campaign, army, name, other, keep_missions)
     rules = app.rules
@@ -100,21 +98,32 @@ def merge(app: Invocation, army: str | None, name: str, other: str, keep_mission
     changes=True,
 )
 @named_member()
-@option("--soldiers", required=True, metavar="N", help=N_("How many join."))
-@option("--missions", default="0", metavar="N", help=N_("The newcomers' missions; else none."))
-@_keep_missions
+@option("--soldiers", metavar="N", help=N_("How many join."))
+@option("--to-full", is_flag=True, help=N_("As many as bring it back to full strength."))
+@roster_options.recruiting
 def reinforce(
-    app: Invocation, army: str | None, name: str, soldiers: str, missions: str, keep_missions: bool
+    app: Invocation, army: str | None, name: str, soldiers: str | None, to_full: bool, **how: Any
 ) -> Reply:
-    change = reshaping.reinforce_unit(app.campaign, army, name, soldiers, missions, keep_missions)
-    arrived = labels.soldiers(change.after.soldiers - change.before.soldiers)
-    sentence = _(
-        "{unit} {unit:is|are} reinforced with {soldiers}.", unit=change.after.name, soldiers=arrived
-    )
+    if to_full == (soldiers is not None):
+        raise click.UsageError(_("Give either --soldiers or --to-full."))
+    change, payment = winter.reinforce_unit(app.campaign, army, name, soldiers, **how)
+    unit = change.after.name
+    if arrived := change.after.soldiers - change.before.soldiers:
+        soldiers = labels.soldiers(arrived)
+        sentence = _(
+            "{unit} {unit:is|are} reinforced with {soldiers}.", unit=unit, soldiers=soldiers
+        )
+    else:
+        sentence = _(
+            "{unit} {unit:is|are} at full strength, counting those who are away; nothing changed.",
+            unit=unit,
+        )
     view = chain(
-        views.reshaped(app.rules, sentence, change), views.way_out_of_demotion(change, app.dry_run)
+        views.reshaped(app.rules, sentence, change),
+        views.payments(payment),
+        views.way_out_of_demotion(change, app.dry_run),
     )
-    return Reply(unit_change_json(change), view)
+    return Reply(unit_change_json(change) | paid_json(payment), view)
 
 
 @command(
@@ -164,10 +173,10 @@ def train(app: Invocation, army: str | None, name: str) -> Reply:
     changes=True,
 )
 @named_member()
-@option("--soldiers", required=True, metavar="N", help=N_("How many are lost."))
-@option("--reason", default="", metavar="TEXT", help=N_("Why, for the service record."))
-def losses(app: Invocation, army: str | None, name: str, soldiers: str, reason: str) -> Reply:
-    change = reshaping.record_losses(app.campaign, army, name, soldiers, reason)
+@option("--soldiers", required=True, metavar="N|N%", help=N_("How many are lost, or what share."))
+@roster_options.reason_and_date
+def losses(app: Invocation, army: str | None, name: str, soldiers: str, **why: str) -> Reply:
+    change = winter.unit_losses(app.campaign, army, name, soldiers, **why)
     lost = labels.soldiers(change.before.soldiers - change.after.soldiers)
     sentence = _("{unit} {unit:loses|lose} {soldiers}.", unit=change.after.name, soldiers=lost)
     view = chain(views.reshaped(app.rules, sentence, change), views.wiped_out([change]))

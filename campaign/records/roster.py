@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import TYPE_CHECKING, NamedTuple
 
 from campaign.rules.forces import Character
 from campaign.rules.power import Strength
 from campaign.rules.ruleset import Rules
+
+if TYPE_CHECKING:
+    from campaign.records.treasury import Payment
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +25,8 @@ class UnitRecord(Strength):
     upkeep: Decimal | None
     missions_to_promotion: int | None
     next_quality: str | None
+    wounded: int = 0
+    """Out of the ranks, and due to come back."""
     gone: str | None = None
     """Why it left the roster, if it has: "removed" or "merged". It then has no power."""
 
@@ -38,6 +44,11 @@ class UnitChange:
     def demoted(self) -> bool:
         before, after = ((unit.trained, unit.missions) for unit in (self.before, self.after))
         return self.changed_quality and after < before
+
+
+class Recruitment(NamedTuple):
+    change: UnitChange
+    payment: "Payment | None"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -49,7 +49,7 @@ def strength_of(unit: Unit) -> Strength:
     )
 
 
-def unit_record(rules: Rules, army: Army, unit: Unit) -> UnitRecord:
+def unit_record(rules: Rules, army: Army, unit: Unit, wounded: int = 0) -> UnitRecord:
     strength = strength_of(unit)
     # The rules may since have dropped the type of a unit that is gone.
     promotion = None if unit.gone else next_promotion(rules, unit.missions, unit.trained)
@@ -65,8 +65,13 @@ def unit_record(rules: Rules, army: Army, unit: Unit) -> UnitRecord:
         upkeep=None if unit.gone else upkeep_of(rules, strength),
         missions_to_promotion=missions_left,
         next_quality=next_quality,
+        wounded=wounded,
         gone=unit.gone,
     )
+
+
+def unit_today(tx: Reading, unit: Unit) -> UnitRecord:
+    return unit_record(tx.rules, tx.army(unit.army_id), unit, _wounded(tx, unit))
 
 
 def troop_today(rules: Rules, army: Army, unit: Unit) -> Troop:
@@ -106,7 +111,7 @@ def army_record(tx: Reading, army: Army) -> ArmyRecord:
         conditions=tuple(army.conditions),
         colour=army.colour,
         arms=army.arms,
-        units=tuple(unit_record(tx.rules, army, it) for it in members(tx, Unit, army)),
+        units=tuple(unit_today(tx, it) for it in members(tx, Unit, army)),
         heroes=tuple(hero_record(tx.rules, army, it) for it in members(tx, Hero, army)),
     )
 
@@ -142,3 +147,10 @@ def army_summaries(tx: Reading) -> list[ArmySummary]:
         )
         for army in living_armies(tx)
     ]
+
+
+def _wounded(tx: Reading, unit: Unit) -> int:
+    if tx.today is None:
+        return 0
+    query = "SELECT sum(away) FROM casualty WHERE unit_id = ? AND away > 0 AND captor_id IS NULL"
+    return driver(tx.session).execute(query, (unit.id,)).fetchone()[0] or 0

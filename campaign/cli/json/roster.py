@@ -1,6 +1,7 @@
 """Armies, units and heroes. A secret is in a document only where `gm` is true."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from campaign.records.fields import Kind, values_of
 from campaign.records.roster import (
@@ -14,6 +15,9 @@ from campaign.records.roster import (
 )
 from campaign.rules.forces import TRAITS
 
+if TYPE_CHECKING:
+    from campaign.records.treasury import Payment
+
 Document = dict[str, Any]
 
 
@@ -26,6 +30,7 @@ def unit_json(unit: UnitRecord, gm: bool = False) -> Document:
         "quality": unit.quality,
         "power": unit.power,
         "upkeep": unit.upkeep,
+        "wounded": unit.wounded,
         "next_quality": unit.next_quality,
         "missions_to_promotion": unit.missions_to_promotion,
     }
@@ -35,7 +40,18 @@ def unit_change_json(change: UnitChange) -> Document:
     return unit_json(change.after) | {"promotions": promotions_json((change,))}
 
 
-def promotions_json(changes: tuple[UnitChange, ...]) -> list[Document]:
+def changes_json(changes: Sequence[UnitChange]) -> Document:
+    return {
+        "units": [unit_json(it.after) for it in changes],
+        "promotions": promotions_json(changes),
+    }
+
+
+def paid_json(*payments: "Payment | None") -> Document:
+    return {"paid": -sum(it.amount for it in payments if it)}
+
+
+def promotions_json(changes: Sequence[UnitChange]) -> list[Document]:
     return [
         promotion_json(it.after.army, it.after.name, it.before.quality, it.after.quality)
         for it in changes

@@ -1,6 +1,7 @@
 """What a command did to armies, units and heroes: each figure as it was and as it is."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from campaign.cli.terminal import Block, Cell, Grid, Line, heading
 from campaign.cli.views.roster import (
@@ -24,6 +25,9 @@ from campaign.rules.ruleset import Rules
 from campaign.wording import labels
 from campaign.wording.colours import colour_name
 
+if TYPE_CHECKING:
+    from campaign.records.treasury import Payment
+
 Edited = ArmyRecord | FactionRecord | UnitRecord | HeroRecord
 
 
@@ -38,10 +42,10 @@ def figures(rules: Rules, change: UnitChange) -> Iterator[Block]:
 
 
 def army_differences(
-    rules: Rules, before: ArmyRecord, after: ArmyRecord, wording: bool
+    rules: Rules, before: ArmyRecord, after: ArmyRecord, more: Sequence[str]
 ) -> Iterator[Block]:
     old, new = army_facts(rules, before), army_facts(rules, after)
-    yield from _differences(before, after, old, new, [in_sentences(after.name)] * wording)
+    yield from _differences(before, after, old, new, more)
 
 
 def faction_differences(
@@ -116,6 +120,13 @@ def wiped_out(changes: Sequence[UnitChange]) -> Iterator[Block]:
             "The unit stays, to be reinforced or disbanded.",
             unit=unit.name,
         )
+
+
+def payments(*made: "Payment | None") -> Iterator[Block]:
+    if any(made):
+        from campaign.cli.views.treasury import payment_lines
+
+        yield from payment_lines(*made)
 
 
 def healed(change: HeroChange) -> str:

@@ -95,6 +95,8 @@ def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Blo
     )
     quality = labels.quality_name(rules, unit.quality)
     yield Line(f"{quality}, {labels.progress(rules, unit)}", indent=2)
+    if unit.wounded:
+        yield Line(_("Wounded, who will come back: {count}.", count=unit.wounded), indent=2)
     if unit.upkeep is not None:
         yield Line(_("Upkeep: {cost}.", cost=unit.upkeep), indent=2)
     yield from notes(unit, gm)
@@ -103,19 +105,28 @@ def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Blo
 def unit_table(rules: Rules, units: Sequence[UnitRecord]) -> Grid:
     soldiers, power = sum(it.soldiers for it in units), sum(it.power for it in units)
     return Grid(
-        [_("Unit"), _("Type"), _("Soldiers"), _("Missions"), _("Quality"), _("Power")],
+        [
+            _("Unit"),
+            _("Type"),
+            _("Soldiers"),
+            _("Wounded"),
+            _("Missions"),
+            _("Quality"),
+            _("Power"),
+        ],
         [
             (
                 unit.name,
                 labels.troop_kind(rules, unit.type, unit.ranged),
                 unit.soldiers,
+                unit.wounded or None,
                 unit.missions,
                 labels.quality_name(rules, unit.quality),
                 unit.power,
             )
             for unit in units
         ],
-        total=(_("Total"), None, soldiers, None, None, power),
+        total=(_("Total"), None, soldiers, sum(it.wounded for it in units), None, None, power),
     )
 
 
