@@ -10,13 +10,8 @@ from campaign.counts import read_count
 from campaign.i18n import N_, _
 from campaign.records.battle import Setup
 
-army_and_name = options(argument("army"), argument("name"))
 rename = option("--name", "new_name", metavar="NAME", help=N_("A new name."))
 gm = option("--gm", is_flag=True, help=N_("Include the GM's secrets."))
-notes_and_secret = options(
-    option("--notes", metavar="TEXT", help=N_("Notes that anyone may read.")),
-    option("--secret", metavar="TEXT", help=N_("The GM's own notes, shown only with --gm.")),
-)
 place_and_date = options(
     option("--place", default="", metavar="TEXT", help=N_("Where it happens.")),
     option("--date", default="", metavar="TEXT", help=N_("When, in the world's own calendar.")),
@@ -61,6 +56,11 @@ _setup_options = options(
         metavar="HERO",
         help=N_("A player's hero who fights even when the tool rolls the dice."),
     ),
+    _many(
+        "--rules",
+        metavar="PRESET",
+        help=N_("Rules for this battle alone: swade, epic or a rules file. May be repeated."),
+    ),
     option("--no-mission", is_flag=True, help=N_("The battle counts as no mission.")),
     option("--name", default="", metavar="TEXT", help=N_("What the battle is called.")),
     place_and_date,
@@ -73,7 +73,7 @@ def setup(*, required: bool = True) -> Callable[[Callable[..., Any]], Callable[.
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def gathered(*args: Any, **given: Any) -> Any:
-            chosen = {it.name: given.pop(it.name) for it in fields(Setup) if it.name in given}
+            chosen = {it.name: given.pop(it.name) for it in fields(Setup)}
             return function(*args, setup=Setup(**chosen), **given)
 
         absent: dict[str, Any] = {} if required else {"default": ""}

@@ -31,17 +31,33 @@ def typed_conditions(rules: Rules, typed: Sequence[str]) -> tuple[Condition, ...
     return conditions
 
 
+def with_usual_conditions(
+    tx: Reading, rules: Rules, attacker: Force, defender: Force
+) -> tuple[Force, Force]:
+    """Adds what needs no typing: a siege's walls, then the standing conditions."""
+    attacking = standing_conditions(tx, rules, owners_in(attacker))
+    defending = [
+        *_of_an_assault(tx, rules, attacker, defender),
+        *standing_conditions(tx, rules, owners_in(defender), walls=True),
+    ]
+    return _with(attacker, attacking), _with(defender, defending)
+
+
+def owners_in(force: Force) -> set[str]:
+    """The uids of those whose standing conditions count: its armies, and its commander."""
+    return {it.uid for group in (force.armies, [force.commander]) for it in group if it.uid}
+
+
 def standing_conditions(
-    tx: Reading, rules: Rules, uids: Iterable[str | None], walls: bool = False
+    tx: Reading, rules: Rules, uids: set[str], walls: bool = False
 ) -> list[Condition]:
     """Those of these armies and heroes, the strongest first.
 
     An army's own `walls` count only for a defender, as the battle begins.
     """
-    wanted = list(filter(None, uids))
     owners: list[Army | Hero] = [
-        *tx.session.exec(select(Army).where(col(Army.uid).in_(wanted)).order_by(col(Army.id))),
-        *tx.session.exec(select(Hero).where(col(Hero.uid).in_(wanted)).order_by(col(Hero.id))),
+        *tx.session.exec(select(Army).where(col(Army.uid).in_(uids)).order_by(col(Army.id))),
+        *tx.session.exec(select(Hero).where(col(Hero.uid).in_(uids)).order_by(col(Hero.id))),
     ]
     found = (it for owner in owners for it in _brought_by(rules, owner) if walls or not it.power)
     return sorted(found, key=_strength, reverse=True)
@@ -56,8 +72,17 @@ def newcomers(present: Sequence[Condition], offered: Iterable[Condition]) -> lis
     return added
 
 
-def with_conditions(force: Force, offered: Iterable[Condition]) -> Force:
+def _with(force: Force, offered: Iterable[Condition]) -> Force:
     return replace(force, conditions=(*force.conditions, *newcomers(force.conditions, offered)))
+
+
+def _of_an_assault(tx: Reading, rules: Rules, attacker: Force, defender: Force) -> list[Condition]:
+    if tx.today is None:
+        return []
+    from campaign.store.war.sieges import assault_conditions  # There are no sieges without a clock.
+
+    armies = ([army.uid for army in it.armies if army.uid] for it in (attacker, defender))
+    return [parse_condition(rules, name) for name in assault_conditions(tx, rules, *armies)]
 
 
 def _brought_by(rules: Rules, owner: Army | Hero) -> Iterator[Condition]:

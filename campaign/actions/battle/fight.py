@@ -6,7 +6,7 @@ from typing import cast
 from sqlmodel import col, select
 
 from campaign.actions.battle.names import forces_of
-from campaign.actions.battle.setup import opening_for
+from campaign.actions.battle.setup import opening_for, rules_for
 from campaign.counts import MAX_SEED, read_count
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord, BattleState, BattleSummary, Forces, Setup
@@ -14,6 +14,7 @@ from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import Aftermath, reckon
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Opening, Side
+from campaign.rules.ruleset import Rules
 from campaign.store import battles
 from campaign.store.amendments import amendments_of
 from campaign.store.codec import encode
@@ -21,7 +22,7 @@ from campaign.store.file import Campaign
 from campaign.store.service import after_missions, alter_hero, alter_unit
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Hero, Unit
-from campaign.store.transaction import Change, changing, reading
+from campaign.store.transaction import Change, changing, reading, rule_set_for
 from campaign.store.war.clock import dated
 from campaign.text import clean_line
 
@@ -34,7 +35,7 @@ def fight(campaign: Campaign, setup: Setup, seed: str | int | None = None) -> Ba
 def fight_in(tx: Change, setup: Setup, seed: str | int | None = None) -> BattleRecord:
     opening = opening_for(tx, setup, players_present=False)
     chosen = choose_seed(seed)
-    played = list(engine.play_out(engine.begin(tx.rules, opening), chosen))
+    played = list(engine.play_out(engine.begin(rules_for(tx, setup), opening), chosen))
     entries, state = [entry for _state, entry in played], played[-1][0]
     battle = new_battle(tx, setup, opening, chosen)
     conclude(tx, battle, state)
@@ -87,9 +88,17 @@ def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> 
         attacker=opening.attacker.name,
         defender=opening.defender.name,
         seed=seed,
-        rule_set_id=tx.info.rule_set_id,
+        rule_set_id=_rule_set_id(tx, rules_for(tx, setup)),
         opening=encode(opening),
     )
+
+
+def _rule_set_id(tx: Change, rules: Rules) -> int:
+    """Rules that are for this battle alone are saved with it."""
+    if rules == tx.rules:
+        return tx.info.rule_set_id
+    tx.add(own := rule_set_for(rules))
+    return own.id
 
 
 def conclude(tx: Change, battle: Battle, state: State) -> None:

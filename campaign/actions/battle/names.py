@@ -8,7 +8,7 @@ from campaign.i18n import N_, _, alternatives, every_language, listed_briefly
 from campaign.records.battle import Forces
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Fighter, Force, Side, Troop
-from campaign.store import roster
+from campaign.store.names import members
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.transaction import Reading
 from campaign.text import excerpt, fitting, fold, not_found
@@ -126,7 +126,7 @@ def echo(typed: str, name: str) -> None:
 
 
 def _on_the_roster(tx: Reading, typed: str) -> Unit | Hero | None:
-    everyone: list[Unit | Hero] = [*roster.members(tx, Hero), *roster.members(tx, Unit)]
+    everyone: list[Unit | Hero] = [*members(tx, Hero), *members(tx, Unit)]
     return next((it for it in everyone if it.name_key == fold(typed)), None)
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from campaign.actions.battle.fight import apply_aftermath, describe_battle, new_battle
 from campaign.actions.battle.names import find_side, role_words, sides_named
-from campaign.actions.battle.setup import gather, opening_for
+from campaign.actions.battle.setup import gather, opening_for, rules_for
 from campaign.actions.corrections.losses import read_losses
 from campaign.counts import read_count
 from campaign.errors import Refusal
@@ -42,7 +42,7 @@ class Result:
 
 def record_battle(campaign: Campaign, setup: Setup, result: Result) -> BattleRecord:
     with changing(campaign, "battle.record") as tx:
-        opening = opening_for(tx, setup, players_present=True)
+        rules, opening = rules_for(tx, setup), opening_for(tx, setup, players_present=True)
         if result.history_only:
             opening, losses = _before_its_losses(tx, setup, opening, result.losses)
         else:
@@ -51,7 +51,7 @@ def record_battle(campaign: Campaign, setup: Setup, result: Result) -> BattleRec
         beaten = opening.force(enemy_of(winner)).troops if winner else ()
         wiped_out = all(losses.get(troop) == troop.soldiers for troop in beaten)
         ending = recorded_ending(winner, result.fate, "destroyed" if wiped_out else "retreated")
-        attacker, defender = (_side_aftermath(tx.rules, opening, side, losses) for side in SIDES)
+        attacker, defender = (_side_aftermath(rules, opening, side, losses) for side in SIDES)
         aftermath = Aftermath(attacker=attacker, defender=defender)
         battle = new_battle(tx, setup, opening, seed=None)
         battle.state = "finished"
@@ -138,9 +138,10 @@ def _before_its_losses(
     tx: Reading, setup: Setup, opening: Opening, typed: Sequence[str]
 ) -> tuple[Opening, dict[Troop, int]]:
     """The sides with their dead put back, where the roster has already lost them."""
+    rules = rules_for(tx, setup)
 
     def with_the_emptied(force: Force, names: Sequence[str]) -> Force:
-        everyone = gather(tx, tx.rules, names).troops
+        everyone = gather(tx, rules, names).troops
         troops = tuple(it for it in everyone if it in force.troops or not it.soldiers)
         return replace(force, troops=troops)
 
@@ -154,7 +155,7 @@ def _before_its_losses(
     def as_it_was(troop: Troop) -> Troop:
         lost = typed_losses.get(troop, 0)
         if troop.uid:
-            troop = resized(tx.rules, troop, troop.soldiers + lost)
+            troop = resized(rules, troop, troop.soldiers + lost)
         # A passing foe is typed as it took the field, so it alone can be given too many.
         losses[troop] = read_count(lost, troop.name, 0, troop.soldiers)
         return troop
@@ -163,7 +164,7 @@ def _before_its_losses(
         replace(force, troops=tuple(it for it in map(as_it_was, force.troops) if it.soldiers))
         for force in (today.attacker, today.defender)
     )
-    return engine.deploy(tx.rules, attacker, defender, counts_mission=False), losses
+    return engine.deploy(rules, attacker, defender, counts_mission=False), losses
 
 
 def _side_aftermath(

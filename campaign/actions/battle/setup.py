@@ -3,11 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
-from campaign.actions.battle.conditions import (
-    standing_conditions,
-    typed_conditions,
-    with_conditions,
-)
+from campaign.actions.battle.conditions import typed_conditions, with_usual_conditions
 from campaign.actions.battle.names import Member as Member
 from campaign.actions.battle.names import pick as pick
 from campaign.errors import Refusal
@@ -28,6 +24,7 @@ from campaign.rules.notation import parse_passing_foe
 from campaign.rules.power import knows
 from campaign.rules.ruleset import Rules
 from campaign.store import roster
+from campaign.store.names import army_or_faction, living_armies, members, no_army_or_faction
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
 
@@ -44,11 +41,21 @@ class Available:
     """Each army's own commander, the leading army's first."""
 
 
+def rules_for(tx: Reading, setup: Setup) -> Rules:
+    """The campaign's, with any presets that the set-up asks for."""
+    if not setup.rules:
+        return tx.rules
+    from campaign.actions.house_rules import battle_rules  # Brings in the rules file's reader.
+
+    return battle_rules(tx, setup.rules)
+
+
 def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
     """Unless the players are present, their heroes fight only if the setup names them."""
+    rules = rules_for(tx, setup)
     sides = (
-        gather(tx, tx.rules, [setup.attacker, *setup.attacker_allies]),
-        gather(tx, tx.rules, [setup.defender, *setup.defender_allies]),
+        gather(tx, rules, [setup.attacker, *setup.attacker_allies]),
+        gather(tx, rules, [setup.defender, *setup.defender_allies]),
     )
     for banner in sides[0].banners:
         if banner.uid and banner in sides[1].banners:
@@ -56,18 +63,14 @@ def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
     heroes = [hero for available in sides for hero in available.heroes]
     everyone: list[Troop | Fighter] = [*sides[0].troops, *sides[1].troops, *heroes]
     left_out = [pick(everyone, name, tx) for name in setup.without]
-    commanders = [
-        check_fit(tx.rules, pick(heroes, name, tx), left_out) for name in setup.commanders
-    ]
-    invited = [check_fit(tx.rules, pick(heroes, name, tx), left_out) for name in setup.with_heroes]
+    commanders = [check_fit(rules, pick(heroes, name, tx), left_out) for name in setup.commanders]
+    invited = [check_fit(rules, pick(heroes, name, tx), left_out) for name in setup.with_heroes]
 
     def force(available: Available, conditions: Sequence[str]) -> Force:
         fit = [
-            it
-            for it in available.heroes
-            if it not in left_out and not is_incapacitated(tx.rules, it)
+            it for it in available.heroes if it not in left_out and not is_incapacitated(rules, it)
         ]
-        commander = _commander(tx.rules, available, fit, commanders)
+        commander = _commander(rules, available, fit, commanders)
         present = [it for it in fit if players_present or not it.player or it in invited]
         return Force(
             name=" + ".join(available.names),
@@ -75,17 +78,13 @@ def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
             troops=tuple(it for it in available.troops if it.soldiers and it not in left_out),
             commander=commander,
             heroes=tuple(hero for hero in present if hero is not commander),
-            conditions=typed_conditions(tx.rules, conditions),
+            conditions=typed_conditions(rules, conditions),
         )
 
     attacker = force(sides[0], setup.attacker_conditions)
     defender = force(sides[1], setup.defender_conditions)
-    return engine.deploy(
-        tx.rules,
-        with_conditions(attacker, standing_conditions(tx, tx.rules, attacker.uids)),
-        with_conditions(defender, standing_conditions(tx, tx.rules, defender.uids, walls=True)),
-        counts_mission=not setup.no_mission,
-    )
+    attacker, defender = with_usual_conditions(tx, rules, attacker, defender)
+    return engine.deploy(rules, attacker, defender, counts_mission=not setup.no_mission)
 
 
 def against_itself(army: Banner) -> Refusal:
@@ -109,9 +108,7 @@ def gather(tx: Reading, rules: Rules, names: Sequence[str]) -> Available:
             available.names.append(title)
             for army in fresh:
                 available.banners.append(_banner(army))
-                available.troops += (
-                    _troop(rules, army, it) for it in roster.members(tx, Unit, army)
-                )
+                available.troops += (_troop(rules, army, it) for it in members(tx, Unit, army))
                 for hero in active_heroes(tx, army):
                     fighter = fighter_of(rules, army, hero)
                     heroes.append((hero.id, fighter))
@@ -122,7 +119,7 @@ def gather(tx: Reading, rules: Rules, names: Sequence[str]) -> Available:
 
 def active_heroes(tx: Reading, army: Army | None = None) -> list[Hero]:
     """The captive, the dead and the retired take no field."""
-    return [hero for hero in roster.members(tx, Hero, army) if hero.state == "active"]
+    return [hero for hero in members(tx, Hero, army) if hero.state == "active"]
 
 
 def fighter_of(rules: Rules, army: Army, hero: Hero) -> Fighter:
@@ -130,7 +127,6 @@ def fighter_of(rules: Rules, army: Army, hero: Hero) -> Fighter:
         raise _newer_than_the_battle(hero.name)
     record = roster.hero_record(rules, army, hero)
     sheet = {it.name: getattr(record, it.name) for it in fields(Character)}
-    sheet["fatigue"] = hero.fatigue
     return Fighter(**sheet, uid=hero.uid, army=army.name, name=hero.name, player=hero.player)
 
 
@@ -146,14 +142,14 @@ def _newer_than_the_battle(name: str) -> Refusal:
 
 def _armies_called(tx: Reading, name: str) -> tuple[str, list[Army]]:
     """No armies means a passing foe."""
-    armies = roster.living_armies(tx)
-    title, called = roster.army_or_faction(armies, name)
+    armies = living_armies(tx)
+    title, called = army_or_faction(armies, name)
     if called or ":" in name:
         return title, called
     way_out = _(
         'See them with "campaign army list", or type a passing foe: "Bandits: 300 light infantry".'
     )
-    raise roster.no_army_or_faction(armies, name, way_out)
+    raise no_army_or_faction(armies, name, way_out)
 
 
 def _banner(army: Army) -> Banner:
