@@ -3,7 +3,7 @@
 from campaign.actions.battle.fight import fight, get_battle, list_battles
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, command
-from campaign.cli.json.battle import battle_json, battle_summary_json, position_json
+from campaign.cli.json.battle import battle_json, battle_summary_json
 from campaign.cli.views import battle as views
 from campaign.i18n import N_
 from campaign.records.battle import Setup
@@ -37,6 +37,7 @@ def show(app: Invocation, number: int | None) -> Reply:
     battle = get_battle(app.campaign, number)
     if battle.state in ("open", "decided"):
         from campaign.actions.battle.open_battle import current_position
+        from campaign.cli.json.open_battle import position_json
         from campaign.cli.views.open_battle import next_step, so_far
 
         position = current_position(app.campaign)

@@ -2,12 +2,15 @@
 
 import click
 
-from campaign.actions.battle import orders
+from campaign.actions.battle import arrivals, leading, orders
 from campaign.cli.battle_play import answered
 from campaign.cli.command import Invocation, Reply, argument, command, option
 from campaign.i18n import N_, _
 
 side_argument = argument("side")
+side_option = option(
+    "--side", metavar="SIDE", help=N_("For a hero whose army is not in the battle.")
+)
 reason_argument = argument("reason", default="", metavar="[TEXT]")
 
 
@@ -74,9 +77,71 @@ def tokens(app: Invocation, side: str, change: str, reason: str) -> Reply:
     metavar=N_("SKILL"),
     help=N_('Fighting, Shooting, Arcane, or another with its die: "Riding=d8".'),
 )
-@option("--side", metavar="SIDE", help=N_("For a hero whose army is not in the battle."))
+@side_option
 def hero(app: Invocation, hero: str, rest: bool, skill: str | None, side: str | None) -> Reply:
-    return answered(orders.order_hero(app.campaign, hero, rest, skill, side))
+    return answered(arrivals.order_hero(app.campaign, hero, rest, skill, side))
+
+
+@command(
+    "battle commander",
+    help=N_(
+        "Between rounds: put another hero in command.\n\n"
+        "The one who was in command fights on as a hero."
+    ),
+    example=N_('campaign battle commander "Lia"'),
+    changes=True,
+)
+@argument("hero")
+@side_option
+def commander(app: Invocation, hero: str, side: str | None) -> Reply:
+    return answered(arrivals.change_commander(app.campaign, hero, side))
+
+
+@command(
+    "battle lead",
+    help=N_(
+        "Between rounds of an epic battle: a hero leads a unit.\n\n"
+        "The hero rolls the unit's die instead of fighting in person. With no UNIT, the best one "
+        'for the manoeuvre is led. The manoeuvre "none" takes the order back.'
+    ),
+    example=N_('campaign battle lead "Lia" charge "Knights"'),
+    changes=True,
+)
+@argument("hero")
+@argument("manoeuvre")
+@argument("unit", default="", metavar="[UNIT]")
+def lead(app: Invocation, hero: str, manoeuvre: str, unit: str) -> Reply:
+    return answered(leading.lead(app.campaign, hero, manoeuvre, unit))
+
+
+@command(
+    "battle swap",
+    help=N_(
+        "Swap a hero's battle effect for a bonus to the Battle roll.\n\n"
+        "Under the Adventure Edition, a hero who rolls a raise sees the effect first, and may swap "
+        "it until the Battle rolls begin. With no HERO, it is the last effect rolled."
+    ),
+    example=N_('campaign battle swap "Lia"'),
+    changes=True,
+)
+@argument("hero", required=False)
+def swap(app: Invocation, hero: str | None) -> Reply:
+    return answered(orders.take_bonus(app.campaign, hero))
+
+
+@command(
+    "battle withdraw",
+    help=N_(
+        "Between rounds: one army of several leaves the field.\n\n"
+        "Its heroes and its share of the tokens go with it, and its allies fight on. To change "
+        'sides, withdraw and then come in with "battle reinforce".'
+    ),
+    example=N_('campaign battle withdraw "Corsairs"'),
+    changes=True,
+)
+@argument("army")
+def withdraw(app: Invocation, army: str) -> Reply:
+    return answered(arrivals.withdraw(app.campaign, army))
 
 
 @command(
@@ -92,7 +157,7 @@ def hero(app: Invocation, hero: str, rest: bool, skill: str | None, side: str | 
 @argument("army")
 @option("--unit", "units", multiple=True, metavar="UNIT", help=N_("Only this unit; repeatable."))
 def reinforce(app: Invocation, side: str, army: str, units: tuple[str, ...]) -> Reply:
-    return answered(orders.reinforce(app.campaign, side, army, units))
+    return answered(arrivals.reinforce(app.campaign, side, army, units))
 
 
 @command(
@@ -108,7 +173,11 @@ def overrule(app: Invocation, side: str) -> Reply:
 
 @command(
     "battle retreat",
-    help=N_("Between rounds: sound a side's retreat."),
+    help=N_(
+        "Between rounds: sound a whole side's retreat.\n\n"
+        "Its allies retreat with it, and the battle is lost. To take only one army off: "
+        '"battle withdraw".'
+    ),
     example=N_('campaign battle retreat "Horde"'),
     changes=True,
 )

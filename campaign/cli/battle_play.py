@@ -7,8 +7,9 @@ import click
 from campaign.actions.battle import play
 from campaign.actions.battle.open_battle import current_position
 from campaign.cli import shared_options as shared
-from campaign.cli.command import Invocation, Reply, argument, command
-from campaign.cli.json.battle import battle_json, position_json
+from campaign.cli.command import Invocation, Reply, argument, command, option
+from campaign.cli.json.battle import battle_json
+from campaign.cli.json.open_battle import position_json
 from campaign.cli.terminal import Block, hint
 from campaign.cli.views import battle as battle_views
 from campaign.cli.views import open_battle as views
@@ -17,6 +18,9 @@ from campaign.records.battle import Setup
 from campaign.records.open_battle import Position
 
 dice_argument = argument("dice", nargs=-1, metavar="[DICE]")
+who_option = option(
+    "--who", default="", metavar="HERO", help=N_("Whose roll it is: a hero, a commander or a side.")
+)
 
 
 def answered(position: Position) -> Reply:
@@ -69,30 +73,35 @@ def play_(app: Invocation, setup: Setup, seed: str | None) -> None:
         "Answer the roll that the open battle is waiting for.\n\n"
         "DICE is what the dice showed, aces added up, before any modifier: 9 is the best die or "
         "the damage total, and 11,3 is the trait die and the wild die. Recovery dice may go all "
-        "at once: 2,6,4. With no DICE, the tool rolls."
+        "at once: 2,6,4. With no DICE, the tool rolls. Within a step of the round, --who lets the "
+        "rolls come in any order."
     ),
     example=N_("campaign battle roll 11,3"),
     changes=True,
     signed_arguments=True,
 )
 @dice_argument
-def roll(app: Invocation, dice: tuple[str, ...]) -> Reply:
-    return answered(play.roll(app.campaign, " ".join(dice) if dice else None))
+@who_option
+def roll(app: Invocation, dice: tuple[str, ...], who: str) -> Reply:
+    return answered(play.roll(app.campaign, " ".join(dice) if dice else None, who=who))
 
 
 @command(
     "battle benny",
     help=N_(
         "Spend a Benny on the last roll: reroll a trait, or soak damage.\n\n"
-        'DICE is the new roll, as in "battle roll".'
+        'DICE is the new roll, as in "battle roll". With --who it is that person\'s last roll, '
+        "until the next step of the round begins."
     ),
     example=N_("campaign battle benny 9"),
     changes=True,
     signed_arguments=True,
 )
 @dice_argument
-def benny(app: Invocation, dice: tuple[str, ...]) -> Reply:
-    return answered(play.spend_benny(app.campaign, " ".join(dice) if dice else None))
+@who_option
+@option("--soak", is_flag=True, help=N_("After a failed Support roll: soak the wound, not reroll."))
+def benny(app: Invocation, dice: tuple[str, ...], who: str, soak: bool) -> Reply:
+    return answered(play.spend_benny(app.campaign, " ".join(dice) if dice else None, who, soak))
 
 
 @command(

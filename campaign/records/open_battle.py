@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from campaign.records.battle import BattleRecord
-from campaign.rules.battle.awaited import Awaited
+from campaign.rules.battle.awaited import Awaited, due
 from campaign.rules.battle.engine import Entry
-from campaign.rules.battle.events import Event
+from campaign.rules.battle.events import Ended, Event
 from campaign.rules.battle.state import State
 
 
@@ -23,3 +23,12 @@ class Position:
     @property
     def happened(self) -> tuple[Event, ...]:
         return tuple(event for entry in self.played for event in entry.events)
+
+    @property
+    def ended_now(self) -> bool:
+        """Whether it was the last command that ended the fighting."""
+        return any(isinstance(event, Ended) for event in self.happened)
+
+    @property
+    def due(self) -> tuple[Awaited, ...]:
+        return due(self.state)

@@ -8,7 +8,7 @@ import pytest
 
 from campaign.actions.battle import play
 from campaign.cli.conversation.orders import ORDERS
-from campaign.cli.conversation.session import WORDS
+from campaign.cli.conversation.words import WORDS
 from campaign.i18n import every_language
 from campaign.text import fold
 from tests.support.cli import PROGRAM

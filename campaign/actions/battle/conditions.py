@@ -8,8 +8,10 @@ from sqlmodel import col, select
 
 from campaign.errors import Refusal, warn
 from campaign.i18n import _
+from campaign.rules.battle.moves import ChangeCondition
 from campaign.rules.battle.orders import displaces
-from campaign.rules.forces import Condition, Force
+from campaign.rules.battle.state import State
+from campaign.rules.forces import SIDES, Condition, Force
 from campaign.rules.notation import parse_condition
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
@@ -35,22 +37,41 @@ def with_usual_conditions(
     tx: Reading, rules: Rules, attacker: Force, defender: Force
 ) -> tuple[Force, Force]:
     """Adds what needs no typing: a siege's walls, then the standing conditions."""
-    attacking = standing_conditions(tx, rules, owners_in(attacker))
+    attacking = _standing(tx, rules, _owners_in(attacker))
     defending = [
         *_of_an_assault(tx, rules, attacker, defender),
-        *standing_conditions(tx, rules, owners_in(defender), walls=True),
+        *_standing(tx, rules, _owners_in(defender), walls=True),
     ]
     return _with(attacker, attacking), _with(defender, defending)
 
 
-def owners_in(force: Force) -> set[str]:
+def after_arrivals(tx: Reading, before: State, state: State) -> Iterator[ChangeCondition]:
+    """The orders that make the standing conditions follow a change of armies or commander."""
+    for side in SIDES:
+        was, force = before.side(side).force, state.side(side).force
+        owners = _owners_in(force)
+        kept = [it for it in force.conditions if not it.owner or it.owner in owners]
+        yield from (
+            ChangeCondition(side, it, "lifted") for it in force.conditions if it not in kept
+        )
+        if owners == _owners_in(was):
+            continue
+        # One that the GM has lifted stays lifted. One that an ally's had hidden now counts.
+        gone = [it for it in was.conditions if it not in kept]
+        offered = (
+            it
+            for it in _standing(tx, state.rules, owners)
+            if it.owner not in _owners_in(was) or any(displaces(it, old) for old in gone)
+        )
+        yield from (ChangeCondition(side, it, "set") for it in _fitting_in(kept, offered))
+
+
+def _owners_in(force: Force) -> set[str]:
     """The uids of those whose standing conditions count: its armies, and its commander."""
     return {it.uid for group in (force.armies, [force.commander]) for it in group if it.uid}
 
 
-def standing_conditions(
-    tx: Reading, rules: Rules, uids: set[str], walls: bool = False
-) -> list[Condition]:
+def _standing(tx: Reading, rules: Rules, uids: set[str], walls: bool = False) -> list[Condition]:
     """Those of these armies and heroes, the strongest first.
 
     An army's own `walls` count only for a defender, as the battle begins.
@@ -63,7 +84,7 @@ def standing_conditions(
     return sorted(found, key=_strength, reverse=True)
 
 
-def newcomers(present: Sequence[Condition], offered: Iterable[Condition]) -> list[Condition]:
+def _fitting_in(present: Sequence[Condition], offered: Iterable[Condition]) -> list[Condition]:
     """Those that can be added. Of two that cannot stand together, the earlier stays."""
     added: list[Condition] = []
     for condition in offered:
@@ -73,7 +94,7 @@ def newcomers(present: Sequence[Condition], offered: Iterable[Condition]) -> lis
 
 
 def _with(force: Force, offered: Iterable[Condition]) -> Force:
-    return replace(force, conditions=(*force.conditions, *newcomers(force.conditions, offered)))
+    return replace(force, conditions=(*force.conditions, *_fitting_in(force.conditions, offered)))
 
 
 def _of_an_assault(tx: Reading, rules: Rules, attacker: Force, defender: Force) -> list[Condition]:

@@ -6,6 +6,8 @@ from typing import TypeVar
 from campaign.errors import Refusal, notify
 from campaign.i18n import N_, _, alternatives, every_language, listed_briefly
 from campaign.records.battle import Forces
+from campaign.rules.battle.awaited import due
+from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Fighter, Force, Side, Troop
 from campaign.store.names import members
@@ -17,6 +19,7 @@ from campaign.wording import labels
 Member = TypeVar("Member", bound=Troop | Fighter)
 
 _MOST_SUGGESTED = 8
+_NOT_ON_THE_FIELD = N_("{name} is not on the field.")
 _OUT_OF_PLAY = {
     "captive": N_("{name} is a captive, and only active heroes take the field."),
     "dead": N_("{name} is dead, and only active heroes take the field."),
@@ -63,6 +66,51 @@ def find_side(battle: State | Forces, typed: str, others: Sequence[str] = ()) ->
         raise Refusal(_('"{name}" fits both sides.', name=excerpt(typed)) + f" {way_out}")
     message = _('"{name}" is not a side of this battle.', name=excerpt(typed))
     raise not_found(message, typed, [*names["attacker"], *names["defender"], *roles], way_out)
+
+
+def find_army(state: State, typed: str) -> tuple[Side, int]:
+    """An army on the field: its side, and its place in that side's list."""
+    places = {
+        army.name: (side, place)
+        for side in SIDES
+        for place, army in enumerate(state.side(side).force.armies)
+    }
+    fits = fitting(typed, places)
+    if len(fits) == 1:
+        echo(typed, fits[0])
+        return places[fits[0]]
+    way_out = _("Choose from {names}.", names=alternatives(fits or places))
+    if fits:
+        raise Refusal(_('"{name}" fits more than one army.', name=excerpt(typed)) + f" {way_out}")
+    message = _('No army on the field is called "{name}".', name=excerpt(typed))
+    raise not_found(message, typed, places, way_out)
+
+
+def characters(state: State) -> dict[Roller, Fighter]:
+    """The commanders and heroes on the field."""
+    return {
+        Roller(side, place): state.side(side).fighter(place)
+        for side in SIDES
+        for place in (None, *range(len(state.side(side).force.heroes)))
+    }
+
+
+def find_roller(state: State, typed: str, tx: Reading, commanders: bool = False) -> Roller:
+    """A character by name. A side's name means whoever rolls next for it, or else its commander.
+
+    With `commanders` it always means the commander. That is how a stand-in is named.
+    """
+    named = {hero: who for who, hero in characters(state).items() if hero.name}
+    heroes, forces = list(named), forces_of(state)
+    is_role = any(fold(typed) in role_words(side) for side in SIDES)
+    is_side = is_role or sides_named(forces, typed)
+    if not is_side and not partly_called(heroes, typed) and not _on_the_roster(tx, typed):
+        is_side = fitting(typed, side_names(forces.attacker) + side_names(forces.defender))
+    if called(heroes, typed) or not is_side:
+        return named[pick(heroes, typed, tx, _NOT_ON_THE_FIELD)]
+    side = find_side(state, typed)
+    rollers = [] if commanders else [it.who for it in due(state) if it.side == side]
+    return next(iter(rollers), Roller(side))
 
 
 def called(candidates: Sequence[Member], typed: str) -> list[Member]:

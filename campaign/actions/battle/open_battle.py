@@ -4,14 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from campaign.actions.battle.fight import describe_battle
-from campaign.actions.battle.names import find_side as find_side
+from campaign.actions.battle.names import find_roller
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.open_battle import Position
 from campaign.rules.battle import engine
 from campaign.rules.battle.engine import Entry
-from campaign.rules.battle.moves import Move
+from campaign.rules.battle.moves import Move, Roller
 from campaign.rules.battle.state import State
+from campaign.rules.forces import SIDES, Force, Side
 from campaign.store import battles
 from campaign.store.file import Campaign
 from campaign.store.open_battle import engage, open_battle
@@ -39,9 +40,13 @@ class OpenBattle:
         self.entries, self.state = replay(tx, self.battle)
         self.played: list[Entry] = []
 
-    def play(self, move: Move) -> None:
-        self.state, events = engine.apply(self.state, move)
-        self.played.append(Entry(move, tuple(events), follows=bool(self.played)))
+    def force(self, side: Side) -> Force:
+        return self.state.side(side).force
+
+    def play(self, *moves: Move) -> None:
+        for move in moves:
+            self.state, events = engine.apply(self.state, move)
+            self.played.append(Entry(move, tuple(events), follows=bool(self.played)))
 
     def roll_automatically(self) -> None:
         awaited = engine.awaited_or_refuse(self.state)
@@ -59,7 +64,7 @@ class OpenBattle:
 
     def save(self, tx: Change) -> Position:
         battles.append_entries(tx, self.battle, self.played)
-        engage(tx.session, on_the_field(self.state) if self.battle.state == "open" else set())
+        engage(tx.session, _engaged(self.state) if self.battle.state == "open" else set())
         describe_battle(tx, self.battle)
         return self.position()
 
@@ -84,5 +89,17 @@ def has_moved_on(campaign: Campaign, seen: Position) -> bool:
     return current_position(campaign) != replace(seen, played=(), withdrawn=())
 
 
+def roller_called(campaign: Campaign, name: str) -> Roller:
+    with reading(campaign) as tx:
+        return find_roller(OpenBattle(tx).state, name, tx)
+
+
 def on_the_field(state: State) -> set[str]:
     return state.attacker.force.uids | state.defender.force.uids
+
+
+def _engaged(state: State) -> set[str]:
+    """Those who withdrew stay as they were too, since `back` may bring them in again."""
+    left = [it for side in SIDES for it in state.side(side).withdrawn]
+    groups = (group for it in left for group in ([it.army], it.troops, it.heroes))
+    return on_the_field(state) | {member.uid for group in groups for member in group if member.uid}

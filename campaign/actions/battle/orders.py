@@ -1,44 +1,27 @@
 """The GM's word in the open battle: from what was typed to the engine's orders."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from decimal import Decimal
-from itertools import count
 from typing import Literal
 
-from campaign.actions.battle.names import find_side, pick
-from campaign.actions.battle.open_battle import OpenBattle, answer, on_the_field
-from campaign.actions.battle.setup import (
-    active_heroes,
-    against_itself,
-    check_fit,
-    fighter_of,
-    gather,
-)
+from campaign.actions.battle.names import find_roller, find_side, pick
+from campaign.actions.battle.open_battle import OpenBattle, answer
 from campaign.counts import MAX_MODIFIER, read_count
-from campaign.errors import Refusal
-from campaign.i18n import N_, _, alternatives, every_language
+from campaign.errors import Refusal, warn
+from campaign.i18n import N_, _, alternatives, every_language, listed
 from campaign.records.open_battle import Position
 from campaign.rules.battle import moves
+from campaign.rules.battle.engine import open_choices
 from campaign.rules.battle.orders import MAX_TOKENS, check_between_rounds
 from campaign.rules.battle.state import State
 from campaign.rules.forces import (
     SIDES,
-    Banner,
     Condition,
-    Fighter,
-    Force,
     Side,
-    Troop,
-    enemy_of,
-    is_incapacitated,
-    total_power,
 )
-from campaign.rules.notation import parse_condition, parse_skill
-from campaign.store import roster
+from campaign.rules.notation import parse_condition
 from campaign.store.file import Campaign
-from campaign.store.transaction import reading
-from campaign.text import clean_line, clean_notes, excerpt, fold, not_found
+from campaign.text import clean_line, clean_notes, excerpt, fitting, fold, not_found
 from campaign.wording import labels
 
 ENDINGS: dict[Literal["nightfall", "truce"], str] = {
@@ -46,7 +29,6 @@ ENDINGS: dict[Literal["nightfall", "truce"], str] = {
     "truce": N_("truce"),
 }
 
-_ON_THE_FIELD = N_("{name} is already on the field.")
 _STAYED_BEHIND = N_("{name} did not take the field.")
 
 Orders = Iterator[moves.Order]
@@ -95,98 +77,50 @@ def change_tokens(campaign: Campaign, side: str, change: str, reason: str = "") 
     return _give(campaign, orders)
 
 
-def order_hero(
-    campaign: Campaign,
-    name: str,
-    rest: bool = False,
-    skill: str | None = None,
-    side: str | None = None,
-) -> Position:
-    """Sends a hero in, rests one, or changes the skill that one fights with."""
-
-    def orders(current: OpenBattle) -> Orders:
-        state = current.state
-        hero = pick([*_characters(state), *_reserve(current)], name, current.tx)
-        chosen = parse_skill(state.rules, hero, skill) if skill else None
-        for own in SIDES:
-            force = state.side(own).force
-            if hero == force.commander:
-                raise Refusal(
-                    _("{name} is in command, and so does not fight as a hero.", name=hero.name)
-                )
-            if hero in force.heroes:
-                if side and find_side(state, side) != own:
-                    raise Refusal(
-                        _(
-                            "{name} is already on the field for {side}, and --side is only for a "
-                            "hero who is not. Leave --side out.",
-                            name=hero.name,
-                            side=force.name,
-                        )
-                    )
-                yield moves.OrderHero(own, force.heroes.index(hero), rest, chosen)
-                return
-        if rest:
-            raise Refusal(_("{name} is not on the field, and so is at rest.", name=hero.name))
-        check_fit(state.rules, hero)
-        joins = find_side(state, side) if side else _side_of(current, hero)
-        yield moves.SendHero(joins, replace(hero, chosen_skill=chosen))
-
-    return _give(campaign, orders)
-
-
-def heroes_at_hand(campaign: Campaign) -> list[Fighter]:
-    """Those who could be given an order: on the field, or in reserve in an army that is."""
-    with reading(campaign) as tx:
-        current = OpenBattle(tx)
-        fighting = [hero for side in SIDES for hero in current.state.side(side).force.heroes]
-        heroes = fighting + [hero for hero in _reserve(current) if _sides_with(current, hero)]
-        return [hero for hero in heroes if not is_incapacitated(current.state.rules, hero)]
-
-
-def reinforce(campaign: Campaign, side: str, who: str, units: Sequence[str] = ()) -> Position:
-    """`who` is an army, a faction or a passing foe. A whole new army brings its heroes."""
-
-    def orders(current: OpenBattle) -> Orders:
-        state, chosen = current.state, find_side(current.state, side)
-        check_between_rounds(state)
-        available, present = gather(current.tx, state.rules, [who]), on_the_field(state)
-        own, enemy = state.side(chosen).force, state.side(enemy_of(chosen)).force
-        fresh = [it for it in available.troops if it.soldiers and it.uid not in present]
-        troops = (
-            list(dict.fromkeys(pick(fresh, name, current.tx, _ON_THE_FIELD) for name in units))
-            or fresh
-        )
-        fit = [it for it in available.heroes if not is_incapacitated(state.rules, it)]
-        heroes = [] if units else [hero for hero in fit if hero.uid not in present]
-        if hostile := [banner for banner in available.banners if _banner_in(enemy, banner)]:
-            raise against_itself(hostile[0])
-        if not troops:
-            raise Refusal(
-                _(
-                    "{side} has no soldiers who are not already on the field.",
-                    side=available.names[0],
-                )
-            )
-        beside = Decimal(0)
-        for banner in available.banners:
-            known = _banner_in(own, banner)
-            arriving = [it for it in troops if it.army == banner.name]
-            led_by = () if known else tuple(it for it in heroes if it.army == banner.name)
-            if arriving:
-                named = tuple(_told_apart(own, known or banner, it) for it in arriving)
-                yield moves.Reinforce(chosen, known or banner, named, led_by, beside)
-                beside += total_power(arriving)
-
-    return _give(campaign, orders)
-
-
 def overrule_morale(campaign: Campaign, side: str) -> Position:
     return _give(campaign, lambda current: [moves.OverruleMorale(find_side(current.state, side))])
 
 
 def retreat(campaign: Campaign, side: str) -> Position:
-    return _give(campaign, lambda current: [moves.Retreat(find_side(current.state, side))])
+    """The whole side retreats, even if only one of its armies is named."""
+
+    def orders(current: OpenBattle) -> Orders:
+        chosen = find_side(current.state, side)
+        check_between_rounds(current.state)
+        force = current.force(chosen)
+        allies = [army.name for army in force.armies]
+        named = fitting(side, [force.name, *allies])
+        if len(allies) > 1 and (ally := next((it for it in named if it in allies), None)):
+            warn(
+                _(
+                    "The whole side retreats: {armies}. To take only {army} off the field, take "
+                    'this back ("campaign battle back"), then: campaign battle withdraw "{army}"',
+                    armies=listed(allies),
+                    army=ally,
+                )
+            )
+        yield moves.Retreat(chosen)
+
+    return _give(campaign, orders)
+
+
+def take_bonus(campaign: Campaign, hero: str | None = None) -> Position:
+    """Gives up a battle effect for the plain bonus. With no name, the last effect rolled."""
+
+    def orders(current: OpenBattle) -> Orders:
+        if hero:
+            yield moves.TakeBonus(find_roller(current.state, hero, current.tx))
+        elif effects := open_choices(current.state):
+            yield moves.TakeBonus(moves.Roller(effects[0].side, effects[0].hero_place))
+        else:
+            raise Refusal(
+                _(
+                    "Nobody has a battle effect to swap. A hero who rolls a raise can do so, "
+                    "until the round's first Battle roll."
+                )
+            )
+
+    return _give(campaign, orders)
 
 
 def disengage(campaign: Campaign, reason: str) -> Position:
@@ -231,11 +165,7 @@ def waive_mission(campaign: Campaign) -> Position:
 
 
 def _give(campaign: Campaign, orders: Callable[[OpenBattle], Iterable[moves.Order]]) -> Position:
-    def play_all(current: OpenBattle) -> None:
-        for order in list(orders(current)):
-            current.play(order)
-
-    return answer(campaign, "battle.order", play_all)
+    return answer(campaign, "battle.order", lambda current: current.play(*orders(current)))
 
 
 def _change(typed: str, what: str, limit: int) -> int:
@@ -248,14 +178,16 @@ def _conditions_called(state: State, side: Side, typed: str) -> list[Condition]:
     standing = state.side(side).force.conditions
     own_words = [it for it in standing if it.custom and fold(it.name) == fold(typed)]
     try:
-        found = own_words or [it for it in standing if it == parse_condition(state.rules, typed)]
+        found = own_words or [
+            it for it in standing if replace(it, owner=None) == parse_condition(state.rules, typed)
+        ]
     except Refusal:
         found = []
     if found:
         return found
     raise not_found(
         _(
-            '{side} has no condition "{name}".',
+            '{side} {side:has|have} no condition "{name}".',
             side=state.side(side).force.name,
             name=excerpt(typed),
         ),
@@ -263,48 +195,3 @@ def _conditions_called(state: State, side: Side, typed: str) -> list[Condition]:
         (labels.condition_name(state.rules, it) for it in standing),
         _("See where things stand: campaign battle show"),
     )
-
-
-def _characters(state: State) -> list[Fighter]:
-    forces = (state.side(side).force for side in SIDES)
-    return [it for force in forces for it in (force.commander, *force.heroes) if it.uid]
-
-
-def _reserve(current: OpenBattle) -> list[Fighter]:
-    """Every hero of the campaign who is not on the field."""
-    present, rules = on_the_field(current.state), current.state.rules
-    away = (it for it in active_heroes(current.tx) if it.uid not in present)
-    return [
-        fighter_of(rules, current.tx.army(it.army_id), it) for it in away if it.rank in rules.ranks
-    ]
-
-
-def _sides_with(current: OpenBattle, hero: Fighter) -> list[Side]:
-    """The side on which a hero in reserve has an army, if there is one."""
-    army = roster.find_army(current.tx, hero.army or "")
-    banner = Banner(uid=army.uid, name=army.name)
-    return [side for side in SIDES if _banner_in(current.state.side(side).force, banner)]
-
-
-def _side_of(current: OpenBattle, hero: Fighter) -> Side:
-    if sides := _sides_with(current, hero):
-        return sides[0]
-    raise Refusal(
-        _(
-            "{army} is not in this battle. Say which side {name} joins, with --side.",
-            army=hero.army,
-            name=hero.name,
-        )
-    )
-
-
-def _banner_in(force: Force, banner: Banner) -> Banner | None:
-    """The army as this force knows it, which may be by a former name."""
-    return next((it for it in force.armies if it.uid and it.uid == banner.uid), None)
-
-
-def _told_apart(force: Force, banner: Banner, troop: Troop) -> Troop:
-    """A second wave of one passing foe needs names of its own, or its losses cannot be set."""
-    taken = {fold(it.name) for it in force.troops if it.army == banner.name}
-    names = (f"{troop.name} ({wave})" if wave > 1 else troop.name for wave in count(1))
-    return replace(troop, army=banner.name, name=next(it for it in names if fold(it) not in taken))

@@ -3,22 +3,25 @@
 from dataclasses import replace
 
 from campaign.actions.battle.fight import choose_seed, conclude, describe_battle, new_battle
-from campaign.actions.battle.names import find_side
+from campaign.actions.battle.names import find_roller, find_side
 from campaign.actions.battle.open_battle import OpenBattle, answer, require_open
 from campaign.actions.battle.setup import opening_for
 from campaign.errors import Refusal
-from campaign.i18n import _, ngettext
+from campaign.i18n import _, listed, ngettext
 from campaign.records.battle import BattleRecord, Setup
 from campaign.records.open_battle import Position
 from campaign.rules.battle import bennies, engine
-from campaign.rules.battle.moves import Delegate, Roll, SpendBenny
-from campaign.rules.dice import PlainDie
+from campaign.rules.battle.awaited import Awaited, awaiting, due
+from campaign.rules.battle.moves import Delegate, Roll, Roller, SpendBenny
+from campaign.rules.battle.state import State
+from campaign.rules.dice import Shown
 from campaign.rules.notation import parse_dice
 from campaign.rules.terms import means_none
 from campaign.store import battles
 from campaign.store.file import Campaign
 from campaign.store.open_battle import drop_last_entries, engage, open_battle
-from campaign.store.transaction import changing
+from campaign.store.transaction import changing, reading
+from campaign.wording.awaited import name_of, roller_name
 
 
 def start(campaign: Campaign, setup: Setup, seed: str | int | None = None) -> Position:
@@ -36,41 +39,47 @@ def start(campaign: Campaign, setup: Setup, seed: str | int | None = None) -> Po
         return OpenBattle(tx).save(tx)
 
 
-def roll(campaign: Campaign, dice: str | None = None, whole_recovery: bool = False) -> Position:
-    """With no dice the tool rolls: one roll or, if asked, all of a side's recovery dice."""
+def roll(
+    campaign: Campaign, dice: str | None = None, whole_recovery: bool = False, who: str = ""
+) -> Position:
+    """With no dice the tool rolls: one roll or, if asked, all of a side's recovery dice.
+
+    With no `who`, it is the next roll in the usual order.
+    """
 
     def moves(current: OpenBattle) -> None:
-        awaited = engine.awaited_or_refuse(current.state)
-        recovering = isinstance(awaited.dice, PlainDie)
-        if dice is None:
-            count = current.state.rolls_due(awaited.side) if recovering and whole_recovery else 1
-            for _roll in range(count):
-                current.play(Roll(engine.seeded_dice(current.state, awaited, current.seed)))
-            return
-        shown = parse_dice(dice, awaited.dice)
-        if recovering and len(shown) > (left := len(current.state.turns)):
-            raise Refusal(
-                ngettext(
-                    "Only {n} recovery die is left to roll. Give one number.",
-                    "Only {n} recovery dice are left to roll. Give no more than that.",
-                    left,
-                )
-            )
-        for each in [(die,) for die in shown] if recovering else [shown]:
-            current.play(Roll(each))
+        roller = find_roller(current.state, who, current.tx) if who else None
+        awaited = _awaited(current.state, roller)
+        if awaited.roll == "recovery":
+            _recover(current, awaited, dice, whole_recovery, roller)
+        else:
+            play_roll(current, dice, roller)
 
     return answer(campaign, "battle.roll", moves)
 
 
-def spend_benny(campaign: Campaign, dice: str | None = None) -> Position:
+def play_roll(current: OpenBattle, dice: str | None, who: Roller | None) -> None:
+    current.play(Roll(_shown(current, _awaited(current.state, who), dice), who))
+
+
+def spend_benny(
+    campaign: Campaign, dice: str | None = None, who: str | Roller = "", soak: bool = False
+) -> Position:
+    """On that person's last roll or, with no `who`, on the last roll made at the table."""
+
     def moves(current: OpenBattle) -> None:
-        bought = bennies.benny_roll(current.state)
-        if dice is None:
-            current.play(SpendBenny(engine.seeded_dice(current.state, bought, current.seed)))
-        else:
-            current.play(SpendBenny(parse_dice(dice, bought.dice)))
+        spender = _spender(current, who)
+        bought = bennies.benny_roll(current.state, spender, soak)
+        current.play(SpendBenny(_shown(current, bought, dice), spender, soak))
 
     return answer(campaign, "battle.benny", moves)
+
+
+def benny_bought(campaign: Campaign, who: str | Roller = "", soak: bool = False) -> Awaited:
+    """The roll that `spend_benny` would answer."""
+    with reading(campaign) as tx:
+        current = OpenBattle(tx)
+        return bennies.benny_roll(current.state, _spender(current, who), soak)
 
 
 def delegate(campaign: Campaign, side: str) -> Position:
@@ -129,3 +138,50 @@ def abort(campaign: Campaign) -> BattleRecord:
         engage(tx.session, set())
         describe_battle(tx, battle)
         return battles.stored_record(tx, battle)
+
+
+def _awaited(state: State, who: Roller | None) -> Awaited:
+    if who and state.turns and not awaiting(state, who):
+        raise Refusal(
+            _(
+                "{who} has no roll to make now. Still to roll: {names}.",
+                who=roller_name(state, who),
+                names=listed(name_of(state, awaited) for awaited in due(state)),
+            )
+        )
+    return engine.awaited_or_refuse(state, who)
+
+
+def _shown(current: OpenBattle, awaited: Awaited, dice: str | None) -> Shown:
+    if dice is None:
+        return engine.seeded_dice(current.state, awaited, current.seed)
+    return parse_dice(dice, awaited.dice)
+
+
+def _recover(
+    current: OpenBattle, awaited: Awaited, dice: str | None, whole: bool, who: Roller | None
+) -> None:
+    """Several dice may come at once. With no name they run on from one side to the other."""
+    own = current.state.rolls_due(awaited.side)
+    if dice is None:
+        for _die in range(own if whole else 1):
+            play_roll(current, None, who)
+        return
+    shown = parse_dice(dice, awaited.dice)
+    if len(shown) > (left := own if who else len(current.state.turns)):
+        raise Refusal(
+            ngettext(
+                "Only {n} recovery die is left to roll. Give one number.",
+                "Only {n} recovery dice are left to roll. Give no more than that.",
+                left,
+            )
+        )
+    current.play(*(Roll((die,), who) for die in shown))
+
+
+def _spender(current: OpenBattle, who: str | Roller) -> Roller | None:
+    if isinstance(who, Roller):
+        return who
+    if who:
+        return find_roller(current.state, who, current.tx, commanders=True)
+    return bennies.unnamed_spender(current.state)

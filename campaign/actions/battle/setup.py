@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
 from campaign.actions.battle.conditions import typed_conditions, with_usual_conditions
-from campaign.actions.battle.names import Member as Member
-from campaign.actions.battle.names import pick as pick
+from campaign.actions.battle.names import pick
 from campaign.errors import Refusal
 from campaign.i18n import _, listed
 from campaign.records.battle import Setup
@@ -89,7 +88,7 @@ def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
 
 def against_itself(army: Banner) -> Refusal:
     return Refusal(
-        _("{army} cannot fight against itself. Put it on one side only.", army=army.name)
+        _("{army} cannot fight against {army:itself|themselves}. Choose one side.", army=army.name)
     )
 
 

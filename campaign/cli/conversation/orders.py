@@ -1,68 +1,25 @@
 """The GM's orders, each as the few questions that it needs."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
-
 from campaign.actions.armies import list_armies
-from campaign.actions.battle import orders
-from campaign.actions.battle.open_battle import find_side, on_the_field
-from campaign.cli.conversation.questions import Questions
+from campaign.actions.battle import arrivals, leading, orders
+from campaign.actions.battle.names import called, characters
+from campaign.actions.battle.open_battle import on_the_field, roller_called
+from campaign.cli import terminal
+from campaign.cli.conversation.seat import Seat, Word, names_of
+from campaign.cli.views.rolls_due import one_person
 from campaign.errors import Refusal
-from campaign.i18n import N_, _, every_language
+from campaign.i18n import N_, _
 from campaign.records.open_battle import Position
 from campaign.rules.battle.state import State
-from campaign.rules.forces import SIDES, Fighter, Side, Troop
+from campaign.rules.forces import SIDES
 from campaign.rules.notation import parse_condition
-from campaign.store.file import Campaign
-from campaign.text import fold
+from campaign.text import fitting
 from campaign.wording import labels
-
-
-@dataclass(frozen=True)
-class Seat:
-    """What a word typed at the table has to work with."""
-
-    campaign: Campaign
-    position: Position
-    ask: Questions
-
-    @property
-    def state(self) -> State:
-        return self.position.state
-
-    @property
-    def sides(self) -> list[tuple[str, str]]:
-        return [(self.state.side(side).force.name, side) for side in SIDES]
-
-    def side(self) -> Side:
-        return find_side(self.state, self.ask.choice(_("Which side?"), self.sides))
-
-
-class Word(NamedTuple):
-    """`spellings` is a message id: the word as it is shown, then others that do as well."""
-
-    spellings: str
-    meaning: str
-    do: Callable[[Seat], Position | None]
-    fits: Callable[[State], bool] = lambda _state: True
-
-    @property
-    def name(self) -> str:
-        return _(self.spellings).partition(",")[0]
-
-    @property
-    def between_rounds(self) -> bool:
-        return self.fits is _between_rounds
-
-    def answers_to(self, typed: str) -> bool:
-        known = ",".join(every_language(self.spellings)).split(",")
-        return fold(typed) in map(fold, known)
 
 
 def _condition(seat: Seat) -> Position:
     side, rules = seat.side(), seat.state.rules
-    known = [parse_condition(rules, key) for key in rules.conditions]
+    known = [parse_condition(rules, key) for key in rules.conditions if key not in rules.walls]
     options = [(labels.condition_in_full(rules, it), it.name) for it in known]
     question = _('Which, or your own: "flank march=+2", "oath=morale+2"?')
     return orders.set_condition(seat.campaign, side, seat.ask.last_choice(question, options))
@@ -72,7 +29,7 @@ def _lift(seat: Seat) -> Position:
     side = seat.side()
     force = seat.state.side(side).force
     if not force.conditions:
-        raise Refusal(_("{side} has no condition to remove.", side=force.name))
+        raise Refusal(_("{side} {side:has|have} no condition to remove.", side=force.name))
     options = [(labels.condition_name(seat.state.rules, it), it.name) for it in force.conditions]
     return orders.lift_condition(seat.campaign, side, seat.ask.last_choice(_("Which?"), options))
 
@@ -94,15 +51,49 @@ def _tokens(seat: Seat) -> Position:
 
 
 def _hero(seat: Seat) -> Position:
-    hero = _member(seat, _("Which hero?"), orders.heroes_at_hand(seat.campaign))
+    hero = seat.member(_("Which hero?"), arrivals.heroes_at_hand(seat.campaign))
     skill = seat.ask.optional(_('With which skill: Shooting, "Riding=d8"? (optional)'))
-    return orders.order_hero(seat.campaign, hero, skill=skill or None)
+    return arrivals.order_hero(seat.campaign, hero, skill=skill or None)
 
 
 def _rest(seat: Seat) -> Position:
     heroes = [hero for side in SIDES for hero in seat.state.side(side).force.heroes]
-    hero = _member(seat, _("Which hero?"), [hero for hero in heroes if not hero.resting])
-    return orders.order_hero(seat.campaign, hero, rest=True)
+    hero = seat.member(_("Which hero?"), [hero for hero in heroes if not hero.resting])
+    return arrivals.order_hero(seat.campaign, hero, rest=True)
+
+
+def _commander(seat: Seat) -> Position:
+    hero = seat.member(_("Who takes command?"), arrivals.heroes_at_hand(seat.campaign))
+    return arrivals.change_commander(seat.campaign, hero, seat.ask.rest() or None)
+
+
+def _lead(seat: Seat) -> Position:
+    """`iara charge Lancers 9`. The unit and the dice may be left out."""
+    state, ask = seat.state, seat.ask
+    named = [hero for hero in characters(state).values() if hero.name]
+    hero = seat.person() or seat.member(_("Who leads?"), named)
+    if not ask.ahead:
+        terminal.show(one_person(state, roller_called(seat.campaign, hero)))
+        ask.ahead = ask.text(_("Which manoeuvre, and which unit?"))
+    manoeuvre = ask.name(leading.manoeuvre_names(state.rules)) or ask.word("")
+    troops = [troop for side in SIDES for troop in state.side(side).force.troops]
+    unit = ask.name([*names_of(troops), *(troop.name for troop in troops)])
+    if not unit and ask.ahead and not ask.ahead[0].isdigit():
+        unit = ask.word("")
+    return leading.lead(seat.campaign, hero, manoeuvre, unit, ask.rest() or None)
+
+
+def _withdraw(seat: Seat) -> Position:
+    """An army leaves the field. Of a hero, the word means a rest."""
+    forces = [seat.state.side(side).force for side in SIDES]
+    armies = [army.name for force in forces for army in force.armies]
+    allies = [army.name for force in forces if len(force.armies) > 1 for army in force.armies]
+    typed = seat.who or seat.ask.ahead.strip('"')
+    is_hero = called([hero for force in forces for hero in force.heroes], typed)
+    if is_hero or not (fitting(typed, armies) if typed else allies):
+        return _rest(seat)
+    army = seat.who or seat.ask.last_choice(_("Which army?"), [(it, it) for it in allies])
+    return arrivals.withdraw(seat.campaign, army)
 
 
 def _reinforce(seat: Seat) -> Position:
@@ -111,18 +102,18 @@ def _reinforce(seat: Seat) -> Position:
     armies = [it.name for it in list_armies(seat.campaign) if it.uid not in present - own]
     question = _('Which army, or "Raiders: 500 light cavalry"?')
     army = seat.ask.last_choice(question, [(name, name) for name in armies])
-    return orders.reinforce(seat.campaign, side, army)
+    return arrivals.reinforce(seat.campaign, side, army)
 
 
 def _overrule(seat: Seat) -> Position:
     failed = [side for side in SIDES if seat.state.side(side).failed_morale]
-    obvious = len(failed) == 1 and not seat.ask.answered_ahead
+    obvious = len(failed) == 1 and not seat.ask.ahead
     return orders.overrule_morale(seat.campaign, failed[0] if obvious else seat.side())
 
 
 def _losses(seat: Seat) -> Position:
     troops = [troop for side in SIDES for troop in seat.state.side(side).force.troops]
-    unit = _member(seat, _("Which unit?"), troops)
+    unit = seat.member(_("Which unit?"), troops)
     return orders.set_losses(
         seat.campaign, unit, seat.ask.text(_("How many soldiers did it lose?"))
     )
@@ -133,15 +124,7 @@ def _waive(seat: Seat) -> Position:
     return orders.waive_losses(seat.campaign, seat.ask.last_choice(_("Whose losses?"), options))
 
 
-def _member(seat: Seat, question: str, members: list[Fighter] | list[Troop]) -> str:
-    names = [it.name for it in members]
-    shown = [
-        str(it.name) if names.count(it.name) == 1 else f"{it.army}/{it.name}" for it in members
-    ]
-    return seat.ask.choice(question, [(name, name) for name in shown])
-
-
-def _between_rounds(state: State) -> bool:
+def between_rounds(state: State) -> bool:
     return state.between_rounds
 
 
@@ -154,31 +137,38 @@ STORY = Word(
     N_("write a line of story"),
     lambda seat: orders.tell_story(seat.campaign, seat.ask.text(_("What happened?"))),
 )
+LEAD = Word(
+    N_("lead, manoeuvre"),
+    N_("a hero leads a unit"),
+    _lead,
+    lambda state: state.rules.leading.enabled and state.between_rounds,
+    personal=True,
+)
 ORDERS = (
-    Word(N_("condition, plan"), N_("set a plan or a condition"), _condition, _between_rounds),
-    Word(N_("lift, remove"), N_("remove one"), _lift, _between_rounds),
-    Word(N_("bonus, penalty"), N_("a modifier for one round"), _bonus, _between_rounds),
-    Word(N_("tokens, token"), N_("give or take tokens"), _tokens, _between_rounds),
-    Word(N_("hero, send"), N_("send a hero in, or change a skill"), _hero, _between_rounds),
-    Word(N_("rest, withdraw"), N_("take a hero out of the fray"), _rest, _between_rounds),
-    Word(N_("reinforce, reinforcements"), N_("bring more troops"), _reinforce, _between_rounds),
+    Word(N_("condition, plan"), N_("set a plan or a condition"), _condition, between_rounds),
+    Word(N_("lift, remove"), N_("remove one"), _lift, between_rounds),
+    Word(N_("bonus, penalty"), N_("a modifier for one round"), _bonus, between_rounds),
+    Word(N_("tokens, token"), N_("give or take tokens"), _tokens, between_rounds),
+    Word(N_("hero, send"), N_("send a hero in, or change a skill"), _hero, between_rounds, True),
+    Word(N_("rest, pause"), N_("take a hero out of the fray"), _rest, between_rounds, True),
+    Word(N_("reinforce, reinforcements"), N_("bring more troops"), _reinforce, between_rounds),
     Word(
         N_("retreat, flee"),
-        N_("sound the retreat"),
+        N_("a whole side retreats"),
         lambda seat: orders.retreat(seat.campaign, seat.side()),
-        _between_rounds,
+        between_rounds,
     ),
     Word(
         N_("nightfall, night"),
         N_("darkness ends the fighting"),
         lambda seat: orders.disengage(seat.campaign, "nightfall"),
-        _between_rounds,
+        between_rounds,
     ),
     Word(
         N_("truce, parley"),
         N_("a truce ends the fighting"),
         lambda seat: orders.disengage(seat.campaign, "truce"),
-        _between_rounds,
+        between_rounds,
     ),
     Word(
         N_("overrule, rally"),
@@ -195,4 +185,7 @@ ORDERS = (
         lambda state: _over(state) and state.counts_mission,
     ),
     STORY,
+    Word(N_("commander, command"), N_("change a commander"), _commander, between_rounds, True),
+    Word(N_("withdraw, leave"), N_("one ally leaves the field"), _withdraw, between_rounds, True),
+    LEAD,
 )

@@ -1,16 +1,17 @@
 """Asking the GM things, unless the line just typed has answered them already."""
 
 import re
-import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TypeVar
 
 from campaign.cli import terminal
+from campaign.cli.line_reader import LineReader
 from campaign.i18n import _
-from campaign.text import fold, printable
+from campaign.text import fitting, fold
 
 T = TypeVar("T")
 
+_MOST_WORDS = 12
 _FIRST_WORD = re.compile(r'\s*(?:"([^"]*)"|(\S+))\s*')
 
 
@@ -18,43 +19,52 @@ class Cancelled(Exception):
     """A question that needed an answer was left blank."""
 
 
-def read_line(prompt: str) -> str:
-    line = input(printable(prompt))
-    if not sys.stdin.isatty():
-        print(printable(line))  # As a terminal would, so that a piped game reads the same.
-    return line.strip()
-
-
 class Questions:
     """`ahead` is the rest of the line: `tokens horde -2 the bridge burns` is asked nothing."""
 
-    def __init__(self, ahead: str = "") -> None:
-        self._ahead = ahead.strip()
-        self._asked = not self._ahead
-
-    @property
-    def answered_ahead(self) -> bool:
-        return bool(self._ahead)
+    def __init__(self, reader: LineReader, line: str) -> None:
+        self._reader = reader
+        self._asked = False
+        self.ahead = line.strip()
 
     def word(self, question: str) -> str:
         return self._required(self._next_word() or self._ask(question))
 
     def text(self, question: str) -> str:
         """Takes all that is left of the line."""
-        return self._required(self._rest() or self._ask(question))
+        return self._required(self.rest() or self._ask(question))
 
     def optional(self, question: str) -> str:
         """Not asked of someone who typed everything else in one breath."""
-        return self._rest() or (self._ask(question) if self._asked else "")
+        return self.rest() or (self._ask(question) if self._asked else "")
+
+    def always(self, question: str) -> str:
+        """Asks whatever was typed before. The answer may be blank."""
+        return self._ask(question)
+
+    def name(self, names: Collection[str], take: bool = True) -> str:
+        """The most words at the start of the line that fit a name. They need no quotes."""
+        quoted = self.ahead.startswith('"')
+        words = [self._first_word()[0]] if quoted else self.ahead.split()[:_MOST_WORDS]
+        for length in range(len(words), 0, -1):
+            typed = " ".join(words[:length])
+            fits = fitting(typed, names)
+            # Only a single word may be cut short, or the dice could pass for part of a name.
+            if fits if length == 1 else any(f" {fold(typed)} " in f" {fold(it)} " for it in fits):
+                if take:
+                    after = self.ahead.split(None, length)[length:]
+                    self.ahead = self._first_word()[1] if quoted else "".join(after)
+                return typed
+        return ""
 
     def choice(self, question: str, options: Sequence[tuple[str, T]]) -> T | str:
         """An option, by its number or its label; anything else comes back as it was typed."""
-        labels = sorted((label for label, _value in options), key=len, reverse=True)
-        return self._choose(question, options, self._leading(labels) or self._next_word())
+        labels = [label for label, _value in options]
+        return self._choose(question, options, self.name(labels) or self._next_word())
 
     def last_choice(self, question: str, options: Sequence[tuple[str, T]]) -> T | str:
         """As `choice`, taking all that is left of the line."""
-        return self._choose(question, options, self._rest())
+        return self._choose(question, options, self.rest())
 
     def _choose(self, question: str, options: Sequence[tuple[str, T]], typed: str) -> T | str:
         if not typed:
@@ -66,28 +76,22 @@ class Questions:
                 return value
         return typed
 
-    def _leading(self, labels: Sequence[str]) -> str:
-        """A label of several words needs no quotes."""
-        words = self._ahead.split()
-        for label in labels:
-            length = len(label.split())
-            if fold(" ".join(words[:length])) == fold(label):
-                self._ahead = " ".join(words[length:])
-                return label
-        return ""
+    def _first_word(self) -> tuple[str, str]:
+        """With what follows it."""
+        found = _FIRST_WORD.match(self.ahead)
+        return (found[1] or found[2] or "", self.ahead[found.end() :]) if found else ("", "")
 
     def _next_word(self) -> str:
-        found = _FIRST_WORD.match(self._ahead)
-        self._ahead = self._ahead[found.end() :] if found else ""
-        return (found[1] or found[2] or "") if found else ""
+        word, self.ahead = self._first_word()
+        return word
 
-    def _rest(self) -> str:
-        rest, self._ahead = self._ahead, ""
+    def rest(self) -> str:
+        rest, self.ahead = self.ahead, ""
         return _unquoted(rest)
 
     def _ask(self, question: str) -> str:
         self._asked = True
-        return _unquoted(read_line(f"{question} > "))
+        return _unquoted(self._reader.read(f"{question} > "))
 
     @staticmethod
     def _required(answer: str) -> str:

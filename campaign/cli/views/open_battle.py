@@ -1,18 +1,19 @@
 """The open battle: what just happened, and what the table is waiting for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views import battle as views
-from campaign.i18n import _
+from campaign.cli.views.rolls_due import choosers, request, rolls_due
+from campaign.i18n import _, listed, ngettext, signed
 from campaign.records.open_battle import Position
-from campaign.rules.battle import events, moves
+from campaign.rules.battle import engine, events, moves
 from campaign.rules.battle.awaited import Awaited
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Fighter, is_incapacitated
 from campaign.wording import labels
-from campaign.wording.awaited import ask, benny_offer
+from campaign.wording.awaited import benny_offer, roller_name
 from campaign.wording.story import recovery_summary, tell
 
 
@@ -24,31 +25,33 @@ def so_far(position: Position) -> Iterator[Block]:
 
 
 def standing(state: State) -> Iterator[Block]:
-    """Everyone's wounds and Bennies, and the conditions, as they are now."""
+    """Everyone's wounds, Fatigue and Bennies, and the conditions, as they are now."""
     rows = []
     for side in SIDES:
         force = state.side(side).force
-        for fighter in (force.commander, *force.heroes):
-            doing = _("in command") if fighter is force.commander else _doing(state, fighter)
-            name = labels.character_name(fighter.name)
-            rows.append((name, force.name, doing, fighter.wounds, fighter.bennies))
-    yield Grid([_("Hero"), _("Side"), "", _("Wounds"), _("Bennies")], rows, indent=2)
+        for it in (force.commander, *force.heroes):
+            doing = _("in command") if it is force.commander else _doing(state, it)
+            name = labels.character_name(it.name)
+            rows.append((name, force.name, doing, it.wounds, it.fatigue or None, it.bennies))
+    yield Grid([_("Hero"), _("Side"), "", _("Wounds"), _("Fatigue"), _("Bennies")], rows, indent=2)
     for side in SIDES:
         own = state.side(side)
         if named := [labels.condition_in_full(state.rules, it) for it in own.conditions]:
             yield Line(f"{own.force.name}: {'; '.join(named)}.", indent=2)
 
 
-def outcome(position: Position) -> Iterator[Block]:
-    """What the last answer did. A round's heading has come already, with its first prompt."""
+def outcome(position: Position, with_verdict: bool = True) -> Iterator[Block]:
+    """What the last answer did. It may stop short of saying who has won."""
     battle = position.battle
     if position.withdrawn:
         yield from _withdrawn(position)
     if any(isinstance(entry.move, moves.Delegate) for entry in position.played):
         yield Line(_delegation(position.state), "italic", indent=2)
-    happened = position.happened
-    if happened and isinstance(happened[0], events.RoundBegan):
-        happened = happened[1:]
+    happened = [it for it in position.happened if with_verdict or not isinstance(it, events.Ended)]
+    # This round's heading has come already, with its first prompt.
+    first = next((it for it in happened if isinstance(it, events.RoundBegan | events.Rolled)), None)
+    if isinstance(first, events.RoundBegan):
+        happened.remove(first)
     for recovering, run in groupby(happened, lambda it: isinstance(it, events.RecoveryRolled)):
         if not recovering:
             yield from views.narration(battle, run)
@@ -59,10 +62,9 @@ def outcome(position: Position) -> Iterator[Block]:
 
 
 def waiting_for(position: Position) -> Iterator[Block]:
-    """The Benny on offer, then the tokens and the roll that is due, or the losses to come."""
+    """What is on offer, then the tokens and the rolls that are due, or the losses to come."""
     battle, state = position.battle, position.state
-    if position.benny:
-        yield Line(benny_offer(position.benny), "yellow", indent=2)
+    yield from _on_offer(position)
     yield ""
     if battle.aftermath and battle.ending:
         yield heading(_("The battle is decided. Finishing it will do this:"))
@@ -74,17 +76,21 @@ def waiting_for(position: Position) -> Iterator[Block]:
         if not state.ending:
             yield heading(_phase(awaited))
             yield views.token_rows(battle, state.attacker.tokens, state.defender.tokens)
-        yield from request(state, awaited)
+        yield from rolls_due(state)
 
 
-def request(state: State, awaited: Awaited) -> Iterator[Block]:
-    told = ask(state, awaited)
-    yield Line(told.sentence, f"bold {views.SIDE_STYLE[awaited.side]}")
-    yield from (Line(working, indent=2) for working in told.working)
+def last_chance(state: State, bennies: Sequence[Awaited]) -> Iterator[Block]:
+    """The Bennies that could undo a defeat which has not been announced yet."""
+    yield ""
+    yield heading(_("A Benny could still change how this ends."))
+    for benny in bennies:
+        yield Line(benny_offer([benny]), "yellow", indent=2)
+        yield from request(state, benny)
 
 
 def next_step(position: Position) -> Iterator[Block]:
     """As `waiting_for`, with the commands that answer it."""
+    state = position.state
     yield from waiting_for(position)
     yield ""
     if position.battle.aftermath:
@@ -92,9 +98,27 @@ def next_step(position: Position) -> Iterator[Block]:
         yield from hint(_("To apply all this:"), "campaign battle finish")
     else:
         answer = _("Type what the dice show, or leave DICE out and the tool rolls:")
-        yield from hint(answer, _("campaign battle roll DICE"))
-    if position.benny:
-        yield from hint(_("To spend the Benny:"), _("campaign battle benny DICE"))
+        yield from hint(answer, _("campaign battle roll DICE") + _who(len(position.due) > 1))
+    if state.between_rounds and choosers(state):
+        yield from hint(_("To lead a unit:"), _("campaign battle lead HERO MANOEUVRE UNIT"))
+    if bennies := engine.offered_bennies(state):
+        by_name = not position.benny or any(it.who != position.benny.who for it in bennies)
+        either = len({it.who for it in bennies}) < len(bennies)
+        line = _("campaign battle benny DICE") + _who(by_name) + " [--soak]" * either
+        yield from hint(_("To spend the Benny:"), line)
+    if engine.open_choices(state):
+        yield from hint(_("To take the bonus instead:"), _("campaign battle swap HERO"))
+
+
+def verdict(position: Position) -> Iterator[Block]:
+    if ending := position.battle.ending:
+        yield from views.narration(position.battle, [ending])
+
+
+def closed(position: Position) -> Iterator[Block]:
+    """What finishing adds to all that the table has already seen."""
+    yield ""
+    yield from views.report_hint()
 
 
 def finished(position: Position) -> Iterator[Block]:
@@ -102,8 +126,31 @@ def finished(position: Position) -> Iterator[Block]:
     if battle.ending and battle.aftermath:
         yield heading(tell(battle, battle.ending).sentence)
         yield from views.losses(battle, battle.aftermath)
-    yield ""
-    yield from views.report_hint()
+    yield from closed(position)
+
+
+def _on_offer(position: Position) -> Iterator[Block]:
+    """The Benny for the last roll in full, then earlier rolls' Bennies, then heroes' choices."""
+    state, last = position.state, position.benny
+    bennies = engine.offered_bennies(state)
+    offers = [benny_offer([it for it in bennies if it.who == last.who])] if last else []
+    if earlier := [roller_name(state, it.who) for it in bennies if not last or it.who != last.who]:
+        offers.append(_("A Benny could still help {names}.", names=listed(dict.fromkeys(earlier))))
+    if choosing := [it for it in engine.open_choices(state) if it.side != state.delegated]:
+        offers.append(
+            ngettext(
+                "{names} may swap the battle effect for {bonus} to the Battle roll.",
+                "{names} may each swap the battle effect for {bonus} to the Battle roll.",
+                len(choosing),
+                names=listed(str(it.who) for it in choosing),
+                bonus=signed(state.rules.support.raise_bonus),
+            )
+        )
+    yield from (Line(offer, "yellow", indent=2) for offer in offers)
+
+
+def _who(several: bool) -> str:
+    return " " + _("[--who NAME]") if several else ""
 
 
 def _phase(awaited: Awaited) -> str:

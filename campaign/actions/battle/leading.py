@@ -1,0 +1,91 @@
+"""Manoeuvres: from what was typed to a hero who leads a unit."""
+
+from campaign.actions.battle.names import called, find_roller, partly_called, pick
+from campaign.actions.battle.open_battle import OpenBattle, answer
+from campaign.actions.battle.play import play_roll
+from campaign.errors import Refusal
+from campaign.i18n import N_, _, alternatives
+from campaign.records.open_battle import Position
+from campaign.rules import terms
+from campaign.rules.battle.heroes.choosing import choices
+from campaign.rules.battle.moves import Lead, Roller
+from campaign.rules.battle.orders import check_between_rounds
+from campaign.rules.ruleset import Rules
+from campaign.store.file import Campaign
+from campaign.text import excerpt, fitting, not_found
+from campaign.wording import labels
+
+_NOT_ON_THE_FIELD = N_("{name} did not take the field.")
+
+
+def lead(
+    campaign: Campaign, hero: str, manoeuvre: str, unit: str = "", dice: str | None = None
+) -> Position:
+    """The manoeuvre "none" takes an order back. With no unit, the best one for it is led.
+
+    With `dice`, the manoeuvre is rolled at once, and so may come after others' rolls.
+    """
+
+    def moves(current: OpenBattle) -> None:
+        if not current.state.rules.leading.enabled:
+            raise Refusal(
+                _("This battle's rules have no manoeuvres. Set up a battle with: --rules epic")
+            )
+        if dice is None:
+            check_between_rounds(current.state)
+        who = find_roller(current.state, hero, current.tx, commanders=True)
+        if terms.means_none(manoeuvre):
+            current.play(Lead(who.side, who.hero))
+        else:
+            chosen = find_manoeuvre(current.state.rules, manoeuvre)
+            troop = _troop(current, who, unit) if unit else _best_troop(current, who, chosen)
+            current.play(Lead(who.side, who.hero, chosen, troop))
+        if dice is not None:
+            play_roll(current, dice or None, who)
+
+    return answer(campaign, "battle.order", moves)
+
+
+def manoeuvre_names(rules: Rules) -> dict[str, str]:
+    """Each manoeuvre's id, by its id and by its name in every language."""
+    names = {}
+    for key, rule in rules.manoeuvres.items():
+        names |= dict.fromkeys((key, rule.name.en, rule.name.pt_br), key)
+    return names
+
+
+def find_manoeuvre(rules: Rules, typed: str) -> str:
+    names = manoeuvre_names(rules)
+    fits = fitting(typed, names)
+    if len({names[it] for it in fits}) == 1:
+        return names[fits[0]]
+    shown = [labels.manoeuvre_name(rules, key) for key in rules.manoeuvres]
+    way_out = _("Choose from {names}.", names=alternatives(shown))
+    raise not_found(
+        _('There is no manoeuvre "{name}".', name=excerpt(typed)), typed, shown, way_out
+    )
+
+
+def _troop(current: OpenBattle, who: Roller, typed: str) -> int:
+    """The hero's own army is searched first, since allies often have units of one name."""
+    troops = current.force(who.side).troops
+    army = current.state.side(who.side).fighter(who.hero).army
+    own = [troop for troop in troops if troop.army == army]
+    exact = called(own, typed) or called(troops, typed)
+    among = exact or (own if partly_called(own, typed) else troops)
+    return troops.index(pick(among, typed, current.tx, _NOT_ON_THE_FIELD))
+
+
+def _best_troop(current: OpenBattle, who: Roller, manoeuvre: str) -> int:
+    state = current.state
+    able = (it for it in choices(state, who.side, who.hero) if it.manoeuvre == manoeuvre)
+    if best := max(able, key=lambda choice: choice.success, default=None):
+        return best.troop
+    raise Refusal(
+        _(
+            "{who} has no unit that is free for {manoeuvre} this round. See the choices: "
+            "campaign battle show",
+            who=labels.character_name(state.side(who.side).fighter(who.hero).name),
+            manoeuvre=labels.manoeuvre_name(state.rules, manoeuvre),
+        )
+    )

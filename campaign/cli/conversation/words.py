@@ -1,0 +1,223 @@
+"""The words of the conversation other than the GM's orders, and what a typed line means."""
+
+import re
+from dataclasses import replace
+
+from campaign.actions.battle import orders, play
+from campaign.actions.battle.leading import manoeuvre_names
+from campaign.actions.battle.open_battle import roller_called
+from campaign.cli import terminal
+from campaign.cli.conversation.orders import LEAD, ORDERS, STORY, between_rounds
+from campaign.cli.conversation.seat import Seat, Word, people
+from campaign.cli.terminal import Grid
+from campaign.cli.views import open_battle as views
+from campaign.cli.views.rolls_due import choosers, one_person, request
+from campaign.errors import Refusal
+from campaign.i18n import N_, _
+from campaign.records.battle import Setup
+from campaign.records.open_battle import Position
+from campaign.rules.battle import engine
+from campaign.rules.battle.moves import Roller
+from campaign.rules.battle.orders import check_between_rounds
+from campaign.text import excerpt, not_found
+
+_DICE = re.compile(r"[-+]?\d")
+
+
+def understand(seat: Seat) -> Position | None:
+    """Does what the line says. It is dice, or starts with a word, or with a name."""
+    line = seat.ask.ahead
+    if not line and seat.position.battle.aftermath:
+        return None  # One Enter too many must not close the battle.
+    if not line or _DICE.match(line):
+        return _dice(seat)
+    if _word(line.split()[0]) or not (who := seat.person()):
+        return obey(find(seat.ask.word(""), seat), seat)
+    return _after_a_name(replace(seat, who=who))
+
+
+def find(typed: str, seat: Seat) -> Word:
+    if word := _word(typed):
+        return word
+    raise not_found(
+        _(
+            '"{text}" is not a roll, a word that I know, or someone on the field.',
+            text=excerpt(typed),
+        ),
+        typed,
+        [*(word.name for word in (*WORDS, *ORDERS)), *people(seat.state)],
+        _("Type ? for help."),
+    )
+
+
+def obey(word: Word, seat: Seat) -> Position | None:
+    if word.fits is between_rounds:
+        check_between_rounds(seat.state)  # Before any question is asked in vain.
+    return word.do(seat)
+
+
+def reminder(position: Position) -> str:
+    """The few answers that make sense now."""
+    state, decided = position.state, position.battle.aftermath is not None
+    bennies = engine.offered_bennies(state)
+    offered = {
+        BENNY: bennies,
+        SOAK: len({it.who for it in bennies}) < len(bennies),
+        SWAP: engine.open_choices(state),
+        MENU: any(word.fits(state) for word in ORDERS if word is not STORY),
+        BACK: True,
+        AUTO: not decided,
+        QUIT: True,
+    }
+    words = " · ".join([*(word.name for word, timely in offered.items() if timely), "?"])
+    if decided:
+        return _("Type {finish} to apply this, or: {words}", finish=FINISH.name, words=words)
+    if choosers(state):
+        turn = _("A turn: NAME MANOEUVRE UNIT DICE, or NAME DICE. NAME alone lists every choice.")
+        return turn + "\n" + _("Enter rolls for », or: {words}", words=words)
+    if state.turns[0].side == state.delegated:
+        return _("Enter lets the tool roll, or: {words}", words=words)
+    if len(position.due) > 1:
+        return _("Dice, NAME and dice, Enter, or: {words}", words=words)
+    return _("Dice, Enter to roll, or: {words}", words=words)
+
+
+def _word(typed: str) -> Word | None:
+    return next((word for word in (*WORDS, *ORDERS) if word.answers_to(typed)), None)
+
+
+def _after_a_name(seat: Seat) -> Position | None:
+    rest, rules = seat.ask.ahead, seat.state.rules
+    if not rest:
+        terminal.show(one_person(seat.state, roller_called(seat.campaign, seat.who)))
+        return None
+    if _DICE.match(rest):
+        return _dice(seat)
+    word = _word(rest.split()[0])
+    # A manoeuvre goes first: "rally" is one, as well as a word of the GM's.
+    if not word or not word.personal:
+        if rules.leading.enabled or seat.ask.name(manoeuvre_names(rules), take=False):
+            return LEAD.do(seat)
+        raise Refusal(
+            _(
+                '"{text}" cannot follow a name. Give the dice, or one of: {words}',
+                text=excerpt(rest),
+                words=", ".join(it.name for it in (*WORDS, *ORDERS) if it.personal),
+            )
+        )
+    seat.ask.word("")
+    return obey(word, seat)
+
+
+def _dice(seat: Seat) -> Position:
+    """With nothing typed, the tool rolls. The bonus that a hero may swap for is no roll."""
+    typed = seat.ask.rest()
+    if typed == f"+{seat.state.rules.support.raise_bonus}" and engine.open_choices(seat.state):
+        return orders.take_bonus(seat.campaign, seat.who)
+    return play.roll(seat.campaign, typed or None, whole_recovery=True, who=seat.who)
+
+
+def _benny(seat: Seat, soak: bool = False) -> Position:
+    who: str | Roller = seat.person()
+    if not who and (saving := engine.saving_bennies(seat.state)):
+        who = saving[0].who  # The winner may have rolled last, but has no use for a Benny.
+    if seat.ask.ahead:
+        return play.spend_benny(seat.campaign, seat.ask.rest(), who, soak)
+    terminal.show(request(seat.state, play.benny_bought(seat.campaign, who, soak)))
+    dice = seat.ask.always(_("The new dice (Enter: the tool rolls)"))
+    return play.spend_benny(seat.campaign, dice or None, who, soak)
+
+
+def _auto(seat: Seat) -> Position:
+    options: list[tuple[str, str | None]] = [*seat.sides, (_("the rest of the battle"), None)]
+    if seat.state.delegated:
+        options.append((_("nothing: the table rolls again"), "none"))
+    side = seat.ask.last_choice(_("What shall the tool roll?"), options)
+    if side is None or side.lower() in ("all", "rest", "tudo", "resto"):
+        return play.roll_the_rest(seat.campaign)
+    return play.delegate(seat.campaign, side)
+
+
+def _orders(seat: Seat) -> Position | None:
+    fitting = [word for word in ORDERS if word.fits(seat.state)]
+    if not seat.state.between_rounds and not seat.state.ending:
+        terminal.show([_("Most orders are given between rounds. For now:")])
+    options = [(f"{word.name}: {_(word.meaning)}", word) for word in fitting]
+    chosen = seat.ask.choice(_("Which order? (Enter: none)"), options)
+    return obey(find(chosen, seat) if isinstance(chosen, str) else chosen, seat)
+
+
+def _odds(seat: Seat) -> None:
+    from campaign.actions.battle.odds import Questions, get_odds  # Brings in numpy.
+    from campaign.cli.views.odds import odds_view
+
+    with terminal.progress(_("Working out the odds…")):
+        found = get_odds(seat.campaign, Setup(attacker="", defender=""), Questions())
+    terminal.show(odds_view(found))
+
+
+def _show(seat: Seat) -> None:
+    terminal.show([*views.standing(seat.state), *views.waiting_for(seat.position)])
+
+
+def _help(seat: Seat) -> None:
+    lines = [
+        ("9", _("the best die, or the damage total, before any modifier")),
+        ("11,3", _("the trait die and the wild die, aces added up")),
+        ("2,6,4", _("recovery dice, all on one line")),
+        ("Enter", _("the tool rolls")),
+        ("Lia 9", _("anyone's roll, out of turn; a name alone shows it")),
+    ]
+    if seat.state.rules.leading.enabled:
+        lines.append((_("Lia charge Knights 9"), _("lead a unit, and roll; the dice may wait")))
+    lines += [(_(word.spellings), _(word.meaning)) for word in WORDS if word.fits(seat.state)]
+    at_once = _("An order also fits on one line: tokens defender -2 the bridge burns")
+    keys = _("Tab completes names and words, and ↑ brings back an earlier line.")
+    terminal.show([Grid(["", ""], lines, indent=2), at_once, keys])
+
+
+def _finish(seat: Seat) -> Position:
+    if seat.state.turns:
+        raise Refusal(_("There are dice still to roll. Type auto to leave them to the tool."))
+    return play.finish(seat.campaign)
+
+
+def _quit(_seat: Seat) -> None:
+    raise EOFError
+
+
+ROLL = Word(
+    N_("roll, r"),
+    N_("after a name: the tool rolls for that person"),
+    lambda seat: _dice(replace(seat, who=seat.person())),
+    personal=True,
+)
+BENNY = Word(N_("benny, b"), N_("reroll the last roll, or soak the damage"), _benny, personal=True)
+SOAK = Word(
+    N_("soak, absorb"),
+    N_("a Benny against the wound, not for a reroll"),
+    lambda seat: _benny(seat, soak=True),
+    lambda state: state.rules.support.enabled,
+    personal=True,
+)
+SWAP = Word(
+    N_("swap, instead"),
+    N_("take the plain bonus, not the battle effect"),
+    lambda seat: orders.take_bonus(seat.campaign, seat.who or seat.ask.rest()),
+    lambda state: state.rules.support.enabled,
+    personal=True,
+)
+BACK = Word(
+    N_("back, undo, u"), N_("take back the last answer"), lambda it: play.take_back(it.campaign)
+)
+MENU = Word(N_("orders, o"), N_("conditions, heroes, reinforcements, retreat, story..."), _orders)
+AUTO = Word(N_("auto, a"), N_("leave a side, or the rest, to the tool"), _auto)
+FINISH = Word(N_("finish, f"), N_("apply losses and missions"), _finish)
+QUIT = Word(N_("quit, exit, q"), N_("leave; every answer is already saved"), _quit)
+WORDS = (
+    *(ROLL, BENNY, SOAK, SWAP, BACK, MENU, AUTO),
+    Word(N_("odds, chances"), N_("each side's chance of winning from here"), _odds),
+    Word(N_("show, status"), N_("wounds, Bennies and conditions"), _show),
+    *(FINISH, QUIT),
+    Word(N_("help, h, ?"), N_("this list"), _help),
+)
