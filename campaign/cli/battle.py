@@ -2,8 +2,8 @@
 
 from campaign.actions.battle.fight import fight, get_battle, list_battles
 from campaign.cli import shared_options as shared
-from campaign.cli.command import Invocation, Reply, command
-from campaign.cli.json.battle import battle_json, battle_summary_json
+from campaign.cli.command import Invocation, Reply, command, option
+from campaign.cli.json.battle import battle_json, battle_summary_json, position_json
 from campaign.cli.views import battle as views
 from campaign.i18n import N_
 from campaign.records.battle import Setup
@@ -30,14 +30,25 @@ def fight_(app: Invocation, setup: Setup, seed: str | None) -> Reply:
 @command(
     "battle show",
     help=N_("Tell a battle: number N, else the open one, else the latest."),
-    example=N_("campaign battle show 1"),
+    example=N_('campaign battle show 1\ncampaign battle show 1 --for "Avelar"'),
 )
 @shared.number_argument()
-def show(app: Invocation, number: int | None) -> Reply:
+@option(
+    "--for",
+    "reader",
+    metavar="ARMY",
+    help=N_("Only what this army or faction knows, to show to its players."),
+)
+def show(app: Invocation, number: int | None, reader: str | None) -> Reply:
+    if reader is not None:
+        from campaign.actions.handouts.battle import battle_handout
+        from campaign.cli.views.battle_seen import battle_seen, battle_seen_json
+
+        handout = battle_handout(app.campaign, number, reader)
+        return Reply(battle_seen_json(handout), battle_seen(handout))
     battle = get_battle(app.campaign, number)
     if battle.state in ("open", "decided"):
         from campaign.actions.battle.open_battle import current_position
-        from campaign.cli.json.open_battle import position_json
         from campaign.cli.views.open_battle import next_step, so_far
 
         position = current_position(app.campaign)

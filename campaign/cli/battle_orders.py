@@ -136,7 +136,7 @@ def swap(app: Invocation, hero: str | None) -> Reply:
         "Its heroes and its share of the tokens go with it, and its allies fight on. To change "
         'sides, withdraw and then come in with "battle reinforce".'
     ),
-    example=N_('campaign battle withdraw "Corsairs"'),
+    example=N_('campaign battle withdraw "Avelar"'),
     changes=True,
 )
 @argument("army")

@@ -8,8 +8,7 @@ from campaign.actions.battle import play
 from campaign.actions.battle.open_battle import current_position
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option
-from campaign.cli.json.battle import battle_json
-from campaign.cli.json.open_battle import position_json
+from campaign.cli.json.battle import battle_json, position_json
 from campaign.cli.terminal import Block, hint
 from campaign.cli.views import battle as battle_views
 from campaign.cli.views import open_battle as views

@@ -23,6 +23,7 @@ from campaign.store.replay import replay, stored_entries
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
 from campaign.store.tables.roster import Army
 from campaign.store.transaction import Change, Reading
+from campaign.store.war.clock import date_label
 
 
 def find_battle(tx: Reading, number: int | None) -> Battle:
@@ -98,6 +99,7 @@ def _record(
         place=battle.place,
         date=battle.date,
         day=battle.day,
+        when=date_label(tx, battle.date, battle.day),
         seed=battle.seed,
         rules=tx.rule_set(battle.rule_set_id),
         opening=opening,

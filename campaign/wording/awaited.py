@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from campaign.i18n import N_, _, ngettext, pgettext, signed
+from campaign.i18n import N_, _, ngettext, signed
 from campaign.rules.battle.awaited import Awaited
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.state import State
@@ -112,7 +112,7 @@ def _trait_name(state: State, awaited: Awaited) -> str:
         return f"{labels.manoeuvre_name(state.rules, plan.manoeuvre)}: {plan.troop.name}"
     if awaited.roll == "hero" and awaited.fighter:
         return labels.skill_name(awaited.fighter.fights_with.name)
-    return pgettext("trait", "Battle") if awaited.roll == "battle" else _("Spirit")
+    return _("Battle") if awaited.roll == "battle" else _("Spirit")
 
 
 def _in_hand(dice: TraitDice) -> str:

@@ -46,24 +46,21 @@ def with_usual_conditions(
 
 
 def after_arrivals(tx: Reading, before: State, state: State) -> Iterator[ChangeCondition]:
-    """The orders that make the standing conditions follow a change of armies or commander."""
+    """The orders that bring in the standing conditions of new armies or a new commander."""
     for side in SIDES:
         was, force = before.side(side).force, state.side(side).force
         owners = _owners_in(force)
-        kept = [it for it in force.conditions if not it.owner or it.owner in owners]
-        yield from (
-            ChangeCondition(side, it, "lifted") for it in force.conditions if it not in kept
-        )
         if owners == _owners_in(was):
             continue
         # One that the GM has lifted stays lifted. One that an ally's had hidden now counts.
-        gone = [it for it in was.conditions if it not in kept]
+        gone = [it for it in was.conditions if it not in force.conditions]
         offered = (
             it
             for it in _standing(tx, state.rules, owners)
             if it.owner not in _owners_in(was) or any(displaces(it, old) for old in gone)
         )
-        yield from (ChangeCondition(side, it, "set") for it in _fitting_in(kept, offered))
+        added = _fitting_in(force.conditions, offered)
+        yield from (ChangeCondition(side, it, "set") for it in added)
 
 
 def _owners_in(force: Force) -> set[str]:

@@ -23,7 +23,7 @@ from campaign.store.service import after_missions, alter_hero, alter_unit
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.transaction import Change, changing, reading, rule_set_for
-from campaign.store.war.clock import dated
+from campaign.store.war.clock import date_label, dated
 from campaign.text import clean_line
 
 
@@ -60,6 +60,7 @@ def list_battles(campaign: Campaign) -> list[BattleSummary]:
                     name=battle.name,
                     place=battle.place,
                     date=battle.date,
+                    when=date_label(tx, battle.date, battle.day),
                     attacker=battle.attacker,
                     defender=battle.defender,
                     winner=live.winner if live else cast(Side | None, battle.winner),

@@ -48,7 +48,7 @@ def lead(
 
 def manoeuvre_names(rules: Rules) -> dict[str, str]:
     """Each manoeuvre's id, by its id and by its name in every language."""
-    names = {}
+    names: dict[str, str] = {}
     for key, rule in rules.manoeuvres.items():
         names |= dict.fromkeys((key, rule.name.en, rule.name.pt_br), key)
     return names

@@ -103,9 +103,9 @@ def find_roller(state: State, typed: str, tx: Reading, commanders: bool = False)
     named = {hero: who for who, hero in characters(state).items() if hero.name}
     heroes, forces = list(named), forces_of(state)
     is_role = any(fold(typed) in role_words(side) for side in SIDES)
-    is_side = is_role or sides_named(forces, typed)
+    is_side = is_role or bool(sides_named(forces, typed))
     if not is_side and not partly_called(heroes, typed) and not _on_the_roster(tx, typed):
-        is_side = fitting(typed, side_names(forces.attacker) + side_names(forces.defender))
+        is_side = bool(fitting(typed, side_names(forces.attacker) + side_names(forces.defender)))
     if called(heroes, typed) or not is_side:
         return named[pick(heroes, typed, tx, _NOT_ON_THE_FIELD)]
     side = find_side(state, typed)

@@ -12,7 +12,8 @@ from campaign.i18n import N_, _, alternatives, every_language, listed
 from campaign.records.open_battle import Position
 from campaign.rules.battle import moves
 from campaign.rules.battle.engine import open_choices
-from campaign.rules.battle.orders import MAX_TOKENS, check_between_rounds
+from campaign.rules.battle.orders import check_between_rounds
+from campaign.rules.battle.phases import MAX_TOKENS
 from campaign.rules.battle.state import State
 from campaign.rules.forces import (
     SIDES,

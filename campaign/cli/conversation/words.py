@@ -41,7 +41,7 @@ def find(typed: str, seat: Seat) -> Word:
         return word
     raise not_found(
         _(
-            '"{text}" is not a roll, a word that I know, or someone on the field.',
+            '"{text}" is not a roll, a name or a word that I know.',
             text=excerpt(typed),
         ),
         typed,
