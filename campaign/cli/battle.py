@@ -5,6 +5,7 @@ from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, command, option
 from campaign.cli.json.battle import battle_json, battle_summary_json, position_json
 from campaign.cli.views import battle as views
+from campaign.errors import Refusal, warn
 from campaign.i18n import N_
 from campaign.records.battle import Setup
 
@@ -51,8 +52,11 @@ def show(app: Invocation, number: int | None, reader: str | None) -> Reply:
         from campaign.actions.battle.open_battle import current_position
         from campaign.cli.views.open_battle import next_step, so_far
 
-        position = current_position(app.campaign)
-        return Reply(position_json(position), [*so_far(position), *next_step(position)])
+        try:
+            position = current_position(app.campaign)
+            return Reply(position_json(position), [*so_far(position), *next_step(position)])
+        except Refusal as refusal:  # It cannot go on, but its story so far can still be told.
+            warn(refusal.message)
     return Reply(battle_json(battle), views.whole_battle(battle))
 
 

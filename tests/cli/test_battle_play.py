@@ -59,6 +59,7 @@ SPEECH = {
         "saved": "All is saved",
         "resumed": "Round 2: the heroes",
         "rout": "Horde is routed!",
+        "last chance": "Gorak may reroll that with a Benny",
         "retreat": "Horde retreats in good order.",
     },
     "pt-BR": {
@@ -70,7 +71,8 @@ SPEECH = {
         "saved": "Está tudo salvo",
         "resumed": "Rodada 2: os heróis",
         "rout": "debandada",
-        "retreat": "As forças de Horde batem em retirada ordenada.",
+        "last chance": "Gorak pode rerrolar com um Bene",
+        "retreat": "Horde bate em retirada, em boa ordem.",
     },
 }
 
@@ -99,7 +101,9 @@ def test_three_rounds_with_four_heroes_a_benny_a_take_back_and_a_pause(cli, samp
 
     table = Terminal("--lang", language, "battle", "play")
     assert says["rout"] in table.type(9, 11, 2, 2, 1)
-    assert says["retreat"] in table.type(back, 2)
+    assert says["last chance"] in table.type(back, 2)
+    assert says["retreat"] not in table.screen
+    assert says["retreat"] in table.type("")
     table.type(6, "1 4 5 6", "")  # Recovery, then one Enter too many.
     assert table.leave(finish + "\n") == 0
 

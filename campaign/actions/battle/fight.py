@@ -1,6 +1,7 @@
 """Fighting a battle from start to finish, and looking battles up."""
 
 import secrets
+from dataclasses import replace
 from typing import cast
 
 from sqlmodel import col, select
@@ -40,12 +41,18 @@ def fight_in(tx: Change, setup: Setup, seed: str | int | None = None) -> BattleR
     battle = new_battle(tx, setup, opening, chosen)
     conclude(tx, battle, state)
     battles.append_entries(tx, battle, entries)
-    return battles.battle_record(tx, battle, (entries, state))
+    return with_toll(tx, battle, battles.battle_record(tx, battle, (entries, state)))
 
 
 def get_battle(campaign: Campaign, number: int | None = None) -> BattleRecord:
+    """As it is on record; `current_position` says what an open battle is waiting for."""
     with reading(campaign) as tx:
-        return battles.battle_record(tx, battles.find_battle(tx, number))
+        battle = battles.stored_record(tx, battles.find_battle(tx, number))
+        if tx.today is None or battle.state != "finished":
+            return battle
+        from campaign.actions.war.battles import toll_in
+
+        return replace(battle, toll=toll_in(tx, battle.number))
 
 
 def list_battles(campaign: Campaign) -> list[BattleSummary]:
@@ -83,7 +90,7 @@ def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> 
         step=tx.step,
         state="open",
         name=clean_line(setup.name),
-        place=clean_line(setup.place),
+        place=clean_line(setup.place) or _besieged_place(tx, opening),
         date=date,
         day=day,
         attacker=opening.attacker.name,
@@ -92,6 +99,15 @@ def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> 
         rule_set_id=_rule_set_id(tx, rules_for(tx, setup)),
         opening=encode(opening),
     )
+
+
+def _besieged_place(tx: Change, opening: Opening) -> str:
+    if tx.today is None:
+        return ""
+    from campaign.store.war.sieges import siege_of_battle
+
+    found = siege_of_battle(tx, *(opening.force(side).uids for side in SIDES))
+    return found[0].place if found else ""
 
 
 def _rule_set_id(tx: Change, rules: Rules) -> int:
@@ -112,9 +128,22 @@ def conclude(tx: Change, battle: Battle, state: State) -> None:
     battle.winner = state.ending.winner
     battle.aftermath = encode(aftermath)
     tx.add(battle)
+    for side in SIDES:  # An army that left early was there too, and knows what it saw.
+        stayed = {army.uid for army in state.side(side).force.armies}
+        left = (it.army for it in state.side(side).withdrawn if it.army.uid not in stayed)
+        battles.enlist(tx, battle, side, left)
     apply_aftermath(tx, battle, forces_of(state), aftermath)
     describe_battle(tx, battle)
     tx.describe(winner=battle.winner)
+
+
+def with_toll(tx: Change, battle: Battle, fought: BattleRecord) -> BattleRecord:
+    """The last thing done for a battle: its wounded, its prisoners, and its part in a siege."""
+    if tx.today is None:
+        return fought
+    from campaign.actions.war.battles import after_battle  # All of that sleeps without a clock.
+
+    return replace(fought, toll=after_battle(tx, battle, fought))
 
 
 def describe_battle(tx: Change, battle: Battle) -> None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from campaign.actions.battle.fight import describe_battle
 from campaign.actions.battle.names import find_roller
-from campaign.actions.battle.names import find_side as find_side
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.open_battle import Position

@@ -2,7 +2,13 @@
 
 from dataclasses import replace
 
-from campaign.actions.battle.fight import choose_seed, conclude, describe_battle, new_battle
+from campaign.actions.battle.fight import (
+    choose_seed,
+    conclude,
+    describe_battle,
+    new_battle,
+    with_toll,
+)
 from campaign.actions.battle.names import find_roller, find_side
 from campaign.actions.battle.open_battle import OpenBattle, answer, require_open
 from campaign.actions.battle.setup import opening_for
@@ -127,7 +133,8 @@ def finish(campaign: Campaign) -> Position:
                 )
             )
         conclude(tx, current.battle, current.state)
-        return current.save(tx)
+        position = current.save(tx)
+        return replace(position, battle=with_toll(tx, current.battle, position.battle))
 
 
 def abort(campaign: Campaign) -> BattleRecord:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from campaign.actions.battle.fight import apply_aftermath, describe_battle, new_battle
+from campaign.actions.battle.fight import apply_aftermath, describe_battle, new_battle, with_toll
 from campaign.actions.battle.names import find_side, role_words, sides_named
 from campaign.actions.battle.setup import gather, opening_for, rules_for
 from campaign.actions.corrections.losses import read_losses
@@ -22,7 +22,7 @@ from campaign.rules.ruleset import Fate, Rules
 from campaign.store import battles
 from campaign.store.codec import encode
 from campaign.store.file import Campaign
-from campaign.store.transaction import Reading, changing
+from campaign.store.transaction import Change, Reading, changing
 from campaign.text import excerpt, fold, not_found
 from campaign.wording import labels
 
@@ -42,28 +42,32 @@ class Result:
 
 def record_battle(campaign: Campaign, setup: Setup, result: Result) -> BattleRecord:
     with changing(campaign, "battle.record") as tx:
-        rules, opening = rules_for(tx, setup), opening_for(tx, setup, players_present=True)
-        if result.history_only:
-            opening, losses = _before_its_losses(tx, setup, opening, result.losses)
-        else:
-            losses = read_battle_losses(tx, result.losses, _forces(opening))
-        winner = read_winner(result.winner, _forces(opening))
-        beaten = opening.force(enemy_of(winner)).troops if winner else ()
-        wiped_out = all(losses.get(troop) == troop.soldiers for troop in beaten)
-        ending = recorded_ending(winner, result.fate, "destroyed" if wiped_out else "retreated")
-        attacker, defender = (_side_aftermath(rules, opening, side, losses) for side in SIDES)
-        aftermath = Aftermath(attacker=attacker, defender=defender)
-        battle = new_battle(tx, setup, opening, seed=None)
-        battle.state = "finished"
-        battle.winner = winner
-        battle.aftermath = encode(aftermath)
-        battle.history_only = result.history_only
-        tx.add(battle)
-        battles.append_entries(tx, battle, [ending])
-        apply_aftermath(tx, battle, _forces(opening), aftermath)
-        describe_battle(tx, battle)
-        tx.describe(winner=winner, history_only=result.history_only)
-        return battles.battle_record(tx, battle)
+        return record_in(tx, setup, result)
+
+
+def record_in(tx: Change, setup: Setup, result: Result) -> BattleRecord:
+    rules, opening = rules_for(tx, setup), opening_for(tx, setup, players_present=True)
+    if result.history_only:
+        opening, losses = _before_its_losses(tx, setup, opening, result.losses)
+    else:
+        losses = read_battle_losses(tx, result.losses, _forces(opening))
+    winner = read_winner(result.winner, _forces(opening))
+    beaten = opening.force(enemy_of(winner)).troops if winner else ()
+    wiped_out = all(losses.get(troop) == troop.soldiers for troop in beaten)
+    ending = recorded_ending(winner, result.fate, "destroyed" if wiped_out else "retreated")
+    attacker, defender = (_side_aftermath(rules, opening, side, losses) for side in SIDES)
+    aftermath = Aftermath(attacker=attacker, defender=defender)
+    battle = new_battle(tx, setup, opening, seed=None)
+    battle.state = "finished"
+    battle.winner = winner
+    battle.aftermath = encode(aftermath)
+    battle.history_only = result.history_only
+    tx.add(battle)
+    battles.append_entries(tx, battle, [ending])
+    apply_aftermath(tx, battle, _forces(opening), aftermath)
+    describe_battle(tx, battle)
+    tx.describe(winner=winner, history_only=result.history_only)
+    return with_toll(tx, battle, battles.stored_record(tx, battle))
 
 
 def read_battle_losses(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
 from campaign.actions.battle.conditions import typed_conditions, with_usual_conditions
-from campaign.actions.battle.names import pick as pick
+from campaign.actions.battle.names import pick
 from campaign.errors import Refusal
 from campaign.i18n import _, listed
 from campaign.records.battle import Setup

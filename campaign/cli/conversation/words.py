@@ -149,11 +149,11 @@ def _orders(seat: Seat) -> Position | None:
 
 def _odds(seat: Seat) -> None:
     from campaign.actions.battle.odds import Questions, get_odds  # Brings in numpy.
-    from campaign.cli.views.odds import odds_view
+    from campaign.cli.views.odds import odds_in_brief
 
     with terminal.progress(_("Working out the odds…")):
         found = get_odds(seat.campaign, Setup(attacker="", defender=""), Questions())
-    terminal.show(odds_view(found))
+    terminal.show(odds_in_brief(found))
 
 
 def _show(seat: Seat) -> None:

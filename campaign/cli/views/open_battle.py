@@ -117,6 +117,10 @@ def verdict(position: Position) -> Iterator[Block]:
 
 def closed(position: Position) -> Iterator[Block]:
     """What finishing adds to all that the table has already seen."""
+    if position.battle.toll:
+        from campaign.cli.views.war import toll_lines
+
+        yield from toll_lines(position.battle.toll)
     yield ""
     yield from views.report_hint()
 
@@ -126,7 +130,8 @@ def finished(position: Position) -> Iterator[Block]:
     if battle.ending and battle.aftermath:
         yield heading(tell(battle, battle.ending).sentence)
         yield from views.losses(battle, battle.aftermath)
-    yield from closed(position)
+    yield ""
+    yield from views.report_hint()
 
 
 def _on_offer(position: Position) -> Iterator[Block]:
