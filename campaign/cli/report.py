@@ -31,6 +31,11 @@ class Printing:
     then_open: bool
 
 
+reader_option = option(
+    *("--for", "reader"),
+    metavar="ARMY",
+    help=N_("Show only what this army or faction knows: the enemy as seen across the field."),
+)
 _printing_options = options(
     option(
         *("-o", "--output"),
@@ -39,11 +44,7 @@ _printing_options = options(
         metavar="FILE",
         help=N_("The file to write: a .pdf, or an .html page for a group chat."),
     ),
-    option(
-        *("--for", "reader"),
-        metavar="ARMY",
-        help=N_("Show only what this army or faction knows: the enemy as seen across the field."),
-    ),
+    reader_option,
     shared.gm,
     option(
         "--paper",

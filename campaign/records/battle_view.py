@@ -37,8 +37,6 @@ class UnitRow(TroopRow):
     quality: str
     """After the battle."""
     quality_before: str
-    role: str = ""
-    """The manoeuvres that it made."""
 
     @property
     def promoted(self) -> bool:
@@ -49,7 +47,6 @@ class UnitRow(TroopRow):
 class ArmyRow(TroopRow):
     uid: str | None
     emblem: Emblem
-    withdrew: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +59,7 @@ class Feat:
     brief: str
     """The story in a few words."""
     harm: str
-    """Empty if they came through unhurt."""
+    """A few words, or none if they came through unhurt."""
     uid: str | None = None
     sheet: str = ""
     rank: str = ""

@@ -45,8 +45,10 @@ class OpeningRoll(NamedTuple):
 
 
 class HeroLine(NamedTuple):
+    name: str
     roll: OpeningRoll
-    toughness: int
+    toughness: int | None
+    """None where the rules make no use of it."""
     wounds: int
     wound_boxes: int
     fatigue: int
@@ -57,19 +59,18 @@ class HeroLine(NamedTuple):
 class UnitToLead(NamedTuple):
     name: str
     kind: str
-    soldiers: int
     die: str
     manoeuvres: list[str]
 
 
 class PlayerCard(NamedTuple):
-    """A hero or commander, and the units that they may lead."""
+    """A player's hero, and the units of their army that can be led."""
 
-    hero: str
     player: str
     army: str
     emblem: Emblem
-    line: HeroLine
+    commands: bool
+    hero: HeroLine
     units: list[UnitToLead]
 
 
@@ -139,7 +140,7 @@ class PurseView(NamedTuple):
     """The latest: date, reason and amount."""
 
 
-class Absence(NamedTuple):
+class Missing(NamedTuple):
     """Soldiers who are wounded or prisoners. `where` says when they are back, or who holds them."""
 
     who: str
@@ -155,9 +156,9 @@ class ArmyView:
     honours: Mapping[str, Sequence[Honour]]
     """By the uid of a unit or a hero."""
     purse: PurseView | None = None
-    wounded: Sequence[Absence] = ()
-    captured: Sequence[Absence] = ()
-    prisoners_held: Sequence[Absence] = ()
+    wounded: Sequence[Missing] = ()
+    captured: Sequence[Missing] = ()
+    prisoners_held: Sequence[Missing] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -184,6 +185,10 @@ class Episode:
     title: str = ""
     place: str = ""
     date: str = ""
+    last_date: str = ""
+    """Of a siege, which runs for days."""
+    lost: int = 0
+    """The soldiers that a mission cost."""
     account: str = ""
     details: Sequence[str] = ()
     battle: BattleView | None = None
@@ -219,3 +224,18 @@ class ChronicleHandout(Handout):
     @property
     def timeline(self) -> list[Episode]:
         return [episode for chapter in self.chapters for episode in chapter.episodes]
+
+
+class RecapLine(NamedTuple):
+    label: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecapHandout(Handout):
+    chapter: int
+    title: str
+    dates: str
+    lines: Sequence[RecapLine]
+    hides_purses: bool
+    """There was a pay day, but the recap is for more than one faction."""

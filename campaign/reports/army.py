@@ -103,6 +103,8 @@ class ArmyBooks(NamedTuple):
 
 
 def army_report(handout: ArmyHandout) -> Report:
+    if not handout.armies and len(handout.sightings) == 1:
+        return report_of(handout, "sighting", handout.name, handout.sightings[0])
     books = [_book(handout.rules, view) for view in handout.armies]
     content = ArmyBooks(handout.emblem, books, handout.sightings)
     return report_of(handout, "army", handout.name, content)

@@ -60,11 +60,12 @@ class Chronicle:
 
 def chronicle_report(handout: ChronicleHandout) -> Report:
     timeline = handout.timeline
-    dates = [episode.date for episode in timeline if episode.date and episode.kind != "secret"]
+    dated = [episode for episode in timeline if episode.date and episode.kind != "secret"]
+    ends = [dated[0].date, dated[-1].last_date or dated[-1].date] if dated else []
     counts = Counter(episode.kind for episode in timeline)
     page = Chronicle(
         part=handout.part,
-        span=list(dict.fromkeys(dates[:1] + dates[-1:])),
+        span=list(dict.fromkeys(ends)),
         battles=counts["battle"],
         missions=counts["mission"],
         sieges=counts["siege"],
@@ -85,13 +86,17 @@ def _item(episode: Episode) -> TimelineItem:
         kind=episode.kind,
         mark=_mark(episode),
         title=episode.title,
-        setting=[it for it in (_numbered(episode), episode.place, episode.date) if it],
+        setting=[it for it in (_numbered(episode), episode.place, _dates(episode)) if it],
         headline=battle.headline if battle else "",
         account=episode.account,
         details=details,
         sides=sides,
         stories=battle.stories if battle else (),
     )
+
+
+def _dates(episode: Episode) -> str:
+    return " – ".join(dict.fromkeys(filter(None, [episode.date, episode.last_date])))
 
 
 def _numbered(episode: Episode) -> str:

@@ -16,6 +16,7 @@ from campaign import i18n
 from campaign.errors import Refusal
 from campaign.files import cannot_read
 from campaign.i18n import _
+from campaign.paths import real
 from campaign.reports.heraldry import arms_of
 from campaign.reports.report import Report
 from campaign.reports.stamp import is_report
@@ -130,9 +131,9 @@ class _Files(jinja2.BaseLoader):
     def _find(self, name: str) -> Path | None:
         own = [] if name.startswith(_BUNDLED_PREFIX) else self._own
         for folder in (*own, TEMPLATES, DATA / "fonts"):
-            with suppress(OSError, RuntimeError, ValueError):
-                path = (folder / name.removeprefix(_BUNDLED_PREFIX)).resolve()
-                if not path.is_relative_to(folder.resolve()) or not path.is_file():
+            with suppress(OSError, ValueError):
+                path = real(folder / name.removeprefix(_BUNDLED_PREFIX))
+                if not path.is_relative_to(real(folder)) or not path.is_file():
                     continue
                 # An earlier report may lie among the templates, and hold another reader's secrets.
                 if folder not in own or not is_report(_bytes_of(path)):
@@ -175,12 +176,12 @@ def _blame(error: Exception, own_folder: Path) -> Refusal | None:
     """Names the last line of the GM's own that was run; None if the fault is ours."""
     frames = [(it.filename, it.lineno) for it in traceback.extract_tb(error.__traceback__)]
     for file, line in reversed(frames):
-        if Path(file).is_relative_to(own_folder.resolve()):
+        if Path(file).is_relative_to(real(own_folder)):
             return Refusal(
                 _(
                     "The template {path} has a mistake on line {line}: {reason}. Mend it, "
                     "or move it out of the folder to use the standard one.",
-                    path=own_folder / Path(file).relative_to(own_folder.resolve()),
+                    path=own_folder / Path(file).relative_to(real(own_folder)),
                     line=str(line),
                     reason=(str(error).splitlines() or [type(error).__name__])[0].rstrip("."),
                 )

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from campaign.errors import Refusal
 from campaign.files import cannot_write, check_output, write_whole
 from campaign.i18n import _
+from campaign.paths import real
 from campaign.reports.html import render_html
 from campaign.reports.markdown import render_markdown
 from campaign.reports.missing_glyphs import warning_of_missing_glyphs
@@ -47,11 +49,23 @@ def write_report(
     if kind == "html":
         _check_no_template(path, templates, used)
     if kind == "pdf":
-        with warning_of_missing_glyphs():
+        with warning_of_missing_glyphs(), _undated_fonts():
             content, pages = render_pdf(text, progress)
     else:
         content = text.rstrip().encode() + b"\n\n"
     return Written(kind, pages, _replace(path, stamped(content, kind == "pdf")))
+
+
+@contextmanager
+def _undated_fonts() -> Iterator[None]:
+    """fontTools puts the time in each font, so the same report would never be the same file."""
+    was_set = "SOURCE_DATE_EPOCH" in os.environ
+    os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
+    try:
+        yield
+    finally:
+        if not was_set:
+            del os.environ["SOURCE_DATE_EPOCH"]
 
 
 def _format_of(path: Path, report: Report) -> str:
@@ -69,12 +83,12 @@ def _format_of(path: Path, report: Report) -> str:
 
 
 def _check_no_template(path: Path, templates: Path | None, used: set[Path]) -> None:
-    content, target = _content_of(path), path.resolve()
+    content, target = _content_of(path), real(path)
     if not content or is_report(content):
         return
     replaces_ours = (
         templates is not None
-        and target.parent == templates.resolve()
+        and target.parent == real(templates)
         and (TEMPLATES / target.name).exists()
     )
     if target in used or replaces_ours or _TEMPLATE_TAG.search(content):
@@ -89,7 +103,7 @@ def _replace(path: Path, content: bytes) -> Path | None:
     if old == b"" or (old and is_untouched_report(old)) or not os.access(path, os.W_OK):
         write_whole(path, content)  # It refuses a file that is read-only.
         return None
-    target = path.resolve() if path.is_symlink() else path
+    target = real(path) if path.is_symlink() else path
     names = (f"{target.stem[:200]}.old{'' if n == 1 else f'-{n}'}{target.suffix}" for n in count(1))
     aside = next(it for it in map(target.with_name, names) if not it.exists())
     try:

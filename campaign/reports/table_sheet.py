@@ -15,12 +15,29 @@ class TableSheet:
     view: TableHandout
     steps: list[tuple[str, str]]
     tables: list[ReferenceTable]
+    effects: dict[str, str]
+    """By a manoeuvre's name, for the players' cards."""
 
 
 def table_report(handout: TableHandout) -> Report:
     rules = handout.rules
-    sheet = TableSheet(view=handout, steps=_steps(rules), tables=battle_tables(rules))
+    sheet = TableSheet(
+        view=handout, steps=_steps(rules), tables=battle_tables(rules), effects=_effects(rules)
+    )
     return report_of(handout, "table", handout.title, sheet)
+
+
+def _effects(rules: Rules) -> dict[str, str]:
+    effects = {}
+    for it in rules.manoeuvres.values():
+        words = [f"{signed(it.success)} / {labels.help_text(it.affects, it.with_raise)}"]
+        if it.counters:
+            countered = labels.manoeuvre_name(rules, it.counters)
+            words.append(_("counters {manoeuvre}", manoeuvre=countered))
+        if it.risk:
+            words.append(_("risk {risk}", risk=it.risk))
+        effects[str(it.name)] = "; ".join(words)
+    return effects
 
 
 def _steps(rules: Rules) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from campaign.actions.handouts.audience import Knowledge
 from campaign.actions.handouts.emblems import army_emblem, faction_emblem
+from campaign.actions.handouts.purse_and_casualties import purse_view, with_absences
 from campaign.actions.handouts.roster import army_in_full
 from campaign.actions.handouts.sightings import sighting
 from campaign.actions.service_record import battles_borne
@@ -48,7 +49,8 @@ def army_handout(
                     army=name,
                 )
             )
-        views = [_army_view(knowledge, army) for army in friends]
+        purses = knowledge.knows_purses(friends)
+        views = [_army_view(knowledge, army, army.uid in purses) for army in friends]
         sightings = [sighting(knowledge, uid) for uid in foes]
         if is_faction:
             emblem = faction_emblem(tx, name)
@@ -66,7 +68,7 @@ def army_handout(
         )
 
 
-def _army_view(knowledge: Knowledge, army: Army) -> ArmyView:
+def _army_view(knowledge: Knowledge, army: Army, with_purse: bool) -> ArmyView:
     tx, record = knowledge.tx, army_in_full(knowledge, army)
     borne = {unit.uid: battles_borne(tx, unit) for unit in names.members(tx, Unit, army)}
     numbers = {*knowledge.meetings(army.uid), *(it for fought in borne.values() for it in fought)}
@@ -75,12 +77,14 @@ def _army_view(knowledge: Knowledge, army: Army) -> ArmyView:
         uid: [earned[fought[at]][at] for at in sorted(fought) if at in earned[fought[at]]]
         for uid, fought in borne.items()
     }
-    return ArmyView(
+    view = ArmyView(
         army=record,
         emblem=army_emblem(knowledge, army),
         battles=list(earned[army.uid].values()),
         honours=honours,
+        purse=purse_view(knowledge, army) if with_purse else None,
     )
+    return with_absences(knowledge, view)
 
 
 def _honours(fought: Iterable[BattleRecord]) -> dict[str | None, dict[int, Honour]]:

@@ -17,8 +17,10 @@ from campaign.records.battle import BattleRecord
 from campaign.records.handouts import Audience, Secret
 from campaign.rules.forces import SIDES, Opening, Side
 from campaign.store import battles, factions, names
+from campaign.store.open_battle import open_battle
 from campaign.store.tables.battles import Battle, BattleArmy
 from campaign.store.tables.roster import Army, Hero, Unit
+from campaign.store.tables.war import Siege, SiegeArmy
 from campaign.store.transaction import Reading
 from campaign.text import clean_name, fold
 
@@ -85,15 +87,17 @@ class Knowledge:
         today = self.allegiances.faction_at(army, TODAY)
         return next((it.faction for it in reversed(met) if it.army == army), today)
 
-    def name_of(self, army: str) -> str:
+    def name_of(self, army: str, never_met: str = "") -> str:
         """Today's for a friend; else the last by which they knew it."""
         if self.is_friend(army):
             return self.armies[army].name
         known = [(it.step, it.name) for it in self.allegiances.moves(army) if self.knows_move(it)]
         for number in self.meetings(army)[-1:]:
-            banners = (it for side in SIDES for it in self.battle_record(number).force(side).armies)
+            battle = self.battle_record(number)
+            banners = [it.army for it in battle.withdrawals]
+            banners += [it for side in SIDES for it in battle.force(side).armies]
             known += [(int(self.battles[number].step), it.name) for it in banners if it.uid == army]
-        return max(known, default=(0, self.armies[army].name))[1]
+        return max(known, default=(0, never_met))[1]
 
     def knows_move(self, move: FactionMove) -> bool:
         """A change of faction is known to the side that is left, and to the one that is joined."""
@@ -110,8 +114,9 @@ class Knowledge:
         met = next((it for it in self.meetings(army)[::-1] if self.battles[it].step <= step), None)
         if met is None:
             return False
-        then, own = self.battles[met], self.sides_in(met)
-        if any(it.army == army and it.side not in own for it in then.armies):
+        then = self.battles[met]
+        quarrels = (it for it in self._unfinished if then.step < it.step <= step)
+        if any(self._is_against(army, it) for it in (then, *quarrels)):
             return False
         # An alliance ends when either party moves to another faction.
         allegiances = self.allegiances
@@ -151,7 +156,7 @@ class Knowledge:
         turncoats = set.intersection(*({it.army for it in armies[side]} for side in SIDES))
 
         def fought(side: Side) -> bool:
-            return any(it.army == self._army for it in armies[side])
+            return _last_side(lineup, self._army) == side
 
         def had_a_member(side: Side) -> bool:
             return any(it.faction in own and it.army not in turncoats for it in armies[side])
@@ -165,6 +170,10 @@ class Knowledge:
             if sides := tuple(filter(test, SIDES)):
                 return sides
         return ()
+
+    def _is_against(self, army: str, lineup: Lineup) -> bool:
+        own, side = self._sides(lineup), _last_side(lineup, army)
+        return bool(own) and side is not None and side not in own
 
     def _own(self, step: float) -> set[str]:
         if self._army:
@@ -188,6 +197,17 @@ class Knowledge:
         return {number: Lineup(step, armies[number]) for number, step in steps}
 
     @cached_property
+    def _unfinished(self) -> list[Lineup]:
+        """Sieges and the open battle, which make an enemy of an ally before any battle is over."""
+        session, sieges = self.tx.session, defaultdict(list)
+        rows = select(Siege.step, Army.uid, SiegeArmy.side).select_from(SiegeArmy)
+        for step, uid, side in session.exec(rows.join(Siege).join(Army)):
+            faction = self.allegiances.faction_at(uid, step)
+            sieges[step].append(Enlisted(uid, cast(Side, side), faction))
+        playing = [self._lineups[it.id] for it in [open_battle(session)] if it]
+        return [Lineup(*siege) for siege in sieges.items()] + playing
+
+    @cached_property
     def _meetings(self) -> dict[str, list[int]]:
         found = defaultdict(list)
         for number, lineup in self.battles.items():
@@ -204,6 +224,11 @@ class Knowledge:
                 select(table.uid, table.secret).where(table.secret != "")
             )
         }
+
+
+def _last_side(lineup: Lineup, army: str | None) -> Side | None:
+    """An army that changed sides during a battle is listed on both."""
+    return next((it.side for it in reversed(lineup.armies) if it.army == army), None)
 
 
 def _find_reader(tx: Reading, reader: str) -> tuple[str, str | None]:

@@ -1,25 +1,27 @@
 """A battle as one audience may know it."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from campaign.actions.handouts import feats
 from campaign.actions.handouts.audience import Knowledge
+from campaign.actions.handouts.emblems import banner_emblem
 from campaign.actions.handouts.rounds import reckoning, round_views
 from campaign.actions.handouts.sides import secrets_of_forces, side_view
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
-from campaign.records.battle_view import BattleView, FoughtSide
+from campaign.records.battle_view import ArmyRow, BattleView, FoughtSide
 from campaign.records.handouts import BattleHandout
-from campaign.rules.battle.events import StoryTold
+from campaign.rules.battle.events import ArmyWithdrew, StoryTold
 from campaign.rules.forces import SIDES, Side
 from campaign.store import battles
 from campaign.store.file import Campaign
 from campaign.store.tables.battles import Battle
 from campaign.store.transaction import reading
-from campaign.store.war.clock import date_label
 from campaign.wording import labels
 from campaign.wording.amendments import amendment_sentences
+from campaign.wording.arithmetic import tokens_working
 from campaign.wording.story import verdict
 
 
@@ -43,23 +45,24 @@ def battle_view(knowledge: Knowledge, battle: BattleRecord, summary: bool = Fals
     """A `summary` leaves out the rounds, which take long to tell."""
     known = knowledge.sides_in(battle.number)
     in_full = len(known) == len(SIDES)
+    told = not summary and not battle.recorded
     return BattleView(
         number=knowledge.number_for(battle.number),
         state=battle.state,
         title=labels.battle_title(battle),
         place=battle.place,
-        date=date_label(knowledge.tx, battle.date, battle.day),
+        date=battle.when,
         # The seed gives every die: the enemy's modifiers follow from it, and the rolls to come.
         seed=battle.seed if in_full and battle.state == "finished" else None,
         headline=_headline(battle),
         verdict=verdict(battle, battle.ending) if battle.ending else "",
-        outcome=verdict(battle, battle.ending) if battle.ending else "",
+        outcome=verdict(battle, battle.ending, dice=False) if battle.ending else "",
         notice=_notice(battle),
         corrections=amendment_sentences(battle, withheld=set(SIDES) - set(known)),
         sides=[_side(knowledge, battle, side, known) for side in SIDES],
         stories=[event.text for event in battle.events if isinstance(event, StoryTold)],
-        opening_sum=[],
-        rounds=[] if summary or battle.recorded else round_views(battle, known),
+        opening_sum=tokens_working(battle.rules, battle.opening) if in_full and told else [],
+        rounds=round_views(battle, known) if told else [],
     )
 
 
@@ -87,7 +90,7 @@ def _headline(battle: BattleRecord) -> str:
     if battle.state == "aborted":
         return _("Struck from the record")
     if battle.winner:
-        return _("Victory for {side}", side=battle.side_name(battle.winner))
+        return _("Victory for {side}", side=battle.final_name(battle.winner))
     return _("No victor") if battle.ending else _("The battle rages on")
 
 
@@ -116,11 +119,27 @@ def _side(
         tokens=battle.opening.tokens(side),
         aftermath=battle.aftermath.side(side) if battle.aftermath and stands else None,
     )
+    gone = [_army_gone(knowledge, it) for it in battle.withdrawals if it.side == side]
     return FoughtSide(
-        **vars(view),
+        **vars(replace(view, armies=view.armies + gone)),
         won=stands and battle.winner == side,
         fate=labels.fate_name(fate) if fate else "",
         reckoning=reckoning(battle, side, sides_known) if stands and not battle.recorded else [],
         command=feats.feat(battle, side, force.commander, known),
         heroes=[feats.feat(battle, side, hero, known) for hero in force.heroes],
+    )
+
+
+def _army_gone(knowledge: Knowledge, event: ArmyWithdrew) -> ArmyRow:
+    """It counts in no total, so its row has no figures."""
+    left = _("left the field before round {number}", number=event.round + 1)
+    return ArmyRow(
+        name=event.army.name,
+        detail=left,
+        soldiers="",
+        power=None,
+        lost=None,
+        left=None,
+        uid=event.army.uid,
+        emblem=banner_emblem(knowledge, event.army),
     )

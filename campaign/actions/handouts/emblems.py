@@ -9,13 +9,13 @@ from campaign.store.transaction import Reading
 from campaign.text import fold
 
 
-def army_emblem(knowledge: Knowledge, army: Army) -> Emblem:
+def army_emblem(knowledge: Knowledge, army: Army, seen_as: str = "") -> Emblem:
     """What an army lacks, it takes from its faction. An enemy keeps the name and the faction
     that it had when last met, so that its shield does not tell of a change since.
     """
     name, faction = army.name, army.faction
     if not knowledge.is_friend(army.uid):
-        name = knowledge.name_of(army.uid)
+        name = knowledge.name_of(army.uid, seen_as)
         faction = knowledge.faction_last_seen(army.uid)
     bearers = [army, faction_named(knowledge.tx, faction) if faction else None]
     return _emblem(knowledge.tx, name, [it for it in bearers if it])
@@ -24,7 +24,7 @@ def army_emblem(knowledge: Knowledge, army: Army) -> Emblem:
 def banner_emblem(knowledge: Knowledge, banner: Banner) -> Emblem:
     if banner.uid is None:
         return Emblem(banner.name)
-    return army_emblem(knowledge, knowledge.armies[banner.uid])
+    return army_emblem(knowledge, knowledge.armies[banner.uid], banner.name)
 
 
 def faction_emblem(tx: Reading, name: str) -> Emblem:

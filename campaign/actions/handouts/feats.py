@@ -1,5 +1,7 @@
 """What each commander and hero did in a battle."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from campaign.i18n import _, listed, ngettext, signed
@@ -7,64 +9,91 @@ from campaign.records.battle import BattleRecord
 from campaign.records.battle_view import Feat
 from campaign.rules.battle import events
 from campaign.rules.forces import Fighter, Side
+from campaign.rules.ruleset import Rules
 from campaign.wording import labels
 from campaign.wording.arithmetic import check_result
 from campaign.wording.fields import hero_rank
 
 
 def feat(battle: BattleRecord, side: Side, hero: Fighter, known: bool) -> Feat:
+    """A commander has a story only if they did more than command."""
+    rules, is_commander = battle.rules, hero is battle.force(side).commander
     own = [
         event
         for event in battle.events
         if isinstance(event, events.OfCharacter)
         and (event.side, event.army, event.who) == (side, hero.army, hero.name)
     ]
-    rolls = [event for event in own if isinstance(event, events.HeroRolled)]
-    blows = [event for event in own if isinstance(event, events.DamageTaken)]
-    harm = _harm(hero, blows, known)
-    is_hero = hero is not battle.force(side).commander
+    rolls = [it for it in own if isinstance(it, events.HeroRolled)]
+    led = [it for it in own if isinstance(it, events.ManoeuvreRolled)]
+    blows = [it for it in own if isinstance(it, events.Harmed)]
+    harm = _harm(hero, blows, sum(roll.fatigue for roll in rolls), known)
+    story = list(_leading(rules, led, known))
+    if rolls:
+        story += [
+            *_fighting(rolls),
+            f"{harm[0].upper()}{harm[1:]}." if harm else _("Not a scratch."),
+        ]
+    elif not led and not is_commander and battle.rounds_fought:
+        story = [_("Stayed out of the fray.")]
     seen = Feat(
         hero=labels.character_name(hero.name),
         army=hero.army or "",
-        story=_story(rolls, harm) if battle.rounds_fought and is_hero else "",
-        brief=harm,
+        story=" ".join(story),
+        brief="; ".join(filter(None, [_manoeuvres(rules, led), _at_best(rolls), harm])),
         harm=harm,
     )
     if not known:
         return seen
-    counted = (events.HeroRolled, events.BattleRolled)
+    totals = (it.check.total for it in own if isinstance(it, events.Checked))
     return replace(
         seen,
         uid=hero.uid,
-        sheet=labels.hero_sheet(battle.rules, hero),
-        rank=hero_rank(battle.rules, hero.name or "", hero.rank),
-        best_roll=max((it.check.total for it in own if isinstance(it, counted)), default=None),
+        sheet=labels.commander_sheet(hero) if is_commander else labels.hero_sheet(rules, hero),
+        rank=hero_rank(rules, hero.name or "", hero.rank),
+        best_roll=max(totals, default=None),
         wounds=sum(blow.wounds for blow in blows),
     )
 
 
-def _story(rolls: list[events.HeroRolled], harm: str) -> str:
-    if not rolls:
-        return _("Stayed out of the fray.")
-    best = max((roll.check for roll in rolls), key=lambda it: (it.successes, it.total))
-    fought = ngettext(
+def _leading(rules: Rules, led: Sequence[events.ManoeuvreRolled], known: bool) -> Iterator[str]:
+    by_unit = defaultdict(list)
+    for event in led:
+        by_unit[event.unit].append(event)
+    if known:
+        for unit, made in by_unit.items():
+            yield _("Led {unit}: {manoeuvres}.", unit=unit, manoeuvres=_manoeuvres(rules, made))
+    elif led:
+        yield _("Led troops: {manoeuvres}.", manoeuvres=_manoeuvres(rules, led))
+
+
+def _manoeuvres(rules: Rules, led: Sequence[events.ManoeuvreRolled]) -> str:
+    return ", ".join(dict.fromkeys(labels.manoeuvre_name(rules, it.manoeuvre) for it in led))
+
+
+def _fighting(rolls: Sequence[events.HeroRolled]) -> Iterator[str]:
+    yield ngettext(
         "Fought {n} round with {skills}: {result}.",
         "Fought {n} rounds with {skills}; at best, {result}.",
         len(rolls),
         skills=listed(dict.fromkeys(labels.skill_name(roll.skill) for roll in rolls)),
-        result=check_result(best),
+        result=_at_best(rolls),
     )
-    bonus = sum(roll.bonus for roll in rolls)
-    helped = _("Added {bonus} to Battle.", bonus=signed(bonus)) if bonus else None
-    return " ".join(filter(None, [fought, helped, harm or _("Not a scratch.")]))
+    if bonus := sum(roll.bonus for roll in rolls):
+        yield _("Added {bonus} to Battle.", bonus=signed(bonus))
+    if effects := sum(roll.effect for roll in rolls):
+        yield ngettext("Brought {n} battle effect.", "Brought {n} battle effects.", effects)
 
 
-def _harm(hero: Fighter, blows: list[events.DamageTaken], known: bool) -> str:
+def _at_best(rolls: Sequence[events.HeroRolled]) -> str:
+    checks = [roll.check for roll in rolls]
+    return check_result(max(checks, key=lambda it: (it.successes, it.total))) if checks else ""
+
+
+def _harm(hero: Fighter, blows: Sequence[events.Harmed], fatigue: int, known: bool) -> str:
     wounds = sum(blow.wounds for blow in blows)
     if fall := next((blow for blow in blows if blow.incapacitated), None):
-        return _("Incapacitated in round {number}.", number=fall.round)
-    if not wounds:
-        return ""
+        return _("incapacitated in round {number}", number=fall.round)
     if known:
-        return _("Took {wounds}.", wounds=labels.wounds(wounds))
-    return _("Left the field {hero:wounded/wounded}.", hero=hero.name)
+        return listed(labels.harm(wounds, fatigue))
+    return _("left the field {hero:wounded/wounded}", hero=hero.name) if wounds else ""

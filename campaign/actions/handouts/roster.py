@@ -10,6 +10,7 @@ from campaign.records.roster import ArmyRecord, Roster
 from campaign.store import roster
 from campaign.store.tables.roster import Army
 from campaign.store.transaction import Reading
+from campaign.store.war.purses import balances
 
 
 class RosterView(NamedTuple):
@@ -22,7 +23,9 @@ def roster_view(tx: Reading, armies: Sequence[Army], gm: bool) -> RosterView:
     """What a workbook of these armies is made from."""
     knowledge = Knowledge(tx, None, gm)
     records = tuple(army_in_full(knowledge, army) for army in armies)
-    return RosterView(replace(roster.roster(tx, []), armies=records), {})
+    shown = knowledge.knows_purses(armies)
+    purses = {uid: balance for uid, balance in balances(tx).items() if uid in shown}
+    return RosterView(replace(roster.roster(tx, []), armies=records), purses)
 
 
 def army_in_full(knowledge: Knowledge, army: Army) -> ArmyRecord:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from campaign.actions.handouts.enemy_view import conditions_felt, roughly
-from campaign.i18n import _
+from campaign.i18n import N_, _
 from campaign.records.battle import BattleRecord
 from campaign.records.battle_view import Passage, PassageKind, RoundView
 from campaign.rules.battle import events
 from campaign.rules.forces import SIDES, Side
 from campaign.wording import labels
-from campaign.wording.aftermath import share_working
+from campaign.wording.aftermath import risk_working, share_working
 from campaign.wording.story import Told, recovery_summary, tell
 
 
@@ -51,6 +51,8 @@ def reckoning(battle: BattleRecord, side: Side, known: Collection[Side]) -> list
         # That ceiling is the enemy's power over the side's own, so it would give the power away.
         if own.share_limit != "enemy-power" or len(known) == len(SIDES):
             lines.append(_("Share lost: {working}.", working=share_working(battle.rules, own)))
+        if risks := risk_working(own):
+            lines.append(f"{risks}.")
     rulings = (
         event
         for event in battle.after_the_fighting
@@ -63,8 +65,7 @@ def reckoning(battle: BattleRecord, side: Side, known: Collection[Side]) -> list
 def _total(event: events.Event) -> int | None:
     if isinstance(event, events.DamageTaken):
         return event.total
-    check = getattr(event, "check", None)
-    return check.total if check else None
+    return event.check.total if isinstance(event, events.Checked) else None
 
 
 def _withheld(_battle: BattleRecord, _event: events.Event) -> None:
@@ -75,7 +76,7 @@ def _without_dice(battle: BattleRecord, event: events.Event) -> Told:
     return Told(tell(battle, event).sentence)
 
 
-def _harm(_battle: BattleRecord, damage: events.DamageTaken) -> Told:
+def _harm(_battle: BattleRecord, damage: events.Harmed) -> Told:
     """Without the damage or the count of wounds, which together would give away Toughness."""
     if damage.incapacitated:
         return Told(_("{hero} falls, and is out of the battle!", hero=damage.who))
@@ -85,14 +86,31 @@ def _harm(_battle: BattleRecord, damage: events.DamageTaken) -> Told:
 
 
 def _reinforcements(battle: BattleRecord, event: events.Reinforced) -> Told:
-    sentence = _(
-        "Reinforcements for {side}: {army}, {roughly} strong, worth {tokens}.",
-        side=battle.side_name(event.side),
+    sentence = N_("Reinforcements for {side}: {army}, {roughly} strong, worth {tokens}.")
+    if event.betrayal:
+        sentence = N_(
+            "Betrayal! {army} {army:goes|go} over to {side}, {roughly} strong, worth {tokens}."
+        )
+    told = _(
+        sentence,
+        side=battle.side_name(event.side, after_round=event.round),
         army=event.army.name,
         roughly=roughly(sum(troop.soldiers for troop in event.troops)),
         tokens=labels.tokens(event.change),
     )
-    return Told(sentence)
+    return Told(told)
+
+
+def _manoeuvre(battle: BattleRecord, event: events.ManoeuvreRolled) -> Told:
+    """The unit is known only by its kind."""
+    gone = (troop for it in battle.withdrawals for troop in it.troops)
+    troops = (*battle.force(event.side).troops, *gone)
+    kinds = (
+        labels.troop_kind(battle.rules, it.type, it.ranged)
+        for it in troops
+        if (it.army, it.name) == (event.unit_army, event.unit)
+    )
+    return _without_dice(battle, replace(event, unit=next(kinds, _("Troops")).lower()))
 
 
 def _condition(battle: BattleRecord, event: events.ConditionChanged) -> Told | None:
@@ -123,5 +141,13 @@ EVENTS: dict[str, tuple[PassageKind | None, Callable[[BattleRecord, Any], Told |
     "story": ("story", tell),
     "losses-overruled": ("order", _withheld),
     "mission-waived": ("order", tell),
+    "effect": ("damage", _without_dice),
+    "bonus-taken": ("damage", _without_dice),
+    "wounds": ("damage", _harm),
+    "manoeuvre-ordered": (None, _withheld),
+    "manoeuvre": ("roll", _manoeuvre),
+    "clash": ("losses", tell),
+    "withdrew": ("order", tell),
+    "commander": ("order", tell),
 }
 """By an event's kind: how it is printed, if at all, and what is told of it across the field."""

@@ -12,6 +12,7 @@ from campaign.rules.battle.aftermath import SideAftermath, UnitOutcome
 from campaign.rules.forces import Force, Side, Troop, total_power
 from campaign.rules.ruleset import Rules
 from campaign.wording import labels
+from campaign.wording.aftermath import manoeuvres_made
 
 Outcomes = Mapping[Troop, UnitOutcome | None] | None
 """None before the battle is decided."""
@@ -74,7 +75,7 @@ def troops_by_kind(
 def troop_row(name: str, troops: Sequence[Troop], outcomes: Outcomes, known: bool) -> TroopRow:
     soldiers, lost = sum(troop.soldiers for troop in troops), None
     if outcomes is not None:
-        lost = sum(outcome.lost for troop in troops if (outcome := outcomes[troop]))
+        lost = sum(outcome.lost for troop in troops if (outcome := outcomes.get(troop)))
     return TroopRow(
         name=name,
         soldiers=count_seen(soldiers, known),
@@ -96,7 +97,9 @@ def secrets_of_forces(knowledge: Knowledge, forces: Iterable[Force]) -> list[Sec
 def _unit_row(rules: Rules, troop: Troop, outcomes: Outcomes) -> UnitRow:
     outcome = outcomes[troop] if outcomes else None
     before = labels.quality_name(rules, troop.quality)
-    detail = f"{labels.troop_kind(rules, troop.type, troop.ranged)} · {before}"
+    made = manoeuvres_made(rules, outcome) if outcome else ""
+    kind = labels.troop_kind(rules, troop.type, troop.ranged)
+    detail = " · ".join(filter(None, [kind, before, made]))
     return UnitRow(
         **vars(troop_row(troop.name, [troop], outcomes, known=True)) | {"detail": detail},
         uid=troop.uid,

@@ -13,7 +13,6 @@ from campaign.records.battle import BattleRecord
 from campaign.records.handouts import Encounter, Sighting
 from campaign.rules.forces import SIDES, Banner, Side, Troop
 from campaign.store.factions import faction_named
-from campaign.store.war.clock import date_label
 from campaign.wording import labels
 
 
@@ -39,7 +38,7 @@ def sighting(knowledge: Knowledge, army: str) -> Sighting:
         conditions=[
             labels.condition_in_full(battle.rules, it) for it in conditions_felt(force.conditions)
         ],
-        encounters=[_encounter(knowledge, it, army) for it in met],
+        encounters=[_encounter(it, army) for it in met],
     )
 
 
@@ -48,7 +47,8 @@ def _place_of(battle: BattleRecord, army: str) -> tuple[Side, Banner, list[Troop
         force = battle.force(side)
         for banner in (it for it in force.armies if it.uid == army):
             return side, banner, [it for it in force.troops if it.army == banner.name]
-    raise LookupError(army)
+    gone = next(it for it in reversed(battle.withdrawals) if it.army.uid == army)
+    return gone.side, gone.army, list(gone.troops)
 
 
 def _leaders(battle: BattleRecord, side: Side, banner: Banner) -> Iterator[tuple[str, str]]:
@@ -60,15 +60,16 @@ def _leaders(battle: BattleRecord, side: Side, banner: Banner) -> Iterator[tuple
             yield hero.name, feat(battle, side, hero, known=False).story
 
 
-def _encounter(knowledge: Knowledge, battle: BattleRecord, army: str) -> Encounter:
-    side, _banner, troops = _place_of(battle, army)
+def _encounter(battle: BattleRecord, army: str) -> Encounter:
+    side, banner, troops = _place_of(battle, army)
     aftermath = battle.aftermath.side(side) if battle.aftermath else None
     row = troop_row("", troops, outcomes_of(battle.force(side), aftermath), known=False)
-    fate, date = battle.fate(side), date_label(knowledge.tx, battle.date, battle.day)
+    fate = battle.fate(side)
+    stayed = banner in battle.force(side).armies
     return Encounter(
         title=labels.battle_title(battle),
-        setting=" · ".join(filter(None, [battle.place, date])),
-        result=labels.fate_name(fate) if fate else "",
+        setting=" · ".join(filter(None, [battle.place, battle.when])),
+        result=labels.fate_name(fate) if fate and stayed else _("left the field"),
         soldiers=row.soldiers,
         lost=row.lost,
     )

@@ -1,23 +1,37 @@
 """What the sheet for a battle about to be played is made from."""
 
+from collections.abc import Iterator
+
+from sqlmodel import select
+
 from campaign.actions.battle.setup import opening_for
 from campaign.actions.handouts.audience import Knowledge
+from campaign.actions.handouts.emblems import banner_emblem
 from campaign.actions.handouts.sides import secrets_of_forces, side_view
 from campaign.errors import Refusal
 from campaign.i18n import _, signed
 from campaign.records.battle import Setup
-from campaign.records.handouts import HeroLine, OpeningRoll, TableHandout, WaitingSide
+from campaign.records.handouts import (
+    HeroLine,
+    OpeningRoll,
+    PlayerCard,
+    TableHandout,
+    UnitToLead,
+    WaitingSide,
+)
 from campaign.rules.battle import combat, engine
+from campaign.rules.battle.heroes import manoeuvre
 from campaign.rules.battle.state import State
 from campaign.rules.dice import total_of
 from campaign.rules.forces import SIDES, Fighter, Side, enemy_of, falls_at
 from campaign.rules.ruleset import Rules
 from campaign.store.file import Campaign
+from campaign.store.tables.roster import Hero
 from campaign.store.transaction import reading
 from campaign.store.war.clock import date_label
 from campaign.text import clean_line
 from campaign.wording import labels
-from campaign.wording.arithmetic import modifier_list
+from campaign.wording.arithmetic import modifier_list, tokens_working
 
 
 def table_handout(
@@ -46,7 +60,7 @@ def table_handout(
             place=clean_line(setup.place),
             date=clean_line(setup.date) or date_label(tx, "", tx.today),
             sides=[_side(knowledge, state, side, side in known) for side in SIDES],
-            opening_sum=[],
+            opening_sum=tokens_working(rules, opening) if len(known) == len(SIDES) else [],
         )
 
 
@@ -59,7 +73,7 @@ def _side(knowledge: Knowledge, state: State, side: Side, known: bool) -> Waitin
         bennies=own.force.commander.bennies if known else 0,
         heroes=[_hero_line(state, side, hero) for hero in own.force.heroes if known],
         hero_names=[str(hero.name) for hero in own.force.heroes],
-        cards=[],
+        cards=list(_cards(knowledge, state, side)) if known else [],
     )
 
 
@@ -78,16 +92,48 @@ def _hero_line(state: State, side: Side, hero: Fighter) -> HeroLine:
     rules, own, enemy = state.rules, state.side(side), state.side(enemy_of(side))
     skill = hero.fights_with
     modifiers = combat.hero_modifiers(rules, hero, own.tokens, enemy.tokens)
-    what = f"{hero.name} · {labels.skill_name(skill.name)}"
+    if rules.support.enabled:
+        modifiers = combat.own_modifiers(rules, hero, skill.trait)
     return HeroLine(
-        roll=_roll(rules, what, hero, skill.trait.sides, modifiers),
-        toughness=hero.toughness,
+        name=labels.character_name(hero.name),
+        roll=_roll(rules, labels.skill_name(skill.name), hero, skill.trait.sides, modifiers),
+        toughness=None if rules.support.enabled else hero.toughness,
         wounds=hero.wounds,
         wound_boxes=falls_at(rules, hero.wild_card),
         fatigue=hero.fatigue,
-        fatigue_boxes=hero.fatigue,
+        fatigue_boxes=max(hero.fatigue, rules.support.most_fatigue * rules.support.enabled),
         bennies=hero.bennies,
     )
+
+
+def _cards(knowledge: Knowledge, state: State, side: Side) -> Iterator[PlayerCard]:
+    rules, force = state.rules, state.side(side).force
+    players = [it for it in (force.commander, *force.heroes) if it.player and rules.leading.enabled]
+    for hero in players:
+        played_by = select(Hero.played_by).where(Hero.uid == hero.uid)
+        banner = next(it for it in force.armies if it.name == hero.army)
+        units = [
+            UnitToLead(
+                name=troop.name,
+                kind=labels.troop_kind(rules, troop.type, troop.ranged),
+                die=str(rules.unit_die(troop.quality)),
+                manoeuvres=[
+                    labels.manoeuvre_name(rules, it)
+                    for it in rules.manoeuvres
+                    if manoeuvre.suits(rules, troop, it)
+                ],
+            )
+            for troop in manoeuvre.large_enough(rules, force)
+            if troop.army == hero.army
+        ]
+        yield PlayerCard(
+            player=knowledge.tx.session.exec(played_by).one(),
+            army=banner.name,
+            emblem=banner_emblem(knowledge, banner),
+            commands=hero is force.commander,
+            hero=_hero_line(state, side, hero),
+            units=units,
+        )
 
 
 def _roll(

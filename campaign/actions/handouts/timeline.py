@@ -1,7 +1,6 @@
 """All that one audience knows to have happened, as episodes."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import count
 from math import inf
 
@@ -9,25 +8,27 @@ from sqlmodel import col, func, select
 
 from campaign.actions.handouts.audience import Knowledge
 from campaign.actions.handouts.battle import battle_view
+from campaign.actions.handouts.sieges import siege_episode, story_known
 from campaign.i18n import _, listed_briefly
 from campaign.records.handouts import Episode
-from campaign.records.story import NoteRecord
 from campaign.store import missions, story
 from campaign.store.tables.battles import Battle
+from campaign.store.tables.roster import Unit
 from campaign.store.tables.service import Mission, ServiceEntry
-from campaign.store.tables.war import ClockEntry
+from campaign.store.tables.war import ClockEntry, SiegeArmy
 from campaign.store.war.clock import date_label
+from campaign.store.war.sieges import siege_records
 from campaign.wording import labels
 
 Wanted = Callable[[int, int | None], bool]
 """Whether what was entered at a step, and happened on a day, belongs in the handout."""
 
-MOST_NAMES = 6
+_MOST_NAMES = 6
 
 
 def episodes(knowledge: Knowledge, wanted: Wanted) -> list[Episode]:
     """By day. One with no day keeps the place at which it was entered."""
-    sources = (_battles, _missions, _changes_of_side, _notes)
+    sources = (_battles, _missions, _sieges, _changes_of_side, _notes)
     entered = sorted(
         (it for source in sources for it in source(knowledge, wanted)), key=lambda it: it.step
     )
@@ -59,13 +60,17 @@ def _battles(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
 
 def _missions(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
     tx, counted = knowledge.tx, count(1)
-    standing = select(Mission).filter_by(removed=False).order_by(col(Mission.id))
-    for mission in tx.session.exec(standing).all():
+    of_sieges = select(SiegeArmy.mission_id).where(col(SiegeArmy.mission_id).is_not(None))
+    standing = select(Mission).filter_by(removed=False).where(col(Mission.id).not_in(of_sieges))
+    for mission in tx.session.exec(standing.order_by(col(Mission.id))).all():
         army = tx.army(mission.army_id).uid
         if not knowledge.is_friend(army, mission.step):
             continue
         number = mission.id if knowledge.is_everyone else next(counted)
         if wanted(mission.step, mission.day):
+            roll = missions.roll_of(tx, mission)
+            lost = sum(went.lost for went, _unit in roll)
+            units = [_name_then(knowledge, unit, mission.step) for _went, unit in roll]
             yield Episode(
                 kind="mission",
                 step=mission.step,
@@ -75,25 +80,31 @@ def _missions(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
                 title=mission.title,
                 place=mission.place,
                 date=date_label(tx, mission.date, mission.day),
-                account=_mission_account(knowledge, mission, army),
+                lost=lost,
+                account=_mission_account(knowledge.name_of(army), units, lost),
             )
 
 
-def _mission_account(knowledge: Knowledge, mission: Mission, army: str) -> str:
-    tx, names = knowledge.tx, []
-    roll = missions.roll_of(tx, mission)
-    for _went, unit in roll:
-        name = unit.name
-        if not knowledge.is_friend(tx.army(unit.army_id).uid):  # It may have a new name there.
-            then = select(ServiceEntry.name).where(
-                ServiceEntry.unit_id == unit.id, ServiceEntry.step <= mission.step
-            )
-            name = tx.session.exec(then.order_by(col(ServiceEntry.id).desc())).first() or ""
-        names.append(name)
-    account = f"{knowledge.name_of(army)}: {listed_briefly(list(filter(None, names)), MOST_NAMES)}."
-    if lost := sum(went.lost for went, _unit in roll):
+def _name_then(knowledge: Knowledge, unit: Unit, step: int) -> str:
+    """Today's, unless the unit has gone to an army in which it may have a name unknown to them."""
+    if knowledge.is_friend(knowledge.tx.army(unit.army_id).uid):
+        return unit.name
+    entry = ServiceEntry
+    names = select(entry.name).where(entry.unit_id == unit.id, entry.step <= step)
+    return knowledge.tx.session.exec(names.order_by(col(entry.id).desc())).first() or "?"
+
+
+def _mission_account(army: str, units: list[str], lost: int) -> str:
+    account = f"{army}: {listed_briefly(units, _MOST_NAMES)}."
+    if lost:
         account += " " + _("Losses: {reason}.", reason=labels.soldiers(lost))
     return account
+
+
+def _sieges(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
+    for siege in siege_records(knowledge.tx):
+        if told := [it for it in story_known(knowledge, siege) if wanted(it.step, it.day)]:
+            yield siege_episode(knowledge, siege, told)
 
 
 def _changes_of_side(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
@@ -116,25 +127,21 @@ def _changes_of_side(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
 
 
 def _notes(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
-    for note in story.notes(knowledge.tx):
-        if wanted(note.step, note.day) and _knows_note(knowledge, note):
-            told = Episode(
-                kind="note",
-                step=note.step,
+    tx = knowledge.tx
+    for note in story.notes(tx):
+        # One written ahead of its day is told on that day, to the army's friends of that day.
+        step = max(note.step, _first_step_on(knowledge, note.day))
+        is_secret = note.secret or note.is_reminder
+        friends = [knowledge.is_friend(tx.army(it).uid, step) for it in note.about]
+        is_known = (any(friends) or not friends) and (knowledge.audience.gm or not is_secret)
+        if is_known and wanted(step, note.day):
+            yield Episode(
+                kind="secret" if is_secret else "note",
+                step=step,
                 day=note.day,
-                date=date_label(knowledge.tx, note.date, note.day),
+                date=date_label(tx, note.date, note.day),
                 account=note.text,
             )
-            yield replace(told, kind="secret") if note.secret or note.is_reminder else told
-
-
-def _knows_note(knowledge: Knowledge, note: NoteRecord) -> bool:
-    """One written ahead of its day is told to those who are the army's friends on that day."""
-    if (note.secret or note.is_reminder) and not knowledge.audience.gm:
-        return False
-    step = max(note.step, _first_step_on(knowledge, note.day))
-    armies = [knowledge.tx.army(army_id).uid for army_id in note.about]
-    return not armies or any(knowledge.is_friend(army, step) for army in armies)
 
 
 def _first_step_on(knowledge: Knowledge, day: int | None) -> int:

@@ -1,0 +1,213 @@
+"""One game night in a few lines."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from sqlmodel import col, select
+
+from campaign.actions.handouts import sieges
+from campaign.actions.handouts.audience import Knowledge
+from campaign.actions.handouts.chapters import chapter_title, find_chapter
+from campaign.actions.handouts.timeline import episodes
+from campaign.i18n import _, listed_briefly, ngettext, number
+from campaign.records.battle_view import ArmyRow
+from campaign.records.handouts import Episode, RecapHandout, RecapLine
+from campaign.records.story import ChapterRecord
+from campaign.rules.war.happenings import Happening
+from campaign.store import log, story
+from campaign.store.file import Campaign, driver
+from campaign.store.tables.service import HeroEntry, Mission, ServiceEntry
+from campaign.store.transaction import Reading, reading
+from campaign.store.war import purses
+from campaign.store.war.clock import date_label, day_at
+from campaign.store.war.happenings import happenings
+from campaign.store.war.sieges import siege_records
+from campaign.wording import labels
+from campaign.wording import war as wording
+from campaign.wording.fields import hero_state
+
+_MOST_NAMES = 8
+_LOSSES = ("losses", "deserted", "sickness", "hunger")
+_RETURNS = ("returned", "released")
+
+
+def recap_handout(
+    campaign: Campaign, chapter: str | None = None, reader: str | None = None, gm: bool = False
+) -> RecapHandout:
+    """With no chapter, the open one; or the last one closed, if the reader has no news since."""
+    with reading(campaign) as tx:
+        knowledge, chapters = Knowledge(tx, reader, gm), story.chapters(tx)
+        choices = chapters[:-3:-1] if chapter is None else [find_chapter(chapters, chapter)]
+        for chosen in choices:
+            night = _Night(knowledge, chosen)
+            if lines := [line for line in night.lines() if line.text]:
+                break
+        return RecapHandout(
+            campaign=tx.info.name,
+            audience=knowledge.audience,
+            chapter=chosen.number,
+            title=f"{tx.info.name} — {chapter_title(chosen)}",
+            dates=_dates(tx, chosen),
+            lines=lines or [RecapLine("", _("Nothing has happened yet."))],
+            hides_purses=night.hides_purses,
+        )
+
+
+def _dates(tx: Reading, chapter: ChapterRecord) -> str:
+    days = (day_at(tx, chapter.opened), chapter.day if chapter.closed else tx.today)
+    return " – ".join(dict.fromkeys(date_label(tx, "", day) for day in days if day is not None))
+
+
+class _Night:
+    """What one audience knows of one chapter."""
+
+    def __init__(self, knowledge: Knowledge, chapter: ChapterRecord) -> None:
+        self.knowledge, self.tx = knowledge, knowledge.tx
+        last = chapter.closed or log.last_standing(driver(self.tx.session))
+        self.steps = range(chapter.opened + 1, last + 1)
+        self.episodes = episodes(knowledge, lambda step, _day: step in self.steps)
+        self.battles = [it.battle for it in self.episodes if it.battle]
+        self.happenings = happenings(self.tx, self.steps)
+        self.hides_purses = False
+
+    def lines(self) -> Iterator[RecapLine]:
+        for episode in (it for it in self.episodes if it.battle):
+            yield RecapLine(episode.title, self._battle(episode))
+        yield from self._sieges()
+        missions = dict.fromkeys(it.title for it in self.episodes if it.kind == "mission")
+        yield RecapLine(_("Missions"), _sentence(missions))
+        entries = self._service_entries()
+        yield RecapLine(_("Other losses"), self._by_army(self._other_losses(entries)))
+        returns = ((it.army_id, it.soldiers_change) for it in entries if it.kind in _RETURNS)
+        yield RecapLine(_("Back in the ranks"), self._by_army(returns))
+        yield RecapLine(_("Heroes"), _sentence(self._heroes(), most=20))
+        yield RecapLine(_("Promotions"), _sentence(self._promotions(entries)))
+        yield self._pay()
+        for it in self.episodes:
+            if it.kind in ("side", "note", "secret"):
+                yield RecapLine(_("For the GM's eyes") if it.kind == "secret" else "", it.account)
+
+    def _battle(self, episode: Episode) -> str:
+        assert episode.battle
+        toll = [it for it in self.happenings if it.battle and it.step == episode.step]
+        losses = [
+            _losses(army, toll if side.known else ())
+            for side in episode.battle.sides
+            for army in side.armies
+            if army.lost is not None
+        ]
+        return f"{episode.account} " + _("Losses: {reason}.", reason="; ".join(losses))
+
+    def _sieges(self) -> Iterator[RecapLine]:
+        told_elsewhere = {"assault", "sortie", "sickness", "hunger"}
+        for siege in siege_records(self.tx):
+            story = [
+                it for it in sieges.story_known(self.knowledge, siege) if it.step in self.steps
+            ]
+            news = (
+                wording.tell(it, self.tx.rules) for it in story if it.kind not in told_elsewhere
+            )
+            text = " ".join(dict.fromkeys(news)) or _("It goes on.") * bool(story)
+            yield RecapLine(_("Siege of {place}", place=siege.place), text)
+
+    def _service_entries(self) -> list[ServiceEntry]:
+        """Of the armies seen in full, and of no battle or mission that has been struck out."""
+        entry, removed = ServiceEntry, select(Mission.id).where(Mission.removed)
+        query = select(entry).where(
+            entry.step >= self.steps.start,
+            entry.step < self.steps.stop,
+            col(entry.kind).in_(("mission", *_LOSSES, *_RETURNS)),
+            col(entry.mission_id).is_(None) | col(entry.mission_id).not_in(removed),
+        )
+        return [it for it in self.tx.session.exec(query.order_by("id")) if self._is_friend(it)]
+
+    def _other_losses(self, entries: Sequence[ServiceEntry]) -> Iterator[tuple[int, int]]:
+        yield from ((it.army_id, -it.soldiers_change) for it in entries if it.kind in _LOSSES)
+        for mission in (it for it in self.episodes if it.kind == "mission"):
+            yield self.knowledge.armies[mission.armies[0]].id, mission.lost
+
+    def _heroes(self) -> Iterator[str]:
+        news: dict[str, list[str]] = defaultdict(list)
+        for side in (side for battle in self.battles for side in battle.sides):
+            for feat in (it for it in side.feats if it.harm):
+                news[feat.hero].append(feat.harm)
+        states: dict[int, str] = {}
+        query = select(HeroEntry).where(HeroEntry.step < self.steps.stop).order_by("id")
+        for it in self.tx.session.exec(query):
+            if it.step in self.steps and self._is_friend(it):
+                if it.state != states.get(it.hero_id, it.state):
+                    news[it.name].append(hero_state(it.name, it.state))
+                elif it.kind == "healed" and it.wounds_change and not it.wounds:
+                    news[it.name].append(_("{hero:healed/healed}", hero=it.name))
+            states[it.hero_id] = it.state
+        return (f"{hero} ({', '.join(words)})" for hero, words in news.items())
+
+    def _promotions(self, entries: Sequence[ServiceEntry]) -> list[str]:
+        rules, found = self.tx.rules, []
+        for episode in (it for it in self.episodes if it.battle):
+            assert episode.battle
+            units = (unit for side in episode.battle.sides for unit in side.promotions)
+            found += [(episode.step, it.army, it.name, it.quality) for it in units]
+        for it in entries:
+            if it.kind == "mission" and it.quality != it.quality_before:
+                army = self._name(it.army_id)
+                found.append((it.step, army, it.name, labels.quality_name(rules, it.quality)))
+        latest = {(army, name): quality for _step, army, name, quality in sorted(found)}
+        return [f"{name} ({quality})" for (_army, name), quality in latest.items()]
+
+    def _pay(self) -> RecapLine:
+        knowledge, tx = self.knowledge, self.tx
+        shown = knowledge.knows_purses(it for it in knowledge.armies.values() if not it.gone)
+        paid: dict[str, Decimal] = defaultdict(Decimal)
+        was_pay_day = False
+        for line in (it for it in purses.ledger(tx, steps=self.steps) if not it.struck):
+            uid = line.army.uid
+            if uid in shown and knowledge.is_friend(uid, line.step):
+                paid[uid] -= line.amount if line.kind == "pay" else 0
+            elif knowledge.is_everyone and line.kind == "pay":
+                was_pay_day = self.hides_purses = True
+        if was_pay_day and not paid:
+            return RecapLine("", _("Pay day came round."))
+        return RecapLine(_("Pay"), " ".join(self._purse(*it) for it in paid.items()))
+
+    def _purse(self, uid: str, paid: Decimal) -> str:
+        army, rules = self.knowledge.armies[uid], self.tx.rules
+        lines = purses.ledger(self.tx, army.id, range(self.steps.stop))
+        balance = sum((it.amount for it in lines if not it.struck), Decimal(0))
+        values = {"army": army.name, "balance": wording.money(rules, balance)}
+        if not paid:
+            return _("{army} {army:has|have} {balance} in the purse.", **values)
+        return _("{army} paid out {paid}, leaving {balance}.", paid=wording.figure(paid), **values)
+
+    def _by_army(self, counts: Iterable[tuple[int, int]]) -> str:
+        totals: Counter[int] = Counter()
+        for army_id, count in counts:
+            totals[army_id] += count
+        found = [f"{self._name(army_id)} {number(n)}" for army_id, n in totals.items() if n > 0]
+        return "; ".join(found) + "." * bool(found)
+
+    def _name(self, army_id: int) -> str:
+        return self.knowledge.name_of(self.tx.army(army_id).uid)
+
+    def _is_friend(self, entry: ServiceEntry | HeroEntry) -> bool:
+        return self.knowledge.is_friend(self.tx.army(entry.army_id).uid, entry.step)
+
+
+def _losses(army: ArmyRow, toll: Sequence[Happening]) -> str:
+    lost = number(army.lost) if isinstance(army.lost, int) else army.lost
+    own = Counter[str]()
+    for it in toll:
+        if any(party.uid == army.uid for party in it.armies):
+            own[it.kind] += it.soldiers
+    parts = []
+    if own["wounded"]:
+        parts.append(ngettext("{n} wounded", "{n} wounded", own["wounded"]))
+    if own["captured"]:
+        parts.append(ngettext("{n} captured", "{n} captured", own["captured"]))
+    return f"{army.name} {lost}" + (f" ({', '.join(parts)})" if parts else "")
+
+
+def _sentence(items: Iterable[str], most: int = _MOST_NAMES) -> str:
+    names = listed_briefly(list(items), most)
+    return names and f"{names}."
