@@ -12,7 +12,7 @@ from campaign.store.amendments import amendments_of
 from campaign.store.battles import battle_record
 from campaign.store.codec import Garbled
 from campaign.store.file import driver
-from campaign.store.journal import read_patch
+from campaign.store.journal import statements, unpack
 from campaign.store.names import members
 from campaign.store.recount import disagreements
 from campaign.store.roster import hero_record
@@ -161,7 +161,7 @@ def _log(connection: sqlite3.Connection) -> Iterator[Problem]:
         try:
             sound = log.step_record(tuple(columns)).undone == (number > standing)
             if number > (stop or 0):
-                read_patch(patch)
+                statements(unpack(patch))
         except Garbled:
             sound = False
         if number != previous + 1:

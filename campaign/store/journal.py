@@ -22,6 +22,8 @@ from campaign.store.codec import Garbled, decoding
 
 Values = dict[str, Any]
 """A row, by column."""
+RowChange = Sequence[Any]
+"""An operation, a table, a row's id, and then its values in the order of `columns_of`."""
 
 _UNJOURNALLED = {"step", "step_subject"}
 _REVERSE_OF = {"INSERT": "delete", "UPDATE": "update", "DELETE": "insert"}
@@ -32,7 +34,7 @@ class Journal:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        self._reversals: list[tuple[Any, ...]] = []
+        self._reversals: list[RowChange] = []
         self.touched: set[str] = set()
         """The uids of whatever was changed, or is referred to by a changed row."""
         connection.create_function("remember", -1, lambda *row: self._reversals.append(row))
@@ -47,10 +49,11 @@ class Journal:
     def __bool__(self) -> bool:
         return bool(self._reversals)
 
-    def restart(self) -> None:
-        """Forgets the changes so far."""
-        self._reversals.clear()
+    def take(self) -> list[RowChange]:
+        """Gives the changes so far, as an unpacked patch, and forgets them."""
+        taken, self._reversals[:] = self._reversals.copy(), []
         self.touched.clear()
+        return taken
 
     def first_added(self, table: str) -> int | None:
         """The lowest id among the rows that were added to a table."""
@@ -84,22 +87,29 @@ class Journal:
         """Applies a patch, and gives the one that would reverse that."""
         since = len(self._reversals)
         self._connection.execute("PRAGMA defer_foreign_keys = ON")
-        for statement, values in reversed(read_patch(patch)):
-            if self._connection.execute(statement, values).rowcount != 1:
-                raise Garbled  # Another program took the row away; half an undo is worse than none.
+        self.apply(unpack(patch))
         return self.patch(since)
 
+    def apply(self, reversals: Sequence[RowChange]) -> None:
+        for statement, values in reversed(statements(reversals)):
+            if self._connection.execute(statement, values).rowcount != 1:
+                raise Garbled  # Another program took the row away; half an undo is worse than none.
 
-def pack(reversals: Sequence[Sequence[Any]]) -> bytes:
-    """Each is an operation, a table, a row's id, and then its values in `columns_of` order."""
+
+def pack(reversals: Sequence[RowChange]) -> bytes:
     return zlib.compress(json.dumps(reversals, separators=(",", ":")).encode())
 
 
-def read_patch(patch: bytes) -> list[tuple[str, tuple[Any, ...]]]:
+def unpack(patch: bytes) -> list[RowChange]:
+    with decoding():
+        return list(json.loads(zlib.decompress(patch)))
+
+
+def statements(reversals: Sequence[RowChange]) -> list[tuple[str, tuple[Any, ...]]]:
     with decoding():
         return [
             (_statement(operation, table), (*values, row_id))
-            for operation, table, row_id, *values in json.loads(zlib.decompress(patch))
+            for operation, table, row_id, *values in reversals
         ]
 
 

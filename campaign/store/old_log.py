@@ -4,10 +4,8 @@ The campaign is undone to its start and then redone, a step at a time. Each step
 that format 1 did not keep, as if today's release had made it. So undo and redo go on as before.
 """
 
-import json
 import sqlite3
-import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sqlmodel import Session
@@ -15,7 +13,7 @@ from sqlmodel import Session
 from campaign.store import backfill, log
 from campaign.store.codec import Garbled, decoding
 from campaign.store.file import driver
-from campaign.store.journal import Journal, columns_of, pack
+from campaign.store.journal import Journal, RowChange, columns_of, pack, unpack
 from campaign.store.transaction import Change
 
 Columns = Mapping[str, Mapping[str, Any]]
@@ -45,60 +43,68 @@ class _OldLog:
         self._connection = driver(session)
         self._former, self._present = former, columns_in(self._connection)
         self._journal = Journal(self._connection)
+        self._redos: dict[int, list[RowChange]] = {}
         self._entries_added = 0
 
     def carry_over(self) -> None:
         last = log.last_standing(self._connection)
         start = self._rewind(last)
         backfill.what_is_there(Change(self._session, start))
-        query = "SELECT id, action, patch FROM step WHERE id > ? ORDER BY id"
         if start == last:
             backfill.differences(Change(self._session, last))
+        query = "SELECT id, action, patch FROM step WHERE id > ? ORDER BY id"
         for number, action, patch in self._connection.execute(query, (start,)).fetchall():
-            if patch is not None and not self._flip(number, patch, is_old=number > last):
+            self._journal.take()
+            if number in self._redos:
+                self._journal.apply(self._renumbered(self._redos.pop(number)))
+            elif patch is not None and not self._apply_old(patch):
                 log.drop_from(self._connection, number)
                 break
             self._complete(Change(self._session, number), action, is_last=number == last)
             if patch is not None:
-                self._keep(number, self._journal.patch())
+                self._keep(number, pack(self._journal.take()))
         query = "SELECT id, patch FROM step WHERE id > ? ORDER BY id DESC"
         for number, patch in self._connection.execute(query, (last,)).fetchall():
-            self._journal.restart()
             self._keep(number, self._journal.flip(patch))
 
     def _rewind(self, last: int) -> int:
         """Undoes as far as the patches can be read, and gives the step at which that ends."""
         query = "SELECT id, patch FROM step WHERE id <= ? AND patch IS NOT NULL ORDER BY id DESC"
         for number, patch in self._connection.execute(query, (last,)).fetchall():
-            is_undone = self._flip(number, patch, is_old=True)
-            self._keep(number, self._journal.patch() if is_undone else None)
-            if not is_undone:
+            if not self._apply_old(patch):
+                self._keep(number, None)
                 return int(number)
+            self._redos[number] = self._journal.take()
         return 0
 
-    def _flip(self, number: int, patch: bytes, is_old: bool) -> bool:
+    def _apply_old(self, patch: bytes) -> bool:
         """Applies a patch whole. One that another program has spoilt changes nothing."""
-        self._journal.restart()
-        self._connection.execute("SAVEPOINT flip")
+        self._connection.execute("SAVEPOINT old_patch")
         try:
             with decoding():
-                rows = [self._laid_out(it, is_old) for it in json.loads(zlib.decompress(patch))]
-            self._journal.flip(pack(rows))
+                changes = self._renumbered(map(self._widened, unpack(patch)))
+            self._journal.apply(changes)
         except (Garbled, LookupError, sqlite3.IntegrityError):
-            self._connection.execute("ROLLBACK TO flip")
+            self._connection.execute("ROLLBACK TO old_patch")
             return False
         finally:
-            self._connection.execute("RELEASE flip")
+            self._connection.execute("RELEASE old_patch")
         return True
 
-    def _laid_out(self, row: Sequence[Any], is_old: bool) -> list[Any]:
-        operation, table, row_id, *values = row
-        if table == "service_entry":  # Makes room for the entries that were added on the way.
-            row_id += self._entries_added
-        if is_old and values:
+    def _widened(self, change: RowChange) -> RowChange:
+        """With today's columns."""
+        operation, table, row_id, *values = change
+        if values:
             known = {**self._present[table], **dict(zip(self._former[table], values, strict=True))}
             values = [known[column] for column in columns_of(table)]
         return [operation, table, row_id, *values]
+
+    def _renumbered(self, changes: Iterable[RowChange]) -> list[RowChange]:
+        """Makes room for the service entries that were added on the way."""
+        return [
+            [*it[:2], it[2] + self._entries_added, *it[3:]] if it[1] == "service_entry" else it
+            for it in changes
+        ]
 
     def _complete(self, tx: Change, action: str, is_last: bool) -> None:
         self._session.expunge_all()

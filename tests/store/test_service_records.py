@@ -32,7 +32,8 @@ def test_a_hero_is_added_to_a_recorded_battle_and_left_out_again(cli):
     assert cli.json("hero show Iara")["battles"] == []
 
 
-def test_the_records_say_who_charged_and_who_held(cli):
+def test_the_records_say_who_charged_and_who_held(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "400")
     cli("rules use epic")
     battle = cli.json("battle fight Avelar Horde --seed 1")
     events = [event for it in battle["rounds"] for event in it["events"]]
@@ -42,4 +43,4 @@ def test_the_records_say_who_charged_and_who_held(cli):
         fought = next(it for it in cli.json([kind, "show", name])["service"] if it["battle"])
         first = fought["manoeuvres"][0]
         assert (first["manoeuvre"], first["leader"]) == (led["manoeuvre"], led["who"])
-        assert f"Round {led['round']}:" in cli([kind, "show", name])
+        assert f"Round {led['round']}: {first['name']}," in cli([kind, "show", name])
