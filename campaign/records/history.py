@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from typing import Any, Generic, TypeVar
 
 from campaign.records.roster import ArmyRecord, HeroRecord, UnitRecord
 from campaign.rules.ruleset import Rules
 
 T = TypeVar("T")
+Figure = str | int | Decimal | None
 
 ANSWERS = {"battle.roll", "battle.benny", "battle.order", "battle.back"}
 
@@ -43,6 +45,17 @@ class Shift(Generic[T]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class FigureShift:
+    """One of the war's figures, before and after an undo or a redo; None where there is none."""
+
+    kind: str
+    """today; an army's purse or income; a unit's wounded or prisoners; a siege, walls or food."""
+    name: str
+    before: Figure
+    after: Figure
+
+
+@dataclass(frozen=True, kw_only=True)
 class Reversal:
     """The steps that were undone or redone, in that order, and the net effect of them all."""
 
@@ -55,3 +68,4 @@ class Reversal:
     heroes: tuple[Shift[HeroRecord], ...]
     battles: dict[int, Shift[str]]
     """The stored state of each battle where that changed, by number."""
+    war: tuple[FigureShift, ...]

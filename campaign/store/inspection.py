@@ -21,6 +21,7 @@ from campaign.store.tables.campaign import RuleSet
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.tables.service import Mission
 from campaign.store.transaction import Reading
+from campaign.store.war import inspection as war_inspection
 from campaign.text import fold
 
 
@@ -40,8 +41,10 @@ def problems(tx: Reading) -> list[Problem]:
         or [
             *_names(connection),
             *_roster(tx),
+            *_factions(connection),
             *_service(connection),
             *_deeds(tx),
+            *_war(tx),
             *_log(connection),
         ]
         or [*_recounts(tx)]
@@ -102,6 +105,15 @@ def _roster(tx: Reading) -> Iterator[Problem]:
             yield problem("hero", hero)
 
 
+def _factions(connection: sqlite3.Connection) -> Iterator[Problem]:
+    """An army's faction has a row, and is the last that the army is recorded as joining."""
+    known = {"", *(key for (key,) in connection.execute("SELECT name_key FROM faction"))}
+    joined = dict(connection.execute("SELECT army_id, faction FROM allegiance ORDER BY id"))
+    for army_id, name, faction in connection.execute("SELECT id, name, faction FROM army"):
+        if fold(faction) not in known or fold(faction) != fold(joined.get(army_id, "")):
+            yield _problem("faction", army=name)
+
+
 def _service(connection: sqlite3.Connection) -> Iterator[Problem]:
     """A unit or a hero must be as the last entry left them."""
     differing = connection.execute("""
@@ -112,6 +124,13 @@ def _service(connection: sqlite3.Connection) -> Iterator[Problem]:
         WHERE (last.army_id, last.name, last.type, last.ranged, last.missions, last.soldiers)
             IS NOT (unit.army_id, unit.name, unit.type, unit.ranged, unit.missions,
                     CASE WHEN unit.gone IS NULL THEN unit.soldiers ELSE 0 END)
+        UNION ALL
+        SELECT army.name, hero.name FROM hero
+        JOIN army ON army.id = hero.army_id
+        LEFT JOIN hero_entry AS last
+            ON last.id = (SELECT max(id) FROM hero_entry WHERE hero_id = hero.id)
+        WHERE (last.army_id, last.name, last.rank, last.state, last.wounds, last.fatigue)
+            IS NOT (hero.army_id, hero.name, hero.rank, hero.state, hero.wounds, hero.fatigue)
     """)
     yield from (_problem("service", army=army, name=name) for army, name in differing)
 
@@ -145,6 +164,13 @@ def _deeds(tx: Reading) -> Iterator[Problem]:
             amendments_of(tx, mission)
         except Garbled:
             yield _problem("mission", number=mission.id)
+
+
+def _war(tx: Reading) -> Iterator[Problem]:
+    try:
+        yield from (_problem("war", finding=it) for it in war_inspection.problems(tx))
+    except Garbled:
+        yield _problem("war-record")
 
 
 def _log(connection: sqlite3.Connection) -> Iterator[Problem]:

@@ -108,6 +108,3 @@ def _renamed_armies(journal: Journal) -> dict[str, str]:
 def _storable(text: str) -> str:
     # A file's name need not be valid Unicode.
     return text.encode(errors="replace").decode()
-
-
-latest_deeds = latest_steps

@@ -119,6 +119,15 @@ class Recount:
                 heirs.add(row.unit_id)
         return heirs
 
+    def came_back(self, unit_id: int, deed: deeds.Deed) -> int:
+        """How many of those that the unit lost in a deed have come back since."""
+        return sum(
+            row.soldiers_change
+            for row in (event.row for event in self._events_of(unit_id))
+            if row.kind in _COMING_BACK
+            and (row.deed, row.related_unit_id or row.unit_id) == (deeds.key_of(deed), unit_id)
+        )
+
     def _part(self, key: DeedKey, unit_id: int) -> Part:
         if key not in self._parts:
             self._parts[key] = deeds.parts_in(self._tx, self._deed(key))

@@ -108,7 +108,12 @@ def changing(campaign: Campaign, action: str) -> Iterator[Change]:
         change = Change(session, step=log.last_standing(connection) + 1)
         with _as_current(campaign, change):
             yield change
-        session.flush()
+            session.flush()
+            if journal and change.today is not None:
+                from campaign.store.war.consequences import follow  # It writes through a Change.
+
+                follow(change, journal)
+                session.flush()
         if not journal:
             return
         note_allegiances(change, journal)
@@ -125,6 +130,12 @@ def note_allegiances(tx: Change, journal: Journal) -> None:
             tx.add(Allegiance(step=tx.step, day=tx.today, **army))
 
 
+def read_articles(tx: Reading) -> None:
+    """They stay set after the transaction, for the sentences that tell what it did."""
+    articles = driver(tx.session).execute("SELECT name_key, article FROM article")
+    grammar.corrections.set(dict(articles))
+
+
 def _outer(campaign: Campaign) -> Reading | None:
     current = _current.get()
     return current[1] if current and current[0] is campaign else None
@@ -132,9 +143,7 @@ def _outer(campaign: Campaign) -> Reading | None:
 
 @contextmanager
 def _as_current(campaign: Campaign, tx: Reading) -> Iterator[Reading]:
-    # Left set afterwards, for the sentences that tell what the transaction did.
-    articles = driver(tx.session).execute("SELECT name_key, article FROM article")
-    grammar.corrections.set(dict(articles))
+    read_articles(tx)
     token = _current.set((campaign, tx))
     try:
         yield tx

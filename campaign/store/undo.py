@@ -15,7 +15,8 @@ from campaign.store.file import Campaign, driver
 from campaign.store.journal import Journal, Values
 from campaign.store.roster import hero_record, unit_record
 from campaign.store.tables.roster import Army, Hero, Unit
-from campaign.store.transaction import Reading
+from campaign.store.transaction import Reading, read_articles
+from campaign.store.war_figures import Figures, figure_shifts, war_figures
 
 Member = TypeVar("Member", Unit, Hero)
 Record = TypeVar("Record")
@@ -90,7 +91,8 @@ def _flip(campaign: Campaign, choose: Callable[[sqlite3.Connection], list[Row]])
     with campaign.session(writing=True) as session:
         connection = driver(session)
         rows = choose(connection)
-        rules_before = Reading(session).rules
+        before = Reading(session)
+        rules_before, war_before = before.rules, war_figures(before)
         journal = Journal(connection)
         steps = []
         for *columns, patch in rows:
@@ -101,7 +103,8 @@ def _flip(campaign: Campaign, choose: Callable[[sqlite3.Connection], list[Row]])
             )
             steps.append(replace(step, undone=not step.undone))
         session.expire_all()
-        reversal = _Effects(Reading(session), journal, rules_before).of(steps)
+        read_articles(before)
+        reversal = _Effects(Reading(session), journal, rules_before).of(steps, war_before)
         campaign.save(session)
         return reversal
 
@@ -116,7 +119,7 @@ class _Effects:
         self._armies = list(journal.changes_in("army"))
         self._former_armies = {was["id"]: Army(**was) for was, _now in self._armies if was}
 
-    def of(self, steps: list[StepRecord]) -> Reversal:
+    def of(self, steps: list[StepRecord], war_before: Figures) -> Reversal:
         armies = (Shift(_army_record(was), _army_record(now)) for was, now in self._armies)
         battles = {
             (was or now or {})["id"]: Shift(_state(was), _state(now))
@@ -130,6 +133,7 @@ class _Effects:
             units=self._members(Unit, unit_record),
             heroes=self._members(Hero, hero_record),
             battles={number: it for number, it in battles.items() if it.before != it.after},
+            war=tuple(figure_shifts(war_before, war_figures(self._tx))),
         )
 
     def _members(
@@ -151,8 +155,10 @@ class _Effects:
 def _army_record(row: Values | None) -> ArmyRecord | None:
     if not row or row["gone"]:
         return None
-    fields = {name: row[name] for name in ("uid", "name", "faction", "notes", "secret")}
-    return ArmyRecord(**fields, units=(), heroes=())
+    fields = {
+        name: row[name] for name in ("uid", "name", "faction", "notes", "secret", "colour", "arms")
+    }
+    return ArmyRecord(**fields, conditions=tuple(row["conditions"]), units=(), heroes=())
 
 
 def _state(battle: Values | None) -> str | None:

@@ -32,6 +32,7 @@ _PROBLEMS = {
     "replay": N_("Battle {number} is open, but its rolls do not follow one from another."),
     "engaged": N_("Some are marked as fighting, though no battle is open."),
     "mission": N_("The record of mission {number} cannot be read."),
+    "war-record": N_("The calendar, or the story of the war, cannot be read."),
     "step": N_("Step {number} of the log is missing, out of place or unreadable."),
 }
 
@@ -41,4 +42,6 @@ def backup_kind(kind: BackupKind) -> str:
 
 
 def problem_sentence(problem: Problem) -> str:
+    if problem.kind == "war":
+        return str(problem.details["finding"])
     return _(_PROBLEMS[problem.kind], **{key: str(it) for key, it in problem.details.items()})

@@ -7,6 +7,7 @@ from campaign.records.history import StepRecord
 from campaign.rules.forces import TRAITS
 from campaign.wording import labels
 from campaign.wording.fields import field_label
+from campaign.wording.war_steps import war_sentence
 
 _SENTENCES = {
     "init": N_("The campaign {name} begins."),
@@ -97,17 +98,21 @@ def step_sentence(step: StepRecord) -> str:
         if side := details["winner"]:
             return _("Battle {number}, {title}: victory for {side}.", **details, side=details[side])
         return _("Battle {number}, {title}: nobody wins.", **details)
-    if not (sentence := _SENTENCES.get(step.action) or _told_elsewhere(step.action)):
+    known = _SENTENCES.get(step.action)
+    sentence = _(known, **details) if known else _told_elsewhere(step.action, details)
+    if not sentence:
         return step.action
     edits = dict.fromkeys(_edit(*change) for change in details.get("changes", {}).items())
     reason = _("Cause: {reason}.", reason=why.rstrip(".")) if (why := details.get("reason")) else ""
-    return " ".join(filter(None, [_(sentence, **details), reason, *edits]))
+    return " ".join(filter(None, [sentence, reason, *edits]))
 
 
-def _told_elsewhere(action: str) -> str | None:
-    from campaign.wording import settings  # Imported late, since `status` seldom needs it.
+def _told_elsewhere(action: str, details: dict[str, Any]) -> str | None:
+    if sentence := war_sentence(action, details):
+        return sentence
+    from campaign.wording.settings import STEPS  # Imported late, since `status` seldom needs it.
 
-    return settings.STEPS.get(action)
+    return _(STEPS[action], **details) if action in STEPS else None
 
 
 def _readable(details: dict[str, Any]) -> dict[str, Any]:

@@ -89,13 +89,14 @@ class Settling:
         changes = [own, *heirs]
         placed = sum(it.after.soldiers - it.before.soldiers for it in changes)
         counted = any(it.before.missions != it.after.missions for it in changes)
+        back = recount.came_back(unit.id, self._deed)
         return Landing(
             name=outcome.name,
             army=outcome.army,
             unit=roster.unit_record(tx.rules, tx.army(unit.army_id), unit),
             heirs=tuple(it.after for it in heirs),
             survives=not recount.heirs(unit.id, step).isdisjoint(after),
-            soldiers_unplaced=former.lost - part.lost - placed,
+            soldiers_unplaced=max(former.lost, back) - max(part.lost, back) - placed,
             missions_unplaced=0 if counted else part.missions - former.missions,
         )
 

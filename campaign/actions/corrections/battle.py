@@ -18,6 +18,7 @@ from campaign.actions.corrections.apply import correcting
 from campaign.actions.corrections.heroes import note_participation, take_back_harm
 from campaign.actions.corrections.losses import lost_when_left, retitle, roll_amendments
 from campaign.actions.corrections.participants import Participants, corrected_forces
+from campaign.actions.war.battles import correct_casualties
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.amendment import Amendment
@@ -72,7 +73,8 @@ def strike_battle(campaign: Campaign, number: int) -> Amended:
         _record, aftermath = _finished(tx, battle)
         with correcting(tx, battle) as settling:
             battle.state, battle.winner, battle.aftermath = "aborted", None, None
-            remarks = _correct_casualties(tx, battle, None)
+            tx.session.flush()
+            remarks = correct_casualties(tx, battle, None)
             settlement = settling.finish(aftermath.units, ())
         heroes = tuple(take_back_harm(tx, battle))
         settlement = replace(settlement, heroes=heroes, remarks=remarks)
@@ -92,14 +94,11 @@ def _amend_record(
         after = _corrected_aftermath(tx, record, before, forces, edits)
         amendments += _differences(record, before, after, edits)
         _save(tx, battle, record, forces, after)
-        remarks = _correct_casualties(tx, battle, after)
+        tx.session.flush()
+        remarks = correct_casualties(tx, battle, after)
         settlement = settling.finish(before.units, after.units)
     note_participation(tx, battle, before.heroes, after.heroes)
     return amendments, replace(settlement, remarks=remarks)
-
-
-def _correct_casualties(tx: Change, battle: Battle, aftermath: Aftermath | None) -> tuple[str, ...]:
-    return ()
 
 
 def _finished(tx: Change, battle: Battle) -> tuple[BattleRecord, Aftermath]:

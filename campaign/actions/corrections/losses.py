@@ -16,7 +16,7 @@ from campaign.store.deeds import Deed
 from campaign.store.tables.roster import Unit
 from campaign.store.tables.service import Mission
 from campaign.store.transaction import Reading
-from campaign.store.war.clock import dated, day_at
+from campaign.store.war.clock import dated
 from campaign.text import clean_line, excerpt, fold
 
 
@@ -126,7 +126,7 @@ def retitle(
         if text is not None and (after := clean_line(text)) != before:
             setattr(deed, field, after)
             if kind == "date":
-                deed.day = dated(tx, after)[1] if after else day_at(tx, deed.step)
+                deed.day = dated(tx, after, step=deed.step)[1]
             yield Amendment(kind=kind, before=before, after=after)
 
 

@@ -27,6 +27,7 @@ def reversal_json(reversal: Reversal) -> Document:
         "units": _shifts(reversal.units, unit_json),
         "heroes": _shifts(reversal.heroes, hero_json),
         "battles": [{"id": number, **vars(state)} for number, state in reversal.battles.items()],
+        "war": [vars(shift) for shift in reversal.war],
         "rules_changed": reversal.rules != reversal.rules_before,
     }
 
@@ -41,4 +42,6 @@ def _army(army: ArmyRecord) -> Document:
         "name": army.name,
         "faction": army.faction or None,
         "notes": army.notes,
+        "colour": army.colour,
+        "conditions": army.conditions,
     }

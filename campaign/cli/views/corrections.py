@@ -73,6 +73,4 @@ def _soldiers_unplaced(landing: Landing) -> str:
     values = {"unit": landing.name, "soldiers": labels.soldiers(abs(landing.soldiers_unplaced))}
     if landing.soldiers_unplaced < 0:
         return _("Not taken from {unit}, which has too few left: {soldiers}.", **values)
-    return _(
-        "Not given back to {unit}: {soldiers}, already back, never taken, or lost since.", **values
-    )
+    return _("Not given back to {unit}: {soldiers}, never taken from it, or lost since.", **values)

@@ -8,11 +8,12 @@ from itertools import chain, groupby, islice
 from typing import TypeVar
 
 from campaign.cli.terminal import Block, Cell, Line, heading
-from campaign.cli.views.roster import Facts, hero_facts, unit_facts
-from campaign.i18n import _, number
-from campaign.records.history import Log, Reversal, Shift, StepRecord
+from campaign.cli.views.roster import Facts, army_facts, hero_facts, unit_facts
+from campaign.i18n import N_, _, number
+from campaign.records.history import Figure, FigureShift, Log, Reversal, Shift, StepRecord
 from campaign.records.roster import ArmyRecord, HeroRecord, UnitRecord
 from campaign.rules.ruleset import Rules
+from campaign.rules.terms import term_name
 from campaign.text import excerpt
 from campaign.wording import labels
 from campaign.wording.steps import step_sentence
@@ -21,6 +22,21 @@ Record = TypeVar("Record", ArmyRecord, UnitRecord, HeroRecord)
 
 _MOST_STEPS = 10
 _MOST_EFFECTS = 30
+_FIGURES = {
+    "today": N_("Today: {before} → {after}"),
+    "purse": N_("Purse of {name}: {before} → {after}"),
+    "income": N_("Income of {name}: {before} → {after}"),
+    "wounded": N_("Wounded of {name}: {before} → {after}"),
+    "prisoners": N_("Soldiers of {name} held prisoner: {before} → {after}"),
+    "walls": N_("Walls of {name}: {before} → {after}"),
+    "food": N_("Days of food in {name}: {before} → {after}"),
+}
+_SIEGE_STATES: dict[Figure, str] = {
+    None: N_("The siege of {place} is off the record."),
+    "open": N_("The siege of {place} goes on."),
+    "lifted": N_("The siege of {place} is lifted."),
+    "taken": N_("{place} is taken."),
+}
 
 
 def day(moment: datetime) -> str:
@@ -65,8 +81,9 @@ def reversal(done: Reversal) -> Iterator[Block]:
         yield from _many_steps(steps, undone)
     effects = chain(
         [_("The rules are as they were then.")] * (done.rules != done.rules_before),
+        (_figure(done.rules, shift) for shift in done.war),
         (_battle(number, state) for number, state in done.battles.items()),
-        _shifts(done, done.armies, lambda _rules, army: {_("Faction"): army.faction}),
+        _shifts(done, done.armies, _army_facts),
         _shifts(done, done.units, unit_facts),
         _shifts(done, done.heroes, hero_facts),
     )
@@ -118,6 +135,21 @@ def _battle(battle: int, state: Shift[str]) -> str:
         "finished": _("Battle {number} is on record as fought.", number=str(battle)),
     }
     return sentences.get(state.after) or _("Battle {number} does not count.", number=str(battle))
+
+
+def _figure(rules: Rules, shift: FigureShift) -> str:
+    if shift.kind == "siege":
+        return _(_SIEGE_STATES[shift.after], place=shift.name)
+    before, after = shift.before, shift.after
+    if shift.kind in ("wounded", "prisoners", "income"):
+        before, after = before or 0, after or 0
+    elif shift.kind == "walls":
+        before, after = (it and term_name(rules.conditions, str(it)) for it in (before, after))
+    return _(_FIGURES[shift.kind], name=shift.name, before=_text(before), after=_text(after))
+
+
+def _army_facts(rules: Rules, army: ArmyRecord) -> Facts:
+    return army_facts(rules, army) | {_("Colour"): army.colour}
 
 
 def _shifts(
