@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 LOCK := .ci/constraints.txt
 
-.PHONY: demo test lint format bench docs picture lock lowest installs pango
+.PHONY: demo test lint format bench docs picture lock lowest installs windows pango
 
 demo: pango
 	$(BIN)/campaign demo
@@ -37,6 +37,11 @@ picture: pango
 # Installs as a stranger would and runs the demo. All of them, or some: make installs WAYS=pip-git
 installs: pango
 	$(BIN)/python -m tests.support.installs $(WAYS)
+
+# The wheel on Windows' Python under Wine: the demo, then the tests. Or one: make windows STEPS=demo
+windows: $(VENV)/installed
+	@sh .ci/ensure-wine
+	$(BIN)/python -m tests.support.windows $(STEPS)
 
 lock: $(VENV)/installed
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

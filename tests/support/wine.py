@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-PYTHON_VERSION = "3.11"
+PYTHON_VERSION = os.environ.get("WINDOWS_PYTHON", "3.11")
 USER = "João"
 
 _DEBIAN = "sudo apt install --no-install-recommends wine wine64 binutils"
@@ -70,13 +70,15 @@ class Wine:
             subprocess.run(line.split(), env=self.environment, check=True, **unheard)
         self._add_random_numbers()
 
-    def start(self, *command, cwd=None, **variables):
+    def start(self, *command, cwd=None, stderr=subprocess.PIPE, **variables):
         """With pipes, since Python under Wine 8 cannot use a Linux file as a standard stream."""
         return subprocess.Popen(
             ["wine", *command],
             cwd=cwd or self.home,
             env=self.environment | variables,
-            **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
         )
 
     def run(self, *command, typed=b"", **options):
