@@ -43,7 +43,8 @@ class Noun(Menu):
     def list_commands(self, ctx: click.Context) -> list[str]:
         modules = [import_module(f"campaign.cli.{it}") for it in TOPICS[str(self.name)].modules]
         declared = (it for module in modules for it in vars(module).values())
-        return [str(it.name) for it in declared if isinstance(it, Explained)]
+        verbs = (it for it in declared if isinstance(it, Explained))
+        return [str(it.name) for it in verbs if COMMANDS.get(f"{self.name} {it.name}") is it]
 
 
 class Root(Menu):
