@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from campaign.records.amendment import Amendment
 from campaign.rules.battle.aftermath import Aftermath
@@ -24,6 +24,9 @@ from campaign.rules.battle.events import (
 from campaign.rules.dice import Check
 from campaign.rules.forces import Force, Opening, Side
 from campaign.rules.ruleset import Fate, Rules
+
+if TYPE_CHECKING:
+    from campaign.records.war import News
 
 BattleState = Literal["open", "decided", "finished", "aborted"]
 TieBreak = Literal["critical", "total", "tokens", "tie"]
@@ -69,6 +72,8 @@ class BattleRecord:
     corrected_forces: Forces | None = None
     history_only: bool = False
     """Recorded when its losses and missions were already in the roster."""
+    toll: "News | None" = None
+    """Its wounded and prisoners, where the clock runs. Only the battle commands fill it in."""
 
     @property
     def struck_out(self) -> bool:

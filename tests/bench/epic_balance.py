@@ -94,7 +94,8 @@ def pace(count):
             rounds = [fought(rules, seed, leaders)[0].round for seed in range(count)]
             ahead = wins(fought(rules, seed, leaders, tokens=7) for seed in range(count))
             middling = mean(3 <= it <= 5 for it in rounds)
-            print(f"| {' + '.join(names)} | {leaders} | {mean(rounds):.1f} | {middling:.0%} | {ahead:.0%} |")
+            figures = f"{mean(rounds):.1f} | {middling:.0%} | {ahead:.0%}"
+            print(f"| {' + '.join(names)} | {leaders} | {figures} |", flush=True)
 
 
 def ways_of_choosing(count, leaders=3):

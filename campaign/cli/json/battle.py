@@ -7,8 +7,9 @@ from campaign.records.battle import BattleRecord, BattleSummary
 from campaign.records.open_battle import Position
 from campaign.rules.battle.aftermath import SideAftermath
 from campaign.rules.battle.awaited import Awaited, due
-from campaign.rules.battle.engine import offered_bennies
-from campaign.rules.battle.state import SideState
+from campaign.rules.battle.engine import offered_bennies, open_choices
+from campaign.rules.battle.heroes.choosing import choices, leaders
+from campaign.rules.battle.state import SideState, State
 from campaign.rules.dice import TraitDice
 from campaign.rules.forces import SIDES, Side
 from campaign.rules.traits import Trait
@@ -27,14 +28,18 @@ _PRIVATE_FIELDS = {
 
 
 def position_json(position: Position) -> Document:
-    document = battle_json(position.battle)
+    document, state = battle_json(position.battle), position.state
     if position.battle.state in ("open", "decided"):
         document["table"] = {
             "benny": awaited_json(position.benny) if position.benny else None,
-            "bennies": [awaited_json(it) for it in offered_bennies(position.state)],
-            "due": [awaited_json(it) for it in due(position.state)],
-            "automatic": position.state.delegated,
-            **{side: _standing(position.state.side(side)) for side in SIDES},
+            "bennies": [awaited_json(it) for it in offered_bennies(state)],
+            "due": [awaited_json(it) for it in due(state)],
+            "automatic": state.delegated,
+            "may_swap": [it.who for it in open_choices(state)],
+            **{
+                side: _standing(state.side(side)) | {"choices": _choices(state, side)}
+                for side in SIDES
+            },
         }
     return document
 
@@ -62,6 +67,7 @@ def battle_json(battle: BattleRecord) -> Document:
             promotion_json(unit.army, unit.name, unit.quality_before, unit.quality)
             for unit in (battle.aftermath.promotions if battle.aftermath else ())
         ],
+        **_toll(battle),
     }
 
 
@@ -117,6 +123,32 @@ def _side(battle: BattleRecord, side: Side) -> Document:
         "units": plain(force.troops),
         "outcome": _outcome(aftermath) if aftermath else None,
     }
+
+
+def _toll(battle: BattleRecord) -> Document:
+    if not battle.toll:
+        return {}
+    from campaign.cli.json.war import toll_json
+
+    return toll_json(battle.toll)
+
+
+def _choices(state: State, side: Side) -> list[Document]:
+    own = state.side(side)
+    return [
+        {
+            "who": own.fighter(hero).name,
+            "manoeuvre": it.manoeuvre,
+            "unit": own.force.troops[it.troop].name,
+            "army": own.force.troops[it.troop].army,
+            "die": str(it.die),
+            "countered": it.countered,
+            "success": it.success,
+            "raise": it.with_raise,
+        }
+        for hero in leaders(state, side)
+        for it in choices(state, side, hero)
+    ]
 
 
 def _standing(side: SideState) -> Document:

@@ -199,6 +199,10 @@ def losses(battle: BattleRecord, outcome: Aftermath) -> Iterator[Block]:
     for unit in outcome.promotions:
         name = f"{unit.name} ({unit.army})"
         yield Line(quality_change(rules, name, unit.quality_before, unit.quality), "bold green")
+    if battle.toll:
+        from campaign.cli.views.war import toll_lines
+
+        yield from toll_lines(battle.toll)
 
 
 def battle_table(battles: Sequence[BattleSummary]) -> Iterator[Block]:

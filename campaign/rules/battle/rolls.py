@@ -40,7 +40,7 @@ def _play_battle(state: State, answer: Answer) -> Outcome:
         strikes=clash.system(state.rules).strikes(state.rules, check.score),
         opposed=answer.awaited.opposed,
     )
-    state = state.with_side(answer.turn.side, battle_roll=check, strikes=event.strikes)
+    state = state.with_side(answer.turn.side, battle_roll=check)
     state, events = phases.take_losses(state)
     return state, [event, *events]
 

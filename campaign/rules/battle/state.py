@@ -50,7 +50,6 @@ class SideState:
     """Those who were told to lead no unit, so the tool gives them none."""
     aids: tuple[Aid, ...] = ()
     battle_roll: Check | None = None
-    strikes: int = 0
     failed_morale: Check | None = None
 
     # Once the fighting is over.

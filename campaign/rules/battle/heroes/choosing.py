@@ -1,24 +1,19 @@
-"""Who leads which unit in the coming round: the choices, the tool's own, and the players'."""
+"""Who leads which unit in the coming round: the choices open to each, and the plans made."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from campaign.errors import Refusal
 from campaign.i18n import _, alternatives
-from campaign.rules.battle import combat
-from campaign.rules.battle.heroes import manoeuvre
+from campaign.rules.battle.heroes import manoeuvre, tactics
+from campaign.rules.battle.heroes.tactics import choose as choose
 from campaign.rules.battle.moves import Lead, Roller
 from campaign.rules.battle.state import State
 from campaign.rules.battle.turns import Plan
-from campaign.rules.dice import TraitDice, chance_to_reach, total_of
-from campaign.rules.forces import Force, Side, Troop, enemy_of, is_incapacitated
-from campaign.rules.ruleset import Rules
+from campaign.rules.dice import total_of
+from campaign.rules.forces import Side, enemy_of, is_incapacitated
 from campaign.rules.terms import term_name
 from campaign.rules.traits import Trait
-
-# What the tool's choice counts, in points of the Battle roll.
-_MORALE_WORTH = 0.5
-_COUNTER_WORTH = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,14 +44,18 @@ def leaders(state: State, side: Side) -> list[int | None]:
 def choices(state: State, side: Side, hero: int | None) -> tuple[Choice, ...]:
     """All that one leader may be told to do, in the order that the tool likes them."""
     rules, own = state.rules, state.side(side)
-    taken = {it.troop for it in _fixed_plans(state, side) if it.hero != hero}
+    others = [it for it in _fixed_plans(state, side) if it.hero != hero]
     against = [it.manoeuvre for it in state.side(enemy_of(side)).plans]
+    weighing = tactics.Weighing(rules, against, _shaken(state, side), others)
+    free = tactics.options(
+        rules, own.force, {*manoeuvre.resting(state, side), *(it.troop for it in others)}
+    )
     found = []
-    for troop, name in _ranked(rules, own.force, taken | manoeuvre.resting(state, side), against):
+    for troop, name in sorted(free, key=lambda it: -weighing.worth(*it)):
         if manoeuvre.may_lead(own.force, hero, troop):
             countered = name in manoeuvre.countered_by(rules, against)
             dice, modifiers = manoeuvre.roll_of(rules, own.fighter(hero), troop, countered)
-            success, with_raise = _chances(rules, dice, total_of(modifiers))
+            success, with_raise = tactics.chances(rules, dice, total_of(modifiers))
             choice = Choice(
                 troop=own.force.troops.index(troop),
                 manoeuvre=name,
@@ -69,30 +68,6 @@ def choices(state: State, side: Side, hero: int | None) -> tuple[Choice, ...]:
             )
             found.append(choice)
     return tuple(found)
-
-
-def choose(
-    rules: Rules,
-    force: Force,
-    resting: Collection[Troop],
-    against: Sequence[str],
-    given: Sequence[Plan] = (),
-    not_leading: Collection[int | None] = (),
-) -> tuple[Plan, ...]:
-    """The plans already `given`, and the tool's for everyone else who can lead a unit.
-
-    It looks at neither tokens nor wounds, so the odds can work it out once for many battles.
-    """
-    plans = list(given)
-    fighting = (at for at, hero in enumerate(force.heroes) if combat.is_fighting(rules, hero))
-    busy = {*not_leading, *(plan.hero for plan in given)}
-    options = _ranked(rules, force, {*resting, *(plan.troop for plan in given)}, against)
-    for hero in (it for it in (None, *fighting) if it not in busy):
-        if best := next((it for it in options if manoeuvre.may_lead(force, hero, it[0])), None):
-            troop, name = best
-            plans.append(Plan(hero, name, troop, by_tool=True))
-            options = [it for it in options if it[0] is not troop]
-    return tuple(sorted(plans, key=lambda plan: -1 if plan.hero is None else plan.hero))
 
 
 def tool_leads(state: State, side: Side) -> bool:
@@ -111,7 +86,8 @@ def with_plans(state: State) -> State:
         own = state.side(side)
         given = tuple(plan for plan in own.plans if not plan.by_tool)
         idle = own.not_leading if tool_leads(state, side) else leaders(state, side)
-        plans = choose(state.rules, own.force, manoeuvre.resting(state, side), against, given, idle)
+        resting, shaken = manoeuvre.resting(state, side), _shaken(state, side)
+        plans = tactics.choose(state.rules, own.force, resting, against, given, idle, shaken)
         against = [plan.manoeuvre for plan in plans if plan.by_tool]
         state = state.with_side(side, plans=plans)
     return state
@@ -160,8 +136,7 @@ def _objections(state: State, side: Side, plan: Plan) -> Iterator[str]:
         yield _(
             "{unit} {unit:is|are} resting after a manoeuvre. Choose another unit.", unit=troop.name
         )
-    if not manoeuvre.suits(rules, troop, plan.manoeuvre):
-        able = [name for name in rules.manoeuvres if manoeuvre.suits(rules, troop, name)]
+    if plan.manoeuvre not in (able := manoeuvre.suited_to(rules, troop)):
         yield _(
             "{manoeuvre} is no manoeuvre for {unit}. Choose from {names}.",
             manoeuvre=term_name(rules.manoeuvres, plan.manoeuvre),
@@ -170,33 +145,8 @@ def _objections(state: State, side: Side, plan: Plan) -> Iterator[str]:
         )
 
 
-def _ranked(
-    rules: Rules, force: Force, unavailable: Collection[Troop], against: Sequence[str]
-) -> list[tuple[Troop, str]]:
-    """Every free unit with every manoeuvre that suits it, the best first."""
-    options = [
-        (troop, name)
-        for troop in manoeuvre.large_enough(rules, force)
-        if troop not in unavailable
-        for name in rules.manoeuvres
-        if manoeuvre.suits(rules, troop, name)
-    ]
-    return sorted(options, key=lambda it: -_worth(rules, it[0].quality, it[1], against))
-
-
-def _worth(rules: Rules, quality: str, name: str, against: Sequence[str]) -> float:
-    """The manoeuvre's average effect, led by a Wild Card who is unhurt."""
-    rule, die = rules.manoeuvres[name], rules.unit_die(quality)
-    penalty = rules.leading.countered_penalty * (name in manoeuvre.countered_by(rules, against))
-    dice = TraitDice(die.sides, rules.dice.wild_die)
-    success, with_raise = _chances(rules, dice, die.bonus - penalty)
-    average = (success - with_raise) * rule.success + with_raise * rule.with_raise
-    average *= -1 if rule.affects.startswith("enemy") else 1
-    average *= _MORALE_WORTH if rule.affects.endswith("morale") else 1
-    return average + _COUNTER_WORTH * (rule.counters in against)
-
-
-def _chances(rules: Rules, dice: TraitDice, modifier: int) -> tuple[float, float]:
-    """Of at least a success, and of at least a raise."""
-    needed = rules.dice.target - modifier
-    return chance_to_reach(dice, needed), chance_to_reach(dice, needed + rules.dice.raise_step)
+def _shaken(state: State, side: Side) -> tactics.Shaken:
+    both = (state.side(side), state.side(enemy_of(side)))
+    return tactics.Shaken(
+        *(tactics.is_shaken(state.rules, it.tokens_lost, it.tokens_had) for it in both)
+    )

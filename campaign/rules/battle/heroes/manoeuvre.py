@@ -18,6 +18,11 @@ def suits(rules: Rules, troop: Troop, manoeuvre: str) -> bool:
     return not needs or not rules.tags_of(troop.type, troop.ranged).isdisjoint(needs)
 
 
+def suited_to(rules: Rules, troop: Troop) -> list[str]:
+    """The manoeuvres that a unit of this kind can make."""
+    return [name for name in rules.manoeuvres if suits(rules, troop, name)]
+
+
 def large_enough(rules: Rules, force: Force) -> list[Troop]:
     """The units that are a big enough part of their own army to be led."""
     armies: dict[str, Decimal] = defaultdict(Decimal)
