@@ -4,20 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from campaign.actions.armies import get_roster
-from campaign.actions.campaigns import campaign_if_any, default_rules
+from campaign.actions.campaigns import Campaign, campaign_if_any
+from campaign.actions.handouts.roster import RosterView
+from campaign.actions.importing.exporting import view_to_export
 from campaign.actions.importing.merging import holds_edits
 from campaign.cli import shared_options as shared
 from campaign.cli import terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command, option
 from campaign.cli.importing import read_sheet
+from campaign.cli.opener import open_file, open_option
 from campaign.errors import Refusal
 from campaign.i18n import N_, _, ngettext
 from campaign.records.roster import Roster
+from campaign.rules.house.bundled import default_rules
 from campaign.sheets.formats.opening import is_open_elsewhere
 from campaign.sheets.stamps import new_export
 from campaign.sheets.writing import format_of, write_roster
-from campaign.store.file import Campaign
 
 
 @command(
@@ -30,34 +32,58 @@ from campaign.store.file import Campaign
     example=N_('campaign export roster.xlsx\ncampaign export avelar.xlsx --army "Avelar"'),
 )
 @argument("path", metavar="FILE", type=PATH)
-@option("--army", metavar="ARMY", help=N_("This army alone, with no trace of any other."))
+@option(
+    "--army", metavar="ARMY", help=N_("This army or faction alone, with no trace of any other.")
+)
 @shared.gm
 @option("--blank", is_flag=True, help=N_("An empty file to fill in. It needs no campaign."))
 @option("--overwrite", is_flag=True, help=N_("Replace the file even if it holds edits."))
+@open_option
 def export(
-    app: Invocation, path: Path, army: str | None, gm: bool, blank: bool, overwrite: bool
+    app: Invocation,
+    path: Path,
+    army: str | None,
+    gm: bool,
+    blank: bool,
+    overwrite: bool,
+    then_open: bool,
 ) -> Reply:
     kind = format_of(path)
     campaign = campaign_if_any(app.file) if blank else app.campaign
     if campaign:
-        roster = get_roster(campaign, army)
+        roster, purses = view_to_export(campaign, army, gm)
     else:
-        roster = Roster(campaign="", campaign_uid="", rules=default_rules(), armies=())
-    only_army = [it.uid for it in roster.armies if army]
+        roster, purses = Roster(campaign="", campaign_uid="", rules=default_rules(), armies=()), {}
     if blank:
-        emptied = (replace(it, units=(), heroes=()) for it in roster.armies if only_army)
-        roster = replace(roster, armies=tuple(emptied))
+        emptied = (replace(it, units=(), heroes=()) for it in roster.armies if army)
+        roster, purses = replace(roster, armies=tuple(emptied)), {}
     if not overwrite:
-        _check_replaceable(campaign, path)
-    with terminal.progress(_("Writing {file}…", file=path.name)):
-        write_roster(roster, new_export(roster.campaign_uid, only_army), path, gm)
+        check_replaceable(campaign, path)
+    _write(RosterView(roster, purses), path, gm, is_limited=army is not None)
+    if then_open:
+        open_file(path)
     counts = {"armies": len(roster.armies), "units": len(roster.units)}
     counts["heroes"] = len(roster.heroes) if kind == "xlsx" else 0
     document = {"file": path.absolute(), "format": kind, "gm": gm, **counts}
     return Reply(document, _written(roster, path, kind, gm))
 
 
-def _check_replaceable(campaign: Campaign | None, path: Path) -> None:
+def export_army(campaign: Campaign, army: str, path: Path, overwrite: bool = False) -> None:
+    """A player's own workbook."""
+    if not overwrite:
+        check_replaceable(campaign, path)
+    _write(view_to_export(campaign, army, gm=False), path, gm=False, is_limited=True)
+
+
+def _write(view: RosterView, path: Path, gm: bool, is_limited: bool) -> None:
+    only_armies = [it.uid for it in view.roster.armies if is_limited]
+    with terminal.progress(_("Writing {file}…", file=path.name)):
+        written = new_export(view.roster.campaign_uid, only_armies)
+        write_roster(view.roster, written, path, gm, view.purses)
+
+
+def check_replaceable(campaign: Campaign | None, path: Path) -> None:
+    """Refuses a file that holds anything which would be lost."""
     if not path.exists() or not path.stat().st_size:
         return
     if is_open_elsewhere(path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, Literal
 
 from campaign.records.roster import UnitChange, UnitRecord
@@ -9,7 +10,7 @@ from campaign.records.sheets import LONG_TEXTS, Kind, Remark, Values
 from campaign.rules.ruleset import Rules
 
 Preference = Literal["sheet", "campaign", "both"]
-COUNTS = ("soldiers", "missions", "wounds")
+COUNTS = ("soldiers", "missions", "wounds", "fatigue")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +42,25 @@ class Conflict:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Proposal:
+    """One change that a file asks for, which the GM may accept or decline."""
+
+    file: str
+    """Its digest, since two players' files may have one name."""
+    cell: str
+    kind: Kind
+    army: str
+    name: str
+    what: str
+    """One of "add", "remove" and "revive"; or else the field that changes."""
+    before: Any = field(default=None, compare=False)
+    after: Any = field(default=None, compare=False)
+    """Of one that is added, all its values."""
+    power: tuple[Decimal, Decimal] | None = field(default=None, compare=False)
+    """A unit's, before and after."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class ImportOptions:
     prefer: tuple[Preference, ...] = ()
     """The first that a conflict allows settles it."""
@@ -49,6 +69,11 @@ class ImportOptions:
     remove_missing: bool = False
     revive: bool = False
     again: bool = False
+    words: tuple[str, ...] = ()
+    """As typed after --word."""
+    review: bool = False
+    verdicts: Mapping[Proposal, bool] = field(default_factory=dict)
+    """Whether each that was reviewed is accepted."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +90,8 @@ class Edit(Subject):
     before: Values
     after: Values
     revived: bool
+    power: tuple[Decimal, Decimal] | None = None
+    """A unit's, before and after."""
 
 
 @dataclass(kw_only=True)
@@ -83,10 +110,18 @@ class ImportSummary:
     """In the campaign but not in the file, and left there."""
     conflicts: dict[Conflict, Preference | None] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
+    proposals: dict[Proposal, bool | None] = field(default_factory=dict)
+    """Under review, each with whether it was accepted; None while the GM has not said."""
+    powers: dict[str, tuple[Decimal, Decimal]] = field(default_factory=dict)
+    """Before and after, of each standing army whose power changed, by its name."""
 
     @property
     def added(self) -> int:
         return len(self.new_armies) + len(self.new_units) + len(self.new_heroes)
+
+    @property
+    def unreviewed(self) -> list[Proposal]:
+        return [proposal for proposal, verdict in self.proposals.items() if verdict is None]
 
     @property
     def unsettled(self) -> list[Conflict]:

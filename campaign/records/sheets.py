@@ -3,9 +3,12 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 from campaign.records import fields
+from campaign.records.doubts import ColumnAnswer, Doubt
+from campaign.rules.power import Strength, power_of
 from campaign.rules.ruleset import Rules
 
 Kind = Literal["army", "unit", "hero"]
@@ -30,6 +33,24 @@ BLANKS: Values = {
 _STAND_INS = {"ranged": "type", "missions": "quality", "trained": "quality"}
 
 
+def strength_of(values: Values) -> Strength:
+    return Strength(
+        type=values["type"],
+        ranged=values.get("ranged"),
+        soldiers=values["soldiers"],
+        missions=values.get("missions", 0),
+        trained=values.get("trained", True),
+    )
+
+
+def power_in(rules: Rules, values: Values) -> Decimal:
+    """Of a unit's values; nothing where they lack a count, or a type that the rules have."""
+    try:
+        return power_of(rules, strength_of(values))
+    except KeyError:
+        return Decimal(0)
+
+
 def brief(field_name: str, value: Any) -> Any:
     """A value as a baseline keeps it: of a long text, only enough to tell whether it changed."""
     if field_name not in LONG_TEXTS or len(value) <= 60:
@@ -37,13 +58,31 @@ def brief(field_name: str, value: Any) -> Any:
     return f"{value[:50]}… #{hashlib.sha256(value.encode()).hexdigest()[:12]}"
 
 
-def address(sheet: str, row: int, column: int) -> str:
-    """`Troops!C7`. Rows and columns count from 1."""
+def column_letters(column: int) -> str:
     letters = ""
     while column:
         column, letter = divmod(column - 1, 26)
         letters = chr(ord("A") + letter) + letters
-    return f"{sheet}!{letters}{row}"
+    return letters
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """A sheet's name, and how the rows that were read lie in the file."""
+
+    name: str
+    turned: bool = False
+    """Each row was a column."""
+    lines: Mapping[int, int] | None = None
+    """For a list in plain text, the line that each row came from."""
+
+    def cell(self, row: int, column: int) -> str:
+        """`Troops!C7`, or `list.txt:7`. Rows and columns count from 1."""
+        if self.lines is not None:
+            return f"{self.name}:{self.lines.get(row, 1)}"
+        if self.turned:
+            row, column = column, row
+        return f"{self.name}!{column_letters(column)}{row}"
 
 
 @dataclass(frozen=True)
@@ -83,7 +122,7 @@ class SheetRow:
     """`values` lacks whatever the sheet is silent on. An army's `army` is its own name."""
 
     kind: Kind
-    sheet: str
+    sheet: Origin
     number: int
     columns: Mapping[str, int]
     army: str
@@ -93,12 +132,12 @@ class SheetRow:
     missions_implied: bool = False
     """The count is only the lowest for the quality typed."""
     faulty: bool = False
-    """One of its cells is among the roster's problems."""
+    """One of its cells is among the roster's problems or doubts."""
 
     def cell(self, field_name: str = "name") -> str:
         column = self.columns.get(field_name) or self.columns.get(_STAND_INS.get(field_name, ""))
         column = column or self.columns["name"]
-        return address(self.sheet, self.number, column)
+        return self.sheet.cell(self.number, column)
 
 
 @dataclass(frozen=True)
@@ -125,3 +164,8 @@ class SheetRoster:
     """No program has saved it since the export."""
     remarks: list[Remark] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    answers: list[ColumnAnswer] = field(default_factory=list)
+    """Those that the GM has just given, for the campaign to remember."""
+    unmatched: list[str] = field(default_factory=list)
+    """What was typed after --column, and fits no table of this file."""

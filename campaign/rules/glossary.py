@@ -53,6 +53,8 @@ class Glossary:
         self._trainings = _Terms("ranged", rules.ranged)
         self._qualities = _Terms("qualities", rules.qualities)
         self._kinds: dict[str, TroopKind | None] = {}
+        self.standard_kind = cache(self._read_standard_kind)
+        """As `kind`, without the GM's own words."""
 
     def kind(self, text: str) -> TroopKind | None:
         """A type, with the training or the quality that the same words may name."""
@@ -72,6 +74,9 @@ class Glossary:
             return Meaning(ranged=found)
         return Meaning() if read_yes_no(text) is False else None
 
+    def type_among(self, text: str) -> str | None:
+        return self._types.take(Counter(_plain(text)))
+
     def training_among(self, text: str) -> str | None:
         """The training that some of the words name: `sword and longbow`."""
         return self._trainings.take(Counter(_plain(text)))
@@ -85,7 +90,7 @@ class Glossary:
 
     def meaning(self, text: str) -> Meaning | None:
         """What a word is said to mean, which is never by way of another of the GM's words."""
-        if kind := self._standard_kind(text):
+        if kind := self.standard_kind(text):
             return Meaning(*kind)
         if training := self._trainings.whole(text):
             return Meaning(ranged=training)
@@ -93,7 +98,7 @@ class Glossary:
 
     def unit_name(self, text: str) -> str:
         """For a unit known only by these words. The quality is left out, since it will change."""
-        if not (kind := self._standard_kind(text)):
+        if not (kind := self.standard_kind(text)):
             name = self.without_quality(text)
             return name[:1].upper() + name[1:]
         name = str(self.rules.types[kind.type].name)
@@ -125,9 +130,9 @@ class Glossary:
             return TroopKind(exact, None, None)
         if (own := self._own.get(words_of(text))) and own.type:
             return TroopKind(own.type, own.ranged, own.quality)
-        return self._standard_kind(text) or self._kind_with_own_word(text)
+        return self.standard_kind(text) or self._kind_with_own_word(text)
 
-    def _standard_kind(self, text: str) -> TroopKind | None:
+    def _read_standard_kind(self, text: str) -> TroopKind | None:
         if whole := self._types.whole(text):
             return TroopKind(whole, None, None)
         stems = _plain(text)

@@ -1,38 +1,54 @@
 """Telling a row of headers from any other, and what table it begins."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from campaign.records.sheets import FIELDS, Kind
 from campaign.rules.forces import TRAITS
-from campaign.rules.glossary import Glossary
 from campaign.sheets import vocabulary
-from campaign.sheets.cells import Cells
+from campaign.sheets.cells import Cells, Value, shown
 
-_READ: dict[Kind, set[str]] = {
-    "army": {"army", "id", *FIELDS["army"]},
+Recipe = Callable[[Cells], Value | None]
+"""Makes a field's value from several cells of a row."""
+
+READ: dict[Kind, set[str]] = {
+    "army": {"army", "id", "purse", *FIELDS["army"]},
     "unit": {"army", "faction", "name", "quality", "power", "id", *FIELDS["unit"]},
     "hero": {"army", "name", "id", *FIELDS["hero"]},
 }
 # What a header means in a table that has no better column for it.
 _STANDS_FOR: dict[Kind, dict[str, str]] = {
     "army": {},
-    "unit": {"faction": "army", "battle": "missions"},
+    "unit": {"faction": "army", "battle": "missions", "engines": "soldiers"},
     "hero": {"faction": "army"},
 }
 
 
 @dataclass(frozen=True)
-class Table:
+class HeaderRow:
+    """What the headers say by themselves, before any cell below them is weighed."""
+
     kind: Kind
-    columns: dict[str, int]
-    unread: dict[int, str]
-    """The other headers, by column."""
-    repeated: tuple[int, ...]
-    """Columns that have the very header of another."""
+    texts: dict[int, str]
+    rivals: dict[str, list[int]]
+    """The columns that each field could be in, in the vocabulary's order."""
     neighbour: int | None
     """The column at which another table begins, beside this one."""
+
+
+@dataclass(frozen=True)
+class SheetTable:
+    """Where each field of a table is read from."""
+
+    kind: Kind
+    columns: dict[str, int]
+    recipes: dict[str, Recipe] = field(default_factory=dict)
+    unread: dict[int, str] = field(default_factory=dict)
+    """The other headers, by column."""
+    doubted: frozenset[str] = frozenset()
+    counts_soldiers: bool = False
+    """Its header says "Soldiers" or the like, and not only "Quantity"."""
 
     @property
     def lists_units_by_name(self) -> bool:
@@ -42,61 +58,71 @@ class Table:
     def is_by_type_alone(self) -> bool:
         return self.kind == "unit" and not self.columns.keys() & {"name", "missions", "quality"}
 
+    def by_field(self, cells: Cells) -> dict[str, Value]:
+        named = {name: cells[at] for name, at in self.columns.items() if at in cells}
+        for name, recipe in self.recipes.items():
+            named.pop(name, None)
+            if (value := recipe(cells)) is not None:
+                named[name] = value
+        return named
+
 
 def count_headers(texts: Sequence[str]) -> int:
     return sum(vocabulary.header(text) is not None for text in texts)
 
 
-def table_begun_by(cells: Cells) -> Table | None:
-    candidates: dict[str, list[tuple[int, int]]] = defaultdict(list)
+def header_row(cells: Cells, answered: Mapping[str, int] | None = None) -> HeaderRow | None:
+    """`answered` are the fields whose column the GM has named, if this row has those headers."""
+    ranked: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for column, value in cells.items():
         if isinstance(value, str) and (header := vocabulary.header(value)):
-            candidates[header.field].append((header.rank, column))
-    ranked = {field: sorted(found) for field, found in candidates.items()}
-    columns = {field: found[0][1] for field, found in ranked.items()}
-    names = ranked.get("name", [])
-    if len(names) > 1 and names[0][0] != names[1][0]:
+            ranked[header.field].append((header.rank, column))
+    rivals = {name: [column for _rank, column in sorted(it)] for name, it in ranked.items()}
+    fields = _fields(cells.values()) | set(answered or ())
+    if len({rank for rank, _column in ranked["name"]}) > 1:
         # Beside "Name", a "Troop" column holds the type; or, if there is one, the count.
-        columns.setdefault("soldiers" if "type" in columns else "type", names[1][1])
-    if not (kind := _kind(set(columns))):
+        fields.add("soldiers" if "type" in fields else "type")
+    if not (kind := _kind(fields)):
         return None
-    if "hero" in columns and kind == "hero":
-        columns["name"] = columns["hero"]
-    for header_field, field in _STANDS_FOR[kind].items():
-        if header_field in columns and field not in columns:
-            columns[field] = columns.pop(header_field)
-    columns = {field: column for field, column in columns.items() if field in _READ[kind]}
-    return Table(
+    if "hero" in rivals and kind == "hero":
+        rivals["name"] = rivals["hero"]
+    for header_field, name in _STANDS_FOR[kind].items():
+        if header_field in rivals and name not in rivals:
+            rivals[name] = rivals.pop(header_field)
+    return HeaderRow(
         kind=kind,
-        columns=columns,
-        unread={at: str(it) for at, it in cells.items() if at not in columns.values()},
-        repeated=tuple(
-            found[1][1]
-            for field, found in ranked.items()
-            if field in columns and len(found) > 1 and found[0][0] == found[1][0]
-        ),
+        texts={column: shown(text) for column, text in cells.items()},
+        rivals={name: it for name, it in rivals.items() if name in READ[kind]},
         neighbour=_neighbour(cells),
     )
 
 
-def rearranged(table: Table, cells: Cells) -> Table | None:
+def rearranged(table: SheetTable, cells: Cells) -> SheetTable | None:
     """The table from a row on that heads some of its columns again, perhaps in another order."""
     headed = {
         header.field: column
         for column, text in cells.items()
-        if (header := vocabulary.header(str(text))) and header.field in table.columns
+        if (header := vocabulary.header(str(text)))
+        and header.field in table.columns
+        and header.sense != "rivals"
     }
-    kept = {field: at for field, at in table.columns.items() if at not in headed.values()}
-    return replace(table, columns=kept | headed) if len(headed) > 1 else None
+    if len(headed) < 2:
+        return None
+    kept = {name: at for name, at in table.columns.items() if at not in headed.values()}
+    columns = kept | headed
+    recipes = {
+        it: table.recipes[it] for it in table.recipes if columns.get(it) == table.columns[it]
+    }
+    return replace(table, columns=columns, recipes=recipes)
 
 
 def with_second_row(upper: Cells, lower: Cells) -> Cells | None:
     """Both as one row of headers, if the lower is such: "Start" and "Now" under "Soldiers"."""
-    table = table_begun_by(upper)
+    table = header_row(upper)
     are_words = all(isinstance(it, str) and not any(map(str.isdigit, it)) for it in lower.values())
     if not table or not are_words or min(lower) < min(upper):
         return None
-    naming = {min(upper), *(table.columns.get(it, 0) for it in ("army", "name", "type"))}
+    naming = {min(upper), *(table.rivals.get(it, [0])[0] for it in ("army", "name", "type"))}
     if any(lower[at] != upper[at] for at in naming & lower.keys()):
         return None
     joined = dict(upper)
@@ -105,27 +131,6 @@ def with_second_row(upper: Cells, lower: Cells) -> Cells | None:
         readings = (f"{above} {text}", str(upper.get(column, "")), str(text))
         joined[column] = next(filter(vocabulary.header, readings), readings[0])
     return joined
-
-
-def with_columns_guessed(table: Table, rows: Sequence[Cells], glossary: Glossary) -> Table:
-    """Whatever its header, a column of nothing but trainings, or qualities, is that."""
-    columns, unread = dict(table.columns), dict(table.unread)
-    used = {*columns.values(), *unread}
-    units = [row for row in rows if columns.get("soldiers", 0) in row and len(row) > 2]
-    for column in range(min(used), max(used) + 2) if table.kind == "unit" else ():
-        texts = {str(row[column]) for row in units if column in row} - {unread.get(column)}
-        fields = {_field_of(glossary, it) for it in texts if not vocabulary.is_nothing(it)}
-        field = fields.pop() if len(fields) == 1 else None
-        if field and field not in columns and column not in columns.values():
-            columns[field] = column
-            unread.pop(column, None)
-    return replace(table, columns=columns, unread=unread)
-
-
-def _field_of(glossary: Glossary, text: str) -> str | None:
-    if (meaning := glossary.training(text)) and meaning.ranged:
-        return "ranged"
-    return "quality" if glossary.quality(text) else None
 
 
 def _neighbour(cells: Cells) -> int | None:
@@ -142,7 +147,9 @@ def _neighbour(cells: Cells) -> int | None:
 
 
 def _fields(texts: Iterable[object]) -> set[str]:
-    return {header.field for text in texts if (header := vocabulary.header(str(text)))}
+    """A "Total" heads many a table that is no roster, so it makes none."""
+    headers = (vocabulary.header(text) for text in texts if isinstance(text, str))
+    return {it.field for it in headers if it and it.sense != "rivals"}
 
 
 def _kind(fields: set[str]) -> Kind | None:
@@ -154,6 +161,10 @@ def _kind(fields: set[str]) -> Kind | None:
             return "hero"
     if "name" in fields and fields & {"type", "soldiers", "missions", "quality", "ranged"}:
         return "unit"
-    if {"type", "soldiers"} <= fields or {"army", "name", "notes"} <= fields:
+    if (
+        {"type", "soldiers"} <= fields
+        or {"type", "engines"} <= fields
+        or {"army", "name", "notes"} <= fields
+    ):
         return "unit"
     return "army" if {"army", "faction"} <= fields else None

@@ -9,7 +9,7 @@ from campaign.i18n import _
 from campaign.records.sheets import Remark
 from campaign.rules.glossary import Glossary
 from campaign.sheets import vocabulary
-from campaign.sheets.entries import Layout
+from campaign.sheets.typed_rows import Layout
 from campaign.text import excerpt, fold
 
 _DECORATION = " :-–—=*_#~>•"
@@ -47,7 +47,7 @@ def read_headings(
 ) -> None:
     """Gives an army to the entries that no column gave one, and lists the other lines."""
     sure = {it for it in lines if fold(it.army) in armies or vocabulary.labelled_army(it.text)}
-    likely = [it for it in lines if could_name_army(it.text) and not _is_section(glossary, it.army)]
+    likely = [it for it in lines if could_name_army(it.text) and not is_section(glossary, it.army)]
     nearest = _one_for_each_place(layout, likely) | _one_for_each_place(
         layout, [it for it in lines if it in sure]
     )
@@ -66,8 +66,10 @@ def read_headings(
             layout.remarks.append(Remark("skipped-row", line.where, {"text": excerpt(line.text)}))
 
 
-def _is_section(glossary: Glossary, text: str) -> bool:
-    return vocabulary.is_section(text) or bool(glossary.kind(text) or glossary.training(text))
+def is_section(glossary: Glossary, text: str) -> bool:
+    return bool(
+        vocabulary.is_listed(text, "sections") or glossary.kind(text) or glossary.training(text)
+    )
 
 
 def _one_for_each_place(layout: Layout, lines: Sequence[Line]) -> dict[int, Line]:

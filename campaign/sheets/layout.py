@@ -2,36 +2,47 @@
 
 from bisect import bisect
 from collections.abc import Collection, Iterator
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass, replace
 
 from campaign.i18n import _
-from campaign.records.sheets import Remark, Stamp, address
+from campaign.records.sheets import Remark, Stamp
 from campaign.rules.glossary import Glossary
 from campaign.sheets import vocabulary
-from campaign.sheets.cells import Cells, Fault, Sheet, Value
-from campaign.sheets.entries import Entry, Layout
-from campaign.sheets.headers import (
-    Table,
-    rearranged,
-    table_begun_by,
-    with_columns_guessed,
-    with_second_row,
-)
-from campaign.sheets.headings import Line, could_name_army, read_headings
+from campaign.sheets.answers import Answers
+from campaign.sheets.cells import MAX_COLUMNS, Cells, Fault, Sheet, Value, shown
+from campaign.sheets.columns import choose_columns
+from campaign.sheets.fallen import FallenRows, is_struck
+from campaign.sheets.groups import group_headings
+from campaign.sheets.headers import HeaderRow, SheetTable, header_row, rearranged, with_second_row
+from campaign.sheets.headings import Line, could_name_army, is_section, read_headings
 from campaign.sheets.rows import RowSorter
 from campaign.sheets.stamps import read_stamp
+from campaign.sheets.typed_rows import Layout, TypedRow
+from campaign.sheets.weighing import Weighing
 from campaign.text import excerpt, fold
 
 # What the program fills in by itself: alone, these make no row.
-_DERIVED = ("id", "power", "quality")
+_DERIVED = ("id", "power", "quality", "upkeep")
 _DITTO = ('"', "〃", "idem", "-", "–", "—")
-_ROWS_TO_GUESS_FROM = 50
 
 
-def lay_out(sheet: Sheet, glossary: Glossary, armies: Collection[str]) -> Layout:
-    """`armies` are the folded names that the campaign knows."""
-    return _Scan(sheet, glossary, armies).run()
+@dataclass(frozen=True)
+class Context:
+    """What is known before a file is read. `armies` are the campaign's names, folded."""
+
+    glossary: Glossary
+    armies: Collection[str]
+    answers: Answers
+
+
+def lay_out(sheet: Sheet, context: Context) -> Layout:
+    layout = _Scan(sheet, context).run()
+    if not layout.entries and not layout.stamps and len(sheet.rows) <= MAX_COLUMNS:
+        turned = _Scan(sheet.transposed(), context).run()
+        if turned.entries:
+            turned.remarks.append(Remark("turned", sheet.name))
+            return turned
+    return layout
 
 
 def _fill_merges(sheet: Sheet) -> set[tuple[int, int]]:
@@ -46,8 +57,9 @@ def _fill_merges(sheet: Sheet) -> set[tuple[int, int]]:
 
 
 class _Scan:
-    def __init__(self, sheet: Sheet, glossary: Glossary, armies: Collection[str]):
+    def __init__(self, sheet: Sheet, context: Context) -> None:
         self._sheet = sheet
+        self._context = context
         self._merged = _fill_merges(sheet)
         self._rows = {
             number: cells
@@ -57,80 +69,101 @@ class _Scan:
             )
         }
         self._numbers = list(self._rows)
-        self._glossary = glossary
-        self._armies = armies
-        self._sorter = RowSorter(glossary)
+        self._sorter = RowSorter(context.glossary)
+        self._fallen = FallenRows(sheet)
         self._found = Layout()
-        self._table: Table | None = None
+        self._table: SheetTable | None = None
         self._header_rows = range(0)
         self._columns_told: set[int] = set()
+        self._groups: Collection[int] = ()
         self._army: Value | None = None
         self._lines: list[Line] = []
 
-    def run(self, titles_are_armies: bool = False) -> Layout:
+    def run(self) -> Layout:
         for number, cells in self._rows.items():
             if number in self._header_rows:
                 continue
-            if not (table := self._header_in(cells)):
-                self._read(number, cells)
-            elif table.neighbour:
-                return self._side_by_side(number, table.neighbour)
+            may_be_headers = self._may_be_headers(cells)
+            if may_be_headers and (headers := self._headers_in(cells)):
+                if headers.neighbour:
+                    return self._side_by_side(number, headers.neighbour)
+                self._begin(headers, number)
+            elif may_be_headers and self._table and (table := rearranged(self._table, cells)):
+                self._use(table, range(number, number + 1))
             else:
-                self._begin(table, number)
+                self._read(number, cells)
         if not self._found.has_table:
             return Layout()
-        read_headings(self._found, self._lines, self._glossary, self._armies, titles_are_armies)
+        sheet, context = self._sheet, self._context
+        read_headings(
+            self._found, self._lines, context.glossary, context.armies, sheet.titles_are_armies
+        )
+        self._found.remarks += (
+            self._remark("skipped-row", at, 1, it) for at, it in sheet.asides.items()
+        )
         return self._found
 
-    def _header_in(self, cells: Cells) -> Table | None:
+    def _may_be_headers(self, cells: Cells) -> bool:
         if table := self._table:
             # Spares most rows the search, and lets a unit be called "Type".
             count = cells.get(table.columns.get("soldiers", 0))
-            is_count = isinstance(count, int | float) or str(count)[0].isdigit()
+            is_count = isinstance(count, int | float) or str(count).lstrip()[:1].isdigit()
             if is_count or str(cells.get(table.columns.get("id", 0))).startswith("["):
-                return None
-        if len(cells) < 2:
-            return None
-        return table_begun_by(cells) or (self._table and rearranged(self._table, cells))
+                return False
+        return len(cells) > 1
 
-    def _side_by_side(self, header_row: int, boundary: int) -> Layout:
+    def _headers_in(self, cells: Cells) -> HeaderRow | None:
+        return header_row(cells, self._context.answers.named_in(cells, by_letter=not self._table))
+
+    def _side_by_side(self, number: int, boundary: int) -> Layout:
         halves = [
             {
-                number: {at: it for at, it in cells.items() if (at < boundary) == is_left}
-                for number, cells in self._rows.items()
+                row: {at: it for at, it in cells.items() if (at < boundary) == is_left}
+                for row, cells in self._rows.items()
             }
             for is_left in (True, False)
         ]
-        found, are_rosters = Layout(), all(table_begun_by(it[header_row]) for it in halves)
+        found, are_rosters = Layout(), all(header_row(it[number]) for it in halves)
         for rows in halves:
-            scan = _Scan(replace(self._sheet, rows=rows), self._glossary, self._armies)
-            found.absorb(half := scan.run(titles_are_armies=are_rosters))
+            sheet = replace(self._sheet, rows=rows, titles_are_armies=are_rosters)
+            found.absorb(half := _Scan(sheet, self._context).run())
             if not half.has_table:
-                first = min(rows[header_row].items())
-                found.remarks.append(self._remark("skipped-table", header_row, *first))
+                first = min(rows[number].items())
+                found.remarks.append(self._remark("skipped-table", number, *first))
         return found
 
-    def _begin(self, table: Table, number: int) -> None:
-        self._header_rows = range(number, number + 1)
-        lower = self._rows.get(number + 1)
+    def _begin(self, headers: HeaderRow, number: int) -> None:
+        rows, lower = range(number, number + 1), self._rows.get(number + 1)
         if lower and (joined := with_second_row(self._rows[number], lower)):
-            table, self._header_rows = table_begun_by(joined) or table, range(number, number + 2)
-        sample = list(islice(self._below(self._header_rows[-1]), _ROWS_TO_GUESS_FROM))
-        table, found = with_columns_guessed(table, sample, self._glossary), self._found
-        if table.kind != "army" and (not self._table or table.unread != self._table.unread):
-            unread = table.unread.items()
+            headers, rows = self._headers_in(joined) or headers, range(number, number + 2)
+        struck, name = self._sheet.struck, headers.rivals.get("name", [0])[0]
+        body = (self._rows[it] for it in self._body(rows[-1]) if (it, name) not in struck)
+        weighing = Weighing(self._sheet, number, headers, body, self._context.glossary)
+        choose_columns(weighing, self._context.answers)
+        table, found = weighing.table(), self._found
+        found.doubts += weighing.doubts
+        if not self._table or (table.columns, table.unread) != (
+            self._table.columns,
+            self._table.unread,
+        ):
+            found.remarks += weighing.remarks
+            unread = table.unread.items() if table.kind != "army" else ()
             found.remarks += (self._remark("skipped-column", number, *it) for it in unread)
-        for column in table.repeated:
-            found.problems.append(
-                _(
-                    '{cell}: there is a second column "{header}". Rename or delete one of them.',
-                    cell=address(self._sheet.name, number, column),
-                    header=excerpt(table.unread.get(column, "")),
-                )
-            )
-        self._table, found.has_table = table, True
-        self._columns_told = {*table.columns.values(), *table.unread}
-        self._sorter.begin(self._header_rows[-1])
+        self._columns_told = {*weighing.taken, *table.unread}
+        self._use(table, rows)
+
+    def _use(self, table: SheetTable, header_rows: range) -> None:
+        self._table, self._header_rows, self._found.has_table = table, header_rows, True
+        self._groups = group_headings(self._sheet, table, self._body(header_rows[-1]))
+        self._sorter.begin(header_rows[-1])
+
+    def _body(self, header_row_number: int) -> Iterator[int]:
+        """The numbers of the rows below these headers, up to the next headers."""
+        for place in range(bisect(self._numbers, header_row_number), len(self._numbers)):
+            cells = self._rows[self._numbers[place]]
+            if not any(map(_begins_as_a_number, cells.values())) and header_row(cells):
+                return
+            yield self._numbers[place]
 
     def _below(self, number: int) -> Iterator[Cells]:
         places = range(bisect(self._numbers, number), len(self._numbers))
@@ -140,48 +173,55 @@ class _Scan:
         if not (table := self._table):
             self._aside(number, cells)
             return
-        named = {name: cells[at] for name, at in table.columns.items() if at in cells}
+        named = table.by_field(cells)
         if stamp := read_stamp(named.get("id")):
             self._found.stamps.append(stamp)
         typed = {name: it for name, it in named.items() if name not in _DERIVED}
-        visible = {at: it for at, it in cells.items() if at not in map(table.columns.get, _DERIVED)}
         if table.kind == "army":
             is_army = "army" in typed and (stamp or not vocabulary.is_total(str(typed["army"])))
             role = "entry" if is_army else "blank"
         elif not typed:
-            role = "blank" if table.unread.keys() & visible else "remark"
+            role = "blank" if table.unread.keys() & cells else "remark"
         elif all((number, table.columns.get(it)) in self._merged for it in ("name", "soldiers")):
             role = "remark"  # The lower half of a unit that takes two rows.
         elif stamp and typed.keys() - {"army", "trained"}:
             role = "entry"
+        elif number in self._groups and "type" in typed:
+            role = "group"
         else:
             role = self._sorter.role(table, number, typed, self._below(number))
+            role = "group" if role == "entry" and number in self._groups else role
         if role == "entry":
             self._check_shape(number, table, cells)
             self._enter(number, table, named, stamp)
         elif role == "total":
             self._found.remarks.append(self._remark("skipped-total", number, *min(cells.items())))
             self._sorter.begin_block()
+        elif role == "group":
+            self._army = typed.get("army", self._army)
+            column = table.columns.get("name") or min(cells)
+            self._found.remarks.append(self._remark("skipped-group", number, column, cells[column]))
         elif role == "heading":
             self._heading(number, table, typed)
         elif role == "remark":
-            self._aside(number, visible)
+            derived = set(map(table.columns.get, _DERIVED))
+            self._aside(number, {at: it for at, it in cells.items() if at not in derived})
 
-    def _heading(self, number: int, table: Table, typed: dict[str, Value]) -> None:
+    def _heading(self, number: int, table: SheetTable, typed: dict[str, Value]) -> None:
         field = "army" if "army" in typed else "name"
         text = str(typed.get(field, ""))
         self._sorter.begin_block()
         self._aside(number, {table.columns.get(field, 1): typed.get(field, "")})
         # In an export, whose every row names its army, an unknown label is only a label.
-        is_label = self._found.stamps and fold(text) not in self._armies
-        if field == "army" and could_name_army(text) and not is_label:
+        is_label = self._found.stamps and fold(text) not in self._context.armies
+        if field == "army" and could_name_army(text) and not (is_label or self._heads_fallen(text)):
             self._army = vocabulary.labelled_army(text) or typed[field]
 
     def _enter(
-        self, number: int, table: Table, cells: dict[str, Value], stamp: Stamp | None
+        self, number: int, table: SheetTable, cells: dict[str, Value], stamp: Stamp | None
     ) -> None:
         army = cells.get("army", self._army)
-        if not stamp and (army in _DITTO or str(army).startswith("(")):
+        if not stamp and (str(army).strip() in _DITTO or str(army).lstrip().startswith("(")):
             army = self._army
         if army != self._army:
             self._army = army
@@ -191,16 +231,18 @@ class _Scan:
             army = stamp.army if stamp else None
         if stamp and table.kind == "unit" and "name" not in table.columns:
             cells["name"] = stamp.name
-        self._found.entries.append(Entry(self._sheet.name, number, table, cells, army, stamp))
+        row = TypedRow(self._sheet.origin, number, table, cells, army, stamp)
+        row.fallen, row.hidden = self._fallen.why(row), number in self._sheet.hidden_rows
+        self._found.entries.append(row)
 
-    def _check_shape(self, number: int, table: Table, cells: Cells) -> None:
+    def _check_shape(self, number: int, table: SheetTable, cells: Cells) -> None:
         sheet, problems = self._sheet, self._found.problems
         if sheet.widths and max(cells) > sheet.widths[self._header_rows[0]]:
             problems.append(
                 _(
                     "{cell}: the row has more cells than the header. Put quotation marks around "
                     "any value that holds the separator.",
-                    cell=address(sheet.name, number, max(cells)),
+                    cell=sheet.origin.cell(number, max(cells)),
                 )
             )
         for column in sorted(cells.keys() - self._columns_told):
@@ -211,27 +253,43 @@ class _Scan:
             problems.append(
                 _(
                     "{cell}: one count is merged over several units. Give each its own.",
-                    cell=address(sheet.name, number, column),
+                    cell=sheet.origin.cell(number, column),
+                )
+            )
+        if (number, column) in sheet.struck and not is_struck(sheet, number, table):
+            problems.append(
+                _(
+                    "{cell}: the count is struck through. Type the right one, or strike the unit's "
+                    "name too.",
+                    cell=sheet.origin.cell(number, column),
                 )
             )
 
     def _aside(self, number: int, cells: Cells) -> None:
-        if shown := [it for it in sorted(cells.items()) if it[1] is not Fault.UNCOMPUTED]:
-            texts = [_shown(value) for _column, value in shown]
-            is_labelled = len(texts) == 2 and vocabulary.header(texts[0])
-            text = f"{texts[0].rstrip(':')}: {texts[1]}" if is_labelled else texts[0]
-            where = address(self._sheet.name, number, shown[0][0])
-            if isinstance(shown[0][1], str) and (len(texts) == 1 or is_labelled):
-                self._lines.append(Line(where, text, len(self._found.entries), not self._table))
-            else:
-                self._found.remarks.append(Remark("skipped-row", where, {"text": excerpt(text)}))
+        if not (filled := [it for it in sorted(cells.items()) if it[1] is not Fault.UNCOMPUTED]):
+            return
+        texts = [shown(value) for _column, value in filled]
+        is_labelled = len(texts) == 2 and vocabulary.header(texts[0])
+        text = f"{texts[0].rstrip(':')}: {texts[1]}" if is_labelled else texts[0]
+        where = self._sheet.origin.cell(number, filled[0][0])
+        if not isinstance(filled[0][1], str) or not (len(texts) == 1 or is_labelled):
+            self._found.remarks.append(Remark("skipped-row", where, {"text": excerpt(text)}))
+        elif self._heads_fallen(text):
+            self._fallen.begin(text)
+        else:
+            if could_name_army(text) and not is_section(self._context.glossary, text):
+                self._fallen.begin(None)
+            self._lines.append(Line(where, text, len(self._found.entries), not self._table))
+
+    def _heads_fallen(self, text: str) -> bool:
+        """Above the first unit, "The Fallen" is an army's name."""
+        is_army = not self._found.entries or fold(text) in self._context.armies
+        return not is_army and vocabulary.heads_the_fallen(text)
 
     def _remark(self, kind: str, number: int, column: int, value: Value) -> Remark:
-        where = address(self._sheet.name, number, column)
-        return Remark(kind, where, {"text": excerpt(_shown(value))})
+        where = self._sheet.origin.cell(number, column)
+        return Remark(kind, where, {"text": excerpt(shown(value))})
 
 
-def _shown(value: Value) -> str:
-    if isinstance(value, Fault):
-        return "#"
-    return f"{value:.15g}" if isinstance(value, float) else " ".join(str(value).split())
+def _begins_as_a_number(value: Value) -> bool:
+    return not isinstance(value, str) or value.lstrip()[:1].isdigit()

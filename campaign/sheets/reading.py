@@ -2,20 +2,22 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from campaign.errors import Refusal
 from campaign.i18n import _, every_language
-from campaign.records.sheets import Remark, SheetRoster, SheetRow, address
+from campaign.paths import name_of
+from campaign.records.doubts import ReadOptions
+from campaign.records.sheets import Remark, SheetRoster, SheetRow
 from campaign.rules.glossary import Glossary
 from campaign.rules.ruleset import Rules
 from campaign.sheets import stamps, vocabulary
+from campaign.sheets.answers import Answers
 from campaign.sheets.cells import MAX_ROWS, Sheet, too_many_rows
-from campaign.sheets.entries import Layout
 from campaign.sheets.formats import opening
-from campaign.sheets.headers import count_headers
-from campaign.sheets.layout import lay_out
+from campaign.sheets.layout import Context, lay_out
+from campaign.sheets.typed_rows import Layout
 from campaign.sheets.values import ValueReader
 from campaign.text import clean_name, excerpt, fold, not_found
 
@@ -24,38 +26,49 @@ def read_roster(
     path: Path,
     rules: Rules,
     armies: Collection[str] = (),
-    army: str | None = None,
+    options: ReadOptions | None = None,
     progress: Callable[[str], None] = lambda _label: None,
 ) -> SheetRoster:
-    """`armies` are the campaign's. `army` is for rows that name none, and leaves out the others."""
-    army = None if army is None else clean_name(army)
+    """`armies` are the names of the campaign's."""
+    options = options or ReadOptions()
+    army = None if options.army is None else clean_name(options.army)
+    known = {fold(name) for name in (*armies, army) if name}
+    context = Context(Glossary(rules), known, Answers(options))
     content = opening.read_content(path)
-    sheets = opening.read_sheets(path, content, count_headers)
     roster = SheetRoster(
-        file=path.name,
+        file=name_of(path),
         digest=hashlib.sha256(content + fold(army or "").encode()).hexdigest(),
         rules=rules,
         untouched=content.endswith(stamps.UNTOUCHED),
     )
     if opening.is_open_elsewhere(path):
-        roster.remarks.append(Remark("open-elsewhere", path.name))
-    glossary = Glossary(rules)
-    known = {fold(name) for name in (*armies, army) if name}
-    layout = _lay_out_all(roster, sheets, glossary, known, army)
+        roster.remarks.append(Remark("open-elsewhere", name_of(path)))
+    layout = _lay_out_all(
+        roster, opening.read_sheets(path, content, context.glossary), context, army
+    )
     if sum(entry.table.kind != "army" for entry in layout.entries) > MAX_ROWS:
         raise too_many_rows()
-    roster.stamps, roster.problems = layout.stamps, layout.problems
+    roster.stamps, roster.problems, roster.doubts = layout.stamps, layout.problems, layout.doubts
+    roster.answers, roster.unmatched = context.answers.given, context.answers.unmatched
     roster.remarks += layout.remarks
     if not roster.export and layout.stamps:
         roster.export = Counter(it.export for it in layout.stamps).most_common(1)[0][0]
     if roster.exported_uids and any("id" not in it.table.columns for it in layout.entries):
-        roster.remarks.append(Remark("no-ids", path.name))
-    if army:
+        roster.remarks.append(Remark("no-ids", name_of(path)))
+    if army and not any("army" in it.table.doubted for it in layout.entries):
         _keep_army(roster, layout, army)
-    reader = ValueReader(roster, glossary)
+    reader = ValueReader(roster, context.glossary)
     for done, entry in enumerate(layout.entries):
         if not done % 1000:
             progress(_("Reading row {row} of {rows}…", row=done + 1, rows=len(layout.entries)))
+        if entry.fallen is not None and not options.include_fallen:
+            where, name = entry.label
+            roster.remarks.append(
+                Remark("fallen", where, {"name": name, "text": excerpt(entry.fallen)})
+            )
+            continue
+        if entry.hidden:
+            roster.remarks.append(Remark("hidden-row", entry.label[0], {"name": entry.label[1]}))
         reader.add(entry)
     _check_armies_given(roster)
     _check_no_repeats(roster)
@@ -63,31 +76,24 @@ def read_roster(
 
 
 def _lay_out_all(
-    roster: SheetRoster,
-    sheets: list[Sheet],
-    glossary: Glossary,
-    known: Collection[str],
-    army: str | None,
+    roster: SheetRoster, sheets: list[Sheet], context: Context, army: str | None
 ) -> Layout:
     if manifest := next((it for it in sheets if it.name == stamps.MANIFEST), None):
         roster.export, roster.exported_uids = stamps.read_manifest(manifest) or (None, None)
         own = (stamps.MANIFEST, *every_language(stamps.RULES_SHEET))
         sheets = [sheet for sheet in sheets if sheet.name not in own]
     layouts = [
-        (sheet, Layout() if sheet.hidden else lay_out(sheet, glossary, known))
+        (sheet, Layout() if sheet.hidden else lay_out(sheet, context))
         for sheet in sheets
         if sheet.rows
     ]
-    rosters = [it for it in layouts if _is_roster(it[1], glossary)]
-    if any(entry.table.lists_units_by_name for _sheet, it in rosters for entry in it.entries):
-        for sheet, layout in rosters:
-            _drop_summaries(sheet, layout)
-    rosters = rosters or [it for it in layouts if it[1].has_table]
+    rosters = _rosters_among(layouts, context.glossary)
     if not rosters:
         raise Refusal(
             _(
                 'No roster was found in {file}. It needs a row of headers, such as "Unit", '
-                '"Type" and "Soldiers". For a file to fill in: campaign export --blank roster.xlsx',
+                '"Type" and "Soldiers"; name any others with --column "soldiers=Heads". For a file '
+                "to fill in: campaign export --blank roster.xlsx",
                 file=roster.file,
             )
         )
@@ -98,11 +104,27 @@ def _lay_out_all(
             kind = "hidden-sheet" if sheet.hidden else "skipped-sheet"
             whole.remarks.append(Remark(kind, sheet.name))
             continue
-        is_named = sheet.widths is None and not vocabulary.is_generic_sheet(sheet.name)
-        if (is_named or fold(sheet.name) in known) and not (army and len(rosters) == 1):
+        is_known = fold(sheet.name) in context.armies
+        is_named = not sheet.is_text and not vocabulary.is_generic_sheet(sheet.name)
+        if whole.entries and not is_known and vocabulary.heads_the_fallen(sheet.name):
+            for entry in layout.entries:
+                entry.fallen = sheet.name
+        elif army and sheet.is_text and sheet.titles_are_armies:
+            _overrule_title(layout)
+        elif (is_known or is_named) and not (army and len(rosters) == 1):
             _name_after_sheet(layout, sheet.name)
         whole.absorb(layout)
     return whole
+
+
+def _rosters_among(
+    layouts: Sequence[tuple[Sheet, Layout]], glossary: Glossary
+) -> list[tuple[Sheet, Layout]]:
+    rosters = [it for it in layouts if _is_roster(it[1], glossary)]
+    if any(entry.table.lists_units_by_name for _sheet, it in rosters for entry in it.entries):
+        for _sheet, layout in rosters:
+            _drop_summaries(layout)
+    return rosters or [it for it in layouts if it[1].has_table]
 
 
 def _is_roster(layout: Layout, glossary: Glossary) -> bool:
@@ -110,18 +132,29 @@ def _is_roster(layout: Layout, glossary: Glossary) -> bool:
     return bool(layout.stamps) or any(
         entry.table.kind != "unit"
         or entry.table.columns.keys() & {"army", "missions", "quality", "ranged"}
+        or (entry.table.counts_soldiers and "type" in entry.table.columns)
         or glossary.kind(str(entry.cells.get("type") or entry.cells.get("name")))
         for entry in layout.entries
     )
 
 
-def _drop_summaries(sheet: Sheet, layout: Layout) -> None:
+def _overrule_title(layout: Layout) -> None:
+    """A list's one title names its army only where --army does not."""
+    titles = [it for it in layout.remarks if it.kind == "army-heading"]
+    if len(titles) == 1:
+        layout.remarks.remove(titles[0])
+        for entry in layout.entries:
+            entry.army = entry.army if "army" in entry.table.columns else None
+
+
+def _drop_summaries(layout: Layout) -> None:
     """Beside a list of units by name, one of nothing but types and counts only sums it up."""
     summaries = [it for it in layout.entries if it.table.is_by_type_alone and not it.stamp]
     if summaries:
         dropped = set(summaries)
         layout.entries = [it for it in layout.entries if it not in dropped]
-        where = address(sheet.name, summaries[0].number, min(summaries[0].table.columns.values()))
+        first = summaries[0]
+        where = first.sheet.cell(first.number, min(first.table.columns.values()))
         layout.remarks.append(Remark("skipped-summary", where))
 
 
@@ -158,7 +191,7 @@ def _check_armies_given(roster: SheetRoster) -> None:
     roster.problems += (
         _(
             '{cell}: the army is not given. Name it with --army NAME, or in an "Army" column.',
-            cell=address(row.sheet, row.number, row.columns.get("army") or row.columns["name"]),
+            cell=row.sheet.cell(row.number, row.columns.get("army") or row.columns["name"]),
         )
         for row in reversed(first.values())
     )

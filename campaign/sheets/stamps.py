@@ -7,6 +7,7 @@ told from a unit that was raised afterwards.
 """
 
 import json
+import re
 import secrets
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -50,9 +51,14 @@ def write_stamp(stamp: Stamp) -> str:
     return json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
 
 
+def looks_like_stamp(cell: object) -> bool:
+    """It begins as one does, though it may be damaged."""
+    return isinstance(cell, str) and bool(re.match(r'"*\[\d+,"*unit', cell))
+
+
 def read_stamp(cell: object) -> Stamp | None:
     """None for anything else, since a person's own sheet may have an ID column too."""
-    if not isinstance(cell, str) or not cell.startswith("["):
+    if not isinstance(cell, str) or not cell.lstrip().startswith("["):
         return None
     try:
         version, kind, uid, export, army_uid, army, name, *values = json.loads(cell)

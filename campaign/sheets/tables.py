@@ -69,7 +69,7 @@ def _rows(contents: Contents, kind: Kind, fields: list[str]) -> Iterator[Values]
             stamped = {it: values[it] for it in FIELDS[kind] if it in values}
             if kind == "army" and army.uid in contents.purses:
                 values["purse"] = contents.purses[army.uid]
-                stamped["purse"] = str(values["purse"])
+                stamped["purse"] = f"{values['purse']:.2f}"
             stamp = Stamp(
                 kind=kind,
                 uid=record.uid,

@@ -1,39 +1,22 @@
 """From the cells of an entry to the values that the campaign stores."""
 
 import re
-from collections.abc import Callable
-from datetime import date, datetime
 from decimal import Decimal
 from functools import cache, partial
 from typing import Any
 
-from campaign.counts import (
-    parse_whole,
-    read_count,
-)
 from campaign.errors import Refusal
-from campaign.i18n import _, alternatives, every_language
-from campaign.records.fields import EVERY_FIELD, Field
-from campaign.records.sheets import (
-    BLANKS,
-    FIELDS,
-    Remark,
-    SheetRoster,
-    SheetRow,
-    Stamp,
-    Values,
-)
-from campaign.rules import terms
+from campaign.i18n import _
+from campaign.records.doubts import WordDoubt
+from campaign.records.sheets import BLANKS, Remark, SheetRoster, SheetRow, Stamp, strength_of
 from campaign.rules.glossary import Glossary
-from campaign.rules.power import Strength, power_of, quality_of
-from campaign.rules.ruleset import Rules
-from campaign.rules.traits import Trait
+from campaign.rules.power import power_of, quality_of
 from campaign.sheets import vocabulary
+from campaign.sheets.cell_values import UnknownWord, amounts, cell_readers
 from campaign.sheets.cells import Fault, Value
-from campaign.sheets.entries import Entry
-from campaign.text import clean_line, clean_name, clean_notes, excerpt
-from campaign.vocabulary import words_of
-from campaign.wording.fields import field_label
+from campaign.sheets.numbers import is_part_of_a_whole
+from campaign.sheets.typed_rows import TypedRow
+from campaign.vocabulary import Words, words_of
 
 # Where a dash or "n/a" is not as good as a blank.
 _TAKEN_AS_TYPED = ("army", "name", "faction", "notes", "secret", "type", "soldiers")
@@ -51,13 +34,10 @@ class ValueReader:
         self._glossary = glossary
         self._quality_of = cache(partial(quality_of, rules))
         self._known: dict[tuple[str, type, Value], Any] = {}
-        self._readers: dict[str, Callable[[Value], Any]] = {
-            **{name: _reader(rules, EVERY_FIELD[name]) for it in FIELDS.values() for name in it},
-            **dict.fromkeys(("army", "name"), lambda it: clean_name(_text(it))),
-            "quality": lambda it: terms.find_quality(rules, _text(it)),
-        }
+        self._readers = cell_readers(glossary)
+        self._doubts: dict[tuple[str, Words], WordDoubt] = {}
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: TypedRow) -> None:
         columns, kind = entry.table.columns, entry.table.kind
         cells = entry.cells | ({} if entry.army is None else {"army": entry.army})
         if kind == "army":
@@ -74,18 +54,21 @@ class ValueReader:
             values={field: BLANKS[field] for field in columns if field in BLANKS},
             stamp=entry.stamp if entry.stamp and entry.stamp.kind == kind else None,
         )
+        row.faulty = bool(doubted := entry.table.doubted)
         for field, value in cells.items():
-            if field in self._readers:
+            if field in self._readers and field not in doubted:
                 self._read(row, field, value)
         row.army = row.values.pop("army", "")
         row.name = row.values.pop("name", row.army if kind == "army" else "")
-        if kind != "army" and "name" not in cells:
+        if kind != "army" and "name" not in cells and not doubted:
             self._fail(row, "name", _("The name is missing. Type one, or delete the row."))
-        if kind == "unit":
+        if kind == "unit" and not doubted:
             self._finish_unit(row, cells)
+        if row.stamp and "purse" in row.stamp.values and "purse" in columns:
+            self._check_purse(row, row.stamp, cells.get("purse", ""))
         self._roster.rows.append(row)
 
-    def _complete_unit(self, entry: Entry, cells: dict[str, Value]) -> dict[str, int]:
+    def _complete_unit(self, entry: TypedRow, cells: dict[str, Value]) -> dict[str, int]:
         """A unit that has no name of its own goes by its type, in whichever column."""
         columns = entry.table.columns
         if isinstance(cells.get("quality"), Fault) and "trained" in columns:
@@ -103,16 +86,28 @@ class ValueReader:
         if field in ("soldiers", "missions") and _SCIENTIFIC.fullmatch(str(value)):
             value = float(str(value).replace(",", "."))
             self._roster.remarks.append(Remark("scientific", row.cell(field)))
+        elif field == "soldiers" and is_part_of_a_whole(value):
+            self._roster.remarks.append(Remark("part-of-whole", row.cell(field)))
         key = (field, type(value), value)
         if key not in self._known:
             self._known[key] = self._understand(field, value)
         if isinstance(known := self._known[key], Refusal):
             self._fail(row, field, known.message)
+        elif isinstance(known, UnknownWord):
+            self._doubt(row, field, known.word)
         elif known is not None:
             row.values[field] = known
 
+    def _doubt(self, row: SheetRow, field: str, word: str) -> None:
+        """One doubt for each word, however many rows have it."""
+        row.faulty, key = True, (field, words_of(word))
+        if key not in self._doubts:
+            self._doubts[key] = WordDoubt(field, word, [])
+            self._roster.doubts.append(self._doubts[key])
+        self._doubts[key].cells.append(row.cell(field))
+
     def _understand(self, field: str, value: Value) -> Any:
-        """Gives a Refusal in place of raising it, and None for a cell that is as good as blank."""
+        """Gives an exception in place of raising it, and None for a cell as good as blank."""
         if value is Fault.ERROR:
             return Refusal(_("The cell shows an error. Mend its formula, or type the value."))
         if value is Fault.UNCOMPUTED:
@@ -124,6 +119,8 @@ class ValueReader:
             )
         try:
             return self._readers[field](value)
+        except UnknownWord as unknown:
+            return unknown
         except Refusal as refusal:
             is_blank = field not in _TAKEN_AS_TYPED and vocabulary.is_nothing(str(value))
             return None if is_blank else refusal
@@ -163,8 +160,8 @@ class ValueReader:
             self._roster.remarks.append(Remark("quality-disagrees", row.cell("quality"), details))
 
     def _check_power(self, row: SheetRow, cell: Value) -> None:
-        power = power_of(self._rules, _strength(row.values))
-        readings = _amounts(cell)
+        power = power_of(self._rules, strength_of(row.values))
+        readings = amounts(cell)
         agreeing = (power, self._as_exported(row.stamp)[1] if power not in readings else None)
         # A sheet may show its powers rounded.
         if readings and not any(
@@ -173,10 +170,14 @@ class ValueReader:
             details = {"typed": readings[0], "power": power}
             self._roster.remarks.append(Remark("power-disagrees", row.cell("power"), details))
 
+    def _check_purse(self, row: SheetRow, stamp: Stamp, cell: Value) -> None:
+        if stamp.values["purse"] not in (f"{it:.2f}" for it in amounts(cell)):
+            self._roster.remarks.append(Remark("purse-edited", row.cell("purse")))
+
     def _as_exported(self, stamp: Stamp | None) -> tuple[str | None, Decimal | None]:
         """A program that does not recalculate leaves these stale, through no fault of anyone's."""
         try:
-            strength = _strength(stamp.values if stamp else {})
+            strength = strength_of(stamp.values if stamp else {})
             quality = self._quality_of(strength.missions, strength.trained)
             return quality, power_of(self._rules, strength)
         except KeyError:
@@ -185,91 +186,3 @@ class ValueReader:
     def _fail(self, row: SheetRow, field: str, message: str) -> None:
         row.faulty = True
         self._roster.problems.append(f"{row.cell(field)}: {message}")
-
-
-def _reader(rules: Rules, field: Field) -> Callable[[Value], Any]:
-    finders = {"types": terms.find_troop, "ranged": terms.find_ranged, "ranks": terms.find_rank}
-    readers: dict[str, Callable[[Value], Any]] = {
-        "term": lambda it: finders[field.terms](rules, _text(it)),
-        "choice": lambda it: _choice(field, _text(it)),
-        "count": partial(_count, field_label(field.name), *field.limits(rules)),
-        "flag": _truth,
-        "trait": lambda it: str(Trait.parse(_text(it))),
-        "line": lambda it: clean_line(_text(it)),
-        "text": _notes,
-    }
-    return readers[field.holds]
-
-
-def _choice(field: Field, text: str) -> str:
-    choices = field.choices or {}
-    for key, label in choices.items():
-        if words_of(text) in map(words_of, (key, *every_language(label))):
-            return key
-    raise Refusal(
-        _(
-            '"{text}" is not understood. Type {choices}.',
-            text=excerpt(text),
-            choices=alternatives(map(_, choices.values())),
-        )
-    )
-
-
-def _strength(values: Values) -> Strength:
-    return Strength(
-        type=values["type"],
-        ranged=values.get("ranged"),
-        soldiers=values["soldiers"],
-        missions=values["missions"],
-        trained=values.get("trained", True),
-    )
-
-
-def _text(value: Value) -> str:
-    if isinstance(value, str | int | float):
-        return f"{value:.15g}" if isinstance(value, float) else str(value)
-    raise Refusal(_("The cell holds a date or a time. Format it as text, and type it again."))
-
-
-def _notes(value: Value) -> str:
-    if isinstance(value, date):
-        return (value.date() if isinstance(value, datetime) else value).isoformat()
-    return clean_notes(_text(value))
-
-
-def _truth(value: Value) -> bool:
-    if (truth := vocabulary.truth(_text(value))) is None:
-        raise Refusal(_('"{text}" is neither yes nor no. Type one.', text=excerpt(_text(value))))
-    return truth
-
-
-def _count(what: str, lowest: int, highest: int, value: Value) -> int:
-    if isinstance(value, float) and abs(value) < 1e15 and abs(value - round(value)) < 1e-9:
-        return read_count(round(value), what, lowest, highest)
-    if isinstance(value, float) and abs(value) < 1e15:  # As text, 1.234 would pass for thousands.
-        raise Refusal(
-            _(
-                "{what}: {value} is a fraction. Give a whole number.",
-                what=what,
-                value=Decimal(f"{value:.15g}"),
-            )
-        )
-    if not isinstance(value, str | int | float):
-        raise Refusal(
-            _("The cell holds a date or a time. Format it as a number, and type it again.")
-        )
-    if (text := str(value).lstrip("' ")).startswith("+"):
-        raise Refusal(_('"{text}" looks like an addition. Type the new total.', text=excerpt(text)))
-    return read_count(vocabulary.without_unit(text), what, lowest, highest)
-
-
-def _amounts(value: Value) -> list[Decimal]:
-    """Each number that the cell could mean, whichever mark its writer uses for decimals."""
-    if not isinstance(value, str):
-        is_number = isinstance(value, int | float) and abs(value) < 1e15
-        return [Decimal(f"{value:.15g}")] if is_number else []
-    if (whole := parse_whole(value)) is not None:
-        return [Decimal(whole)]
-    digits = "".join(value.split())
-    styles = (digits.replace(",", ""), digits.replace(".", "").replace(",", "."))
-    return [Decimal(it) for it in styles if it.replace(".", "", 1).isdecimal()]

@@ -1,29 +1,43 @@
 """Understanding people's own words for columns and values. The words are in vocabulary.toml."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from campaign.counts import parse_whole
 from campaign.i18n import every_language
-from campaign.records.fields import EVERY_FIELD
+from campaign.records.fields import EVERY_FIELD, Field
 from campaign.text import MAX_NAME, fold
-from campaign.vocabulary import Words, word_lists, words_of
+from campaign.vocabulary import WORD, Words, stems_of, word_lists, words_of
 from campaign.yes_no import read_yes_no
 
-_WORD = re.compile(r"[^\W_]+")
+Sense = Literal["sure", "weak", "survivors", "current", "rivals"]
+
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*]")
+_TIMES = re.compile(r"(?<![^\W\d])[x×*] ?(\d[\d.,]*)|(\d[\d.,]*) ?[x×](?!\w)", re.IGNORECASE)
 _DASHES = " -_.:−"
+_LAST = 99
 
 
 class Header(NamedTuple):
     field: str
     rank: int
-    """The lower, the surer."""
+    """Its place in the vocabulary's list."""
+    sense: Sense = "sure"
 
 
 @cache
-def _phrases(name: str) -> frozenset[Words]:
-    return frozenset(map(words_of, word_lists()[name]))
+def _phrases(*path: str) -> frozenset[Words]:
+    listed = word_lists()
+    for key in path:
+        listed = listed[key]
+    return frozenset(map(words_of, listed))
+
+
+@cache
+def _stems(*path: str) -> frozenset[str]:
+    return frozenset(stem for phrase in _phrases(*path) for stem in phrase)
 
 
 @cache
@@ -31,32 +45,65 @@ def _spellings(name: str) -> frozenset[str]:
     return frozenset(map(fold, word_lists()[name]))
 
 
+def is_listed(text: str, *path: str) -> bool:
+    """Whether the whole text is in one of the vocabulary's lists."""
+    return words_of(text) in _phrases(*path)
+
+
+def listed_words(text: str, *path: str) -> list[str]:
+    """Those of the text's words that are in one of the vocabulary's lists."""
+    return [word for word in WORD.findall(text[:MAX_NAME]) if is_listed(word, *path)]
+
+
 @cache
 def _headers() -> dict[Words, Header]:
-    labels = {
+    found = {
         words_of(label): Header(name, 0)
         for name, field in EVERY_FIELD.items()
         for label in every_language(field.label)
     }
-    return labels | {
-        words_of(spelling): Header(field, rank)
-        for field, spellings in word_lists()["headers"].items()
-        for rank, spelling in reversed(list(enumerate(spellings)))
-    }
+    for field, spellings in word_lists()["headers"].items():
+        for rank, it in reversed(list(enumerate(spellings))):
+            found[words_of(it)] = Header(field, rank, "weak" if is_listed(it, "weak") else "sure")
+    senses: dict[Sense, int] = {"survivors": -2, "current": -1, "rivals": _LAST}
+    for sense, rank in senses.items():
+        found |= dict.fromkeys(_phrases("soldiers", sense), Header("soldiers", rank, sense))
+    return found | dict.fromkeys(_phrases("soldiers", "engines"), Header("engines", 0))
 
 
 @lru_cache(maxsize=4096)
 def header(text: str) -> Header | None:
-    for words in (words_of(text), words_of(_BRACKETED.sub(" ", text[:MAX_NAME]))):
+    text = text[:MAX_NAME]
+    bare = _BRACKETED.sub(" ", text)
+    unscaled = " ".join(it for it in _TIMES.sub(" ", bare).split() if not multiple(it))
+    for words in map(words_of, (text, bare, unscaled)):
         if found := _headers().get(words):
             return found
-        counting = {stem for word in word_lists()["counting"]["words"] for stem in words_of(word)}
-        counted = tuple(word for word in words if word not in counting)
-        if counted in map(words_of, word_lists()["counting"]["soldiers"]):
-            return Header("soldiers", rank=99)
-        if (found := _headers().get(counted)) and found.field in ("soldiers", "missions"):
+        counted = tuple(word for word in words if word not in _stems("counting", "words"))
+        if counted in _phrases("counting", "soldiers"):
+            return Header("soldiers", _LAST)
+        if (found := _headers().get(counted)) and found.field in (
+            "soldiers",
+            "missions",
+            "engines",
+        ):
             return found
     return None
+
+
+def multiple(word: str) -> int | None:
+    """1000, for `mil`."""
+    return next(
+        (int(it) for it in word_lists()["multiples"] if is_listed(word, "multiples", it)), None
+    )
+
+
+def scale(text: str) -> int | None:
+    """What a header says that its numbers are multiplied by: `Soldiers (x100)`."""
+    if times := _TIMES.search(text[:MAX_NAME]):
+        return parse_whole(times[1] or times[2])
+    words = re.findall(r"[^\W_][\w.,]*", text[:MAX_NAME])
+    return next(filter(None, map(multiple, words)), None)
 
 
 def is_dash(text: str) -> bool:
@@ -72,25 +119,46 @@ def truth(text: str) -> bool | None:
     return False if is_nothing(text) else read_yes_no(text)
 
 
-def is_total(text: str, at_either_end: bool = True) -> bool:
-    found = _WORD.findall(fold(text))
-    return not _spellings("total").isdisjoint(found[:1] + found[-1:] * at_either_end)
+def choice(field: Field, text: str) -> str | None:
+    """Which of a field's choices the text names, in either language."""
+    for key, label in (field.choices or {}).items():
+        if words_of(text) in map(words_of, (key, *every_language(label))):
+            return key
+    return None
+
+
+def is_total(text: str) -> bool:
+    """It begins or ends with a word for a total, as a unit's name may too."""
+    found = WORD.findall(fold(text))
+    return not _spellings("total").isdisjoint(found[:1] + found[-1:])
+
+
+def is_bare_total(text: str, others: Iterable[str]) -> bool:
+    """It says that it is a total, and nothing but of what. `others` are its army and type."""
+    known = _stems("total") | _stems("beside_total") | {it for o in others for it in stems_of(o)}
+    return is_total(text) and known.issuperset(stems_of(text))
+
+
+def says_fallen(text: str) -> bool:
+    """`Destroyed`, or `Wiped out at the ford`."""
+    stems = stems_of(text)
+    return any(tuple(sorted(stems[:length])) in _phrases("fallen", "words") for length in (1, 2))
+
+
+def heads_the_fallen(text: str) -> bool:
+    """`Destroyed units`, but not `Fallen Knights`."""
+    stems = set(stems_of(_BRACKETED.sub(" ", text[:MAX_NAME]))) - _stems("fallen", "beside")
+    is_plain = bool(stems) and stems <= _stems("fallen", "words")
+    return is_plain or is_listed(text, "fallen", "headings")
 
 
 def is_legend(text: str) -> bool:
-    return not words_of(text) or words_of(text) in _phrases("legends")
-
-
-def without_unit(text: str) -> str:
-    """`1200 men` is `1200`."""
-    count, _space, word = text.strip().rpartition(" ")
-    found = header(word)
-    return count if count and found and found.field in ("soldiers", "missions") else text
+    return not words_of(text) or is_listed(text, "legends")
 
 
 def is_generic_sheet(name: str) -> bool:
-    words = words_of(re.sub(r"\d+", " ", name))
-    return not words or words in _phrases("sheets")
+    bare = re.sub(r"\d+", " ", name)
+    return not words_of(bare) or is_listed(bare, "sheets")
 
 
 def labelled_army(text: str) -> str | None:
@@ -98,7 +166,3 @@ def labelled_army(text: str) -> str | None:
     label, _colon, name = text.partition(":")
     found = header(label)
     return name.strip() or None if found and found.field == "army" else None
-
-
-def is_section(text: str) -> bool:
-    return words_of(text) in _phrases("sections")

@@ -1,13 +1,17 @@
-"""What earlier imports read: the measure of what a person has changed since."""
+"""What earlier imports read, to measure later changes by, and what the GM answered to them."""
 
 import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sqlmodel import col, select
+
+from campaign.records.doubts import ColumnAnswer
 from campaign.records.sheets import Values
 from campaign.store import bulk
 from campaign.store.codec import decoding
 from campaign.store.file import driver
+from campaign.store.tables.imports import ColumnAnswerRow
 from campaign.store.transaction import Change, Reading
 
 BY_HAND = ""
@@ -54,3 +58,26 @@ def was_imported(tx: Reading, digest: str) -> bool:
 def remember_file(tx: Change, digest: str) -> None:
     if not was_imported(tx, digest):
         save_baselines(tx, [Baseline(_FILES, digest, "", {})])
+
+
+def remembered_answers(tx: Reading) -> dict[ColumnAnswer, ColumnAnswerRow]:
+    """The oldest first."""
+    rows = tx.session.exec(select(ColumnAnswerRow).order_by(col(ColumnAnswerRow.id)))
+    with decoding():
+        return {
+            ColumnAnswer(it.field, tuple(json.loads(it.among)), tuple(json.loads(it.chosen))): it
+            for it in rows
+        }
+
+
+def remember_answers(tx: Change, answers: Iterable[ColumnAnswer]) -> None:
+    """Each replaces any other answer to the same question."""
+    for answer in answers:
+        known = remembered_answers(tx)
+        if [it for it in known if it.field == answer.field][-1:] == [answer]:
+            continue
+        among, chosen = json.dumps(answer.among), json.dumps(answer.chosen)
+        tx.add(ColumnAnswerRow(field=answer.field, among=among, chosen=chosen))
+        for earlier, row in known.items():
+            if (earlier.field, earlier.among) == (answer.field, answer.among):
+                tx.session.delete(row)

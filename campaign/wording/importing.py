@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from campaign.i18n import N_, _, listed_briefly, number
-from campaign.records.importing import Conflict
-from campaign.records.sheets import Remark
+from campaign.i18n import N_, _, listed_briefly, number, signed
+from campaign.records.importing import Conflict, Proposal, Subject
+from campaign.records.sheets import LONG_TEXTS, Remark
 from campaign.rules.ruleset import Rules
 from campaign.text import excerpt
 from campaign.wording import labels
@@ -16,6 +16,8 @@ _SKIPPED = {
     "skipped-total": N_("{where}: a row of totals"),
     "skipped-column": N_('{where}: the column "{text}"'),
     "skipped-table": N_('{where}: the table "{text}"'),
+    "skipped-group": N_('{where}: "{text}", which sums up the indented rows below it'),
+    "declined": N_("{where}: {name}, which you declined. To take it in: --revive"),
     "skipped-summary": N_("{where}: a table that sums up the units by type"),
     "skipped-sheet": N_('The sheet "{where}", which holds no roster'),
     "hidden-sheet": N_('The sheet "{where}", which is hidden'),
@@ -24,10 +26,31 @@ _SKIPPED = {
 _NOTES = {
     "army-heading": N_('{where}: "{text}" is read as the army of the units below it.'),
     "army-sheet": N_('The name of the sheet "{where}" is read as the army of its units.'),
+    "column-read": N_('{where}: "{field}" is read from "{text}".'),
+    "column-remembered": N_(
+        '{where}: "{field}" is read from "{text}", as you once chose. To choose again: --column'
+    ),
+    "column-unread": N_(
+        '{where}: "{field}" is not read, as you once chose. To choose again: --column'
+    ),
+    "column-engines": N_('{where}: siege engines are counted from "{text}".'),
+    "turned": N_('"{where}" has a column for each unit, and is read that way.'),
     "relieved": N_("{where}: the new commander relieves {name}."),
 }
 _WARNINGS = {
     "open-elsewhere": N_("{where} is open in another program. Only what was saved is read."),
+    "tiny-count": N_(
+        "{where}: {name} falls from {before} to {after}. Check the cell: a spreadsheet in "
+        "another language may have read a thousands mark as a decimal one."
+    ),
+    "huge-count": N_("{where}: {name} grows from {before} to {after}. Check the cell."),
+    "like-army": N_(
+        '{where}: "{name}" is a new army, and its name is very like "{other}". Check the spelling.'
+    ),
+    "hidden-row": N_("{where}: {name} is hidden in the sheet, and is read like the others."),
+    "purse-edited": N_(
+        "{where}: the purse was typed over, which changes nothing. For that: campaign treasury add"
+    ),
     "no-ids": N_("{where} has lost its ID column, so its rows are known only by their names."),
     "no-header": N_('{where}: "{text}" is in a column with no header, which is not read.'),
     "many-missions": N_("{where}: that is a great many missions. Check that no cell has slipped."),
@@ -45,10 +68,19 @@ _WARNINGS = {
     ),
 }
 _CELLS_NAMED = 8
+_DESCRIBE = ("soldiers", "type", "ranged")
 
 
 def skipped(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
     return list(_sentences(rules, remarks, _SKIPPED))
+
+
+def fallen(remarks: Sequence[Remark]) -> list[str]:
+    return [
+        f"{it.where}: {it.details['name']} ({it.details['text'] or _('struck through')})"
+        for it in remarks
+        if it.kind == "fallen"
+    ]
 
 
 def notes(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
@@ -61,6 +93,8 @@ def notes(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
                 cells=cells,
             )
         )
+    if cells := _cells(remarks, "part-of-whole"):
+        told.append(_("Of a count such as 800/1000, the first is read: {cells}.", cells=cells))
     return told
 
 
@@ -80,8 +114,9 @@ def warnings(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
     return told
 
 
-def conflict_subject(conflict: Conflict) -> str:
-    return f"{conflict.cell}: {conflict.name}, {field_label(conflict.field)}"
+def in_file(file: str, sentence: str) -> str:
+    """Where several files are imported, a sentence about a cell also names its file."""
+    return sentence if sentence.startswith(file) else f"{file}, {sentence}"
 
 
 def conflict_sentence(rules: Rules, conflict: Conflict) -> str:
@@ -100,7 +135,40 @@ def conflict_sentence(rules: Rules, conflict: Conflict) -> str:
         values = _(
             "no earlier value is known; the sheet has {sheet}; the campaign has {campaign}", **shown
         )
-    return f"{conflict_subject(conflict)}: {values}."
+    return f"{conflict.cell}: {conflict.name}, {field_label(conflict.field)}: {values}."
+
+
+def change_text(rules: Rules, field: str, old: Any, new: Any) -> str:
+    values = " → ".join(value_text(rules, field, it) for it in (old, new))
+    gain = f" ({signed(new - old)})" if field in ("soldiers", "missions", "power") else ""
+    return f"{field_label(field)} {values}{gain}"
+
+
+def proposal_sentence(rules: Rules, proposal: Proposal) -> str:
+    what = proposal.what
+    if what == "add" and proposal.kind == "unit":
+        told = (
+            value_text(rules, it, proposal.after[it]) for it in _DESCRIBE if proposal.after.get(it)
+        )
+        parts = [_("new unit: {description}", description=", ".join(told))]
+    elif what == "add":
+        parts = [_("new army") if proposal.kind == "army" else _("new hero")]
+    elif what in ("revive", "remove"):
+        parts = [_("back in the campaign") if what == "revive" else _("no longer in the file")]
+    else:
+        parts = [change_text(rules, what, proposal.before, proposal.after)]
+    if proposal.power:
+        parts.append(change_text(rules, "power", *proposal.power))
+    return f"{named(proposal)}: {'; '.join(parts)}"
+
+
+def named(subject: Subject | Proposal) -> str:
+    return subject.name if subject.kind == "army" else f"{subject.name} ({subject.army})"
+
+
+def whole_text(rules: Rules, field: str, value: Any) -> str:
+    """For a GM who must choose between two texts, a secret's included."""
+    return value if field in LONG_TEXTS and value else value_text(rules, field, value)
 
 
 def value_text(rules: Rules, field: str, value: Any) -> str:
@@ -121,8 +189,11 @@ def _sentences(rules: Rules, remarks: Sequence[Remark], wording: dict[str, str])
                     it: labels.quality_name(rules, details[it]) for it in ("typed", "quality")
                 }
                 details["missions"] = labels.missions(remark.details["missions"])
+            elif "field" in details:
+                details["field"] = field_label(details["field"])
             yield _(wording[remark.kind], where=remark.where, **details)
 
 
 def _cells(remarks: Sequence[Remark], kind: str) -> str:
-    return listed_briefly([it.where for it in remarks if it.kind == kind], _CELLS_NAMED)
+    cells = dict.fromkeys(it.where for it in remarks if it.kind == kind)
+    return listed_briefly(list(cells), _CELLS_NAMED)

@@ -7,11 +7,13 @@ from campaign.actions.importing.plan import Plan
 from campaign.counts import read_count
 from campaign.errors import Refusal
 from campaign.i18n import _, listed
+from campaign.records.doubts import WordDoubt
 from campaign.records.sheets import Values
 from campaign.rules import terms
 from campaign.rules.forces import falls_at
 from campaign.rules.ruleset import Rules
 from campaign.store.bulk import full_name
+from campaign.vocabulary import Words, words_of
 from campaign.wording.fields import field_label
 
 
@@ -32,6 +34,16 @@ def problems_of(rules: Rules, plan: Plan) -> Iterator[str]:
                 found.append(("commander", _("An army has one commander. Mark only one.")))
             commanded.add(army)
         yield from (f"{match.row.cell(field)}: {message}" for field, message in found)
+
+
+def unknown_names(plan: Plan) -> list[WordDoubt]:
+    """In a table with no column of types, a new unit's name has to say what it is."""
+    doubts: dict[Words, WordDoubt] = {}
+    for match, changes in plan.changes.items():
+        if match.row.kind == "unit" and "type" not in result_of(match, changes):
+            doubt = WordDoubt("type", match.row.name, [], is_name=True)
+            doubts.setdefault(words_of(match.row.name), doubt).cells.append(match.row.cell())
+    return list(doubts.values())
 
 
 def result_of(match: Match, changes: Values) -> Values:
@@ -59,11 +71,11 @@ def _out_of_reach(plan: Plan, match: Match, result: Values) -> Iterator[tuple[st
 def _incomplete(rules: Rules, match: Match, result: Values) -> Iterator[tuple[str, str]]:
     kind = match.row.kind
     lacking = [it for it in ("type", "soldiers") if kind == "unit" and it not in result]
-    for field in lacking:
+    if "soldiers" in lacking:
         message = _(
             '{name} is a new unit, so the sheet needs a column "{header}". Add one.',
             name=result["name"],
-            header=field_label(field),
+            header=field_label("soldiers"),
         )
         yield "name", message
     try:

@@ -33,7 +33,7 @@ def _deleted_rows(
     stamps: dict[tuple[str, str], dict[str, Stamp]] = defaultdict(dict)
     for stamp in roster.stamps:
         stamps[stamp.kind, stamp.army_uid][stamp.uid] = stamp
-    members = defaultdict(list)
+    members: dict[tuple[str, str], list[Known]] = defaultdict(list)
     for known in absent:
         members[known.kind, known.army].append(known)
     for group, kept in stamps.items():

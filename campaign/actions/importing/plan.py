@@ -1,13 +1,15 @@
 """What a spreadsheet would change: only the cells that a person changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from campaign.actions.importing.identity import Identities, Match, as_exported
 from campaign.actions.importing.missing import missing_from
+from campaign.actions.importing.review import Review
 from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS
-from campaign.records.importing import Conflict, ImportOptions, Preference
+from campaign.records.fields import MAX_FATIGUE
+from campaign.records.importing import Conflict, ImportOptions, Preference, Proposal
 from campaign.records.sheets import FIELDS, Remark, SheetRoster, Values, brief
 from campaign.rules.power import quality_of
 from campaign.rules.reshaping import mean_missions
@@ -16,7 +18,9 @@ from campaign.store.bulk import Known
 from campaign.store.transaction import Reading
 from campaign.text import MAX_NOTES, fold
 
-_MOST = {"soldiers": MAX_SOLDIERS, "missions": MAX_MISSIONS}
+_MOST = {"soldiers": MAX_SOLDIERS, "missions": MAX_MISSIONS, "fatigue": MAX_FATIGUE}
+_DECLINED = "_declined"
+"""In the baseline of a new row that the GM turned down."""
 
 
 @dataclass
@@ -31,12 +35,18 @@ class Plan:
     baselines: list[Baseline] = field(default_factory=list)
     conflicts: dict[Conflict, Preference | None] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
+    proposals: dict[Proposal, bool | None] = field(default_factory=dict)
+    listed: set[str] = field(default_factory=set)
+    """The uids of all that the file has a row for."""
     only_armies: tuple[str, ...] = ()
     """The uids of the only armies that the file may change, if it is so limited."""
 
 
-def plan_import(tx: Reading, roster: SheetRoster, options: ImportOptions) -> Plan:
-    return _Planner(tx, roster, options).run()
+def plan_import(
+    tx: Reading, roster: SheetRoster, options: ImportOptions, elsewhere: Collection[str] = ()
+) -> Plan:
+    """`elsewhere` are the uids that the other files of the same import list."""
+    return _Planner(tx, roster, options).run(elsewhere)
 
 
 class _Planner:
@@ -53,27 +63,67 @@ class _Planner:
         exported = roster.export.only_armies if roster.export else ()
         self._plan = Plan(known, names, only_armies=tuple(heirs.get(it, it) for it in exported))
         self._is_another_copy = _is_another_copy(self._matches)
+        self._review = Review(roster, options, names)
+        self._left_out: set[str] = set()
+        """The uids of those that stay gone, or whose addition is declined."""
 
-    def run(self) -> Plan:
-        plan, left_gone = self._plan, set()
+    def run(self, elsewhere: Collection[str]) -> Plan:
+        plan = self._plan
         for match in self._matches:
             stays_gone = match.is_gone and not self._options.revive
-            if stays_gone or (match.army in left_gone and not match.known):
-                left_gone.add(match.uid)
-                self._remark("gone", match)
-                continue
-            read = self._read(match)
-            if not match.known:
-                plan.changes[match] = self._new(match, read)
-            elif (changes := self._merge(match, match.known, read)) or match.is_gone:
-                plan.changes[match] = changes
-                if match.row.kind == "army" and "name" in changes:
-                    plan.army_names[match.uid] = changes["name"]
-            plan.baselines += self._baselines(match, read)
-        plan.missing = missing_from(self._roster, self._identities, self._matches)
-        if self._options.remove_missing:
-            plan.removed, plan.missing = plan.missing, []
+            if stays_gone or (match.army in self._left_out and not match.known):
+                self._left_out.add(match.uid)
+                is_gone = stays_gone or match.army in plan.known
+                self._remark("gone" if is_gone else "declined", match)
+            elif match.known:
+                self._change(match, match.known, self._read(match))
+            else:
+                self._add(match, self._read(match))
+        plan.listed = {match.uid for match in self._matches}
+        for known in missing_from(self._roster, self._identities, self._matches):
+            if self._roster.export or known.uid not in elsewhere:
+                goes = self._options.remove_missing and self._review.accepts_removal(known)
+                (plan.removed if goes else plan.missing).append(known)
+        plan.proposals = self._review.proposals
         return plan
+
+    def _add(self, match: Match, read: Values) -> None:
+        """A row that was declined stays so, until a person changes it."""
+        declined = {name: brief(name, it) for name, it in read.items()} | {_DECLINED: True}
+        declined.pop("army", None)
+        record = self._identities.recorded(match.source).get(match.key)
+        if record and record.values == declined and not self._options.revive:
+            self._left_out.add(match.uid)
+            self._remark("declined", match)
+        elif self._review.accepts_row(match, "add", read):
+            if match.row.kind == "unit" and "missions" not in read:
+                self._remark("no-missions", match, "missions")
+            self._plan.changes[match] = read | {"name": match.row.name, "army": match.army}
+            self._plan.baselines += self._baselines(match, read)
+        else:
+            self._left_out.add(match.uid)
+            kept = Baseline(
+                match.source, match.key, match.uid, declined, record.id if record else None
+            )
+            self._plan.baselines.append(kept)
+
+    def _change(self, match: Match, known: Known, read: Values) -> None:
+        if match.is_gone and not self._review.accepts_row(match, "revive", known.values | read):
+            self._left_out.add(match.uid)
+            return
+        changes = self._merge(match, known, read)
+        if changes.get("army") in self._left_out and match.army not in self._plan.known:
+            del changes["army"]  # To a new army that was declined.
+        changes = self._review.accepted(match, known, changes)
+        if self._options.recruits and changes.get("soldiers", 0) > known.values.get("soldiers", 0):
+            veterans = (known.values["soldiers"], (known.values | changes)["missions"])
+            changes["missions"] = mean_missions([veterans, (changes["soldiers"] - veterans[0], 0)])
+            changes = {name: it for name, it in changes.items() if it != known.current[name]}
+        if changes or match.is_gone:
+            self._plan.changes[match] = changes
+        if match.row.kind == "army" and "name" in changes:
+            self._plan.army_names[match.uid] = changes["name"]
+        self._plan.baselines += self._baselines(match, read)
 
     def _read(self, match: Match) -> Values:
         """The row's values. Without a stamp, its name and army only say whose it is."""
@@ -96,11 +146,6 @@ class _Planner:
         typed = quality_of(self._rules, read["missions"], read["trained"])
         return quality_of(self._rules, missions, read["trained"]) == typed
 
-    def _new(self, match: Match, read: Values) -> Values:
-        if match.row.kind == "unit" and "missions" not in read:
-            self._remark("no-missions", match, "missions")
-        return read | {"name": match.row.name, "army": match.army}
-
     def _merge(self, match: Match, known: Known, read: Values) -> Values:
         current, baseline, changes = known.current, match.baseline or {}, {}
         exported = as_exported(match.stamp) if match.stamp else {}
@@ -116,9 +161,6 @@ class _Planner:
             elif goes_back:
                 self._remark("goes-back", match, name)
             changes[name] = value
-        if self._options.recruits and changes.get("soldiers", 0) > current.get("soldiers", 0):
-            veterans = (current["soldiers"], (current | changes)["missions"])
-            changes["missions"] = mean_missions([veterans, (changes["soldiers"] - veterans[0], 0)])
         return {name: value for name, value in changes.items() if value != current[name]}
 
     def _settle(self, match: Match, name: str, sheet: Any, campaign: Any, copied: bool) -> Any:
@@ -146,6 +188,7 @@ class _Planner:
 
     def _baselines(self, match: Match, read: Values) -> Iterator[Baseline]:
         values = (match.baseline or {}) | {name: brief(name, it) for name, it in read.items()}
+        values.pop(_DECLINED, None)
         if match.stamp:
             values |= {"army": match.army, "army_name": match.row.army}
         else:

@@ -1,11 +1,15 @@
 """Carrying out a plan."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+
 from campaign.actions.heroes import new_hero_values
 from campaign.actions.importing.checks import result_of, takes_command
 from campaign.actions.importing.identity import Match
 from campaign.actions.importing.plan import Plan
 from campaign.records.importing import Edit, ImportSummary, Subject
-from campaign.records.sheets import FIELDS, Kind, Remark, Values
+from campaign.records.sheets import FIELDS, Kind, Remark, Values, power_in
 from campaign.store import bulk
 from campaign.store.baselines import save_baselines
 from campaign.store.factions import ensure_faction
@@ -26,11 +30,38 @@ class Saving:
 
     def run(self) -> None:
         self._make_room()
+        self._tx.session.expire_all()  # Rows that were read before do not know of that.
         self._save("army")
         self._remove()
         self._save("unit")
         self._save("hero")
         save_baselines(self._tx, self._plan.baselines)
+        self._summary.powers = self._powers()
+
+    def _powers(self) -> dict[str, tuple[Decimal, Decimal]]:
+        plan = self._plan
+        units = {
+            it.uid: it.current for it in plan.known.values() if it.kind == "unit" and not it.gone
+        }
+        before = self._by_army(units.values())
+        units |= {
+            it.uid: result_of(it, new) for it, new in plan.changes.items() if it.row.kind == "unit"
+        }
+        removed = {it.uid for it in plan.removed}
+        after = self._by_army(it for uid, it in units.items() if uid not in removed)
+        standing = (uid for uid, it in plan.known.items() if it.kind == "army" and not it.gone)
+        return {
+            plan.army_names[it]: (before[it], after[it])
+            for it in standing
+            if before[it] != after[it]
+        }
+
+    def _by_army(self, units: Iterable[Values]) -> dict[str, Decimal]:
+        powers: dict[str, Decimal] = defaultdict(Decimal)
+        for unit in units:
+            if unit["army"] in self._plan.known:
+                powers[unit["army"]] += power_in(self._tx.rules, unit)
+        return powers
 
     def subject(self, known: bulk.Known) -> Subject:
         return Subject(kind=known.kind, army=self._plan.army_names[known.army], name=known.name)
@@ -102,14 +133,16 @@ class Saving:
             self._summary.new_heroes.append(Subject(kind="hero", army=army, name=match.row.name))
 
     def _edit(self, match: Match, known: bulk.Known, changes: Values) -> None:
-        before, after = result_of(match, {}), result_of(match, changes)
+        before, after, power = result_of(match, {}), result_of(match, changes), None
         kept = {"name": after["name"], "gone": None}
         if takes_command(changes, after):
             kept["commander"] = True
         columns = self._columns(known.kind, kept | changes, known)
         if known.kind == "unit":
             unit = self._tx.session.get_one(Unit, known.id)
-            self._summary.unit_changes.append(alter_unit(self._tx, unit, "import", columns))
+            change = alter_unit(self._tx, unit, "import", columns)
+            self._summary.unit_changes.append(change)
+            power = (change.before.power, change.after.power)
         elif known.kind == "hero":
             alter_hero(self._tx, self._tx.session.get_one(Hero, known.id), "import", columns)
         else:
@@ -124,6 +157,7 @@ class Saving:
                 before={field: before[field] for field in changes},
                 after={field: after[field] for field in changes},
                 revived=match.is_gone,
+                power=power,
             )
         )
 

@@ -1,5 +1,7 @@
 """What an import did. A secret's text is never in it."""
 
+from decimal import Decimal
+
 from campaign.cli.json.roster import Document, promotions_json, unit_json
 from campaign.records.importing import ImportSummary
 
@@ -14,9 +16,12 @@ def import_json(summary: ImportSummary) -> Document:
             "heroes": [{"army": it.army, "name": it.name} for it in summary.new_heroes],
         },
         "changed": [
-            vars(edit) | {it: _public(getattr(edit, it)) for it in ("before", "after")}
+            vars(edit)
+            | {it: _public(getattr(edit, it)) for it in ("before", "after")}
+            | {"power": edit.power and _shift(edit.power)}
             for edit in summary.edits
         ],
+        "powers": [{"army": army, **_shift(power)} for army, power in summary.powers.items()],
         "removed": [vars(subject) for subject in summary.removed],
         "missing": [vars(subject) for subject in summary.missing],
         "promotions": promotions_json(tuple(summary.unit_changes)),
@@ -32,6 +37,10 @@ def import_json(summary: ImportSummary) -> Document:
         ],
         "remarks": [{"kind": it.kind, "where": it.where, **it.details} for it in summary.remarks],
     }
+
+
+def _shift(power: tuple[Decimal, Decimal]) -> Document:
+    return {"before": power[0], "after": power[1]}
 
 
 def _public(values: Document) -> Document:

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from campaign.cli.terminal import Block, Line, heading, hint
 from campaign.cli.views.history import some
 from campaign.cli.views.roster import promotions, unit_table
-from campaign.i18n import _, listed, ngettext, signed
-from campaign.records.importing import Edit, ImportSummary, Subject
+from campaign.i18n import _, listed, ngettext
+from campaign.records.importing import Edit, ImportSummary
 from campaign.records.roster import UnitRecord
 from campaign.rules.ruleset import Rules
 from campaign.wording import importing as wording
 from campaign.wording import labels
-from campaign.wording.fields import field_label
 
 MOST_LINES = 60
 
@@ -31,7 +30,14 @@ def summary_view(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
     yield from _section(_("Changed"), [_edit(rules, it) for it in summary.edits], most=None)
     yield from promotions(rules, summary.unit_changes)
     yield from _gains(summary, recruits)
-    yield from _section(_("Removed"), [_named(it) for it in summary.removed], most=None)
+    yield from _section(_("Removed"), [wording.named(it) for it in summary.removed], most=None)
+    powers = [
+        f"{army}: {wording.change_text(rules, 'power', *power)}"
+        for army, power in summary.powers.items()
+    ]
+    yield from _section(_("Armies"), powers)
+    declined = [it for it, verdict in summary.proposals.items() if verdict is False]
+    yield from _section(_("Declined"), [wording.proposal_sentence(rules, it) for it in declined])
     settled = [
         f"{wording.conflict_sentence(rules, conflict)} {_settlement(choice)}"
         for conflict, choice in summary.conflicts.items()
@@ -39,8 +45,10 @@ def summary_view(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
     ]
     yield from _section(_("Conflicts"), settled, most=None)
     yield from _section(_("How the file was read"), wording.notes(rules, summary.remarks))
+    fallen = wording.fallen(summary.remarks)
+    yield from _section(_("Left out as fallen (--include-fallen takes them in)"), fallen)
     yield from _section(_("Skipped"), wording.skipped(rules, summary.remarks))
-    missing = [_named(it) for it in summary.missing]
+    missing = [wording.named(it) for it in summary.missing]
     yield from _section(_("Not in the file, and kept (--remove-missing removes them)"), missing)
 
 
@@ -92,12 +100,11 @@ def _totals(army: str, units: Sequence[UnitRecord], heroes: Sequence[str]) -> st
 
 def _edit(rules: Rules, edit: Edit) -> str:
     parts = [_("back in the campaign")] if edit.revived else []
-    for field, new in edit.after.items():
-        old = edit.before[field]
-        values = " → ".join(wording.value_text(rules, field, it) for it in (old, new))
-        gain = f" ({signed(new - old)})" if field in ("soldiers", "missions") else ""
-        parts.append(f"{field_label(field)} {values}{gain}")
-    return f"{_named(edit)}: {'; '.join(parts)}"
+    changed = edit.after.items()
+    parts += (wording.change_text(rules, it, edit.before[it], new) for it, new in changed)
+    if edit.power and edit.power[0] != edit.power[1]:
+        parts.append(wording.change_text(rules, "power", *edit.power))
+    return f"{wording.named(edit)}: {'; '.join(parts)}"
 
 
 def _gains(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
@@ -124,10 +131,6 @@ def _settlement(choice: str) -> str:
         "campaign": _("The campaign's value stands."),
         "both": _("Both changes stand."),
     }[choice]
-
-
-def _named(subject: Subject) -> str:
-    return subject.name if subject.kind == "army" else f"{subject.name} ({subject.army})"
 
 
 def _section(title: str, lines: Sequence[str], most: int | None = MOST_LINES) -> Iterator[Block]:

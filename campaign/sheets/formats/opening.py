@@ -1,20 +1,46 @@
 """Telling what a file is, and saying plainly why one cannot be read."""
 
 import io
+import os
 import zipfile
 import zlib
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from campaign.errors import Refusal
 from campaign.files import cannot_read
-from campaign.i18n import _
-from campaign.sheets.cells import MAX_BYTES, Damaged, PasswordProtected, Sheet, check_bytes
-from campaign.sheets.formats import delimited, ods, xlsx
+from campaign.i18n import N_, _
+from campaign.paths import name_of
+from campaign.rules.glossary import Glossary
+from campaign.sheets.cells import (
+    MAX_BYTES,
+    Damaged,
+    OtherFormat,
+    PasswordProtected,
+    Sheet,
+    check_bytes,
+    check_columns,
+)
+from campaign.sheets.formats import ods, text, xlsx
 
 _ZIP = b"PK\x03\x04"
 _OLE = b"\xd0\xcf\x11\xe0"
-_OTHER_FORMATS = (b"%PDF", b"SQLite format", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b", b"{\\rtf")
+_OTHER_FORMATS = {
+    b"%PDF": N_("a PDF"),
+    b"SQLite format": N_("a campaign file or another database"),
+    b"\x89PNG": N_("a picture"),
+    b"\xff\xd8\xff": N_("a picture"),
+    b"\x1f\x8b": N_("a compressed archive"),
+    b"Rar!": N_("a compressed archive"),
+    b"{\\rtf": N_("a text document"),
+}
+# By the start of the name of one of their parts.
+_OTHER_ZIPS = {
+    "word/": N_("a text document"),
+    "content.xml": N_("a text document"),
+    "Index/": N_("a file of Apple Numbers"),
+    "xl/workbook.bin": N_("a binary workbook (.xlsb)"),
+    "": N_("a compressed archive"),
+}
 
 
 def read_content(path: Path) -> bytes:
@@ -41,12 +67,10 @@ def is_open_elsewhere(path: Path) -> bool:
     """By the lock that Excel or LibreOffice leaves beside it. Office may shorten the name."""
     name = path.name
     locks = (f"~${name}", f"~${name[1:]}", f"~${name[2:]}", f".~lock.{name}#")
-    return any((path.parent / lock).is_file() for lock in locks if len(lock.encode()) < 256)
+    return any((path.parent / lock).is_file() for lock in locks if len(os.fsencode(lock)) < 256)
 
 
-def read_sheets(
-    path: Path, content: bytes, count_headers: Callable[[Sequence[str]], int]
-) -> list[Sheet]:
+def read_sheets(path: Path, content: bytes, glossary: Glossary) -> list[Sheet]:
     try:
         if content.startswith(_ZIP):
             sheets = _unpack(content)
@@ -54,10 +78,19 @@ def read_sheets(
             from campaign.sheets.formats import xls
 
             sheets = xls.read(content)
-        elif content.startswith(_OTHER_FORMATS):
-            sheets = None
+        elif other := next(filter(content.startswith, _OTHER_FORMATS), None):
+            raise OtherFormat(_(_OTHER_FORMATS[other]))
         else:
-            sheets = delimited.read(path.name, content, count_headers)
+            sheets = text.read(name_of(path), content, glossary)
+    except OtherFormat as error:
+        raise Refusal(
+            _(
+                "{path} is {what}, not a spreadsheet that can be read. Open it in its own program "
+                "or in a spreadsheet program, and save the roster as .xlsx.",
+                path=path,
+                what=str(error),
+            )
+        ) from error
     except PasswordProtected as error:
         raise Refusal(
             _(
@@ -82,6 +115,7 @@ def read_sheets(
                 path=path,
             )
         )
+    check_columns(max((len(it) for sheet in sheets for it in sheet.rows.values()), default=0))
     return sheets
 
 
@@ -97,4 +131,8 @@ def _unpack(content: bytes) -> list[Sheet] | None:
         raise Damaged from error
     if ods.is_one(archive):
         return ods.read(archive)
-    return xlsx.read(archive, content) if xlsx.workbook_part(archive) else None
+    if part := xlsx.workbook_part(archive):
+        return xlsx.read(archive, content, part)
+    names = archive.namelist()
+    starts = (start for start in _OTHER_ZIPS if any(it.startswith(start) for it in names))
+    raise OtherFormat(_(_OTHER_ZIPS[next(starts, "")]))

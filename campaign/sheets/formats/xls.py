@@ -2,19 +2,22 @@
 
 import io
 from datetime import date
+from functools import cache, partial
+from typing import Any
 
 import xlrd
 
 from campaign.sheets.cells import (
-    Cells,
     Damaged,
     Fault,
     Merge,
     PasswordProtected,
     Sheet,
     Value,
+    as_percent,
     check_rows,
 )
+from campaign.sheets.formats.xlsx_looks import Look, is_percentage
 
 # A modern workbook with a password is stored inside a file of this old kind.
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
@@ -33,21 +36,44 @@ def read(content: bytes) -> list[Sheet] | None:
         if "Can't find workbook" in str(error):
             return None
         raise Damaged from error
-    sheets = [
-        Sheet(
-            sheet.name,
-            rows={at + 1: cells for at in range(sheet.nrows) if (cells := _cells(sheet.row(at)))},
-            merges=[Merge(left + 1, top + 1, end) for top, end, left, _right in sheet.merged_cells],
-            hidden=bool(sheet.visibility),
-        )
-        for sheet in workbook.sheets()
-    ]
+    sheets = [_sheet(workbook, it) for it in workbook.sheets()]
     check_rows(sum(len(sheet.rows) for sheet in sheets))
     return sheets
 
 
-def _cells(row: list[xlrd.sheet.Cell]) -> Cells:
-    return {column: _value(cell) for column, cell in enumerate(row, 1) if cell.value != ""}
+def _sheet(workbook: xlrd.book.Book, source: xlrd.sheet.Sheet) -> Sheet:
+    sheet = Sheet(
+        source.name,
+        merges=[Merge(left + 1, top + 1, end) for top, end, left, _right in source.merged_cells],
+        hidden=bool(source.visibility),
+        hidden_rows={at + 1 for at, it in source.rowinfo_map.items() if it.hidden},
+        hidden_columns={at + 1 for at, it in source.colinfo_map.items() if it.hidden},
+    )
+    looks = cache(partial(_look, workbook))
+    for row in range(1, source.nrows + 1):
+        for column, cell in enumerate(source.row(row - 1), 1):
+            if cell.value != "":
+                look, value = looks(cell.xf_index), _value(cell)
+                sheet.rows.setdefault(row, {})[column] = (
+                    as_percent(value) if look.percent else value
+                )
+                if look.struck:
+                    sheet.struck.add((row, column))
+                if look.indent:
+                    sheet.indents[row, column] = look.indent
+    return sheet
+
+
+def _look(workbook: xlrd.book.Book, style_number: int | None) -> Look:
+    try:
+        style: Any = workbook.xf_list[style_number or 0]
+        return Look(
+            struck=bool(workbook.font_list[style.font_index].struck_out),
+            percent=is_percentage(workbook.format_map[style.format_key].format_str or ""),
+            indent=style.alignment.indent_level,
+        )
+    except LookupError:
+        return Look()
 
 
 def _value(cell: xlrd.sheet.Cell) -> Value:

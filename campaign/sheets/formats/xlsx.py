@@ -9,37 +9,61 @@ import io
 import posixpath
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineWorkbook
 
-from campaign.sheets.cells import Cells, Damaged, Fault, Merge, Sheet, check_rows
+from campaign.sheets.cells import (
+    Cells,
+    Damaged,
+    Fault,
+    Merge,
+    Place,
+    Sheet,
+    as_percent,
+    check_columns,
+    check_rows,
+)
 from campaign.sheets.formats.markup import Attributes, elements, local, walk
+from campaign.sheets.formats.xlsx_looks import Look, StruckWords, column_number, read_looks
 
 _LARGEST_RECTANGLE = 1_500_000
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 _RANGE = re.compile(r"([A-Z]+)(\d+):[A-Z]+(\d+)")
+_USUAL_PLACE = "xl/workbook.xml"
+_ON = ("1", "true")
 
-Place = tuple[int, int]
+
+class _Link(NamedTuple):
+    kind: str
+    part: str | None
 
 
 def workbook_part(archive: ZipFile) -> str | None:
-    return next((it for it in archive.namelist() if it.lower() == "xl/workbook.xml"), None)
+    """Excel keeps it in xl/, but the format lets the package's links name any place."""
+    usual = next((it for it in archive.namelist() if it.lower() == _USUAL_PLACE), None)
+    linked = usual or _linked(_links(archive, ""), "officeDocument")
+    if not linked or usual:
+        return usual
+    return linked if re.search(rb"<(\w+:)?workbook\b", archive.read(linked)[:4000]) else None
 
 
-def read(archive: ZipFile, content: bytes) -> list[Sheet]:
-    workbook = elements(archive.open(str(workbook_part(archive))))
+def read(archive: ZipFile, content: bytes, workbook_at: str) -> list[Sheet]:
+    workbook, links = elements(archive.open(workbook_at)), _links(archive, workbook_at)
+    looks = read_looks(archive, _linked(links, "styles"))
+    struck_words = StruckWords(archive, _linked(links, "sharedStrings"))
     surveys: list[_Survey] = []
-    for sheet, part in _worksheets(archive, workbook):
-        surveys.append(_Survey(sheet, rows_before=sum(it.rows_with_data for it in surveys)))
+    for sheet, part in _worksheets(workbook, links):
+        surveys.append(_Survey(sheet, part, looks, sum(it.rows_with_data for it in surveys)))
         walk(archive.open(part), surveys[-1].start)
     for survey in surveys:
         survey.sheet.rows = _values(content, survey)
+        survey.apply_looks()
+        struck_words.leave_out(survey.sheet, survey.part)
     # Programs that cannot calculate store 0 for every formula, and ask for a recalculation.
-    asks = any(it.get("fullCalcOnLoad") in ("1", "true") for _name, it in workbook)
+    asks = any(it.get("fullCalcOnLoad") in _ON for _name, it in workbook)
     only_zeros = asks and not any(any(survey.results()) for survey in surveys)
     for survey in surveys:
         survey.mark_faults(only_zeros)
@@ -47,8 +71,15 @@ def read(archive: ZipFile, content: bytes) -> list[Sheet]:
 
 
 class _Survey:
-    def __init__(self, sheet: Sheet, rows_before: int) -> None:
+    def __init__(
+        self, sheet: Sheet, part: str, looks: Mapping[str, Look], rows_before: int
+    ) -> None:
         self.sheet = sheet
+        self.part = part
+        self._looks = looks
+        self._looked: dict[Place, Look] = {}
+        self._style = ""
+        self._cells_in_row = 0
         self.rows_with_data = 0
         self.height = self.width = 0
         self._rows_before = rows_before
@@ -63,17 +94,24 @@ class _Survey:
         name = local(name) if ":" in name else name
         if name == "c":
             letters = attributes.get("r", "").rstrip("0123456789")
-            self._column = _column_number(letters) if letters else self._column + 1
+            self._column = column_number(letters) if letters else self._column + 1
             self._type, self._in_formula = attributes.get("t", ""), False
+            self._style = attributes.get("s", "")
         elif name in ("v", "is"):
             self._value()
         elif name == "row":
             self._row, self._column = int(attributes.get("r") or self._row + 1), 0
+            self._cells_in_row = 0
+            if attributes.get("hidden") in _ON:
+                self.sheet.hidden_rows.add(self._row)
+        elif name == "col" and attributes.get("hidden") in _ON:
+            first, last = (min(int(attributes.get(it, 1)), _LAST_COLUMN) for it in ("min", "max"))
+            self.sheet.hidden_columns.update(range(first, last + 1))
         elif name == "f" and self._column:
             self._in_formula = True
             self._formulas[self._row, self._column] = False
         elif name == "mergeCell" and (found := _RANGE.fullmatch(attributes.get("ref", ""))):
-            self.sheet.merges.append(Merge(_column_number(found[1]), int(found[2]), int(found[3])))
+            self.sheet.merges.append(Merge(column_number(found[1]), int(found[2]), int(found[3])))
         elif name == "extLst":  # Its formulas belong to no cell.
             self._column = 0
 
@@ -82,6 +120,10 @@ class _Survey:
             self.height = self._row
         if self._column > self.width:
             self.width = self._column
+        self._cells_in_row += 1
+        check_columns(self._cells_in_row)
+        if self._style in self._looks:
+            self._looked[self._row, self._column] = self._looks[self._style]
         if self._type == "e":
             self._errors.append((self._row, self._column))
         if self._in_formula:
@@ -90,6 +132,15 @@ class _Survey:
             self._counted_row = self._row
             self.rows_with_data += 1
             check_rows(self._rows_before + self.rows_with_data)
+
+    def apply_looks(self) -> None:
+        sheet = self.sheet
+        for (row, column), look in self._looked.items():
+            if look.struck:
+                sheet.struck.add((row, column))
+            if look.percent and column in sheet.rows.get(row, ()):
+                sheet.rows[row][column] = as_percent(sheet.rows[row][column])
+            sheet.indents[row, column] = look.indent
 
     def results(self) -> Iterator[object]:
         return (self.sheet.rows.get(row, {}).get(column) for row, column in self._formulas)
@@ -103,20 +154,32 @@ class _Survey:
             rows.setdefault(row, {})[column] = Fault.ERROR
 
 
-def _worksheets(
-    archive: ZipFile, workbook: Iterable[tuple[str, Attributes]]
-) -> Iterator[tuple[Sheet, str]]:
+def _links(archive: ZipFile, source: str) -> dict[str, _Link]:
+    """Where one part of the package points, by the link's id."""
     parts = {name.lower(): name for name in archive.namelist()}
-    try:
-        links = elements(archive.open(parts["xl/_rels/workbook.xml.rels"]))
-        targets = {it["Id"]: it for name, it in links if name == "Relationship"}
-        for name, sheet in workbook:
-            if name == "sheet" and (link := targets[sheet["id"]])["Type"].endswith("/worksheet"):
-                part = posixpath.normpath(posixpath.join("/xl", link["Target"])).lstrip("/")
-                hidden = sheet.get("state", "visible") != "visible"
-                yield Sheet(sheet["name"], hidden=hidden), parts[part.lower()]
-    except KeyError as error:
-        raise Damaged from error
+    folder, name = posixpath.split(source)
+    listing = parts.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
+    return {
+        it.get("Id", ""): _Link(it.get("Type", "").rpartition("/")[2], parts.get(path.lower()))
+        for tag, it in (elements(archive.open(listing)) if listing else ())
+        if tag == "Relationship"
+        for path in [posixpath.normpath(posixpath.join("/", folder, it.get("Target", "")))[1:]]
+    }
+
+
+def _linked(links: Mapping[str, _Link], kind: str) -> str | None:
+    return next((it.part for it in links.values() if it.kind == kind), None)
+
+
+def _worksheets(
+    workbook: Iterable[tuple[str, Attributes]], links: Mapping[str, _Link]
+) -> Iterator[tuple[Sheet, str]]:
+    for sheet in (it for name, it in workbook if name == "sheet"):
+        link = links.get(sheet.get("id", ""))
+        if not link or (link.kind == "worksheet" and not (link.part and "name" in sheet)):
+            raise Damaged
+        if link.kind == "worksheet" and link.part:
+            yield Sheet(sheet["name"], hidden=sheet.get("state", "visible") != "visible"), link.part
 
 
 def _values(content: bytes, survey: _Survey) -> dict[int, Cells]:
@@ -127,7 +190,9 @@ def _values(content: bytes, survey: _Survey) -> dict[int, Cells]:
             workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
             sheet = workbook.get_sheet_by_name(survey.sheet.name)
             return _sparse(sheet.to_python(skip_empty_area=False))
-        except CalamineError:
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException:  # A duration of many years makes it panic, which is no Exception.
             pass
     return _through_openpyxl(content, survey.sheet.name)
 
@@ -155,11 +220,3 @@ def _sparse(rows: Iterable[Sequence[Any]]) -> dict[int, Cells]:
         for number, row in enumerate(rows, 1)
         if row and (cells := {at: it for at, it in enumerate(row, 1) if it not in ("", None)})
     }
-
-
-@cache
-def _column_number(letters: str) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + ord(letter) - ord("A") + 1
-    return number

@@ -1,0 +1,113 @@
+"""The GM's own words for troops: suggesting what one means, and adding it to the rules."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+
+from campaign.errors import Refusal
+from campaign.i18n import _
+from campaign.rules import terms
+from campaign.rules.glossary import Glossary, Meaning, spellings
+from campaign.rules.house.values import MAX_ID, Amount
+from campaign.rules.ruleset import Rules, Term, Words
+from campaign.text import clean_name, excerpt
+from campaign.vocabulary import term_key, word_lists, words_of
+
+_VALUE = Amount(0, 100_000)
+
+
+def with_words(rules: Rules, typed: Iterable[str]) -> Rules:
+    """Each is `Spearmen=medium infantry`; or `Ogres=12`, for a type of its own with that value."""
+    for text in typed:
+        word, _equals, meant = text.rpartition("=")
+        if not words_of(word) or not meant.strip():
+            raise Refusal(
+                _(
+                    '"{text}" does not say what a word means. Write it like this: '
+                    '--word "Spearmen=medium infantry"',
+                    text=excerpt(text),
+                )
+            )
+        word = clean_name(word)
+        if term_key(word) in spellings(rules.types) | spellings(rules.ranged):
+            _check_says_the_same(rules, word, meant)
+            continue
+        words = {it: was for it, was in rules.words.items() if words_of(it) != words_of(word)}
+        if meant.strip()[0].isdigit():
+            rules = _with_type(rules, word, _VALUE.read(meant))
+        else:
+            words[word] = terms.find_meaning(rules, meant)
+        rules = rules.model_copy(update={"words": words})
+    return rules
+
+
+def suggested_type(rules: Rules, word: str) -> Meaning:
+    """Only ever offered to the GM. It is never read without his answer."""
+    glossary, hints = Glossary(rules), _hints(word)
+    ranged = glossary.training_among(word) or _first(hints, rules.ranged)
+    likely = [
+        glossary.type_among(word),
+        misspelt_term(rules.types, word),
+        *(hint for hint in hints if hint.endswith("cavalry")),
+        *hints,
+        "light-infantry" if ranged else "medium-infantry",
+        *rules.types,
+    ]
+    type_id = _first(likely, rules.types)
+    assert type_id
+    return Meaning(type_id, ranged if rules.types[type_id].takes_ranged else None)
+
+
+def suggested_training(rules: Rules, word: str) -> Meaning:
+    found = Glossary(rules).training_among(word) or misspelt_term(rules.ranged, word)
+    return Meaning(ranged=found or _first(_hints(word), rules.ranged))
+
+
+def misspelt_term(table: Mapping[str, Term], word: str) -> str | None:
+    """The id of the term that the word is nearly the name of."""
+    from difflib import get_close_matches
+
+    known = spellings(table)
+    close = get_close_matches(term_key(word), known, n=1, cutoff=0.85)
+    return known[close[0]] if close else None
+
+
+def _check_says_the_same(rules: Rules, name: str, meant: str) -> None:
+    """So that a command which made a type can be run again."""
+    own = Glossary(rules).meaning(name)
+    if own and own.type and meant.strip()[0].isdigit():
+        is_same = _VALUE.read(meant) == rules.types[own.type].value
+    else:
+        is_same = Glossary(rules).meaning(meant) == own
+    if not is_same:
+        raise Refusal(
+            _(
+                '"{name}" is already a name in the rules, and cannot mean anything else. To change '
+                "its value, use: campaign rules set",
+                name=name,
+            )
+        )
+
+
+def _with_type(rules: Rules, name: str, value: Decimal) -> Rules:
+    """In all but its name and value, the new type is like the one that would be suggested."""
+    key = "-".join(re.findall(r"[a-z0-9]+", term_key(name)))[: MAX_ID - 4].strip("-") or "type"
+    free = next(it for it in (key, *(f"{key}-{n}" for n in range(2, 999))) if it not in rules.types)
+    like = rules.types[str(suggested_type(rules, name).type)]
+    names = Words.model_validate({"en": name, "pt-BR": name})
+    new = like.model_copy(update={"name": names, "value": value, "gear": None, "cost": None})
+    return rules.model_copy(update={"types": rules.types | {free: new}})
+
+
+def _hints(word: str) -> list[str]:
+    typed = Counter(words_of(word))
+    return [
+        key
+        for key, others in word_lists()["suggestions"].items()
+        if any(Counter(words_of(other)) <= typed for other in others)
+    ]
+
+
+def _first(keys: Iterable[str | None], table: Mapping[str, Term]) -> str | None:
+    return next((key for key in keys if key in table), None)

@@ -1,0 +1,131 @@
+"""Which column holds the soldiers. A wrong guess here does the most harm, so none is made."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from itertools import combinations
+
+from campaign.rules.glossary import Glossary
+from campaign.sheets import vocabulary
+from campaign.sheets.answers import Pick
+from campaign.sheets.cells import Cells, Value, shown
+from campaign.sheets.headers import Recipe
+from campaign.sheets.numbers import amount_in, count_in
+from campaign.sheets.weighing import Weighing
+
+# "(of 100)", "(1 = 10)", "100s": it may say that each counts for so many.
+_ROUND_NUMBER = re.compile(r"(?<![\d.,])1(?:0|00|[.,]?000)(?!\d)")
+
+
+def choose_soldiers(table: Weighing, counted: Sequence[int]) -> None:
+    """`counted` are further rivals, whose header would do for the units' names too."""
+    if "soldiers" not in table.settled and (rivals := [*table.rivals("soldiers"), *counted]):
+        _choose(table, rivals)
+    if "soldiers" in table.columns and not table.doubts:
+        _read_engines(table)
+
+
+def _choose(table: Weighing, rivals: list[int]) -> None:
+    counts = [at for at in rivals if len(rivals) < 2 or _could_be_counts(table, at)]
+    if not counts:  # Each cell is then refused, with its cause.
+        table.read("soldiers", Pick((min(rivals, key=lambda at: table.sense(at) != "sure"),)))
+        return
+    column = _by_evidence(table, counts)
+    # Under "Soldiers" there may be words or blanks, and then "Size" is no better for it.
+    passed_over = [at for at in rivals if at not in counts and table.sense(at) == "sure"]
+    is_weak = column is not None and table.sense(column) in ("weak", "current")
+    if column is None or (is_weak and passed_over and column in table.row.rivals["soldiers"]):
+        table.doubt("soldiers", _choices(table, [*counts, *passed_over]))
+        return
+    header = table.header(column)
+    if not vocabulary.scale(header) and (found := _ROUND_NUMBER.search(header)):
+        factor = int(re.sub(r"\D", "", found[0]))
+        table.doubt("soldiers", [Pick((column,)), Pick((column,), factor)])
+        return
+    is_telling = len(rivals) > 1 or vocabulary.scale(header)
+    table.read("soldiers", Pick((column,)), say="column-read" if is_telling else "")
+
+
+def _by_evidence(table: Weighing, counts: Sequence[int]) -> int | None:
+    survivors = [at for at in counts if table.sense(at) == "survivors"]
+    if survivors:
+        is_flag = len(counts) > 1 and all(
+            count_in(it) in (0, 1) for it in table.cells(survivors[0])
+        )
+        return None if is_flag or _disagree(table, survivors) else survivors[0]
+    current = [at for at in counts if table.sense(at) == "current"]
+    full = [at for at in counts if at not in current]
+    if _disagree(table, current) or _disagree(table, full):
+        return None
+    if current:
+        return current[0] if not full or _is_what_is_left(table, current[0], full[0]) else None
+    return None if table.sense(full[0]) == "rivals" else full[0]
+
+
+def _could_be_counts(table: Weighing, column: int) -> bool:
+    """Dice, words and shares are no count. An error or a date may be one that went wrong."""
+    cells = list(table.cells(column))
+    numbers = [it for it in cells if not isinstance(it, bool | str) or amount_in(it) is not None]
+    if not cells or 2 * len(numbers) < len(cells) or "%" in table.header(column):
+        return False
+    numbers_the_rows = list(map(count_in, cells)) == list(range(1, len(cells) + 1))
+    return not (
+        numbers_the_rows and vocabulary.is_listed(table.header(column), "soldiers", "numbering")
+    )
+
+
+def _disagree(table: Weighing, columns: Sequence[int]) -> bool:
+    scales = {vocabulary.scale(table.header(at)) for at in columns}
+    return len(scales) > 1 or table.disagree(columns, lambda it: amount_in(it) or shown(it))
+
+
+def _is_what_is_left(table: Weighing, current: int, full: int) -> bool:
+    if vocabulary.scale(table.header(current)) != vocabulary.scale(table.header(full)):
+        return False
+    pairs = ((amount_in(row.get(current)), amount_in(row.get(full))) for row in table.rows)
+    return all(
+        whole is None or (left is not None and whole / 10 <= left <= whole) for left, whole in pairs
+    )
+
+
+def _choices(table: Weighing, columns: Sequence[int]) -> list[Pick]:
+    """Each column; and "Qty" times "Size", where the headers leave room for that."""
+    columns = sorted(columns)
+    factors = [at for at in columns if table.sense(at) in ("weak", "sure")]
+    pairs = [
+        Pick(pair)
+        for pair in combinations(factors, 2)
+        if len(factors) < 4
+        and "weak" in map(table.sense, pair)
+        and all(count_in(it) for at in pair for it in table.cells(at))
+    ]
+    return [*(Pick((at,)) for at in columns), *pairs]
+
+
+def _read_engines(table: Weighing) -> None:
+    """Engines are counted in machines, so their own column outweighs that of their crew."""
+    kind_column = table.columns.get("type") or table.columns.get("name", 0)
+    for column in table.spare():
+        if table.field(column) == "engines":
+            engines = partial(_engines, table.glossary, kind_column, column)
+            if any(engines(row) is not None for row in table.rows):
+                soldiers = table.columns["soldiers"]
+                others = table.recipes.get("soldiers") or partial(_cell, soldiers)
+                table.read("soldiers", Pick((column,)), say="column-engines")
+                table.columns["soldiers"] = soldiers
+                table.recipes["soldiers"] = partial(_either, engines, others)
+            return
+
+
+def _engines(glossary: Glossary, kind_column: int, column: int, row: Cells) -> Value | None:
+    kind = glossary.kind(shown(row.get(kind_column, "")))
+    is_engine = kind is not None and glossary.rules.types[kind.type].is_engine
+    return row.get(column) if is_engine else None
+
+
+def _cell(column: int, row: Cells) -> Value | None:
+    return row.get(column)
+
+
+def _either(first: Recipe, second: Recipe, row: Cells) -> Value | None:
+    return second(row) if (value := first(row)) is None else value
