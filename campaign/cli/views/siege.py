@@ -87,7 +87,7 @@ def _food(clock: Clock, siege: SiegeRecord) -> str:
 
 
 def _assault(siege: SiegeRecord, odds: "Forecast") -> Iterator[Block]:
-    from campaign.cli.views.odds import _percent as percent
+    from campaign.cli.views.odds import percent
 
     sides = {"--attacker-ally": siege.besiegers, "--defender-ally": siege.garrison}
     leaders = [f'"{armies[0].name}"' for armies in sides.values()]

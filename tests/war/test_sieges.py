@@ -1,0 +1,167 @@
+import pytest
+
+from campaign.rules.war.siege import engine_bonus, weaker_walls
+
+START = "siege start Avelar Horde --place Keep --walls castle --food"
+CARRIED = 'battle record Avelar Horde --winner Avelar --fate surrendered --losses "Shields=100"'
+
+
+def siege(cli):
+    return next(it for it in cli.json("siege list") if it["place"] == "Keep")
+
+
+def missions(cli, army):
+    return [it["missions"] for it in cli.json(f"unit list {army}")]
+
+
+def test_the_engines_bonus_and_the_steps_of_the_walls(rules):
+    assert [engine_bonus(rules, it) for it in (4, 5, 14, 20, 80)] == [0, 1, 2, 4, 4]
+    steps = [weaker_walls(rules, it) for it in ("citadel", "castle", "town-walls", "palisade")]
+    assert steps == ["castle", "town-walls", "palisade", None]
+
+
+def test_ten_thousand_against_two_thousand_in_a_castle_is_ten_tokens_against_six(war, cli):
+    cli('army add Watch --troops "500 medium infantry"')
+    cli("siege start Avelar Watch --place Keep --walls castle --food 70")
+    odds = cli.json("odds Avelar Watch")
+    assert (odds["tokens"], odds["sides"]["defender"]["power"]) == (
+        {"attacker": 10, "defender": 6},
+        2000,
+    )
+    assert odds["sides"]["defender"]["fates"]["surrendered"] > 0
+    assert cli.json("siege show")["assault"]["attacker"] == pytest.approx(odds["attacker"])
+    assert cli.json("odds Watch Avelar")["tokens"] == {"attacker": 2, "defender": 10}
+
+
+def test_a_week_eats_food_and_sickens_the_besiegers_but_not_their_engines(war, cli, ranks):
+    cli("unit add Avelar Rams --type siege-engine --soldiers 200")
+    cli(f"{START} 70")
+    cli("advance 6")
+    assert ranks("Avelar")["Knights"] == (1000, 0)
+    cli("advance 1")
+    assert [it for it, _wounded in ranks("Avelar").values()] == [990, 396, 297, 792, 200]
+    assert ranks("Horde")["Shields"] == (1000, 0)
+    assert (siege(cli)["food"], siege(cli)["state"]) == (63, "open")
+
+
+def test_raises_take_the_walls_down_to_a_breach(war, cli):
+    cli("unit add Avelar Rams --type siege-engine --soldiers 12")
+    cli("hero edit Avelar Inês --battle d12+10")
+    cli(f"{START} 70")
+    passed = cli.json("advance --until-event --seed 1")
+    blows = [it for it in passed["events"] if "check" in it]
+    assert [it["walls"] for it in blows] == ["town-walls", "palisade", None]
+    assert blows[0]["check"]["modifiers"][-1]["value"] == 2
+    assert (passed["days"], siege(cli)["walls"]) == (21, None)
+
+
+def test_a_starving_garrison_rolls_worse_each_week_until_it_surrenders(war, cli, ranks, held):
+    cli("hero edit Horde Gorak --spirit d12+6")
+    cli(f"{START} 7")
+    passed = cli.json("advance 365 --seed 1")
+    hunger = [it for it in passed["events"] if it["kind"] == "hunger"]
+    assert hunger[0]["units"] == [
+        {"unit": "Wolves", "soldiers": 31},
+        {"unit": "Shields", "soldiers": 50},
+    ]
+    rolls = [it["check"] for it in passed["events"] if it["kind"] in ("held", "surrender")]
+    assert len(rolls) > 3
+    assert [it["modifiers"][-1]["value"] for it in rolls] == [*range(-1, -len(rolls) - 1, -1)]
+    assert (passed["days"], siege(cli)["state"]) == (7 * len(rolls), "taken")
+    assert sum(held().values()) == 1625 - sum(it["soldiers"] for it in hunger)
+    assert cli.json("hero list Horde")[0]["state"] == "captive"
+    assert missions(cli, "Avelar") == [4, 13, 8, 1]
+    cli("check")
+
+
+def test_the_wounded_are_captured_with_their_garrison(war, cli, ranks, held):
+    cli(f"{START} 70")
+    cli('battle record Horde Avelar --winner nobody --losses "Shields=100"')
+    cli("siege surrender")
+    cli("advance 20")
+    assert (ranks("Horde")["Shields"], held()["Avelar", "Shields"]) == ((0, 0), 950)
+    kinds = [it["kind"] for it in cli.json("siege show Keep")["events"]]
+    assert kinds == ["began", "sortie", "surrender", "surrendered", "taken"]
+
+
+@pytest.mark.parametrize("amendment", ["--strike", "--winner Horde --fate retreated"])
+def test_an_assault_takes_the_place_unless_it_is_taken_back(war, cli, ranks, held, amendment):
+    cli(f"{START} 70")
+    cli('battle record Horde Avelar --winner nobody --losses "Wolves=100" --no-mission')
+    assert "Avelar takes Keep." in cli(f"{CARRIED} --no-mission")
+    assert (siege(cli)["state"], missions(cli, "Avelar")[0]) == ("taken", 4)
+    assert held() == {("Avelar", "Wolves"): 575, ("Avelar", "Shields"): 950}
+    assert "The siege of Keep goes on." in cli(f"battle amend 2 {amendment}")
+    assert (siege(cli)["state"], missions(cli, "Avelar")[0]) == ("open", 3)
+    assert (ranks("Horde")["Wolves"], held()) == ((525, 50), {})
+    assert cli.json("hero list Horde")[0]["state"] == "active"
+    cli("check")
+
+
+def test_a_failed_assault_leaves_the_siege_open(war, cli):
+    cli(f"{START} 70")
+    cli("battle record Avelar Horde --winner Horde")
+    assert siege(cli)["state"] == "open"
+    assert "Avelar takes Keep." in cli("battle amend 1 --winner Avelar")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "army remove Horde",
+        "army edit Horde --faction League",
+        "army losses Horde 100%",
+        "battle record Horde Avelar --winner Avelar --losses Horde=100% --no-mission",
+        "siege lift Keep",
+    ],
+)
+def test_how_a_siege_lifts_and_counts_as_a_mission(war, cli, line):
+    cli("army edit Avelar --faction League")
+    cli(f"{START} 70")
+    cli(line)
+    assert (siege(cli)["state"], missions(cli, "Avelar")) == ("lifted", [4, 13, 8, 1])
+
+
+def test_a_faction_besieges_as_one_and_goes_on_without_a_turncoat(war, cli, ranks):
+    cli("army edit Avelar --faction League")
+    cli("army edit Horde --faction Empire")
+    cli('army add Crows --faction League --troops "300 light infantry"')
+    cli("siege start League Horde --place Keep --walls castle --food 70")
+    cli("advance 7")
+    assert [*ranks("Crows").values()] == [(297, 0)]
+    cli("army edit Crows --faction Empire")
+    assert (siege(cli)["state"], siege(cli)["besiegers"]) == ("open", ["Avelar"])
+    cli("siege edit --defender Crows --food +7 --walls none")
+    assert [siege(cli)[it] for it in ("garrison", "food", "walls")] == [
+        ["Horde", "Crows"],
+        70,
+        None,
+    ]
+
+
+def test_several_run_at_once(war, cli):
+    for army in ("Crows", "Watch"):
+        cli(f'army add {army} --troops "300 light infantry"')
+    cli(f"{START} 70")
+    cli("siege start Crows Watch --place Mill --walls palisade --food 30")
+    cli("advance 10")
+    assert [it["food"] for it in cli.json("siege list")] == [60, 20]
+    assert "Say which siege" in cli.refused("siege lift")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("siege start Avelar Avelar --place Mill --walls castle --food 9", "both sides"),
+        ("siege start Avelar Horde --place Mill --walls castle --food 9", "already under siege"),
+        ("siege start Horde Avelar --place Mill --walls fortified --food 9", "no kind of walls"),
+        ("siege start Horde Avelar --place Mill --walls castle --food lots", "Days of food"),
+        ("siege edit --food -71", "Days of food"),
+        ("siege edit --without Horde", "no army"),
+        ("siege edit --besieger Horde", "both sides"),
+        ("siege show Mill", "no siege"),
+    ],
+)
+def test_bad_input_gets_its_cause_and_changes_nothing(war, cli, line, cause):
+    cli(f"{START} 70")
+    assert cause in cli.refused(line)

@@ -1,0 +1,123 @@
+from decimal import Decimal
+
+import pytest
+
+from campaign.errors import Refusal
+from campaign.i18n import speaking
+from campaign.rules.war.treasury import read_amount
+
+BILL = 4800 + 3000 + 1080 + 400
+"""Avelar's, under wages."""
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "amount"),
+    [
+        *((it, "1.200,50", "1200.5") for it in ("en", "pt-BR")),
+        *((it, "1,200.50", "1200.5") for it in ("en", "pt-BR")),
+        *((it, "1.200.000", "1200000") for it in ("en", "pt-BR")),
+        ("en", "1,200", "1200"),
+        ("pt-BR", "1.200", "1200"),
+        ("en", "-0,5", "-0.5"),
+        ("en", "1 200", "1200"),
+    ],
+)
+def test_amounts_are_read_in_both_styles(language, typed, amount):
+    with speaking(language):
+        assert read_amount(typed, negative=True) == Decimal(amount)
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "cause"),
+    [
+        ("en", "1.200", "could be 1200 or 1.2"),
+        ("pt-BR", "1,200", "pode ser 1200 ou 1,2"),
+        ("en", "0.125", "two decimals"),
+        ("en", "1,20,0", "not an amount"),
+        ("en", "NaN", "not an amount"),
+        ("en", "1" + "0" * 13, "at most"),
+    ],
+)
+def test_a_doubtful_amount_is_refused(language, typed, cause):
+    with speaking(language), pytest.raises(Refusal, match=cause):
+        read_amount(typed)
+
+
+def balance(cli, army="Avelar"):
+    return cli.json(f"treasury show {army}")["balance"]
+
+
+def test_a_balance_is_the_exact_sum_of_the_entries_that_stand(sample, cli):
+    for amount in ("0.10", "0.20", "1,200.50", "-0.30", "999"):
+        cli(f"treasury add Avelar {amount} Sundries")
+    cli("treasury remove 5")
+    found = cli.json("treasury show Avelar")
+    assert found["balance"] == 1200.5
+    assert [it["struck_out"] for it in found["entries"]] == [False] * 4 + [True]
+    assert "no entry 5" in cli.refused("treasury remove 5")
+
+
+def test_a_transfer_needs_two_purses_and_is_struck_out_of_both(sample, cli):
+    cli("treasury add Avelar 100 Loot")
+    assert "Horde has no purse" in cli.refused("treasury transfer Avelar Horde 30")
+    assert "two different" in cli.refused("treasury transfer Avelar Avelar 30")
+    cli("army edit Horde --income 0")
+    cli("treasury transfer Avelar Horde 30 Tribute")
+    assert (balance(cli), balance(cli, "Horde")) == (70, 30)
+    cli("treasury remove 3")
+    assert (balance(cli), balance(cli, "Horde")) == (100, 0)
+
+
+def test_each_army_of_a_faction_gets_or_pays_the_amount(sample, cli):
+    for line in ("army edit Avelar --faction League", "army add Crows --faction League"):
+        cli(line)
+    cli("treasury add League 100 Grant")
+    cli("treasury add Horde 0 Opening")
+    cli("treasury transfer League Horde 10")
+    assert [it["balance"] for it in cli.json("treasury show League")] == [90, 90]
+    assert balance(cli, "Horde") == 20
+
+
+def test_every_thirtieth_day_the_income_comes_in_and_the_pay_goes_out(war, cli):
+    for line in ("rules use wages", "treasury add Avelar 20000 Loot"):
+        cli(line)
+    cli("army edit Avelar --income 1000")
+    found = cli.json("treasury show Avelar")
+    assert found["items"][0] == {"unit": "Knights", "soldiers": 1000, "cost": 4.8, "amount": 4800}
+    assert (found["bill"], found["runs_dry"]) == (BILL, {"year": 1312, "month": 5, "day": 30})
+    assert cli.json("advance 29")["events"] == []
+    assert f"Avelar 20,000 1,000 -{BILL:,} 11,720" in cli("advance 1")
+    assert cli.json("advance --until-event")["today"] == found["runs_dry"]
+    assert "in debt" in cli("status")
+    assert balance(cli, "Horde") is None
+
+
+@pytest.mark.parametrize(("purse", "knights"), [(BILL, 1000), (BILL // 2, 950), (-(10**6), 900)])
+def test_under_wages_a_debt_costs_a_tenth_of_the_unpaid_share(war, cli, ranks, purse, knights):
+    for line in ("rules use wages", f"treasury add Avelar {purse} Loot", "advance 30"):
+        cli(line)
+    assert ranks("Avelar")["Knights"] == (knights, 0)
+
+
+def test_by_default_nobody_deserts(war, cli, ranks):
+    for line in ("rules set types.medium-cavalry.cost 1", "treasury add Avelar 0 Alms"):
+        cli(line)
+    cli("advance 30")
+    assert (balance(cli), ranks("Avelar")["Knights"]) == (-800, (1000, 0))
+
+
+def test_only_the_soldiers_in_the_ranks_are_paid(war, cli):
+    for line in ("rules use wages", "treasury add Horde 10000 Loot", "advance 20"):
+        cli(line)
+    cli('battle record Avelar Horde --winner Avelar --losses "Shields=150" --no-mission')
+    cli("advance 10")
+    assert balance(cli, "Horde") == 10000 - 3000 - 850 * 4
+
+
+def test_recruits_cost_three_pay_days(sample, cli):
+    cli("rules use wages")
+    recruit = "unit add Avelar Lances --type medium-cavalry --soldiers 1000 --missions 3 --pay"
+    assert "no purse" in cli.refused(recruit)
+    cli("treasury add Avelar 20000 Loot")
+    cli(recruit)
+    assert balance(cli) == 20000 - 3 * 4800
