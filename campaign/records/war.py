@@ -60,6 +60,14 @@ class News:
     """When a battle's wounded return, while they are still away."""
 
 
+class Held(NamedTuple):
+    """All of one army's prisoners in one captor's hands."""
+
+    held_by: str
+    army: str
+    soldiers: int
+
+
 class Due(NamedTuple):
     """Something that will happen unless the GM acts first."""
 
@@ -82,4 +90,5 @@ class Outlook:
     purses: tuple[PurseRecord, ...] = ()
     sieges: tuple[SiegeRecord, ...] = ()
     """The open ones, without their stories."""
-    absences: tuple[Absence, ...] = ()
+    prisoners: tuple[Held, ...] = ()
+    """The most numerous first."""

@@ -4,17 +4,24 @@ import random
 import subprocess
 from contextlib import suppress
 
-from campaign.actions import heroes, missions, units
+from campaign.actions import heroes, house_rules, missions, units
+from campaign.actions.armies import list_armies
 from campaign.actions.battle.fight import fight
 from campaign.actions.campaigns import open_campaign
 from campaign.actions.importing.merging import import_roster
+from campaign.actions.war import sieges, treasury
+from campaign.actions.war.advance import advance
 from campaign.cli.importing import read_sheet
 from campaign.errors import Refusal
 from campaign.records.battle import Setup
 from campaign.records.importing import ImportOptions
+from campaign.store.names import find_army
+from campaign.store.transaction import changing
 from tests.bench.harness import CAMPAIGN, Figure, Job, make_demo, race, ratio
+from tests.bench.speed_war import a_year_over_status
 
 ARMIES, UNITS, BATTLES, CHANGES = 200, 5_000, 2_000, 20_000
+PAY_DAYS = 122
 COMMANDS = {
     "status": ["status"],
     "unit edit": ["unit", "edit", "Avelar", "Guard", "--soldiers", "123"],
@@ -26,12 +33,14 @@ COMMANDS = {
 def measure(folder):
     small, large = make_demo(folder / "small"), make_demo(folder / "large")
     _age(large / "campaign.db")
+    _pay_for_ten_years(large / "campaign.db")
     yield Figure(
         "ten-year campaign: file", (large / "campaign.db").stat().st_size / 1e6, " MB", at_most=100
     )
     for name, arguments in COMMANDS.items():
         old, new = race(*(_job(name, arguments, it) for it in (large, small)))
         yield ratio(f"ten-year campaign: {name}, over the demo", old, new, at_most=1.25)
+    yield a_year_over_status("ten-year campaign", large, at_most=5)
 
 
 def _job(name, arguments, folder):
@@ -66,6 +75,23 @@ def _age(path):
         with suppress(Refusal):  # An army may have been wiped out.
             _change(campaign, rng, change)
             change += 1
+
+
+def _pay_for_ten_years(path):
+    """A purse for each army, a battle in each month, prisoners who stay held, and a siege."""
+    campaign = open_campaign(path)
+    house_rules.set_rules(campaign, [("treasury.cost_is_value", "true")])
+    with changing(campaign, "treasury.add") as tx:
+        tx.describe(army="Army 0", amount="0")
+        for army in range(ARMIES):
+            treasury.add_money(campaign, f"Army {army}", "10000000000", "Taxes")
+            treasury.set_income(tx, find_army(tx, f"Army {army}"), "1000000.50")
+    for month in range(PAY_DAYS):
+        with suppress(Refusal):
+            fight(campaign, Setup(attacker=f"Army {month}", defender=f"Army {month + 50}"), month)
+        advance(campaign, 30)
+    strongest = sorted(list_armies(campaign), key=lambda army: army.soldiers)
+    sieges.start_siege(campaign, strongest[-1].name, strongest[-2].name, "Keep", "citadel", "999")
 
 
 def _change(campaign, rng, change):

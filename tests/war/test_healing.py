@@ -9,8 +9,15 @@ from campaign.rules.war.healing import wounds_after
 
 @pytest.mark.parametrize(
     ("wounds", "dice", "left"),
-    [(3, (3, 2), 3), (3, (4, 2), 2), (3, (9, 2), 1), (3, (15, 2), 1), (1, (9, 2), 0)]
-    + [(3, (1, 1), 4), (4, (1, 1), 4)],
+    [
+        (3, (3, 2), 3),
+        (3, (4, 2), 2),
+        (3, (9, 2), 1),
+        (3, (15, 2), 1),
+        (1, (9, 2), 0),
+        (3, (1, 1), 4),
+        (4, (1, 1), 4),
+    ],
 )
 def test_a_vigor_roll_heals_one_or_two_and_a_critical_failure_adds_one(rules, wounds, dice, left):
     check = make_check(rules, TraitDice(6, 6), (), dice)

@@ -1,9 +1,10 @@
 """What holds for any war: days can be played in any pieces, and nothing is made from nothing."""
 
+import json
 import shutil
 import sqlite3
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -97,13 +98,16 @@ def test_money_and_soldiers_are_conserved(war, cli, seed):
     prepare(cli, rng)
     expected, done = totals(cli), 0
     while done < 16:
-        with suppress(AssertionError):  # It was refused, as when nobody is held.
-            result = cli.json(any_command(rng))
-            done += 1
-            for it in result.get("events", []) + result.get("toll", []):
-                if it["kind"] in ("dead", "removed", "sickness", "hunger", "desertion"):
-                    expected["soldiers"] -= it["soldiers"]
-                elif it["kind"] == "pay":
-                    expected["cents"] += round(100 * (it["income"] - it["amount"]))
+        status, out, error = cli.run(f"{any_command(rng)} --json")
+        if status:  # As when nobody is held.
+            assert (status, "Traceback" in error) == (1, False), error
+            continue
+        done += 1
+        result = json.loads(out)
+        for it in result.get("events", []) + result.get("toll", []):
+            if it["kind"] in ("dead", "removed", "sickness", "hunger", "desertion"):
+                expected["soldiers"] -= it["soldiers"]
+            elif it["kind"] == "pay":
+                expected["cents"] += round(100 * (it["income"] - it["amount"]))
     assert totals(cli) == expected
     cli("check")

@@ -23,6 +23,7 @@ from campaign.store.tables.service import HeroEntry, Mission
 from campaign.store.tables.war import Casualty, Siege, WarEntry
 from campaign.store.transaction import Change, Reading, reading
 from campaign.store.war import sieges
+from campaign.store.war.casualties import back_on
 from campaign.store.war.clock import clock_of, played_at, running_clock
 from campaign.store.war.happenings import happenings, party_of, record
 from campaign.store.war.siege_end import Ending, capture_garrison, end_siege, lift_abandoned
@@ -92,8 +93,8 @@ def _news(tx: Reading, number: int, facts: Sequence[Happening]) -> News | None:
         return None
     healing = select(func.max(Casualty.due)).filter_by(battle_id=number, captor_id=None)
     due = tx.session.exec(healing.where(Casualty.away > 0)).one()
-    back_on = None if due is None else clock.day_when(max(due, clock.played + 1))
-    return News(rules=tx.rules, clock=clock, happenings=tuple(facts), back_on=back_on)
+    day = None if due is None else back_on(clock, due)
+    return News(rules=tx.rules, clock=clock, happenings=tuple(facts), back_on=day)
 
 
 def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:

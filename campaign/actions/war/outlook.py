@@ -1,22 +1,20 @@
 """Where the war stands, and what falls due next."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sqlmodel import col, select
 
 from campaign.records.clock import Clock
-from campaign.records.war import Absence, Due, Outlook, SiegeRecord
+from campaign.records.war import Due, Outlook, SiegeRecord
 from campaign.rules.war.healing import next_roll
 from campaign.store.file import Campaign
 from campaign.store.story import reminders
 from campaign.store.tables.roster import Hero
 from campaign.store.transaction import Reading, reading
-from campaign.store.war.casualties import absences
-from campaign.store.war.clock import clock_of
+from campaign.store.war.casualties import away_by_army
+from campaign.store.war.clock import clock_of, last_wounded
 from campaign.store.war.purses import purses
 from campaign.store.war.sieges import open_sieges, siege_record
-from campaign.store.war.world import last_wounded
 
 
 def get_outlook(campaign: Campaign) -> Outlook:
@@ -28,12 +26,12 @@ def outlook(tx: Reading) -> Outlook:
     money = tuple(purses(tx))
     if not (clock := clock_of(tx)):
         return Outlook(purses=money)
-    absent = absences(tx)
+    returns, prisoners = away_by_army(tx, clock)
     besieged = [siege_record(tx, siege, with_story=False) for siege in open_sieges(tx)]
     pay_days = {it.pay_day for it in money if it.pay_day and (it.bill or it.income)}
     due = [
         *_healing(tx, clock),
-        *_returns(absent),
+        *returns,
         *(Due(day, "pay") for day in pay_days),
         *_siege_days(tx, clock, besieged),
         *(Due(it.day or 0, "reminder", it.text) for it in reminders(tx, clock.today)),
@@ -43,7 +41,7 @@ def outlook(tx: Reading) -> Outlook:
         due=tuple(sorted(due, key=lambda it: it.day)),
         purses=money,
         sieges=tuple(besieged),
-        absences=tuple(absent),
+        prisoners=tuple(prisoners),
     )
 
 
@@ -52,14 +50,6 @@ def _healing(tx: Reading, clock: Clock) -> Iterator[Due]:
     for hero_id, uid, name in tx.session.exec(hurt.where(col(Hero.gone).is_(None))).all():
         played = next_roll(tx.rules, last_wounded(tx, hero_id), clock.played)
         yield Due(clock.day_when(played), "healing", name, uid=uid)
-
-
-def _returns(absent: Sequence[Absence]) -> Iterator[Due]:
-    back: Counter[tuple[int, str]] = Counter()
-    for it in absent:
-        if it.back_on is not None:
-            back[it.back_on, it.army.name] += it.soldiers
-    return (Due(day, "returned", army, count) for (day, army), count in back.items())
 
 
 def _siege_days(tx: Reading, clock: Clock, besieged: Sequence[SiegeRecord]) -> Iterator[Due]:

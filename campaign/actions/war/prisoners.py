@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from campaign.counts import parse_whole, read_count
 from campaign.errors import Refusal
@@ -17,7 +17,8 @@ from campaign.rules.battle.aftermath import spread
 from campaign.rules.war.treasury import read_amount
 from campaign.store.file import Campaign
 from campaign.store.names import find_armies
-from campaign.store.tables.roster import Hero
+from campaign.store.tables.roster import Hero, Unit
+from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Reading, changing, reading
 from campaign.store.war import purses
 from campaign.store.war.casualties import Away, absences, away, end_captivity
@@ -95,9 +96,9 @@ def part_with(
 def _chosen(tx: Reading, captor: str, choice: Choice) -> tuple[str, list[tuple[Away, int]]]:
     title, captors = find_armies(tx, captor)
     ids = {army.id for army in captors}
-    everyone = [(it, unit) for it, unit in away(tx) if it.captor_id]
-    if not (held := [(it, unit) for it, unit in everyone if it.captor_id in ids]):
-        holders = {it.captor_id or 0 for it, unit in everyone if unit.army_id in ids}
+    if not (held := away(tx, col(Casualty.captor_id).in_(ids))):
+        own = away(tx, col(Unit.army_id).in_(ids))
+        holders = {it.captor_id for it, _unit in own if it.captor_id}
         raise _holds_nobody(title, [tx.army(it).name for it in sorted(holders)])
     if choice.of is not None:
         owner, owners = find_armies(tx, choice.of)

@@ -98,7 +98,7 @@ def outlook_json(war: Outlook) -> Document:
         ],
         "purses": [purse_json(clock, purse) for purse in war.purses],
         "sieges": [siege_json(clock, siege) for siege in war.sieges],
-        "prisoners": [prisoners_json(it) for it in war.absences if it.held_by],
+        "prisoners": [it._asdict() for it in war.prisoners],
     }
 
 

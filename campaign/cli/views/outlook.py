@@ -1,6 +1,5 @@
 """The war's part of the GM's page: what falls due, sieges, purses and prisoners."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from campaign.cli.terminal import Block, Grid, heading
@@ -88,13 +87,9 @@ def _purses(war: Outlook) -> Iterator[Block]:
 
 
 def _prisoners(war: Outlook) -> Iterator[Block]:
-    held: Counter[tuple[str, str]] = Counter()
-    for it in war.absences:
-        if it.held_by:
-            held[it.held_by.name, it.army.name] += it.soldiers
     lines = [
         _("{other} {other:holds|hold} {count} of {army}", other=captor, count=count, army=army)
-        for (captor, army), count in held.most_common(_MOST_ROWS)
+        for captor, army, count in war.prisoners[:_MOST_ROWS]
     ]
     yield from section(_("Prisoners"), lines)
-    yield from more(len(held) - _MOST_ROWS, "campaign prisoners list")
+    yield from more(len(war.prisoners) - _MOST_ROWS, "campaign prisoners list")

@@ -1,8 +1,9 @@
 """Purses, their bills and their ledgers."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
-from campaign.cli.terminal import Block, Grid, Line, heading, hint
+from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
 from campaign.i18n import _, number
 from campaign.records.clock import Clock
 from campaign.records.treasury import LedgerLine, Payment, PurseRecord
@@ -32,8 +33,19 @@ def payment_lines(*payments: Payment | None) -> Iterator[Block]:
         )
 
 
+def money_grid(
+    headers: Sequence[str],
+    rows: Sequence[Sequence[Cell]],
+    total: Sequence[Cell] | None = None,
+    indent: int = 0,
+) -> Grid:
+    """All the amounts have two decimals if any has, so that they line up."""
+    has_cents = any(isinstance(cell, Decimal) and cell % 1 for row in rows for cell in row)
+    return Grid(headers, rows, total, indent, places=2 if has_cents else 0)
+
+
 def purse_table(clock: Clock | None, purses: Sequence[PurseRecord], indent: int = 0) -> Grid:
-    return Grid(
+    return money_grid(
         [_("Army"), _("Balance"), _("Income"), _("Pay"), _("Lasts until")],
         [
             (it.army.name, it.balance, it.income or None, it.bill or None, _lasts(clock, it))
@@ -89,7 +101,7 @@ def purse_view(
 
 
 def _ledger(clock: Clock | None, entries: Sequence[LedgerLine], whole: bool) -> Iterator[Block]:
-    rows, balance = [], 0 * entries[0].amount
+    rows, balance = [], Decimal(0)
     for it in entries:
         balance += 0 if it.struck else it.amount
         text = wording.ledger_text(it)
@@ -105,7 +117,7 @@ def _ledger(clock: Clock | None, entries: Sequence[LedgerLine], whole: bool) -> 
     shown = rows if whole else rows[-_LATEST_ENTRIES:]
     if hidden := len(rows) - len(shown):
         yield Line(_("Earlier entries: {count}. See them with --all.", count=hidden), "dim", 2)
-    yield Grid(["#", _("Date"), _("Entry"), _("Amount"), _("Balance")], shown, indent=2)
+    yield money_grid(["#", _("Date"), _("Entry"), _("Amount"), _("Balance")], shown, indent=2)
 
 
 def _next_bill(clock: Clock | None, purse: PurseRecord) -> Iterator[Block]:
@@ -117,7 +129,9 @@ def _next_bill(clock: Clock | None, purse: PurseRecord) -> Iterator[Block]:
         (it.unit, f"{number(it.soldiers)} × {number(it.cost)}", -it.amount) for it in purse.items
     ]
     rows += [(_("Income"), "", purse.income)] if purse.income else []
-    yield Grid(["", "", ""], rows, total=(_("Total"), "", purse.income - purse.bill), indent=2)
+    yield money_grid(
+        ["", "", ""], rows, total=(_("Total"), "", purse.income - purse.bill), indent=2
+    )
 
 
 def _outlook(clock: Clock, purse: PurseRecord) -> str:

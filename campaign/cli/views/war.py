@@ -8,6 +8,7 @@ from itertools import groupby
 
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views.roster import promotions
+from campaign.cli.views.treasury import money_grid
 from campaign.i18n import N_, _, listed, ngettext
 from campaign.records.war import News
 from campaign.rules.ruleset import Rules
@@ -168,7 +169,7 @@ def _pay_days(news: News) -> Iterator[Block]:
         pay = sum((it.amount or 0 for it in pay_days), Decimal(0))
         balance = pay_days[-1].balance or Decimal(0)
         rows.append((army, balance - income + pay, income or None, -pay or None, balance))
-    yield Grid([_("Army"), _("Before"), _("Income"), _("Pay"), _("Balance")], rows, indent=2)
+    yield money_grid([_("Army"), _("Before"), _("Income"), _("Pay"), _("Balance")], rows, indent=2)
 
 
 def _rolls_due(news: News) -> Iterator[Block]:

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
-from sqlmodel import col, func, select
+from sqlmodel import col, func, select, text
 
 from campaign.counts import MAX_SOLDIERS
-from campaign.records.war import Absence
+from campaign.records.clock import Clock
+from campaign.records.war import Absence, Due, Held
 from campaign.rules.war.happenings import Happening, Share
 from campaign.store.file import driver
 from campaign.store.service import alter_unit
@@ -24,10 +25,35 @@ Away = tuple[Casualty, Unit]
 _NEW_SHAPES = ("split", "detached", "absorbed")
 
 
-def away(tx: Reading) -> Sequence[Away]:
+def away(tx: Reading, *conditions: Any) -> Sequence[Away]:
     """Oldest first, each with the unit that they belong to."""
     query = select(Casualty, Unit).join(Unit, col(Casualty.unit_id) == Unit.id)
-    return tx.session.exec(query.where(Casualty.away > 0).order_by(col(Casualty.id))).all()
+    # A literal, or SQLite would not see that its index of those still away applies.
+    found = tx.session.exec(query.where(text("casualty.away > 0"), *conditions)).all()
+    return sorted(found, key=lambda pair: pair[0].id)
+
+
+def away_by_army(tx: Reading, clock: Clock) -> tuple[list[Due], list[Held]]:
+    """The wounded by the day that they are back, and the prisoners, the most numerous first."""
+    rows = driver(tx.session).execute(
+        "SELECT army.name, captor.name, back, soldiers FROM (SELECT army_id, captor_id, "
+        "CASE WHEN captor_id IS NULL THEN due END AS back, sum(away) AS soldiers FROM casualty "
+        "JOIN unit ON unit.id = unit_id WHERE away > 0 GROUP BY army_id, captor_id, back) "
+        "JOIN army ON army.id = army_id LEFT JOIN army AS captor ON captor.id = captor_id "
+        "ORDER BY soldiers DESC"
+    )
+    wounded, prisoners = [], []
+    for army, captor, due, soldiers in rows:
+        if captor:
+            prisoners.append(Held(captor, army, soldiers))
+        else:
+            wounded.append(Due(back_on(clock, due), "returned", army, soldiers))
+    return wounded, prisoners
+
+
+def back_on(clock: Clock, due: int) -> int:
+    """Those whom a correction has made overdue are back tomorrow."""
+    return clock.day_when(max(due, clock.played + 1))
 
 
 def absences(tx: Reading) -> list[Absence]:
@@ -45,7 +71,7 @@ def absences(tx: Reading) -> list[Absence]:
             unit_uid=uid,
             soldiers=soldiers,
             held_by=party_of(tx.army(captor_id)) if captor_id else None,
-            back_on=None if captor_id else clock.day_when(max(due, clock.played + 1)),
+            back_on=None if captor_id else back_on(clock, due),
         )
         for army_id, name, uid, captor_id, due, soldiers in rows.fetchall()
     ]
@@ -70,25 +96,20 @@ def shortfall(tx: Reading, unit: Unit) -> int:
     reshaped = select(func.max(ServiceEntry.id)).where(own, col(ServiceEntry.kind).in_(_NEW_SHAPES))
     since = tx.session.exec(reshaped).one() or 0
     greatest = select(func.max(ServiceEntry.soldiers)).where(own, ServiceEntry.id >= since)
-    absent = select(func.sum(Casualty.away)).where(Casualty.unit_id == unit.id, Casualty.away > 0)
+    absent = select(func.sum(Casualty.away)).where(Casualty.unit_id == unit.id, text("away > 0"))
     full, elsewhere = (tx.session.exec(query).one() or 0 for query in (greatest, absent))
     return max(full - unit.soldiers - elsewhere, 0)
 
 
-def come_back(
-    tx: Change, casualty: Casualty, unit: Unit, count: int, kind: str, day: int | None = None
-) -> None:
+def come_back(casualty: Casualty, count: int) -> dict[str, int | None]:
+    """Gives the links for the service entry that takes them in."""
     casualty.away -= count
     casualty.returned += count
-    alter_unit(
-        tx,
-        unit,
-        kind,
-        {"soldiers": min(unit.soldiers + count, MAX_SOLDIERS)},
-        day=tx.today if day is None else day,
-        battle_id=casualty.battle_id,
-        related_unit_id=None if casualty.first_unit_id == unit.id else casualty.first_unit_id,
-    )
+    first = casualty.first_unit_id
+    return {
+        "battle_id": casualty.battle_id,
+        "related_unit_id": None if first == casualty.unit_id else first,
+    }
 
 
 def never_come_back(casualty: Casualty, count: int) -> None:
@@ -108,7 +129,8 @@ def end_captivity(
         assert casualty.captor_id
         groups[unit.army_id, casualty.captor_id][unit.name] += count
         if kind == "released":
-            come_back(tx, casualty, unit, count, kind)
+            soldiers = min(unit.soldiers + count, MAX_SOLDIERS)
+            alter_unit(tx, unit, kind, {"soldiers": soldiers}, **come_back(casualty, count))
         else:
             never_come_back(casualty, count)
     return [

@@ -82,6 +82,16 @@ def played_at(tx: Reading, step: int) -> int | None:
     return _clock_at(tx, step, "played")
 
 
+def last_wounded(tx: Reading, hero_id: int) -> int:
+    """In days played. A wound that natural healing made worse does not start the count again."""
+    query = (
+        "SELECT max(step) FROM hero_entry "
+        "WHERE hero_id = ? AND wounds_change > 0 AND kind != 'worsened'"
+    )
+    (step,) = driver(tx.session).execute(query, (hero_id,)).fetchone()
+    return played_at(tx, step or 0) or 0
+
+
 def _clock_at(tx: Reading, step: int, column: str) -> int | None:
     query = f"SELECT {column} FROM clock WHERE step <= ? ORDER BY step DESC, id DESC LIMIT 1"
     row = driver(tx.session).execute(query, (step,)).fetchone()

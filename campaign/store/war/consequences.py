@@ -3,7 +3,9 @@
 The door calls this after every change while the clock runs, so no action needs to know of them.
 """
 
-from sqlmodel import select
+import json
+
+from sqlmodel import col, select
 
 from campaign.errors import notify
 from campaign.i18n import _
@@ -11,26 +13,34 @@ from campaign.store.file import driver
 from campaign.store.journal import Journal
 from campaign.store.tables.roster import Unit
 from campaign.store.tables.service import ServiceEntry
+from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change
 
-_ADRIFT = (
-    "SELECT 1 FROM casualty JOIN unit ON unit.id = unit_id LEFT JOIN army ON army.id = captor_id "
-    "WHERE away > 0 AND (unit.gone IS NOT NULL OR army.gone IS NOT NULL OR army.id = army_id)"
-)
-_BESIEGED = "SELECT 1 FROM siege WHERE state = 'open'"
+# Only among what the step touched, so that the cost follows the change and not the campaign.
+_ADRIFT = """
+    SELECT casualty.id FROM json_each(:uids) AS touched
+    CROSS JOIN unit ON unit.uid = touched.value CROSS JOIN casualty ON unit_id = unit.id
+    WHERE away > 0 AND (unit.gone IS NOT NULL OR captor_id = army_id)
+    UNION
+    SELECT casualty.id FROM json_each(:uids) AS touched
+    CROSS JOIN army ON army.uid = touched.value CROSS JOIN casualty ON captor_id = army.id
+    WHERE away > 0 AND army.gone IS NOT NULL
+"""
+_BESIEGED = """
+    SELECT 1 FROM siege JOIN siege_army ON siege_id = siege.id JOIN army ON army.id = army_id
+    WHERE state = 'open' AND army.uid IN (SELECT value FROM json_each(:uids))
+"""
 
 
 def follow(tx: Change, journal: Journal) -> None:
-    if not journal.touched:
-        return
-    connection = driver(tx.session)
-    if connection.execute(_ADRIFT).fetchone():
-        _follow_units(tx)
-    if connection.execute(_BESIEGED).fetchone():
+    connection, touched = driver(tx.session), {"uids": json.dumps(list(journal.touched))}
+    if adrift := [row[0] for row in connection.execute(_ADRIFT, touched)]:
+        _follow_units(tx, adrift)
+    if connection.execute(_BESIEGED, touched).fetchone():
         _follow_sieges(tx, journal)
 
 
-def _follow_units(tx: Change) -> None:
+def _follow_units(tx: Change, casualty_ids: list[int]) -> None:
     """They pass to a unit that takes theirs in, and are lost with one that is removed.
 
     Prisoners go free when their captor is gone, or has become their own army.
@@ -39,7 +49,7 @@ def _follow_units(tx: Change) -> None:
     from campaign.store.war.happenings import record
 
     freed = []
-    for casualty, unit in away(tx):
+    for casualty, unit in away(tx, col(Casualty.id).in_(casualty_ids)):
         while unit.gone == "merged":
             unit = _taken_in_by(tx, unit)
         casualty.unit_id = unit.id

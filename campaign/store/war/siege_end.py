@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from sqlmodel import col
+
 from campaign.i18n import _
 from campaign.records.roster import UnitChange
 from campaign.records.war import SiegeState
@@ -71,10 +73,9 @@ def capture_garrison(
     facts = []
     for army in armies_at(tx, siege, "defender"):
         taken = {} if battle_id else _capture_ranks(tx, siege, army, captor)
-        for casualty, unit in away(tx):
-            if unit.army_id == army.id and not casualty.captor_id:
-                casualty.captor_id, casualty.siege_id = captor.id, siege.id
-                taken[unit.name] = taken.get(unit.name, 0) + casualty.away
+        for casualty, unit in away(tx, Unit.army_id == army.id, col(Casualty.captor_id).is_(None)):
+            casualty.captor_id, casualty.siege_id = captor.id, siege.id
+            taken[unit.name] = taken.get(unit.name, 0) + casualty.away
         captives = [it for it in members(tx, Hero, army) if heroes and it.state == "active"]
         for hero in captives:
             alter_hero(tx, hero, "captured", {"state": "captive"}, battle_id=battle_id)

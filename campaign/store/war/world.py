@@ -1,15 +1,17 @@
 """Reading all that passing days can change, and saving what they did."""
 
-from collections.abc import Iterator
-from dataclasses import fields
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
 from decimal import Decimal
 from typing import Any
 
-from sqlmodel import col, func, or_, select
+from sqlmodel import col, or_, select
 
 from campaign.records.clock import Clock
 from campaign.rules.forces import Character, Fighter
+from campaign.rules.power import power_of
 from campaign.rules.war.world import (
+    UnitShift,
     World,
     WorldArmy,
     WorldHero,
@@ -21,21 +23,22 @@ from campaign.rules.war.world import (
 from campaign.store import bulk
 from campaign.store.file import driver
 from campaign.store.names import living_armies
-from campaign.store.roster import hero_record
-from campaign.store.service import alter_hero, alter_unit
+from campaign.store.roster import hero_record, strength_of, unit_record
+from campaign.store.service import alter_hero, service_row
 from campaign.store.story import reminders
 from campaign.store.tables.roster import Army, Hero, Unit
-from campaign.store.tables.service import HeroEntry
 from campaign.store.tables.war import Casualty, Purse, Siege
 from campaign.store.transaction import Change, Reading
 from campaign.store.war import purses
 from campaign.store.war.casualties import away, come_back
-from campaign.store.war.clock import played_at
+from campaign.store.war.clock import last_wounded
 from campaign.store.war.happenings import party_of, record
 from campaign.store.war.sieges import armies_at, open_sieges
 
 # The ledger, the heroes' records and the notes hold these, or they changed nothing.
 _NOT_KEPT = ("pay", "dry", "rested", "roll-due", "reminder", "bombardment")
+_WOUNDED = col(Casualty.captor_id).is_(None)
+_NO_LINKS = {"battle_id": None, "related_unit_id": None}
 
 
 def read_world(tx: Reading, clock: Clock, seed: int) -> World:
@@ -45,8 +48,7 @@ def read_world(tx: Reading, clock: Clock, seed: int) -> World:
     balances = purses.balances(tx)
     wounded = (
         Wounded(it.id, armies[unit.army_id].party, units[unit.id], it.away, it.due or 0)
-        for it, unit in away(tx)
-        if not it.captor_id
+        for it, unit in away(tx, _WOUNDED)
     )
     due: dict[int, list[str]] = {}
     for note in reminders(tx, clock.today):
@@ -68,24 +70,8 @@ def read_world(tx: Reading, clock: Clock, seed: int) -> World:
     )
 
 
-def last_wounded(tx: Reading, hero_id: int) -> int:
-    """In days played. A wound that natural healing made worse does not start the count again."""
-    query = select(func.max(HeroEntry.step)).where(
-        HeroEntry.hero_id == hero_id, HeroEntry.wounds_change > 0, HeroEntry.kind != "worsened"
-    )
-    return played_at(tx, tx.session.exec(query).one() or 0) or 0
-
-
 def save_world(tx: Change, world: World) -> None:
-    changed = {shift.unit_id for shift in world.unit_shifts}
-    units = {it: tx.session.get_one(Unit, it) for it in changed}
-    for day, kind, unit_id, soldiers, wounded_id in world.unit_shifts:
-        if wounded_id:
-            with tx.session.no_autoflush:
-                casualty = tx.session.get_one(Casualty, wounded_id)
-            come_back(tx, casualty, units[unit_id], casualty.away, kind, day)
-        else:
-            alter_unit(tx, units[unit_id], kind, {"soldiers": soldiers}, day=day)
+    _save_units(tx, world.unit_shifts)
     heroes = {it.hero_id: tx.session.get_one(Hero, it.hero_id) for it in world.hero_shifts}
     for day, kind, hero_id, wounds, fatigue in world.hero_shifts:
         alter_hero(tx, heroes[hero_id], kind, {"wounds": wounds, "fatigue": fatigue}, day=day)
@@ -95,6 +81,35 @@ def save_world(tx: Change, world: World) -> None:
         )
     bulk.insert(tx, "ledger_entry", list(_ledger_rows(tx, world)))
     record(tx, (it for it in world.happenings if it.kind not in _NOT_KEPT))
+
+
+def _save_units(tx: Change, shifts: Sequence[UnitShift]) -> None:
+    """As `alter_unit` would, for what may be thousands of changes to nothing but the soldiers."""
+    changed = select(Unit).where(col(Unit.id).in_({shift.unit_id for shift in shifts}))
+    units = {unit.id: unit for unit in tx.session.exec(changed)}
+    wounded = {it.id: it for it, _unit in away(tx, _WOUNDED)}
+    soldiers = {unit.id: unit.soldiers for unit in units.values()}
+    usual, power = {}, {}
+    for unit in units.values():
+        now = unit_record(tx.rules, tx.army(unit.army_id), unit)
+        usual[unit.id] = service_row(tx, unit, "", now, now) | _NO_LINKS
+        power[unit.id] = power_of(tx.rules, replace(strength_of(unit), soldiers=1))
+    rows = []
+    for day, kind, unit_id, count, wounded_id in shifts:
+        row = usual[unit_id] | {
+            "day": day,
+            "kind": kind,
+            "soldiers": count,
+            "soldiers_change": count - soldiers[unit_id],
+            "power": f"{(count * power[unit_id]).normalize():f}",
+        }
+        if wounded_id:
+            row |= come_back(wounded[wounded_id], wounded[wounded_id].away)
+        rows.append(row)
+        soldiers[unit_id] = count
+    for unit in units.values():
+        unit.soldiers = soldiers[unit.id]
+    bulk.insert(tx, "service_entry", rows)
 
 
 def _read_units(tx: Reading, armies: dict[int, WorldArmy]) -> Iterator[tuple[int, WorldUnit]]:
