@@ -77,16 +77,6 @@ def absences(tx: Reading) -> list[Absence]:
     ]
 
 
-def wounded_by_unit(tx: Reading) -> dict[str, int]:
-    """By the unit's uid. A unit with no wounded is absent."""
-    return dict(
-        driver(tx.session).execute(
-            "SELECT uid, sum(away) FROM casualty JOIN unit ON unit.id = unit_id "
-            "WHERE away > 0 AND captor_id IS NULL GROUP BY unit_id"
-        )
-    )
-
-
 def shortfall(tx: Reading, unit: Unit) -> int:
     """How many recruits would bring the unit back to full strength, once all who are away return.
 
