@@ -117,6 +117,6 @@ def ways_of_choosing(count, leaders=3):
 
 
 if __name__ == "__main__":
-    battles = int(sys.argv[1]) if sys.argv[1:] else 2000
+    battles = int(sys.argv[1]) if sys.argv[1:] else 1000
     pace(battles)
     ways_of_choosing(battles)

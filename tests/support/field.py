@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from campaign.actions.campaigns import default_rules
+from campaign.records.battle import BattleRecord
 from campaign.rules.battle import engine
+from campaign.rules.battle.aftermath import reckon
 from campaign.rules.battle.awaited import awaiting
 from campaign.rules.battle.bennies import benny_roll
-from campaign.rules.battle.moves import Roll, SpendBenny
-from campaign.rules.forces import Force, stand_in
+from campaign.rules.battle.moves import Roll, Roller, SpendBenny
+from campaign.rules.forces import SIDES, Force, stand_in
 from campaign.rules.notation import parse_condition, parse_dice, parse_passing_foe
 from campaign.rules.traits import Trait
 
@@ -42,6 +44,33 @@ def force(troops, conditions=(), heroes=(), **commander):
     )
 
 
+def army(name, listing, heroes=(), conditions=(), **commander):
+    """A force of one named army. Its commander is `NAME chief`, and its heroes belong to it."""
+    banner, troops = parse_passing_foe(default_rules(), f"{name}: {listing}")
+    return Force(
+        name=name,
+        armies=(replace(banner, uid=name),),
+        troops=tuple(replace(it, uid=f"{name} {it.seniority}") for it in troops),
+        commander=character(f"{name} chief", army=name, uid=f"{name} chief", **commander),
+        heroes=tuple(replace(it, army=name, uid=it.name) for it in heroes),
+        conditions=tuple(
+            replace(parse_condition(default_rules(), it), owner=name) for it in conditions
+        ),
+    )
+
+
+def allied(first, second):
+    """One side, under the first army's commander."""
+    return replace(
+        first,
+        name=f"{first.name} + {second.name}",
+        armies=first.armies + second.armies,
+        troops=first.troops + second.troops,
+        heroes=(*first.heroes, second.commander, *second.heroes),
+        conditions=first.conditions + second.conditions,
+    )
+
+
 class Field:
     def __init__(self, attacker=10, defender=10, rules=None):
         rules = rules or default_rules()
@@ -66,15 +95,51 @@ class Field:
         ending = self.state.ending
         return ending and (ending.winner, ending.attacker_fate, ending.defender_fate)
 
+    @property
+    def record(self):
+        return BattleRecord(
+            number=1,
+            state="open",
+            name="",
+            place="",
+            date="",
+            seed=None,
+            rules=self.state.rules,
+            opening=self.state.opening,
+            events=self.events,
+            awaiting=self.awaited,
+            aftermath=reckon(self.state),
+        )
+
+    def who(self, name):
+        """A side stands for its commander."""
+        if name is None or name in SIDES:
+            return name and Roller(name)
+        return next(
+            Roller(side, place)
+            for side in SIDES
+            for place, hero in enumerate(self.state.side(side).force.heroes)
+            if hero.name == name
+        )
+
+    def fighter(self, name):
+        return self.state.side(self.who(name).side).fighter(self.who(name).hero)
+
+    def modifiers(self, who=None):
+        awaited = awaiting(self.state, self.who(who))
+        return [(it.name or it.source, it.value) for it in awaited.modifiers]
+
     def do(self, move):
         self.state, events = engine.apply(self.state, move)
         self.entries.append(engine.Entry(move, tuple(events)))
         return self
 
-    def roll(self, *answers):
+    def roll(self, *answers, who=None):
         for dice in answers:
-            self.do(Roll(parse_dice(str(dice), self.awaited.dice)))
+            awaited = engine.awaited_or_refuse(self.state, self.who(who))
+            self.do(Roll(parse_dice(str(dice), awaited.dice), self.who(who)))
         return self
 
-    def benny(self, dice):
-        return self.do(SpendBenny(parse_dice(str(dice), benny_roll(self.state).dice)))
+    def benny(self, dice, who=None, soak=False):
+        bought = benny_roll(self.state, self.who(who), soak)
+        return self.do(SpendBenny(parse_dice(str(dice), bought.dice), self.who(who), soak))

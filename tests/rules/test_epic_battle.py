@@ -1,0 +1,183 @@
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from campaign.errors import Refusal
+from campaign.rules.battle import engine, moves
+from campaign.rules.battle.aftermath import reckon, spread_by_risk
+from campaign.rules.battle.heroes import choosing
+from tests.support.field import Field, allied, army, character, force
+from tests.support.house_rules import preset, rules_with
+
+EPIC = preset("epic")
+PACE = rules_with("leading.enabled false", on=EPIC)
+TROOPS = (
+    "300 heavy cavalry veteran, 600 medium infantry, 400 light infantry archer, "
+    "1 siege engine, 10 light cavalry"
+)
+CAVALRY, INFANTRY, ARCHERS, ENGINE, FEW = range(5)
+
+
+def players(name, *heroes):
+    return army(name, TROOPS, [character(it) for it in heroes], player=True)
+
+
+def battle(attacker=None, defender=None):
+    return Field(attacker or players("Red", "Iara", "Bento"), defender or players("Blue"), EPIC)
+
+
+def lead(field, name, manoeuvre=None, troop=None):
+    who = field.who(name)
+    return field.do(moves.Lead(who.side, who.hero, manoeuvre, troop))
+
+
+def plans(field, side):
+    own = field.state.side(side)
+    return [(it.hero, it.manoeuvre, own.force.troops.index(it.troop)) for it in own.plans]
+
+
+def test_the_pace_limits_a_roll_and_a_lead_and_puts_off_morale():
+    field = Field(10, 10, PACE).roll(41, 2)
+    assert (field.tokens, field.awaited.round, field.modifiers()) == ((10, 8), 2, [("tokens", 1)])
+    assert field.roll(3, 2).awaited.round == 3
+    assert field.roll(41, 2).modifiers() == [("tokens-lost", -2)]
+    field.roll(2, *[1] * 5)
+    assert reckon(field.state).defender.share == Fraction(1, 4)
+
+
+def test_no_benny_is_offered_for_a_roll_that_already_takes_the_most():
+    assert engine.offered_bennies(Field(10, 10, PACE).roll(9).state) == ()
+
+
+@pytest.mark.parametrize(
+    ("quality", "die", "modifier"),
+    [("irregular", "d4", -2), ("novice", "d4", -1), ("average", "d6", 0), ("elite", "d12", 0)],
+)
+def test_the_leader_rolls_the_units_die_with_his_own_wounds_and_fatigue(quality, die, modifier):
+    hurt = character("Iara", fighting="d12+3", rank="legendary", wounds=1, fatigue=2)
+    field = battle(army("Red", f"100 heavy cavalry {quality}", [hurt], player=True))
+    awaited = lead(field, "Iara", "charge", 0).awaited
+    assert (awaited.roll, str(awaited.dice), awaited.modifier) == ("manoeuvre", die, modifier - 3)
+
+
+@pytest.mark.parametrize(
+    ("manoeuvre", "troop", "affects", "amounts"),
+    [
+        ("charge", CAVALRY, "battle", [0, 2, 3]),
+        ("hold", INFANTRY, "enemy_battle", [0, -1, -2]),
+        ("volley", ARCHERS, "battle", [0, 1, 2]),
+        ("bombard", ENGINE, "battle", [0, 1, 2]),
+        ("harry", ARCHERS, "enemy_morale", [0, -1, -2]),
+        ("rally", CAVALRY, "morale", [0, 1, 2]),
+    ],
+)
+def test_what_each_manoeuvre_gives(manoeuvre, troop, affects, amounts):
+    fields = [lead(battle(), "Iara", manoeuvre, troop).roll(dice) for dice in (3, 5, 13)]
+    assert [it.state.attacker.earned(affects) for it in fields] == amounts
+    assert {(it.awaited.roll, it.awaited.fighter.name) for it in fields} == {("hero", "Bento")}
+
+
+def test_a_countered_manoeuvre_is_rolled_at_minus_two_and_help_stops_at_four():
+    field = lead(lead(battle(), "Iara", "charge", CAVALRY), "attacker", "volley", ARCHERS)
+    assert lead(field, "defender", "hold", INFANTRY).modifiers("Iara") == [("countered", -2)]
+    assert (field.modifiers("attacker"), field.modifiers("defender")) == ([], [("countered", -2)])
+    field.roll(9, 11, 7, 13)
+    helps = [("volley", 2), ("charge", 3), ("Bento", 2), ("hold", -1), ("limit", -3)]
+    assert field.modifiers() == helps
+
+
+@pytest.mark.parametrize(
+    ("name", "manoeuvre", "troop", "reason"),
+    [
+        ("Bento", "charge", INFANTRY, "Choose from Hold the line or Rally"),
+        ("Bento", "charge", FEW, "too small"),
+        ("Bento", "rally", CAVALRY, "Iara already leads"),
+        ("Green chief", "hold", INFANTRY, "only the units of Green"),
+    ],
+)
+def test_orders_that_cannot_be_obeyed(name, manoeuvre, troop, reason):
+    field = battle(allied(players("Red", "Iara", "Bento"), army("Green", "50 light cavalry")))
+    lead(field, "Iara", "charge", CAVALRY)
+    offered = choosing.choices(field.state, "attacker", field.who(name).hero)
+    assert (troop, manoeuvre) not in [(it.troop, it.manoeuvre) for it in offered]
+    with pytest.raises(Refusal, match=reason):
+        lead(field, name, manoeuvre, troop)
+
+
+def test_a_unit_rests_for_one_round_and_an_order_lasts_for_one():
+    field = lead(battle(players("Red")), "attacker", "charge", CAVALRY).roll(2, 2, 2)
+    assert plans(field, "attacker") == []
+    with pytest.raises(Refusal, match="resting"):
+        lead(field, "attacker", "rally", CAVALRY)
+    lead(field.roll(2, 2), "attacker", "charge", CAVALRY)
+
+
+def test_without_the_preset_nobody_manoeuvres():
+    with pytest.raises(Refusal, match="--rules epic"):
+        Field().do(moves.Lead("attacker", None, "rally", 0))
+
+
+def test_the_tool_announces_first_and_does_not_change_its_mind_when_answered():
+    field = battle(army("Red", TROOPS, [character("Orc")]))
+    announced = [(None, "charge", CAVALRY), (0, "hold", INFANTRY)]
+    assert (plans(field, "attacker"), plans(field, "defender")) == (announced, [])
+    choices = choosing.choices(field.state, "defender", None)
+    assert {it.manoeuvre for it in choices if it.counters} == {"hold", "volley"}
+    assert {it.manoeuvre for it in choices if it.countered} == {"charge", "volley"}
+    assert plans(lead(field, "defender", "hold", INFANTRY), "attacker") == announced
+    assert plans(lead(field, "Orc"), "attacker") == announced[:1]
+    assert plans(lead(field, "Orc", "rally", CAVALRY), "attacker")[1] == (0, "rally", CAVALRY)
+
+
+def test_the_tool_turns_to_morale_once_a_side_is_shaken():
+    troops = "500 light infantry"
+    field = battle(army("Red", troops), army("Blue", troops)).do(moves.ChangeTokens("defender", -3))
+    assert plans(field, "attacker") == [(None, "harry", 0)]
+    assert plans(field, "defender") == [(None, "rally", 0)]
+
+
+def test_a_choice_gives_its_chances():
+    choices = choosing.choices(battle().state, "attacker", 0)
+    charge = next(it for it in choices if it.manoeuvre == "charge")
+    assert (str(charge.die), charge.success) == ("d10", pytest.approx(0.85))
+
+
+def test_an_order_given_while_others_roll_makes_the_same_battle():
+    early = lead(lead(battle(), "Iara", "charge", CAVALRY), "Bento", "volley", ARCHERS).roll(5, 9)
+    late = lead(battle(), "Bento", "volley", ARCHERS).roll(9)
+    lead(late, "Iara", "charge", CAVALRY).roll(5)
+    assert (late.events, late.awaited) == (early.events, early.awaited)
+    with pytest.raises(Refusal, match="roll that Iara has already made"):
+        lead(late, "defender", "hold", INFANTRY)
+    with pytest.raises(Refusal, match="between rounds"):
+        lead(late, "Iara", "rally", INFANTRY)
+
+
+def test_losses_fall_on_those_who_took_the_risk():
+    equal = "100 light cavalry, 100 light infantry, 100 medium infantry"
+    field = battle(
+        army("Red", equal, [character("Iara")], player=True), army("Blue", equal, player=True)
+    )
+    lead(lead(field, "attacker", "charge", 0), "Iara", "hold", 1).roll(2, 5, 2, 41)
+    field.do(moves.Retreat("attacker")).roll(1, 1)
+    units = reckon(field.state).attacker.units
+    assert [(it.manoeuvres, it.risk) for it in units] == [
+        (("charge",), 2),
+        (("hold",), 0.5),
+        ((), 0),
+    ]
+    assert [it.lost for it in units] == [16, 8, 6]
+
+
+@given(st.lists(st.tuples(st.integers(1, 500), st.integers(0, 12)), min_size=1), st.data())
+def test_spreading_by_risk_keeps_the_total_and_no_unit_loses_more_than_it_has(units, data):
+    like = force(1).troops[0]
+    troops = [replace(like, soldiers=size, seniority=at) for at, (size, _) in enumerate(units)]
+    total = data.draw(st.integers(0, sum(it.soldiers for it in troops)))
+    losses = spread_by_risk(total, troops, [Decimal(risk) / 2 for _size, risk in units])
+    assert sum(losses) == total
+    assert all(0 <= lost <= it.soldiers for lost, it in zip(losses, troops, strict=True))
