@@ -59,7 +59,7 @@ def ask(state: State, awaited: Awaited) -> Told:
     return Told(_("Damage to {who}: roll {dice}, with aces.", who=who, dice=dice), (wounding,))
 
 
-def ask_briefly(state: State, awaited: Awaited) -> str:
+def ask_briefly(state: State, awaited: Awaited, with_unit: bool = True) -> str:
     """What `ask` says, short enough to follow a name in a list."""
     dice, needed = awaited.dice, awaited.needed
     if awaited.roll == "recovery":
@@ -70,7 +70,8 @@ def ask_briefly(state: State, awaited: Awaited) -> str:
     if not isinstance(dice, TraitDice):
         effect = awaited.roll == "effect"
         return _("battle effect {dice}", dice=dice) if effect else _("wounds {dice}", dice=dice)
-    roll = f"{_trait_name(state, awaited)} {dice}"
+    unit = f" ({awaited.plan.troop.name})" if awaited.plan and with_unit else ""
+    roll = f"{_trait_name(state, awaited)}{unit} {dice}"
     if awaited.opposed:
         return _("{roll}, {modifier} to the total", roll=roll, modifier=signed(awaited.modifier))
     # A Wild Card's best die shows 1 only on a critical failure.
@@ -109,7 +110,7 @@ def _trait_sentence(state: State, awaited: Awaited, **values: str) -> str:
 
 def _trait_name(state: State, awaited: Awaited) -> str:
     if plan := awaited.plan:
-        return f"{labels.manoeuvre_name(state.rules, plan.manoeuvre)}: {plan.troop.name}"
+        return labels.manoeuvre_name(state.rules, plan.manoeuvre)
     if awaited.roll == "hero" and awaited.fighter:
         return labels.skill_name(awaited.fighter.fights_with.name)
     return _("Battle") if awaited.roll == "battle" else _("Spirit")

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Iterable
+from typing import Literal
 
 from campaign.actions.battle.open_battle import current_position, has_moved_on
 from campaign.actions.campaigns import Campaign
@@ -9,15 +10,17 @@ from campaign.cli import terminal
 from campaign.cli.conversation.completion import completions
 from campaign.cli.conversation.questions import Cancelled, Questions
 from campaign.cli.conversation.seat import Seat
-from campaign.cli.conversation.words import BACK, BENNY, reminder, understand
+from campaign.cli.conversation.words import BACK, BENNY, reminder, timely_words, understand
 from campaign.cli.line_reader import LineReader
 from campaign.cli.terminal import Block, Line, hint
 from campaign.cli.views import battle as battle_views
 from campaign.cli.views import open_battle as views
+from campaign.cli.views.choices import choosers
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.open_battle import Position
 from campaign.rules.battle.engine import saving_bennies
+from campaign.rules.battle.events import Rolled
 
 
 class Conversation:
@@ -25,8 +28,8 @@ class Conversation:
         self._campaign = campaign
         self._position = position
         self._reader = LineReader(lambda typed: completions(self._position.state, typed))
-        self._unannounced = False
-        """The battle has just been lost, and a Benny was offered before saying so."""
+        self._pause: Literal["defeat", "round"] | None = None
+        """What Enter will show, instead of rolling: a defeat not yet told, or the next round."""
 
     def hold(self) -> None:
         gc.enable()  # Unlike the other commands, this one runs all evening.
@@ -44,12 +47,12 @@ class Conversation:
         line = self._reader.read("> ")
         if has_moved_on(self._campaign, self._position):
             terminal.warn(_("Another command has changed the battle. That answer was not used."))
-            self._position, self._unannounced = current_position(self._campaign), False
+            self._position, self._pause = current_position(self._campaign), None
             terminal.show(views.waiting_for(self._position))
-        elif self._unannounced and not line:
+        elif self._pause and not line:
             terminal.show(views.verdict(self._position))
-            self._unannounced = False
-            terminal.show(views.waiting_for(self._position))
+            terminal.show(views.ahead(self._position))
+            self._pause = None
         else:
             self._answer(line)
 
@@ -67,27 +70,37 @@ class Conversation:
                 terminal.show(list(self._moving_to(position)))
 
     def _moving_to(self, position: Position) -> Iterable[Block]:
-        saving = saving_bennies(position.state) if position.ended_now else ()
-        if self._unannounced and position.state.ending and not position.ended_now:
+        if self._pause == "defeat" and not position.ended_now:
             yield from views.verdict(position)  # The game went on, so the defeat was accepted.
-        self._position, self._unannounced = position, bool(saving)
+        self._position, self._pause = position, None
         if position.battle.state == "finished":
             yield from views.closed(position)
-        elif saving:
+        elif position.ended_now and (saving := saving_bennies(position.state)):
+            self._pause = "defeat"
             yield from views.outcome(position, with_verdict=False)
             yield from views.last_chance(position.state, saving)
         else:
             yield from views.outcome(position)
-            yield from views.waiting_for(position)
+            yield from views.on_offer(position)
+            if _would_hide_the_last_round(position):
+                self._pause = "round"
+            else:
+                yield from views.ahead(position)
 
     def _reminder(self) -> str:
-        if not self._unannounced:
-            return reminder(self._position)
-        return _(
-            "Type {benny} and the new dice, Enter to let it stand, or: {back}",
-            benny=BENNY.name,
-            back=BACK.name,
-        )
+        if self._pause == "defeat":
+            words = {"benny": BENNY.name, "back": BACK.name}
+            return _("Type {benny} and the new dice, Enter to let it stand, or: {back}", **words)
+        if self._pause == "round":
+            return _("Enter shows the next round, or: {words}", words=timely_words(self._position))
+        return reminder(self._position)
+
+
+def _would_hide_the_last_round(position: Position) -> bool:
+    """The players' choices can fill the screen, so a person first reads how the round ended."""
+    rolled = any(isinstance(event, Rolled) for event in position.happened)
+    state = position.state
+    return rolled and state.between_rounds and terminal.is_interactive() and bool(choosers(state))
 
 
 def _recap(position: Position) -> Iterable[Block]:

@@ -11,7 +11,8 @@ from campaign.cli.conversation.orders import LEAD, ORDERS, STORY, between_rounds
 from campaign.cli.conversation.seat import Seat, Word, people
 from campaign.cli.terminal import Grid
 from campaign.cli.views import open_battle as views
-from campaign.cli.views.rolls_due import choosers, one_person, request
+from campaign.cli.views.choices import choosers
+from campaign.cli.views.rolls_due import one_person, request
 from campaign.errors import Refusal
 from campaign.i18n import N_, _
 from campaign.records.battle import Setup
@@ -20,6 +21,7 @@ from campaign.rules.battle import engine
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.orders import check_between_rounds
 from campaign.text import excerpt, not_found
+from campaign.wording.awaited import name_of
 
 _DICE = re.compile(r"[-+]?\d")
 
@@ -56,8 +58,8 @@ def obey(word: Word, seat: Seat) -> Position | None:
     return word.do(seat)
 
 
-def reminder(position: Position) -> str:
-    """The few answers that make sense now."""
+def timely_words(position: Position) -> str:
+    """The few words that make sense now."""
     state, decided = position.state, position.battle.aftermath is not None
     bennies = engine.offered_bennies(state)
     offered = {
@@ -69,12 +71,17 @@ def reminder(position: Position) -> str:
         AUTO: not decided,
         QUIT: True,
     }
-    words = " · ".join([*(word.name for word, timely in offered.items() if timely), "?"])
-    if decided:
+    return " · ".join([*(word.name for word, timely in offered.items() if timely), "?"])
+
+
+def reminder(position: Position) -> str:
+    state, words = position.state, timely_words(position)
+    if position.battle.aftermath:
         return _("Type {finish} to apply this, or: {words}", finish=FINISH.name, words=words)
     if choosers(state):
         turn = _("A turn: NAME MANOEUVRE UNIT DICE, or NAME DICE. NAME alone lists every choice.")
-        return turn + "\n" + _("Enter rolls for », or: {words}", words=words)
+        who = name_of(state, position.due[0])
+        return turn + "\n" + _("Enter rolls for {who}, or: {words}", who=who, words=words)
     if state.turns[0].side == state.delegated:
         return _("Enter lets the tool roll, or: {words}", words=words)
     if len(position.due) > 1:

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views import battle as views
-from campaign.cli.views.rolls_due import choosers, request, rolls_due
+from campaign.cli.views.choices import choosers
+from campaign.cli.views.rolls_due import request, rolls_due
 from campaign.i18n import _, listed, ngettext, signed
 from campaign.records.open_battle import Position
 from campaign.rules.battle import engine, events, moves
@@ -48,6 +49,8 @@ def outcome(position: Position, with_verdict: bool = True) -> Iterator[Block]:
     if any(isinstance(entry.move, moves.Delegate) for entry in position.played):
         yield Line(_delegation(position.state), "italic", indent=2)
     happened = [it for it in position.happened if with_verdict or not isinstance(it, events.Ended)]
+    if any(isinstance(it, events.ManoeuvreRolled) for it in happened):  # The roll says it all.
+        happened = [it for it in happened if not isinstance(it, events.ManoeuvreOrdered)]
     # This round's heading has come already, with its first prompt.
     first = next((it for it in happened if isinstance(it, events.RoundBegan | events.Rolled)), None)
     if isinstance(first, events.RoundBegan):
@@ -62,9 +65,13 @@ def outcome(position: Position, with_verdict: bool = True) -> Iterator[Block]:
 
 
 def waiting_for(position: Position) -> Iterator[Block]:
-    """What is on offer, then the tokens and the rolls that are due, or the losses to come."""
+    yield from on_offer(position)
+    yield from ahead(position)
+
+
+def ahead(position: Position) -> Iterator[Block]:
+    """The tokens and the rolls that are due, or the losses to come."""
     battle, state = position.battle, position.state
-    yield from _on_offer(position)
     yield ""
     if battle.aftermath and battle.ending:
         yield heading(_("The battle is decided. Finishing it will do this:"))
@@ -73,7 +80,8 @@ def waiting_for(position: Position) -> Iterator[Block]:
         yield ""
         yield heading(tell(battle, battle.ending).sentence)
     elif awaited := battle.awaiting:
-        if not state.ending:
+        # While the players are choosing, their lists need the room.
+        if not state.ending and (state.between_rounds or not choosers(state)):
             yield heading(_phase(awaited))
             yield views.token_rows(battle, state.attacker.tokens, state.defender.tokens)
         yield from rolls_due(state)
@@ -134,7 +142,7 @@ def finished(position: Position) -> Iterator[Block]:
     yield from views.report_hint()
 
 
-def _on_offer(position: Position) -> Iterator[Block]:
+def on_offer(position: Position) -> Iterator[Block]:
     """The Benny for the last roll in full, then earlier rolls' Bennies, then heroes' choices."""
     state, last = position.state, position.benny
     bennies = engine.offered_bennies(state)
