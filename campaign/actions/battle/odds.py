@@ -18,7 +18,7 @@ from campaign.rules.forces import SIDES, Opening, Side, Troop, resized
 from campaign.rules.notation import parse_condition, parse_passing_foe
 from campaign.rules.odds.forecast import Forecast, WinChances, forecast
 from campaign.rules.odds.solver.sampler import Progress
-from campaign.rules.odds.solving import unseen
+from campaign.rules.odds.solving import BESIDE_A_TABLE, THOROUGH, unseen
 from campaign.rules.odds.what_if import Needed, by_token, troops_needed
 from campaign.rules.ruleset import Rules
 from campaign.store.file import Campaign
@@ -59,7 +59,8 @@ def get_odds(
             opening = opening_for(tx, setup, players_present=True)
             rules = battle_rules(tx, setup.rules)
             state = engine.begin(rules, _with_soldiers(rules, opening, questions.soldiers))
-    present, needed = forecast(state, progress=progress), None
+    effort = BESIDE_A_TABLE if questions.by_token else THOROUGH
+    present, needed = forecast(state, progress=progress, effort=effort), None
     if questions.how_many is not None:
         like = _troop_like(state, questions.how_many)
         weaker = min(SIDES, key=lambda side: present.side(side).wins)

@@ -26,12 +26,14 @@ def clash_chances(round_: Round, most: int) -> ClashChances:
 def _separate(round_: Round, most: int) -> ClashChances:
     @cache
     def strikes(side: Side, modifier: int) -> Chances:
-        throws = round_.battle_throws(side)
-        struck = [
-            min(separate.strikes(round_.rules, Score(best + modifier, critical)), most)
-            for best, critical, _chance in throws
-        ]
-        return np.bincount(struck, [chance for *_throw, chance in throws]).astype(np.float64)
+        chances = [0.0] * (most + 1)
+        for best, critical, chance in round_.battle_throws(side):
+            struck = separate.strikes(round_.rules, Score(best + modifier, critical))
+            if struck >= most:  # So does every better throw.
+                chances[most] = max(1 - sum(chances), 0)
+                break
+            chances[struck] += chance
+        return np.trim_zeros(np.array(chances), "b")
 
     return lambda attacker, defender: np.outer(
         strikes("defender", defender), strikes("attacker", attacker)

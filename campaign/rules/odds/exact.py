@@ -1,11 +1,11 @@
 """A battle as a chain on the grid of tokens, whose two other parts are the heroes' states."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from campaign.rules.odds.heroes import AIDS
 from campaign.rules.odds.round import FAILS, FAILS_CRITICALLY, HOLDS, Morale, Round
 from campaign.rules.odds.solution import FATES, Solution, Tokens
 from campaign.rules.odds.solver.chain import Chain, Transition
-from campaign.rules.odds.solver.tables import Chances, Ints, Lookup
+from campaign.rules.odds.solver.tables import Chances, Ints, Lookup, Numbering
 
 _RESULTS = [Morale(it) for it in (HOLDS, FAILS, FAILS_CRITICALLY)]
 # Every way that the two sides' morale can compare. Among the first nine, two plain failures are
@@ -25,7 +25,9 @@ _CASES = [
     (Morale(FAILS, 1), Morale(FAILS, 0)),
     (Morale(FAILS, 0), Morale(FAILS, 1)),
 ]
-_BOTH_FAIL = _CASES.index((Morale(FAILS), Morale(FAILS)))
+
+_Helps = tuple[tuple[int, int, int], ...]
+"""For one side, by class: what is added to its morale, the tokens back, and the tokens taken."""
 
 
 class _Plan(NamedTuple):
@@ -39,8 +41,7 @@ class _Plan(NamedTuple):
     losses: Chances
     """`[pair, k, j]`: the Battle rolls cost the attacker `k`, and the defender `j`."""
     class_of: Ints
-    helps: Ints
-    """`[side, what, class]`: to morale, tokens back, and tokens taken."""
+    helps: tuple[_Helps, _Helps]
 
 
 def split(levels: Sequence[int]) -> int:
@@ -71,6 +72,7 @@ class _ExactRound:
         self._round, self._had, self._cut = round_, had, cut
         self._clash = clash_chances(round_, int(had.max()))
         self._plan, self._group = cache(self._plan_of), cache(self._group_of)
+        self._side = lru_cache(maxsize=256)(self._side_of)
         self._morale = Lookup(self._morale_row, np.float64)
         self._go_on = np.array(
             [
@@ -85,9 +87,16 @@ class _ExactRound:
         """Arrays here run over starts, then pairs or classes, then each side's tokens left."""
         plan = self._plan(tokens[0] - tokens[1])
         (x, to_x, own), (y, to_y, enemy) = (
-            self._side(at, tokens[at], starts, plan) for at in (0, 1)
+            self._side(
+                at,
+                tokens[at],
+                (starts.start, starts.stop),
+                plan.losses.shape[1 + at],
+                plan.helps[at],
+            )
+            for at in (0, 1)
         )
-        chances = to_x @ plan.losses @ to_y.swapaxes(-1, -2)
+        chances = to_x[:, plan.class_of] @ plan.losses @ to_y[:, plan.class_of].swapaxes(-1, -2)
         own, enemy = (self._morale.columns.T[it] for it in (own, enemy))
         go_on = own[..., :3] @ self._go_on @ enemy[..., :3].swapaxes(-1, -2)
         go_on *= np.outer(x > 0, y > 0)
@@ -99,11 +108,12 @@ class _ExactRound:
             here -= stays
 
         def record(by_pair: Chances) -> None:
-            classes = np.arange(plan.helps.shape[-1])[:, None] == plan.class_of
+            classes = np.arange(len(plan.helps[0]))[:, None] == plan.class_of
             flat = chances.reshape(*chances.shape[:2], -1)
             reached = ((by_pair[:, None] * classes) @ flat).reshape(go_on.shape)
             window = self._reached[:, starts, x[0] : x[-1] + 1, y[0] : y[-1] + 1]
-            window += _by_case(reached, own, enemy)
+            for into, share in zip(window, _shares(own, enemy), strict=True):
+                into += np.einsum("scxy,scxy->sxy", reached, share)
 
         return Transition(plan.left, plan.right, (x[0], y[0]), onward, stays, record)
 
@@ -124,11 +134,13 @@ class _ExactRound:
                     exits[:, 1, FATES.index(fates[1]), :height] += ended.sum(axis=1)
         return exits
 
-    def _side(self, at: int, tokens: int, starts: slice, plan: _Plan) -> tuple[Ints, Chances, Ints]:
+    def _side_of(
+        self, at: int, tokens: int, starts: tuple[int, int], losses: int, helps: _Helps
+    ) -> tuple[Ints, Chances, Ints]:
         """The tokens that a side can be left with, the loss that leads to each, and its morale."""
-        had = self._had[at, starts, None, None]
-        morale, back, taken = plan.helps[at, :, :, None]
-        struck = np.arange(plan.losses.shape[1 + at]) + taken
+        had = self._had[at, slice(*starts), None, None]
+        morale, back, taken = np.transpose(helps)[:, :, None]
+        struck = np.arange(losses) + taken
         # Where no token comes back, all the starts lose alike.
         left, lost = self._round.after_losses(tokens, had if back.any() else had[:1], struck, back)
         counts = np.arange(left.min(), left.max() + 1)
@@ -136,7 +148,7 @@ class _ExactRound:
         lost_now = (leads_to * lost[:, :, None]).max(axis=-1)
         rolls = self._round.morale_rolls(SIDES[at], had, counts, lost_now)
         rows = self._morale.places(at, rolls, morale)
-        return counts, leads_to[:, plan.class_of].astype(np.float64), rows
+        return counts, leads_to.astype(np.float64), rows
 
     def _morale_row(self, at: int, rolls: int, help_: int) -> list[float]:
         """The chance of each result, and then of a plain failure by 1, 2 and so on."""
@@ -166,8 +178,11 @@ class _ExactRound:
         losses = np.zeros((len(each), *np.max([it.shape for it in each], axis=0)))
         for into, chances in zip(losses, each, strict=True):
             into[: chances.shape[0], : chances.shape[1]] = chances
-        helps, class_of = np.unique([*own[1:], *enemy[1:]], axis=1, return_inverse=True)
-        return _Plan(left, right, losses, class_of.ravel(), helps.reshape(2, 3, -1))
+        classes: Numbering[Any] = Numbering()
+        pairs = zip(*(zip(*it[1:], strict=True) for it in (own, enemy)), strict=True)
+        class_of = np.array([classes.number(it) for it in pairs])
+        own_helps, enemy_helps = zip(*classes.things, strict=True)
+        return _Plan(left, right, losses, class_of, (own_helps, enemy_helps))
 
     def _group_of(self, places: range, lead: int) -> tuple[Ints, Chances]:
         """Each total of aids that these heroes can earn, and how their states move with it."""
@@ -192,24 +207,17 @@ class _ExactRound:
         return moves
 
 
-def _by_case(reached: Chances, own: Chances, enemy: Chances) -> Chances:
-    """Shares out `[start, class, x, y]` among the cases, and adds the classes up."""
-    results = len(_RESULTS)
-    ours, theirs = np.moveaxis(own[..., :results], -1, 0), np.moveaxis(enemy[..., :results], -1, 0)
-    weighed = reached * ours[..., None]
-    cases = np.empty((len(_CASES), len(reached), *reached.shape[2:]))
-    cases[: results**2] = (
-        (weighed[:, None] * theirs[:, :, :, None]).sum(axis=3).reshape(results**2, *cases.shape[1:])
-    )
-    ours, theirs = own[..., results:], enemy[..., results:].swapaxes(-1, -2)
-    ours_below, theirs_below = ours.cumsum(axis=-1) - ours, theirs.cumsum(axis=-2) - theirs
-    for case, chances in (
-        (_BOTH_FAIL, ours @ theirs),
-        (-2, ours @ theirs_below),
-        (-1, ours_below @ theirs),
-    ):
-        cases[case] = (reached * chances).sum(axis=1)
-    return cases
+def _shares(own: Chances, enemy: Chances) -> Iterator[Chances]:
+    """From each side's rows of morale, the chance of each of the cases in turn."""
+    enemy, results = enemy.swapaxes(-1, -2), len(_RESULTS)
+    ours, theirs = own[..., results:], enemy[..., results:, :]
+    for first, second in product(range(results), repeat=2):
+        if first == second == FAILS:
+            yield ours @ theirs
+        else:
+            yield own[..., first, None] * enemy[..., None, second, :]
+    yield ours @ (theirs.cumsum(axis=-2) - theirs)
+    yield (ours.cumsum(axis=-1) - ours) @ theirs
 
 
 def _marginals(states: Chances, levels: Sequence[int]) -> list[Chances]:

@@ -1,7 +1,7 @@
 """Choosing how to solve a battle: exactly where that is quick, and otherwise by sampling."""
 
 from collections.abc import Sequence
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -20,20 +20,22 @@ from campaign.rules.odds.solver.sampler import Progress
 class Effort(NamedTuple):
     battles: int
     """Sampled from each start, unless the work runs out."""
-    work: int
+    sampled_work: int
+    exact_work: float = inf
 
 
-# Half a point is four standard errors of the first, and the 95% margin of the second.
-THOROUGH = Effort(160_000, 40_000_000)
-FOR_A_TABLE = Effort(40_000, 50_000_000)
+# Half a point is four standard errors of so many battles.
+THOROUGH = Effort(160_000, 20_000_000)
+FOR_A_TABLE = Effort(40_000, 45_000_000, 30_000_000)
+BESIDE_A_TABLE = THOROUGH._replace(exact_work=FOR_A_TABLE.exact_work)
 
 # Exact answers stop where they would take more than a second or so.
 _MOST_STATES_OF_A_PART = 125
 _MOST_STATES = 350_000
 _MOST_STATES_OF_TWO = 2000
-_MOST_WORK_FOR_A_TABLE = 30_000_000
 # Battle effects multiply the results of a round, and a token that comes back repeats some rounds.
-_WORK_OF_SUPPORT = 10
+# An opposed roll has few results of its own.
+_WORK_OF_SUPPORT, _WORK_OF_OPPOSED_SUPPORT = 10, 3
 
 
 def unseen(_share: float) -> None:
@@ -54,18 +56,22 @@ def solve(
     first, later = (Round(state, actors, under_way) for under_way in (True, False))
     had = np.transpose(starts) + [[state.side(side).tokens_lost] for side in SIDES]
     found = None
-    if not simulate and _is_quick_exactly(state, actors, starts):
+    if not simulate and _is_quick_exactly(state, actors, starts, effort):
         found = exact.solve(first, later, starts, had)
-    return actors, found or sampled.solve(state, (first, later), starts, had, effort, progress)
+    return actors, found or sampled.solve(state, (first, later), starts, had, effort[:2], progress)
 
 
-def _is_quick_exactly(state: State, actors: Sequence[Actor], starts: Sequence[Tokens]) -> bool:
+def _is_quick_exactly(
+    state: State, actors: Sequence[Actor], starts: Sequence[Tokens], effort: Effort
+) -> bool:
     if state.rules.leading.enabled:
         return False
     levels = [len(it.levels) for it in actors]
     states, supports = prod(levels), state.rules.support.enabled and bool(actors)
     work = states * sum(x * y * (x + y) // 2 for x, y in starts)
-    if len(starts) > 1 and work * (_WORK_OF_SUPPORT if supports else 1) > _MOST_WORK_FOR_A_TABLE:
+    if supports:
+        work *= _WORK_OF_OPPOSED_SUPPORT if state.rules.opposed.enabled else _WORK_OF_SUPPORT
+    if work > effort.exact_work:
         return False
     if len(actors) <= 2:
         return states <= _MOST_STATES_OF_TWO

@@ -103,13 +103,13 @@ class Chain:
             for _doubling in range(DOUBLINGS):
                 begun, again = begun + begun @ again, again @ again
                 if again.max() < NEGLIGIBLE:
-                    break
+                    return begun, np.zeros_like(chances)
             return begun, chances @ again
         left = move.left.transpose(0, 2, 1)
         for _round in range(2**DOUBLINGS - 1):
             matrices = left @ chances.reshape(-1, 1, *self._states) @ right
             chances = matrices.sum(axis=1).reshape(-1, size)
             if chances.sum() < NEGLIGIBLE:
-                break
+                return begun, np.zeros_like(chances)
             begun = begun + chances
         return begun, chances

@@ -11,6 +11,8 @@ Chances = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Thing = TypeVar("Thing", bound=Hashable)
 
+# Up to this many combinations are quicker to find one by one than in the grid.
+_FEW = 24
 _LARGEST_GRID = 2_000_000
 # A call of the function takes about as long as this many look-ups.
 _WORK_OF_A_CALL = 2000
@@ -47,6 +49,11 @@ class Inputs:
         return self._look_ups + _WORK_OF_A_CALL * len(self.met.things)
 
     def numbers(self, arguments: Sequence[Ints | int]) -> Ints:
+        together = np.broadcast(*arguments)
+        if together.size <= _FEW:
+            return np.reshape(
+                [self.met.number(tuple(map(int, it))) for it in together], together.shape
+            )
         arrays = [np.asarray(it) for it in arguments]
         self._make_room(arrays)
         keys = np.asarray(0)
