@@ -1,10 +1,6 @@
-from statistics import fmean, pstdev
-
 import pytest
 from hypothesis import given, settings
 
-from campaign.rules.battle import engine
-from campaign.rules.battle.aftermath import reckon
 from campaign.rules.battle.moves import ChangeCondition
 from campaign.rules.forces import SIDES
 from campaign.rules.notation import parse_condition
@@ -13,32 +9,10 @@ from tests.support import icepool_battle
 from tests.support.field import Field, character, force
 from tests.support.house_rules import any_rules, preset, rules_with
 from tests.support.known_answers import ADVENTURE_ANSWERS, KNOWN_ANSWERS, VETERAN
-from tests.support.odds import chances, duel
+from tests.support.odds import assert_agrees_with_play, chances, duel
 
-BATTLES = 1200
 EXTRA = character("Extra", wild_card=False, fighting="d8")
 HURT = character("Hurt", fighting="d12", wounds=2)
-
-
-def assert_agrees_with_play(state):
-    """Every figure, within four standard errors of its mean over seeded battles."""
-    ends = [list(engine.play_out(state, seed))[-1][0] for seed in range(BATTLES)]
-    outcomes, found = [reckon(end) for end in ends], forecast(state)
-    fought = state.round - (not state.between_rounds and not state.ending)
-    figures = [(found.rounds, [end.round - fought for end in ends])]
-    for side in SIDES:
-        own = found.side(side)
-        figures.append((own.soldiers_lost, [it.side(side).soldiers_lost for it in outcomes]))
-        for fate in own.fates.keys() | {end.ending.fate(side) for end in ends}:
-            figures.append((own.fates[fate], [end.ending.fate(side) == fate for end in ends]))
-        now = {hero.name: hero.wounds for hero in state.side(side).force.heroes}
-        for risk in own.heroes:
-            after = [h for it in outcomes for h in it.side(side).heroes if h.name == risk.name]
-            figures.append((risk.wounded, [it.wounds > now[risk.name] for it in after]))
-            figures.append((risk.incapacitated, [it.incapacitated for it in after]))
-    for expected, seen in figures:
-        error = 4 * pstdev(map(float, seen)) / BATTLES**0.5 + 4 / BATTLES
-        assert fmean(seen) == pytest.approx(expected, abs=error)
 
 
 @pytest.mark.parametrize(("attacker", "defender", "known"), KNOWN_ANSWERS)

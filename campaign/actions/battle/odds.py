@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from campaign.actions.battle.names import find_side, pick
 from campaign.actions.battle.open_battle import OpenBattle
-from campaign.actions.battle.setup import opening_for
-from campaign.actions.house_rules import battle_rules
+from campaign.actions.battle.setup import opening_for, rules_for
 from campaign.counts import MAX_SOLDIERS, parse_whole, read_count
 from campaign.errors import Refusal
 from campaign.i18n import _
@@ -57,7 +56,7 @@ def get_odds(
             state = _open_battle(tx, setup, questions)
         else:
             opening = opening_for(tx, setup, players_present=True)
-            rules = battle_rules(tx, setup.rules)
+            rules = rules_for(tx, setup)
             state = engine.begin(rules, _with_soldiers(rules, opening, questions.soldiers))
     effort = BESIDE_A_TABLE if questions.by_token else THOROUGH
     present, needed = forecast(state, progress=progress, effort=effort), None

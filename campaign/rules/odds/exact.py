@@ -86,7 +86,7 @@ class _ExactRound:
     def transition(self, tokens: Tokens, starts: slice) -> Transition:
         """Arrays here run over starts, then pairs or classes, then each side's tokens left."""
         plan = self._plan(tokens[0] - tokens[1])
-        (x, to_x, own), (y, to_y, enemy) = (
+        (x, to_x, own_rows), (y, to_y, enemy_rows) = (
             self._side(
                 at,
                 tokens[at],
@@ -97,7 +97,7 @@ class _ExactRound:
             for at in (0, 1)
         )
         chances = to_x[:, plan.class_of] @ plan.losses @ to_y[:, plan.class_of].swapaxes(-1, -2)
-        own, enemy = (self._morale.columns.T[it] for it in (own, enemy))
+        own, enemy = (self._morale.columns.T[it] for it in (own_rows, enemy_rows))
         go_on = own[..., :3] @ self._go_on @ enemy[..., :3].swapaxes(-1, -2)
         go_on *= np.outer(x > 0, y > 0)
         onward = chances * go_on[:, plan.class_of]
