@@ -10,18 +10,18 @@ from pathlib import Path
 
 from sqlmodel import insert, select
 
+from campaign.actions.rules_in_use import still_in_use
 from campaign.errors import Refusal
 from campaign.files import cannot_read, check_output, write_whole
-from campaign.i18n import _, alternatives, listed
+from campaign.i18n import _, alternatives
 from campaign.paths import name_of, typed_path
 from campaign.records.house_rules import ArmyShift, Preset, Rulebook, RulesChange
 from campaign.records.roster import HeroChange, UnitChange
 from campaign.rules.house import parsing
 from campaign.rules.house.bundled import PRESETS, default_rules, preset_named, preset_path
-from campaign.rules.house.checks import Problems
 from campaign.rules.house.differences import differences
 from campaign.rules.house.draft import MAX_PROBLEMS, Draft
-from campaign.rules.house.keys import Key, dotted
+from campaign.rules.house.keys import dotted
 from campaign.rules.house.upgrade import standard_rules
 from campaign.rules.ruleset import Rules
 from campaign.store import roster
@@ -34,8 +34,6 @@ from campaign.store.tables.service import ServiceEntry
 from campaign.store.transaction import Change, Reading, changing, reading, rule_set_for
 from campaign.text import excerpt, not_found, printable
 from campaign.wording.rules_file import rules_toml
-
-_USERS_NAMED = 5
 
 
 def get_rulebook(campaign: Campaign | None) -> Rulebook:
@@ -174,36 +172,12 @@ def _cannot_load(path: Path) -> str:
 def _finished(draft: Draft, refusal: str, tx: Reading | None = None) -> Rules:
     rules = draft.finish()
     if rules and tx and len(draft.problems) <= MAX_PROBLEMS:
-        draft.note(_still_in_use(tx, rules))
+        draft.note(still_in_use(tx, rules))
     if rules and not draft.problems:
         return rules
     problems = [f"{dotted(key)}: {reason}" for key, reason in draft.problems.items()]
     more = [_("There are more. Mend these first.")] if problems[MAX_PROBLEMS:] else []
     raise Refusal(refusal, problems[:MAX_PROBLEMS] + more)
-
-
-def _still_in_use(tx: Reading, rules: Rules) -> Problems:
-    users: dict[Key, list[Unit | Hero]] = defaultdict(list)
-    for unit in roster.members(tx, Unit):
-        if unit.type not in rules.types:
-            users["types", unit.type].append(unit)
-        elif unit.ranged and not rules.types[unit.type].takes_ranged:
-            users["types", unit.type, "takes_ranged"].append(unit)
-        if unit.ranged and unit.ranged not in rules.ranged:
-            users["ranged", unit.ranged].append(unit)
-    for hero in roster.members(tx, Hero):
-        if hero.rank not in rules.ranks:
-            users["ranks", hero.rank].append(hero)
-    for key, members in users.items():
-        names = [f"{it.name} ({tx.army(it.army_id).name})" for it in members[:_USERS_NAMED]]
-        if others := len(members[_USERS_NAMED:]):
-            names.append(_("{n} more", n=others))
-        reason = _(
-            "This is still in use by {names}. Keep it, or first change them with: {command}",
-            names=listed(names),
-            command="campaign hero edit" if key[0] == "ranks" else "campaign unit edit",
-        )
-        yield key, reason
 
 
 def adopt_rules(tx: Change, rules: Rules) -> RulesChange:

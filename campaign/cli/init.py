@@ -10,6 +10,7 @@ from campaign.cli.terminal import Block, Line, heading
 from campaign.cli.views.roster import no_armies
 from campaign.cli.views.rules_change import difference_lines
 from campaign.i18n import N_, _
+from campaign.paths import readable
 from campaign.rules.house.differences import differences
 from campaign.rules.house.upgrade import standard_rules
 from campaign.rules.ruleset import Rules
@@ -40,7 +41,7 @@ def init(app: Invocation, name: str | None, sources: tuple[str, ...]) -> Reply:
     default = path.absolute().parent.name if path.name == DEFAULT_NAME else path.stem
     rules = first_rules(sources)
     stored = create_campaign(
-        path, (default or path.stem) if name is None else name, rules, app.dry_run
+        path, readable(default or path.stem) if name is None else name, rules, app.dry_run
     )
     return Reply({"name": stored, "file": path.absolute()}, _created(stored, path, rules))
 

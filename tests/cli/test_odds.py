@@ -86,3 +86,28 @@ def test_an_open_battle_from_here(cli):
     assert cli.json("odds --by-token")["attacker"] == 1
     cli("battle auto")
     assert cli.json("odds")["sides"]["defender"]["soldiers_lost"] > 0
+
+
+def test_a_preset_for_one_question(cli):
+    odds = cli.json([*PASSING, "--rules", "swade"])
+    assert (odds["attacker"], odds["exact"]) == (pytest.approx(0.741858, abs=5e-7), True)
+    assert cli.json("rules show")["changes"] == []
+    assert "The tool chooses every manoeuvre" in cli([*PASSING, "--rules", "epic"])
+
+
+def test_an_open_battle_keeps_its_own_rules(cli, sample):
+    add_party(sample)
+    fresh = cli.json("odds Avelar Horde --rules swade")
+    cli("battle start Avelar Horde --rules swade")
+    assert cli.json("odds") == fresh
+    assert "Tired by it" in cli("odds")
+    assert "sides are set" in cli.refused("odds --rules epic")
+
+
+def test_an_assault_takes_the_walls_of_the_siege(cli):
+    typed = cli.json("odds Avelar Horde -d castle -d cornered")
+    cli("calendar set 1312-03-01")
+    cli("siege start Avelar Horde --place Ford --walls castle --food 9")
+    assert cli.json("odds Avelar Horde") == typed
+    assert typed["tokens"] == {"attacker": 5, "defender": 10}
+    assert "surrendered" in typed["sides"]["defender"]["fates"]

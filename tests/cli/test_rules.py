@@ -156,6 +156,14 @@ class TestSet:
         shown = cli("rules set character.wild_card_falls 2 character.toughness_base 3")
         assert "Gorak (Horde): Toughness 5 → 6, incapacitated." in shown
 
+    def test_a_condition_that_is_in_use_stays(self, cli):
+        cli("army edit Horde --condition fearless")
+        assert "in use by Horde" in cli.refused("rules set conditions.fearless none")
+        cli("calendar set 1312-03-01")
+        cli("siege start Avelar Horde --place Ford --walls castle --food 9")
+        for key in ("conditions.castle", "conditions.castle.power"):
+            assert "in use by Ford" in cli.refused(f"rules set {key} none")
+
     def test_a_dry_run_and_a_repeat_change_nothing(self, cli):
         before = contents()
         moved = cli.json("rules set types.light-cavalry.value 5 --dry-run")["units"]

@@ -27,6 +27,11 @@ def test_the_known_answers_of_the_adventure_edition(attacker, defender, known):
     assert chances(state) == pytest.approx(known, abs=5e-7)
 
 
+def test_icepool_agrees_on_the_opposed_roll():
+    theirs = icepool_battle.by_recursion(10, 3, opposed=True)
+    assert chances(Field(10, 3, preset("swade")).state) == pytest.approx(theirs, abs=1e-9)
+
+
 def test_icepool_agrees():
     theirs = [float(it) for it in icepool_battle.as_markov_chain(10, 2)]
     assert chances(duel(10, 2)) == pytest.approx(theirs, abs=1e-9)

@@ -1,11 +1,16 @@
 """The odds under the opposed roll, Support, manoeuvres and walls."""
 
+import numpy as np
 import pytest
 
 from campaign.rules.battle import engine
 from campaign.rules.battle.heroes.choosing import choices
 from campaign.rules.battle.moves import Lead
+from campaign.rules.forces import SIDES, is_incapacitated
 from campaign.rules.odds.forecast import forecast
+from campaign.rules.odds.leading import Leading
+from campaign.rules.odds.round import actors_of
+from campaign.rules.odds.solver.tables import Numbering
 from campaign.rules.odds.what_if import by_token
 from tests.support.field import Field, character, force
 from tests.support.house_rules import preset, rules_with
@@ -13,7 +18,10 @@ from tests.support.odds import assert_agrees_with_play, chances
 
 OPPOSED, SUPPORT = "opposed.enabled true", "support.enabled true"
 # Tokens come back, or are taken, about every other round.
-WILD_EFFECTS = "effects.dread.roll 7 effects.opening.roll 8 effects.disarray.roll 9 effects.crushing-blow.roll 10"
+WILD_EFFECTS = " ".join(
+    f"effects.{name}.roll {roll}"
+    for roll, name in enumerate(["dread", "opening", "disarray", "crushing-blow"], 7)
+)
 MIXED = "300 heavy cavalry veteran, 800 medium infantry, 500 light infantry archer, 20 siege engine"
 
 
@@ -77,6 +85,28 @@ def test_a_manoeuvre_that_is_ordered_counts_even_in_mid_round():
     field.do(Lead("attacker", 0, worst.manoeuvre, worst.troop)).roll(9)
     assert forecast(field.state).attacker.wins != pytest.approx(before, abs=0.005)
     assert_agrees_with_play(field.state, battles=300)
+
+
+@pytest.mark.parametrize("rest", [0, 1, 2])
+def test_the_odds_choose_the_same_manoeuvres_as_play(rest):
+    start = party_battle(rules_with(f"leading.rest_rounds {rest}", on=preset("epic"))).state
+    actors, tasks, compared = actors_of(start), Numbering(), 0
+    leading = Leading(start, actors, tasks)
+    for seed in range(15):
+        resting = np.array([[leading.resting_after_this_round(side)] for side in SIDES])
+        for state in (it for it, *_move in engine.play_out(start, seed) if it.between_rounds):
+            sides = [state.side(side) for side in SIDES]
+            fallen = np.zeros((2, 1), int)
+            for row, side in zip(fallen, sides, strict=True):
+                for place, it in enumerate(side.force.heroes):
+                    if is_incapacitated(state.rules, it):
+                        row[:] = leading.after_fall(row, place)[0]
+            tokens, had = np.array([[[it.tokens], [it.tokens_had]] for it in sides]).swapaxes(0, 1)
+            due = [tasks.things[it] for (it,) in leading.tasks(fallen, resting, tokens, had)]
+            planned = {turn for task in due for turn in task.turns if turn.plan}
+            assert planned == {turn for turn in state.turns if turn.plan}
+            compared += 1
+    assert compared > 15
 
 
 @pytest.mark.parametrize("options", ["", f"{OPPOSED} {SUPPORT} {WILD_EFFECTS}", SUPPORT])

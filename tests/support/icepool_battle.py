@@ -1,4 +1,4 @@
-"""A battle of two d6 Wild Cards under the default rules, stated to icepool alone.
+"""A battle of two d6 Wild Cards, with separate or opposed rolls, stated to icepool alone.
 
 Both functions give the chances that the attacker wins, that the defender does, and of a draw.
 """
@@ -22,7 +22,7 @@ def as_markov_chain(*start):
     return chances(icepool.Die([start]).map(step, star=True, repeat="inf"))
 
 
-def by_recursion(*start):
+def by_recursion(*start, opposed=False):
     """The order of the states is worked out for it, which spares icepool most of its work."""
 
     @cache
@@ -30,12 +30,12 @@ def by_recursion(*start):
         def go_on(*left):
             return icepool.Reroll if left == (own, enemy) else battle(*left)
 
-        return one_round(start, own, enemy, go_on).simplify()
+        return one_round(start, own, enemy, go_on, opposed).simplify()
 
     return chances(battle(*start))
 
 
-def one_round(start, own, enemy, go_on):
+def one_round(start, own, enemy, go_on, opposed=False):
     def losses(struck, lost):
         left = own - lost, enemy - struck
         if not all(left):
@@ -52,6 +52,13 @@ def one_round(start, own, enemy, go_on):
             return DRAW
         return ATTACKER if (first, left[0]) > (second, left[1]) else DEFENDER
 
+    def compared(margin):
+        winner, loser = (1, 1) if not margin else (1, 2) if abs(margin) < 4 else (0, 2)
+        lost, struck = (winner, loser) if margin > 0 else (loser, winner)
+        return losses(min(struck, enemy), min(lost, own))
+
+    if opposed:
+        return (BEST - BEST + own - enemy).clip(-4, 4).map(compared)
     rolls = strikes(own - enemy).clip(0, enemy), strikes(enemy - own).clip(0, own)
     return icepool.map(losses, *rolls)
 

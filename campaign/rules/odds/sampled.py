@@ -99,7 +99,7 @@ class _Battle:
         lead = (games[_TOKENS][0] - games[_TOKENS][1]) * round_.lead_helps_heroes
         tasks: Ints | list[int] = [self._tasks.number(it) for it in round_.tasks]
         if self._leading and played:
-            tasks = self._leading.tasks(games[_FALLEN], games[_RESTING])
+            tasks = self._leading.tasks(*(games[it] for it in (_FALLEN, _RESTING, _TOKENS, _HAD)))
         elif self._leading:
             games[_RESTING] = [[self._leading.resting_after_this_round(side)] for side in SIDES]
         each = np.arange(count)
