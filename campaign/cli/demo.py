@@ -11,6 +11,7 @@ from campaign.actions.armies import edit_army, get_roster
 from campaign.actions.battle.fight import fight
 from campaign.actions.campaigns import DEFAULT_NAME, Campaign, create_campaign, open_campaign
 from campaign.actions.handouts.battle import battle_handout
+from campaign.actions.handouts.recap import recap_handout
 from campaign.actions.house_rules import use_presets
 from campaign.actions.importing.merging import import_roster
 from campaign.actions.story import add_note
@@ -24,11 +25,12 @@ from campaign.cli.json.battle import battle_json
 from campaign.cli.terminal import Block, Line, heading
 from campaign.cli.views.battle import whole_battle
 from campaign.errors import Refusal
-from campaign.files import cannot_write
+from campaign.files import cannot_write, write_whole
 from campaign.i18n import N_, _, language
 from campaign.records.battle import BattleRecord, Setup
 from campaign.records.importing import ImportOptions
 from campaign.reports.battle import battle_report
+from campaign.reports.chat import messages
 from campaign.reports.output import write_report
 from campaign.reports.pango import PangoMissing
 from campaign.resources import DATA
@@ -43,6 +45,7 @@ class _Files(NamedTuple):
     campaign: Path
     workbook: Path
     report: Path
+    recap: Path
 
 
 @command(
@@ -81,7 +84,12 @@ def _fresh_folder() -> Path:
 
 
 def _files_in(folder: Path) -> _Files:
-    return _Files(folder / DEFAULT_NAME, folder / _("roster.xlsx"), folder / _("battle.pdf"))
+    return _Files(
+        folder / DEFAULT_NAME,
+        folder / _("roster.xlsx"),
+        folder / _("battle.pdf"),
+        folder / _("recap.txt"),
+    )
 
 
 def _build(folder: Path) -> tuple[BattleRecord, Path]:
@@ -110,6 +118,8 @@ def _build(folder: Path) -> tuple[BattleRecord, Path]:
     battle = fight(campaign, setup, _SEED)
     roster = get_roster(campaign)
     write_roster(roster, new_export(roster.campaign_uid, None), files.workbook)
+    recap = messages(recap_handout(campaign, reader=attacker), "plain")
+    write_whole(files.recap, "\n\n".join(recap).encode() + b"\n")
     return battle, _print(campaign, files.report)
 
 
@@ -141,7 +151,9 @@ def _story(battle: BattleRecord, files: _Files) -> Iterator[Block]:
     yield from whole_battle(battle)
     yield ""
     yield heading(_("The sample campaign is ready."))
-    for label, path in zip((_("Campaign"), _("Workbook"), _("Report")), files, strict=True):
+    for label, path in zip(
+        (_("Campaign"), _("Workbook"), _("Report"), _("Recap")), files, strict=True
+    ):
         yield Line(f"{label}: {path.absolute()}", indent=2, wrap=False)
     yield ""
     yield _("To go on with it:")
