@@ -1,70 +1,156 @@
-"""Completing the names of armies, units, heroes and terms in a shell."""
+"""Completing names and terms. What is offered follows from the placeholder in the help."""
 
 import os
 import re
 import shlex
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
 
 import click
 from click.shell_completion import CompletionItem
 
 from campaign.actions.armies import get_roster
-from campaign.actions.campaigns import open_campaign
+from campaign.actions.battle.orders import ENDINGS
+from campaign.actions.campaigns import Campaign, default_rules, open_campaign
+from campaign.actions.war.sieges import list_sieges
+from campaign.cli.root import file_from_environment
+from campaign.cli.views.rulebook import PARTS
 from campaign.errors import Refusal
-from campaign.records.roster import Roster
-from campaign.text import fold
+from campaign.i18n import _
+from campaign.records.fields import HERO_STATES
+from campaign.records.roster import ArmyRecord, Roster
+from campaign.rules.house.bundled import PRESETS
+from campaign.rules.house.shape import document_of, fixed_keys, table_of
+from campaign.rules.notation import SKILL_NAMES
+from campaign.rules.ruleset import Rules
+from campaign.text import fitting, fold
+from campaign.wording import labels
+from campaign.wording.colours import COLOURS
 
-_TERMS = {
-    "TYPE": "types",
-    "TRAINING": "ranged",
-    "QUALITY": "qualities",
-    "RANK": "ranks",
-    "CONDITION": "conditions",
-}
-_ARGUMENTS = {"army": "ARMY", "attacker": "SIDE", "defender": "SIDE", "without": "MEMBER"}
+# These take one army, where the others take a faction too.
+_ONE_ARMY = ("army copy", "army merge", "army remove", "unit add", "hero add", "--to")
 
 
 def complete(context: click.Context, wanted: click.Parameter, typed: str) -> list[CompletionItem]:
-    if not (kind := _kind(context, wanted)):
-        return []
-    file = context.params.get("campaign_file") or context.find_root().params.get("campaign_file")
-    file = file or os.environ.get("CAMPAIGN_FILE")
+    kinds = _kinds(context, wanted)
     try:
-        # As a dry run, since a press of Tab must not even upgrade the file.
-        roster = get_roster(open_campaign(Path(file) if file else None, dry_run=True))
+        known = _Known(context)
+        offers = [it for kind in kinds if kind in _OFFERS for it in _OFFERS[kind](known) if it]
     except Refusal:
-        return []
-    names = dict.fromkeys(_names(roster, kind, context.params.get("army")))
-    return [CompletionItem(_quoted(it)) for it in names if it and fold(it).startswith(fold(typed))]
+        offers = []
+    offers += (kind for kind in kinds if kind.islower())  # A list of choices: m|f.
+    distinct: dict[str, str] = {}
+    for offer in offers:
+        distinct.setdefault(fold(offer), offer)
+    names = [offer for key, offer in distinct.items() if key.startswith(fold(typed))]
+    if not names and {"FILE", "BACKUP"} & set(kinds):
+        return [CompletionItem(typed, type="file")]
+    return [CompletionItem(_quoted(it)) for it in names or fitting(typed, distinct.values())]
 
 
-def _kind(context: click.Context, wanted: click.Parameter) -> str | None:
-    noun = context.parent.info_name if context.parent else None
-    if isinstance(wanted, click.Argument) and wanted.name in ("name", "other"):
-        is_new = context.info_name == "add"
-        return noun.upper() if noun in ("army", "unit", "hero") and not is_new else None
-    kind = (
-        _ARGUMENTS.get(str(wanted.name)) or (wanted.metavar or str(wanted.name)).strip("[]").upper()
-    )
-    return kind if kind in (*_TERMS, "ARMY", "SIDE", "UNIT", "HERO", "MEMBER") else None
+def _kinds(context: click.Context, wanted: click.Parameter) -> list[str]:
+    path = context.command_path.split()[1:]
+    noun, name = "".join(path[:1]).upper(), str(wanted.name)
+    if name in ("name", "other") and isinstance(wanted, click.Argument):
+        is_new = path[-1] in ("add", "init")
+        return [] if is_new else [noun]
+    placeholder = re.sub(r"[][.]|[ =].*", "", wanted.metavar or name.upper())
+    if placeholder == "NAME" and {"--without", "--losses"} & set(wanted.opts):
+        return ["UNIT", "HERO"] if "--without" in wanted.opts else ["UNIT"]
+    if placeholder == "REASON" or name == "reason":
+        return ["ENDING"] if path == ["battle", "end"] else []
+    if placeholder in ("ARMY", "ATTACKER", "DEFENDER", "BESIEGER", "FROM", "TO"):
+        if " ".join(path) in _ONE_ARMY or wanted.opts[0] in _ONE_ARMY:
+            return ["ARMY"]
+        may_be_left_out = wanted.metavar == "[ARMY]" and noun in ("UNIT", "HERO")
+        return ["ARMY", "FACTION", *[noun] * (may_be_left_out or path == ["hero", "heal"])]
+    return placeholder.split("|")
 
 
-def _names(roster: Roster, kind: str, army: str | None) -> Iterable[str]:
-    if kind in _TERMS:
-        terms = getattr(roster.rules, _TERMS[kind])
-        return [*terms, *(str(term.name) for term in terms.values())]
-    if kind in ("ARMY", "SIDE"):
-        factions = [it.faction for it in roster.armies if kind == "SIDE"]
-        return [it.name for it in roster.armies] + factions
-    units = roster.units if kind != "HERO" else []
-    heroes = roster.heroes if kind != "UNIT" else []
-    return (
-        it.name
-        for group in (units, heroes)
-        for it in group
-        if not army or fold(it.army) == fold(army)
-    )
+class _Known:
+    """What the line so far lets us know. The campaign is opened only if it is needed."""
+
+    def __init__(self, context: click.Context) -> None:
+        self._context = context
+
+    @cached_property
+    def campaign(self) -> Campaign:
+        given = (
+            it.params.get("campaign_file") for it in (self._context, self._context.find_root())
+        )
+        # As a dry run, since a press of Tab must not even upgrade the file.
+        return open_campaign(next(filter(None, given), None) or file_from_environment(), True)
+
+    @cached_property
+    def roster(self) -> Roster:
+        return get_roster(self.campaign)
+
+    @property
+    def rules(self) -> Rules:
+        try:
+            return self.roster.rules
+        except Refusal:
+            return default_rules()
+
+    @property
+    def named_armies(self) -> list[ArmyRecord]:
+        """Those of the army or faction on the line. If it has none, all."""
+        armies = list(self.roster.armies)
+        titles = [title for it in armies for title in (it.name, it.faction)]
+        meant = set(fitting(self._context.params.get("army") or "", filter(None, titles)))
+        return [it for it in armies if {it.name, it.faction} & meant] or armies
+
+    def terms(self, table: str, only: Iterable[str] | None = None) -> list[str]:
+        terms = getattr(self.rules, table)
+        ids = list(terms if only is None else only)
+        return [*ids, *(str(terms[it].name) for it in ids)]
+
+    def sides(self) -> list[str]:
+        names = (title for it in self.roster.armies for title in (it.name, it.faction))
+        return [*names, *_words(labels.SIDE_ROLES.values())]
+
+    def keys(self) -> list[str]:
+        if len(self._context.params.get("words") or ()) % 2:  # A value is due.
+            return []
+        keys = [*fixed_keys(table_of(Rules)), *_leaves(document_of(self.rules))]
+        return [".".join(key) for key in keys if key != ("format",)]
+
+
+def _leaves(document: dict[str, object]) -> Iterator[tuple[str, ...]]:
+    for name, value in document.items():
+        inner = _leaves(value) if isinstance(value, dict) else [()]
+        yield from ((name, *key) for key in inner)
+
+
+def _words(messages: Iterable[str]) -> list[str]:
+    return [_(it).lower() for it in messages]
+
+
+_OFFERS: dict[str, Callable[[_Known], Iterable[str]]] = {
+    "ARMY": lambda known: (it.name for it in known.roster.armies),
+    "FACTION": lambda known: (it.faction for it in known.roster.armies),
+    "SIDE": _Known.sides,
+    "UNIT": lambda known: (it.name for army in known.named_armies for it in army.units),
+    "HERO": lambda known: (it.name for army in known.named_armies for it in army.heroes),
+    "PLACE": lambda known: (it.place for it in list_sieges(known.campaign)),
+    "TYPE": lambda known: [*known.terms("types"), *known.rules.words],
+    "TRAINING": partial(_Known.terms, table="ranged"),
+    "QUALITY": partial(_Known.terms, table="qualities"),
+    "RANK": partial(_Known.terms, table="ranks"),
+    "CONDITION": partial(_Known.terms, table="conditions"),
+    "MANOEUVRE": partial(_Known.terms, table="manoeuvres"),
+    "WALLS": lambda known: known.terms("conditions", known.rules.walls),
+    "KEY": _Known.keys,
+    "PRESET": lambda _known: PRESETS,
+    "PART": lambda _known: PARTS,
+    "STATE": lambda _known: _words(HERO_STATES.values()),
+    "COLOUR": lambda _known: _words(COLOURS.values()),
+    "SKILL": lambda _known: _words(SKILL_NAMES.values()),
+    "ENDING": lambda _known: _words(ENDINGS.values()),
+    "FATE": lambda _known: _words(
+        word for fate, word in labels.FATES.items() if fate not in ("held", "disengaged")
+    ),
+}
 
 
 def _quoted(name: str) -> str:

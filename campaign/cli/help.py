@@ -17,11 +17,13 @@ PLACEHOLDERS = (
     *(N_("ATTACKER"), N_("DEFENDER"), N_("SIDE"), N_("DICE"), N_("CONDITION"), N_("DIE")),
     *(N_("TYPE"), N_("TRAINING"), N_("QUALITY"), N_("RANK"), N_("KEY"), N_("VALUE")),
     *(N_("FILE"), N_("FOLDER"), N_("OPTIONS"), N_("COMMAND"), N_("ARGS")),
+    *(N_("FACTION"), N_("STATE"), N_("COLOUR"), N_("MANOEUVRE"), N_("CHAPTER"), N_("DATE")),
+    *(N_("DAYS"), N_("AMOUNT"), N_("FROM"), N_("TO"), N_("PLACE"), N_("WALLS"), N_("BESIEGER")),
 )
 
 
 def translate_placeholders(text: str) -> str:
-    return re.sub("[A-Z]{3,}", lambda word: translate(word[0]), text)
+    return re.sub("[A-Z]{2,}", lambda word: translate(word[0]), text)
 
 
 class Parameter(click.Parameter):

@@ -27,6 +27,10 @@ BEFORE = {
     **dict.fromkeys(("roll", "auto", "abort", "condition", "bonus", "tokens", "hero"), (START,)),
     **dict.fromkeys(("reinforce", "retreat", "end", "story"), (START,)),
     **dict.fromkeys(("benny", "back"), (START, "battle roll 2")),
+    "commander": (START,),
+    "lead": (START + " --rules epic",),
+    "swap": (START + " --rules swade", "battle roll 11 --who Lia", "battle roll 7 --who Lia"),
+    "withdraw": (START + " --attacker-ally 'Elves: 500 light cavalry'",),
     **dict.fromkeys(("finish", "losses", "waive"), (START, "battle end truce")),
 }
 
