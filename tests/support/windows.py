@@ -19,6 +19,7 @@ from tests.support.wine import PYTHON_VERSION, check_needs, fetch_python, fresh_
 
 KEPT = ROOT / "build" / "windows"
 WHEELS = KEPT / "wheels"
+BUILDERS = ("hatchling", "editables")
 MARKERS = {
     "sys_platform": "win32",
     "platform_machine": "AMD64",
@@ -32,9 +33,10 @@ def fetch_wheels():
     wanted = [
         f"{it.name}{it.specifier}" for it in locked if not it.marker or it.marker.evaluate(MARKERS)
     ]
-    download = [sys.executable, "-m", "pip", "download", "-qq", "--no-deps", "--dest", WHEELS]
+    download = [sys.executable, "-m", "pip", "download", "-qq", "--dest", WHEELS]
     target = ["--only-binary=:all:", "--platform=win_amd64", f"--python-version={PYTHON_VERSION}"]
-    subprocess.run([*download, *target, *wanted], check=True)
+    subprocess.run([*download, *target, "--no-deps", *wanted], check=True)
+    subprocess.run([*download, *target, *BUILDERS], check=True)
 
 
 def build_wheel():
@@ -121,12 +123,12 @@ def check_an_evening(machine, folder):
 
 
 def tests(machine):
-    """All that need no POSIX system, or those chosen with pytest's arguments in TESTS."""
+    """With the steps that docs/install.md gives. TESTS may hold arguments for pytest."""
     wine, copy = machine.wine, machine.wine.home / "campaign"
     ignored = shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__", "build")
     shutil.copytree(ROOT, copy, ignore=ignored)
     machine.uv("venv", "--python", machine.python, cwd=copy)
-    machine.uv("pip", "install", f"{on_windows(build_wheel())}[dev]", cwd=copy)
+    machine.uv("pip", "install", "-c", ".ci/constraints.txt", "-e", ".[dev]", cwd=copy)
     chosen = shlex.split(os.environ.get("TESTS") or "-n auto")
     pytest = [copy / ".venv/Scripts/python.exe", "-m", "pytest", "-q", *chosen]
     with wine.start(*pytest, cwd=copy, stderr=subprocess.STDOUT) as running:
