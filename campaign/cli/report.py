@@ -36,16 +36,7 @@ reader_option = option(
     metavar="ARMY",
     help=N_("Show only what this army or faction knows: the enemy as seen across the field."),
 )
-_printing_options = options(
-    option(
-        *("-o", "--output"),
-        type=PATH,
-        required=True,
-        metavar="FILE",
-        help=N_("The file to write: a .pdf, or an .html page for a group chat."),
-    ),
-    reader_option,
-    shared.gm,
+page_options = options(
     option(
         "--paper",
         type=click.Choice(["a4", "letter"], case_sensitive=False),
@@ -61,6 +52,18 @@ _printing_options = options(
         help=N_("A folder with your own custom.css or templates. Else CAMPAIGN_TEMPLATES."),
     ),
     open_option,
+)
+_printing_options = options(
+    option(
+        *("-o", "--output"),
+        type=PATH,
+        required=True,
+        metavar="FILE",
+        help=N_("The file to write: a .pdf, or an .html page for a group chat."),
+    ),
+    reader_option,
+    shared.gm,
+    page_options,
 )
 
 
@@ -179,7 +182,7 @@ def _written(
     report: Report, path: Path, written: "Written", audience: Audience
 ) -> Iterator[terminal.Block]:
     yield terminal.heading(report.title)
-    yield from _files(path, written)
+    yield from files_written(path, written)
     if audience.name is None:
         yield _("View: every side in full.")
     else:
@@ -193,7 +196,7 @@ def _written(
         yield _("The GM's secrets are left out.")
 
 
-def _files(path: Path, written: "Written") -> Iterator[terminal.Block]:
+def files_written(path: Path, written: "Written") -> Iterator[terminal.Block]:
     if written.moved_aside:
         moved = _(
             "The file that had this name is someone's own work. It is now {path}",

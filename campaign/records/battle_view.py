@@ -137,6 +137,8 @@ class BattleView:
     corrections: list[str]
     sides: list[FoughtSide]
     stories: list[str]
+    desertions: list[str]
+    """Who left the field, and who changed sides."""
     opening_sum: list[str]
     """How the two powers became tokens."""
     rounds: list[RoundView]

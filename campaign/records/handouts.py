@@ -185,6 +185,7 @@ class Episode:
     title: str = ""
     place: str = ""
     date: str = ""
+    last_day: int | None = None
     last_date: str = ""
     """Of a siege, which runs for days."""
     lost: int = 0

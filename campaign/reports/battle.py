@@ -14,7 +14,7 @@ from campaign.rules.forces import SIDES
 _MOST_TOKEN_ROWS = 7
 _MOST_TOKENS_IN_A_ROW = 16
 # What the first page has room for on each side, in lines. The rest is given in full at the end.
-_LINES = 30
+_LINES = 31
 _LINES_OF_A_UNIT = 2
 _LINES_OF_A_FEAT = 3.2
 
@@ -50,7 +50,7 @@ def _room(battle: BattleView) -> dict[str, Room]:
     sides = battle.sides
     spare = _LINES - min(len(battle.rounds), _MOST_TOKEN_ROWS)
     spare -= max(len(side.conditions) + len(side.name) // 40 for side in sides)
-    spare -= len(battle.corrections) // 2
+    spare -= len(battle.corrections) // 2 + len(battle.desertions)
     rooms = [
         Room("armies" if len(it.armies) > 1 else "units" if it.known else "kinds", "full", True)
         for it in sides
@@ -80,8 +80,11 @@ def _lines(side: FoughtSide, room: Room) -> tuple[float, float, float]:
     rows = len(getattr(side, room.troops))
     feats = {"full": _LINES_OF_A_FEAT, "brief": 1.3, "names": 0.3}[room.feats]
     promotions = len(side.promotions) if room.promotions_in_full else 1
+    if room.troops == "armies" and room.promotions_in_full:
+        promotions *= 2  # Each names its army too.
     return (
-        rows * (_LINES_OF_A_UNIT if room.troops == "units" else 1.4),
+        rows * (_LINES_OF_A_UNIT if room.troops == "units" else 1.4)
+        + len(" ".join(side.reckoning)) / 80,
         len(side.feats) * feats,
         promotions + 2 * bool(promotions),
     )

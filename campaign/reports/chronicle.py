@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from campaign.i18n import _, listed_briefly
+from campaign.i18n import _
 from campaign.records.battle_view import Emblem, FoughtSide
 from campaign.records.handouts import ArmyHistory, ChronicleHandout, Episode, Sighting
 from campaign.reports.charts import LineChart, line_chart
 from campaign.reports.honour import Roll, roll_of_honour
 from campaign.reports.report import Report, report_of
 from campaign.wording import labels
-
-_MOST_NAMES = 6
+from campaign.wording.promotions import promotions_by_army
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +60,8 @@ class Chronicle:
 def chronicle_report(handout: ChronicleHandout) -> Report:
     timeline = handout.timeline
     dated = [episode for episode in timeline if episode.date and episode.kind != "secret"]
-    ends = [dated[0].date, dated[-1].last_date or dated[-1].date] if dated else []
+    by_end = sorted(dated, key=lambda it: (it.day is not None, it.last_day or it.day or 0))
+    ends = [dated[0].date, by_end[-1].last_date or by_end[-1].date] if dated else []
     counts = Counter(episode.kind for episode in timeline)
     page = Chronicle(
         part=handout.part,
@@ -80,8 +80,8 @@ def chronicle_report(handout: ChronicleHandout) -> Report:
 def _item(episode: Episode) -> TimelineItem:
     battle, details = episode.battle, list(episode.details)
     sides = battle.sides if battle else []
-    if promoted := [f"{it.name} ({it.quality})" for side in sides for it in side.promotions]:
-        details.append(_("Promotions: {units}.", units=listed_briefly(promoted, _MOST_NAMES)))
+    if promoted := [(it.army, it.name, it.quality) for side in sides for it in side.promotions]:
+        details.append(_("Promotions: {units}.", units=promotions_by_army(promoted)))
     return TimelineItem(
         kind=episode.kind,
         mark=_mark(episode),

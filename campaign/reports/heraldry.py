@@ -47,7 +47,7 @@ _CHARGES = (
 # For an army with no colour of its own. All are dark enough for text.
 _PALETTE = (
     "#7b1d16", "#1f3a56", "#2b6a35", "#5b2d86", "#9a4a12", "#17707a",
-    "#6d1a36", "#5d5a14", "#1f4a8f", "#6b4423", "#8f2a6b", "#3d4a52",
+    "#4a6b1a", "#1f4a8f", "#6b4423", "#8f2a6b", "#3d4a52",
 )  # fmt: skip
 # Words for a colour that are common in armies' names, besides the colours' own.
 _OTHER_WORDS = {

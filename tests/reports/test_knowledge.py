@@ -121,6 +121,16 @@ def test_the_enemys_orders_are_hidden(cli, war, report):
         assert [words for words in hidden if words in seen] == []
 
 
+def test_a_faction_given_during_a_battle_opens_no_side(cli, report):
+    raise_armies(cli)
+    cli("battle start Legion League --attacker-ally Ghosts")
+    cli("army edit Ghosts --faction Free")
+    assert "Praetors" not in report("battle --for Free", "a.html")
+    cli("battle end truce")
+    cli("battle finish")
+    assert "Praetors" not in report("battle --for Free", "a.html")
+
+
 def test_the_view_has_a_rule_for_every_kind_of_event():
     assert {event.kind for event in events.Event.__args__} == set(rounds.EVENTS)
 

@@ -1,7 +1,7 @@
 """What the book of an army, or of a faction, is made from."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from campaign.actions.handouts.audience import Knowledge
 from campaign.actions.handouts.emblems import army_emblem, faction_emblem
@@ -16,7 +16,7 @@ from campaign.records.handouts import ArmyHandout, ArmyView, Honour
 from campaign.rules.forces import SIDES
 from campaign.store import names
 from campaign.store.file import Campaign
-from campaign.store.tables.roster import Army, Unit
+from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import reading
 from campaign.text import fold
 from campaign.wording.labels import battle_title
@@ -66,6 +66,23 @@ def army_handout(
             armies=views,
             sightings=sightings,
         )
+
+
+def players_handouts(campaign: Campaign, chosen: Sequence[str]) -> list[ArmyHandout]:
+    """A book for each army's own eyes. With none chosen, for those that have a player's hero."""
+    with reading(campaign) as tx:
+        armies = [army for name in chosen for army in names.find_armies(tx, name)[1]]
+        if not chosen:
+            heroes = (it for it in names.members(tx, Hero) if it.player or it.played_by)
+            armies = [tx.army(it) for it in sorted({hero.army_id for hero in heroes})]
+        if not armies:
+            raise Refusal(
+                _(
+                    "No army has a player's hero. Name an army or a faction with --army, or mark "
+                    "a hero: campaign hero edit HERO --player"
+                )
+            )
+        return [army_handout(campaign, it, it) for it in dict.fromkeys(it.name for it in armies)]
 
 
 def _army_view(knowledge: Knowledge, army: Army, with_purse: bool) -> ArmyView:

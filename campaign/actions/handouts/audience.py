@@ -15,7 +15,7 @@ from campaign.actions.handouts.allegiances import Allegiances, Enlisted, Faction
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
 from campaign.records.handouts import Audience, Secret
-from campaign.rules.forces import SIDES, Opening, Side
+from campaign.rules.forces import SIDES, Banner, Opening, Side
 from campaign.store import battles, factions, names
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.battles import Battle, BattleArmy
@@ -34,14 +34,15 @@ class Knowledge:
     def __init__(self, tx: Reading, reader: str | None, gm: bool) -> None:
         """`reader` is an army or, failing that, a faction; None is everyone."""
         self.tx = tx
-        name, self._army = (None, None) if reader is None else _find_reader(tx, reader)
+        name, army = (None, None) if reader is None else _find_reader(tx, reader)
+        self._army: str | None = army
         self.audience = Audience(gm=gm, name=name)
         self.is_everyone = name is None
         self._records: dict[int, BattleRecord] = {}
 
     def sides_in(self, number: int) -> tuple[Side, ...]:
         """The sides that they see in full; none, in a battle that they had no part in."""
-        return SIDES if self.is_everyone else self._sides(self._lineups[number])
+        return SIDES if self.is_everyone else self._sides(self._lineup(number))
 
     def sides_in_opening(self, opening: Opening) -> tuple[Side, ...]:
         armies = [
@@ -55,20 +56,19 @@ class Knowledge:
     @cached_property
     def battles(self) -> dict[int, Lineup]:
         """The finished battles that they know of, in the order entered."""
-        query = select(Battle.id).where(Battle.state == "finished")
-        numbers = self.tx.session.exec(query.order_by(col(Battle.step), col(Battle.id)))
-        return {number: self._lineups[number] for number in numbers if self.sides_in(number)}
+        return {number: it for number, it in self._finished.items() if self.sides_in(number)}
 
     @cached_property
     def foes(self) -> list[str]:
         """The armies that they have met and do not see in full, in the order first met."""
-        return [army for army in self._meetings if not self.is_friend(army)]
+        met = [army for army in self.armies if self.meetings(army) and not self.is_friend(army)]
+        return sorted(met, key=lambda army: self.battles[self.meetings(army)[0]].step)
 
     def battle_record(self, number: int) -> BattleRecord:
         """In full, so for the modules of this package alone."""
         if number not in self._records:
             battle = self.tx.session.get_one(Battle, number)
-            self._records[number] = battles.battle_record(self.tx, battle)
+            self._records[number] = battles.stored_record(self.tx, battle)
         return self._records[number]
 
     def number_for(self, number: int) -> int:
@@ -93,9 +93,7 @@ class Knowledge:
             return self.armies[army].name
         known = [(it.step, it.name) for it in self.allegiances.moves(army) if self.knows_move(it)]
         for number in self.meetings(army)[-1:]:
-            battle = self.battle_record(number)
-            banners = [it.army for it in battle.withdrawals]
-            banners += [it for side in SIDES for it in battle.force(side).armies]
+            banners = [banner for _side, banner in banners_of(self.battle_record(number))]
             known += [(int(self.battles[number].step), it.name) for it in banners if it.uid == army]
         return max(known, default=(0, never_met))[1]
 
@@ -148,7 +146,7 @@ class Knowledge:
 
     @cached_property
     def allegiances(self) -> Allegiances:
-        return Allegiances(self.tx, self.armies.values(), self._lineups.values())
+        return Allegiances(self.tx, self.armies.values(), self._finished.values())
 
     def _sides(self, lineup: Lineup) -> tuple[Side, ...]:
         own, heirs = self._own(lineup.step), self.allegiances.heirs
@@ -185,15 +183,28 @@ class Knowledge:
         allegiances = self.allegiances
         return {army, allegiances.faction_at(army, step), *allegiances.heirs(army, step)} - {""}
 
+    def _lineup(self, number: int) -> Lineup:
+        """Only a finished battle has its armies in a table. Another has them in its record."""
+        if number in self._finished:
+            return self._finished[number]
+        step = self.tx.session.get_one(Battle, number).step
+        armies = [
+            Enlisted(it.uid, side, fold(it.faction) or self.allegiances.faction_at(it.uid, step))
+            for side, it in banners_of(self.battle_record(number))
+            if it.uid
+        ]
+        return Lineup(step, armies)
+
     @cached_property
-    def _lineups(self) -> dict[int, Lineup]:
+    def _finished(self) -> dict[int, Lineup]:
         session, armies = self.tx.session, defaultdict(list)
         rows = select(BattleArmy.battle_id, Army.uid, BattleArmy.side, BattleArmy.faction)
         for number, uid, side, faction in session.exec(
             rows.join(Army).order_by(col(BattleArmy.id))
         ):
             armies[number].append(Enlisted(uid, cast(Side, side), fold(faction)))
-        steps = session.exec(select(Battle.id, Battle.step))
+        finished = select(Battle.id, Battle.step).where(Battle.state == "finished")
+        steps = session.exec(finished.order_by(col(Battle.step), col(Battle.id)))
         return {number: Lineup(step, armies[number]) for number, step in steps}
 
     @cached_property
@@ -204,7 +215,7 @@ class Knowledge:
         for step, uid, side in session.exec(rows.join(Siege).join(Army)):
             faction = self.allegiances.faction_at(uid, step)
             sieges[step].append(Enlisted(uid, cast(Side, side), faction))
-        playing = [self._lineups[it.id] for it in [open_battle(session)] if it]
+        playing = [self._lineup(it.id) for it in [open_battle(session)] if it]
         return [Lineup(*siege) for siege in sieges.items()] + playing
 
     @cached_property
@@ -224,6 +235,12 @@ class Knowledge:
                 select(table.uid, table.secret).where(table.secret != "")
             )
         }
+
+
+def banners_of(battle: BattleRecord) -> list[tuple[Side, Banner]]:
+    """Those that left the field early, then those that stayed."""
+    stayed = [(side, army) for side in SIDES for army in battle.force(side).armies]
+    return [(it.side, it.army) for it in battle.withdrawals] + stayed
 
 
 def _last_side(lineup: Lineup, army: str | None) -> Side | None:

@@ -1,6 +1,6 @@
 """A battle as one audience may know it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from campaign.actions.handouts import feats
@@ -13,7 +13,7 @@ from campaign.i18n import _
 from campaign.records.battle import BattleRecord
 from campaign.records.battle_view import ArmyRow, BattleView, FoughtSide
 from campaign.records.handouts import BattleHandout
-from campaign.rules.battle.events import ArmyWithdrew, StoryTold
+from campaign.rules.battle.events import ArmyWithdrew, Reinforced, StoryTold
 from campaign.rules.forces import SIDES, Side
 from campaign.store import battles
 from campaign.store.file import Campaign
@@ -61,6 +61,7 @@ def battle_view(knowledge: Knowledge, battle: BattleRecord, summary: bool = Fals
         corrections=amendment_sentences(battle, withheld=set(SIDES) - set(known)),
         sides=[_side(knowledge, battle, side, known) for side in SIDES],
         stories=[event.text for event in battle.events if isinstance(event, StoryTold)],
+        desertions=list(_desertions(battle)),
         opening_sum=tokens_working(battle.rules, battle.opening) if in_full and told else [],
         rounds=round_views(battle, known) if told else [],
     )
@@ -92,6 +93,23 @@ def _headline(battle: BattleRecord) -> str:
     if battle.winner:
         return _("Victory for {side}", side=battle.final_name(battle.winner))
     return _("No victor") if battle.ending else _("The battle rages on")
+
+
+def _desertions(battle: BattleRecord) -> Iterator[str]:
+    betrayals = {
+        it.army.name: battle.side_name(it.side, after_round=it.round)
+        for it in battle.events
+        if isinstance(it, Reinforced) and it.betrayal
+    }
+    for army in dict.fromkeys(it.army.name for it in battle.withdrawals):
+        if army in betrayals:
+            yield _(
+                "In the midst of the battle, {army} {army:goes|go} over to {side}.",
+                army=army,
+                side=betrayals[army],
+            )
+        else:
+            yield _("{army} {army:leaves|leave} the field before the end.", army=army)
 
 
 def _notice(battle: BattleRecord) -> str:

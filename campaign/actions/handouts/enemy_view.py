@@ -33,4 +33,5 @@ def count_seen(soldiers: int, known: bool) -> int | str:
 
 def conditions_felt(conditions: Iterable[Condition]) -> list[Condition]:
     """Of the enemy's conditions, only walls and what touches our own rolls: never the plan."""
-    return [replace(it, battle=0, morale=0) for it in conditions if it.enemy_battle or it.power]
+    felt = (it for it in conditions if it.enemy_battle or it.power)
+    return [it if it.power else replace(it, battle=0, morale=0) for it in felt]

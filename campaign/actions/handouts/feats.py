@@ -48,12 +48,18 @@ def feat(battle: BattleRecord, side: Side, hero: Fighter, known: bool) -> Feat:
     totals = (it.check.total for it in own if isinstance(it, events.Checked))
     return replace(
         seen,
-        uid=hero.uid,
+        uid=None if _left_early(battle, side, hero) else hero.uid,
         sheet=labels.commander_sheet(hero) if is_commander else labels.hero_sheet(rules, hero),
         rank=hero_rank(rules, hero.name or "", hero.rank),
         best_roll=max(totals, default=None),
         wounds=sum(blow.wounds for blow in blows),
     )
+
+
+def _left_early(battle: BattleRecord, side: Side, hero: Fighter) -> bool:
+    """Then the battle does not count among theirs, at least on this side."""
+    left = any(it.side == side and it.army.name == hero.army for it in battle.withdrawals)
+    return left and all(army.name != hero.army for army in battle.force(side).armies)
 
 
 def _leading(rules: Rules, led: Sequence[events.ManoeuvreRolled], known: bool) -> Iterator[str]:

@@ -18,6 +18,7 @@ from campaign.rules.war.happenings import Happening
 from campaign.store import log, story
 from campaign.store.file import Campaign, driver
 from campaign.store.tables.service import HeroEntry, Mission, ServiceEntry
+from campaign.store.tables.war import ClockEntry
 from campaign.store.transaction import Reading, reading
 from campaign.store.war import purses
 from campaign.store.war.clock import date_label, day_at
@@ -26,6 +27,7 @@ from campaign.store.war.sieges import siege_records
 from campaign.wording import labels
 from campaign.wording import war as wording
 from campaign.wording.fields import hero_state
+from campaign.wording.promotions import promotions_by_army
 
 _MOST_NAMES = 8
 _LOSSES = ("losses", "deserted", "sickness", "hunger")
@@ -55,7 +57,10 @@ def recap_handout(
 
 
 def _dates(tx: Reading, chapter: ChapterRecord) -> str:
-    days = (day_at(tx, chapter.opened), chapter.day if chapter.closed else tx.today)
+    start = select(ClockEntry.day).where(ClockEntry.step > chapter.opened).order_by("id")
+    first = day_at(tx, chapter.opened) or tx.session.exec(start).first()
+    last = chapter.day if chapter.closed else tx.today
+    days = () if last is None else (first, last)
     return " – ".join(dict.fromkeys(date_label(tx, "", day) for day in days if day is not None))
 
 
@@ -82,7 +87,7 @@ class _Night:
         returns = ((it.army_id, it.soldiers_change) for it in entries if it.kind in _RETURNS)
         yield RecapLine(_("Back in the ranks"), self._by_army(returns))
         yield RecapLine(_("Heroes"), _sentence(self._heroes(), most=20))
-        yield RecapLine(_("Promotions"), _sentence(self._promotions(entries)))
+        yield RecapLine(_("Promotions"), self._promotions(entries))
         yield self._pay()
         for it in self.episodes:
             if it.kind in ("side", "note", "secret"):
@@ -143,7 +148,7 @@ class _Night:
             states[it.hero_id] = it.state
         return (f"{hero} ({', '.join(words)})" for hero, words in news.items())
 
-    def _promotions(self, entries: Sequence[ServiceEntry]) -> list[str]:
+    def _promotions(self, entries: Sequence[ServiceEntry]) -> str:
         rules, found = self.tx.rules, []
         for episode in (it for it in self.episodes if it.battle):
             assert episode.battle
@@ -153,8 +158,8 @@ class _Night:
             if it.kind == "mission" and it.quality != it.quality_before:
                 army = self._name(it.army_id)
                 found.append((it.step, army, it.name, labels.quality_name(rules, it.quality)))
-        latest = {(army, name): quality for _step, army, name, quality in sorted(found)}
-        return [f"{name} ({quality})" for (_army, name), quality in latest.items()]
+        told = promotions_by_army(it[1:] for it in sorted(found, key=lambda it: it[0]))
+        return told and f"{told}."
 
     def _pay(self) -> RecapLine:
         knowledge, tx = self.knowledge, self.tx
@@ -169,7 +174,8 @@ class _Night:
                 was_pay_day = self.hides_purses = True
         if was_pay_day and not paid:
             return RecapLine("", _("Pay day came round."))
-        return RecapLine(_("Pay"), " ".join(self._purse(*it) for it in paid.items()))
+        label = _("Pay") if any(paid.values()) else _("Purse")
+        return RecapLine(label, " ".join(self._purse(*it) for it in paid.items()))
 
     def _purse(self, uid: str, paid: Decimal) -> str:
         army, rules = self.knowledge.armies[uid], self.tx.rules
@@ -195,7 +201,7 @@ class _Night:
 
 
 def _losses(army: ArmyRow, toll: Sequence[Happening]) -> str:
-    lost = number(army.lost) if isinstance(army.lost, int) else army.lost
+    lost = f" {number(army.lost)}" if isinstance(army.lost, int) else f", {army.lost}"
     own = Counter[str]()
     for it in toll:
         if any(party.uid == army.uid for party in it.armies):
@@ -205,7 +211,7 @@ def _losses(army: ArmyRow, toll: Sequence[Happening]) -> str:
         parts.append(ngettext("{n} wounded", "{n} wounded", own["wounded"]))
     if own["captured"]:
         parts.append(ngettext("{n} captured", "{n} captured", own["captured"]))
-    return f"{army.name} {lost}" + (f" ({', '.join(parts)})" if parts else "")
+    return f"{army.name}{lost}" + (f" ({', '.join(parts)})" if parts else "")
 
 
 def _sentence(items: Iterable[str], most: int = _MOST_NAMES) -> str:

@@ -106,7 +106,7 @@ def _manoeuvre(battle: BattleRecord, event: events.ManoeuvreRolled) -> Told:
     gone = (troop for it in battle.withdrawals for troop in it.troops)
     troops = (*battle.force(event.side).troops, *gone)
     kinds = (
-        labels.troop_kind(battle.rules, it.type, it.ranged)
+        labels.troop_kind(battle.rules, it.type, None)
         for it in troops
         if (it.army, it.name) == (event.unit_army, event.unit)
     )

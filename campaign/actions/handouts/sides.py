@@ -1,6 +1,7 @@
 """One side of a battle, in full or as seen across the field."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from campaign.actions.handouts.audience import Knowledge
 from campaign.actions.handouts.emblems import banner_emblem, side_emblem
@@ -101,7 +102,7 @@ def _unit_row(rules: Rules, troop: Troop, outcomes: Outcomes) -> UnitRow:
     kind = labels.troop_kind(rules, troop.type, troop.ranged)
     detail = " · ".join(filter(None, [kind, before, made]))
     return UnitRow(
-        **vars(troop_row(troop.name, [troop], outcomes, known=True)) | {"detail": detail},
+        **vars(replace(troop_row(troop.name, [troop], outcomes, known=True), detail=detail)),
         uid=troop.uid,
         army=troop.army,
         quality_before=before,

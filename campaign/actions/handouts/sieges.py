@@ -18,7 +18,7 @@ _SEEN_BY_ALL_THERE = {
 }
 _KNOWN_TO_THE_CAPTOR_TOO = {"captured", "surrendered"}
 _OWN_HARDSHIPS = {"sickness", "hunger", "last-food", "held"}
-WEEKLY = {"sickness", "hunger", "held"}
+_WEEKLY = ("sickness", "hunger", "held")
 
 
 def story_known(knowledge: Knowledge, siege: SiegeRecord) -> Iterator[Happening]:
@@ -37,8 +37,8 @@ def story_known(knowledge: Knowledge, siege: SiegeRecord) -> Iterator[Happening]
 def siege_episode(knowledge: Knowledge, siege: SiegeRecord, story: Sequence[Happening]) -> Episode:
     """`story` is the part of it that is to be told. Each week's hardships are added up."""
     tx, rules = knowledge.tx, knowledge.tx.rules
-    weekly = wording.added_up(it for it in story if it.kind in WEEKLY)
-    told = sorted([*weekly, *(it for it in story if it.kind not in WEEKLY)], key=lambda it: it.day)
+    weekly = list(_added_up(story))
+    told = sorted([*weekly, *(it for it in story if it.kind not in _WEEKLY)], key=lambda it: it.day)
     first, last = story[0], story[-1]
     account = []
     if first.kind == "began":
@@ -48,7 +48,7 @@ def siege_episode(knowledge: Knowledge, siege: SiegeRecord, story: Sequence[Happ
 
     def dated(it: Happening) -> str:
         date = date_label(tx, "", it.day)
-        when = _("By {date}", date=date) if it.kind in WEEKLY else date
+        when = _("By {date}", date=date) if it.kind in _WEEKLY else date
         return f"{when}: {wording.tell(it, rules)}"
 
     return Episode(
@@ -57,10 +57,20 @@ def siege_episode(knowledge: Knowledge, siege: SiegeRecord, story: Sequence[Happ
         day=first.day,
         title=_("Siege of {place}", place=siege.place),
         date=date_label(tx, "", first.day),
+        last_day=last.day,
         last_date=date_label(tx, "", last.day),
         account=" ".join(account),
         details=[dated(it) for it in told],
     )
+
+
+def _added_up(story: Sequence[Happening]) -> Iterator[Happening]:
+    """One for each kind of weekly hardship, with all its armies and all its soldiers."""
+    for kind in _WEEKLY:
+        if weeks := [it for it in story if it.kind == kind]:
+            armies = {army.uid: army for it in weeks for army in it.armies}
+            units = tuple(unit for it in weeks for unit in it.units)
+            yield replace(weeks[-1], armies=tuple(armies.values()), units=units)
 
 
 def _is_known(knowledge: Knowledge, it: Happening) -> bool:

@@ -53,7 +53,7 @@ def _battles(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
                 title=view.title,
                 place=view.place,
                 date=view.date,
-                account=view.outcome,
+                account=" ".join([*view.desertions, view.outcome]),
                 battle=view,
             )
 

@@ -58,8 +58,9 @@ def _side(side: FoughtSide) -> Iterator[Block]:
     yield ""
     yield Line(f"{side.role}: {side.name}, {labels.tokens(side.tokens)}.", _SIDE_STYLE[side.side])
     leader = _("Led by {commander}", commander=side.commander)
-    people = [(leader, side.commander_sheet), *((it.hero, it.sheet) for it in side.heroes)]
-    lines = [f"{name} ({sheet})" if sheet else name for name, sheet in people]
+    lines = [f"{leader} ({side.commander_sheet})" if side.known else leader]
+    if heroes := [f"{it.hero} ({it.sheet})" if side.known else it.hero for it in side.heroes]:
+        lines.append(f"{_('Heroes')}: {', '.join(heroes)}")
     if len(side.armies) > 1:
         lines.insert(0, " · ".join(army.name for army in side.armies))
     yield from (Line(f"{line}.", indent=2) for line in (*lines, *side.conditions))
