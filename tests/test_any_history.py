@@ -7,7 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
@@ -17,6 +17,8 @@ from tests.support.cli import contents
 from tests.support.commands import every_command
 from tests.support.sheets import HEADER, write
 
+CLOCK = "calendar set 1312-03-01"
+SIEGE = "siege start {army} {enemy} --place Port --walls castle --food 30"
 # {army}, {unit} and {hero} are of one army, {other} is another of its units, and {n} is small.
 RESHAPING = [
     "unit split {army} {unit} --soldiers {n}0 --name Part{n}",
@@ -52,6 +54,24 @@ ANYTHING = [
     "battle waive --mission; battle finish; battle abort",
     "battle start Few:9_siege-engine Band:9_siege-engine -a fear=morale-20; battle roll 2; "
     "battle roll 5; battle roll 2; battle overrule a; battle end truce; battle abort",
+    "army copy {army} Copy; unit copy {army} {unit} --name Like --to Copy; army merge {army} Copy",
+    "army losses {army} {n}% --reason Winter; army reinforce {army}",
+    "note add Rain --about {army}; note edit 1 Snow; note remove 1; chapter close; "
+    "chapter edit 1 Spring",
+    "treasury add {army} 900 Loot; treasury add {enemy} 90 Toll; "
+    "treasury transfer {army} {enemy} {n}0; treasury remove 1",
+    f"{CLOCK}; battle record {{army}} {{enemy}} --winner {{army}} --losses {{enemy}}=90; "
+    "prisoners release {army} --soldiers 2; prisoners remove {army} --soldiers 1; advance {n}5; "
+    "battle amend {n} --fate routed --losses {enemy}={n}",
+    f"{CLOCK}; {SIEGE}; advance 8; siege edit Port --food 2; siege lift Port",
+    f"{CLOCK}; {SIEGE}; siege surrender Port; advance 1; prisoners release {{army}}",
+    "rules use swade; hero add {army} Lucky --fighting d12+9; battle start {army} {enemy}; "
+    "battle roll 9 --who Lucky; battle roll 7 --who Lucky; battle swap Lucky; battle abort; "
+    "rules use house",
+    "army add Friends; unit add Friends Pals --type heavy-infantry --soldiers 500; "
+    "hero add Friends Pal; hero add {army} Second; "
+    "battle start {army} {enemy} --attacker-ally Friends --rules epic; battle lead Pal rally Pals; "
+    "battle commander Second; battle withdraw Friends; battle auto; battle finish",
     "rules set qualities.average.percent {n}",
     "rules load house.toml",
     "import roster.xlsx --prefer sheet --again",
@@ -148,7 +168,8 @@ def test_any_history(sample_file):
 
     run_state_machine_as_test(
         lambda: History(sample_file, succeeded),
-        settings=settings(max_examples=4, stateful_step_count=30),
+        # Shrinking would take minutes, and the failing line is in the message anyway.
+        settings=settings(max_examples=4, stateful_step_count=30, phases=[Phase.generate]),
     )
     every_command()
     changing = {

@@ -57,7 +57,7 @@ def get_service_record(campaign: Campaign, army_name: str | None, name: str) -> 
         namesakes = select(Unit.uid).filter_by(army_id=unit.army_id, name_key=unit.name_key)
         return ServiceRecord(
             rules=tx.rules,
-            unit=roster.unit_record(tx.rules, tx.army(unit.army_id), unit),
+            unit=roster.unit_today(tx, unit),
             lines=tuple(lines),
             battles=_battles(tx, entries),
             forebears=tuple(_forebears(tx, unit, entries)),

@@ -15,7 +15,7 @@ from campaign.store.factions import ensure_faction, faction_at
 from campaign.store.file import driver
 from campaign.store.journal import Journal, Values
 from campaign.store.recount import disagreements
-from campaign.store.roster import unit_record
+from campaign.store.roster import unit_today
 from campaign.store.service import hero_row, service_row
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Allegiance, Army, Hero
@@ -74,8 +74,8 @@ def differences(tx: Change, unit_ids: Iterable[int] | None = None) -> int:
             "extra_soldiers": unit.soldiers - count.soldiers,
             "extra_missions": unit.missions - count.missions,
         }
-        record = unit_record(tx.rules, tx.army(unit.army_id), unit)
-        tx.add(ServiceEntry(**service_row(tx, unit, "difference", record, record), **extra))
+        record = unit_today(tx, unit)
+        tx.add(ServiceEntry(**service_row(tx, unit, "difference", record, record) | extra))
     return len(found)
 
 

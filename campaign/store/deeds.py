@@ -7,7 +7,7 @@ A further kind needs a row in `_KINDS`, and a column named after its table (as `
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from campaign.records.service import Engagement
 from campaign.rules.battle.aftermath import Aftermath
@@ -57,7 +57,7 @@ def key_among(links: Iterable[int | None]) -> DeedKey | None:
 
 
 def find_deed(tx: Reading, key: DeedKey) -> Deed:
-    return tx.session.get_one(_KINDS[key.kind].table, key.number)
+    return cast(Deed, tx.session.get_one(_KINDS[key.kind].table, key.number))
 
 
 def link_to(deed: Deed) -> dict[str, int]:

@@ -7,7 +7,7 @@ from typing import Any, cast
 from campaign.counts import MAX_MISSIONS
 from campaign.records.roster import HeroChange, HeroRecord, UnitChange, UnitRecord
 from campaign.store import bulk
-from campaign.store.roster import hero_record, unit_record
+from campaign.store.roster import hero_record, unit_record, unit_today
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.tables.service import HeroEntry, ServiceEntry
 from campaign.store.transaction import Change
@@ -141,4 +141,4 @@ def _hero_record(tx: Change, hero: Hero) -> HeroRecord:
 
 def _record(tx: Change, unit: Unit) -> UnitRecord:
     with tx.session.no_autoflush:
-        return unit_record(tx.rules, tx.army(unit.army_id), unit)
+        return unit_today(tx, unit)

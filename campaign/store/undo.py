@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.history import Reversal, Shift, StepRecord
-from campaign.records.roster import ArmyRecord
+from campaign.records.roster import ArmyRecord, HeroRecord, UnitRecord
 from campaign.rules.ruleset import Rules
 from campaign.store import backups, faults, log
 from campaign.store.file import Campaign, driver
@@ -18,7 +18,6 @@ from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading, read_articles
 from campaign.store.war_figures import Figures, figure_shifts, war_figures
 
-Member = TypeVar("Member", Unit, Hero)
 Record = TypeVar("Record")
 Row = tuple[Any, ...]
 """A step's columns, and last its patch."""
@@ -104,7 +103,7 @@ def _flip(campaign: Campaign, choose: Callable[[sqlite3.Connection], list[Row]])
             steps.append(replace(step, undone=not step.undone))
         session.expire_all()
         read_articles(before)
-        reversal = _Effects(Reading(session), journal, rules_before).of(steps, war_before)
+        reversal = _Effects(Reading(session), journal, rules_before, war_before).of(steps)
         campaign.save(session)
         return reversal
 
@@ -112,14 +111,15 @@ def _flip(campaign: Campaign, choose: Callable[[sqlite3.Connection], list[Row]])
 class _Effects:
     """Reads what came back from the journal, so that no action has to say it."""
 
-    def __init__(self, tx: Reading, journal: Journal, rules_before: Rules) -> None:
+    def __init__(self, tx: Reading, journal: Journal, rules_before: Rules, war: Figures) -> None:
         self._tx = tx
         self._journal = journal
         self._rules_before = rules_before
+        self._war_before, self._war = war, war_figures(tx)
         self._armies = list(journal.changes_in("army"))
         self._former_armies = {was["id"]: Army(**was) for was, _now in self._armies if was}
 
-    def of(self, steps: list[StepRecord], war_before: Figures) -> Reversal:
+    def of(self, steps: list[StepRecord]) -> Reversal:
         armies = (Shift(_army_record(was), _army_record(now)) for was, now in self._armies)
         battles = {
             (was or now or {})["id"]: Shift(_state(was), _state(now))
@@ -130,26 +130,35 @@ class _Effects:
             rules_before=self._rules_before,
             rules=self._tx.rules,
             armies=tuple(it for it in armies if it.before != it.after),
-            units=self._members(Unit, unit_record),
-            heroes=self._members(Hero, hero_record),
+            units=self._members("unit", _unit_record),
+            heroes=self._members("hero", _hero_record),
             battles={number: it for number, it in battles.items() if it.before != it.after},
-            war=tuple(figure_shifts(war_before, war_figures(self._tx))),
+            war=tuple(figure_shifts(self._war_before, self._war)),
         )
 
     def _members(
-        self, table: type[Member], record: Callable[[Rules, Army, Member], Record]
+        self, table: str, record: Callable[[Rules, Army, Values, Figures], Record]
     ) -> tuple[Shift[Record], ...]:
         shifts = []
-        for was, now in self._journal.changes_in(table.__name__.lower()):
+        for was, now in self._journal.changes_in(table):
             before = after = None
             if was and not was["gone"]:
                 army = self._former_armies.get(was["army_id"]) or self._tx.army(was["army_id"])
-                before = record(self._rules_before, army, table(**was))
+                before = record(self._rules_before, army, was, self._war_before)
             if now and not now["gone"]:
-                after = record(self._tx.rules, self._tx.army(now["army_id"]), table(**now))
+                after = record(self._tx.rules, self._tx.army(now["army_id"]), now, self._war)
             if before != after:
                 shifts.append(Shift(before, after))
         return tuple(shifts)
+
+
+def _unit_record(rules: Rules, army: Army, row: Values, war: Figures) -> UnitRecord:
+    _name, wounded = war.get(("wounded", row["id"]), ("", 0))
+    return unit_record(rules, army, Unit(**row), int(wounded or 0))
+
+
+def _hero_record(rules: Rules, army: Army, row: Values, _war: Figures) -> HeroRecord:
+    return hero_record(rules, army, Hero(**row))
 
 
 def _army_record(row: Values | None) -> ArmyRecord | None:

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from campaign.actions import armies, missions, reshaping, safety, units
+from campaign.actions import armies, missions, reshaping, safety, units, winter
 from campaign.actions.battle.record import Result, record_battle
 from campaign.actions.campaigns import create_campaign, open_campaign
 from campaign.actions.corrections.battle import BattleEdits, amend_battle, strike_battle
@@ -178,9 +178,9 @@ class Story:
         elif doing == 5:
             reshaping.merge_units(campaign, "A", one, other, keep_missions=chance < 0.2)
         elif doing == 6:
-            reshaping.reinforce_unit(campaign, "A", one, figure * 50, int(chance * 2) * 7)
+            winter.reinforce_unit(campaign, "A", one, figure * 50, int(chance * 2) * 7)
         elif doing == 7:
-            reshaping.record_losses(campaign, "A", one, figure)
+            winter.unit_losses(campaign, "A", one, figure)
         elif chance < 0.5:
             more = units.UnitFields(soldiers=self.roster()[one][0] + figure)
             units.edit_unit(campaign, "A", one, None, more)

@@ -93,7 +93,7 @@ class Settling:
         return Landing(
             name=outcome.name,
             army=outcome.army,
-            unit=roster.unit_record(tx.rules, tx.army(unit.army_id), unit),
+            unit=roster.unit_today(tx, unit),
             heirs=tuple(it.after for it in heirs),
             survives=not recount.heirs(unit.id, step).isdisjoint(after),
             soldiers_unplaced=max(former.lost, back) - max(part.lost, back) - placed,
