@@ -121,6 +121,7 @@ class History(RuleBasedStateMachine):
         shown = campaign(f"army show {army}")
         for key, group in (("unit", "units"), ("other", "units"), ("hero", "heroes")):
             names[key] = self.rng.choice([it["name"] for it in shown[group]] or ["Nobody"])
+        names = {key: str(name).replace(" ", "_") for key, name in names.items()}
         for line in script.format(**names).split("; "):
             if line == "undo" and last_step() == self.first_step:
                 break
