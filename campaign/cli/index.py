@@ -56,7 +56,7 @@ SECTIONS: dict[str, dict[str, Topic]] = {
         "export": Topic(N_("Write the armies to a spreadsheet."), ("exporting",)),
         "report": Topic(
             N_("Print handouts, as PDF or as a web page."),
-            ("report",),
+            ("report", "report_players"),
             N_("campaign report battle -o battle.pdf"),
         ),
     },
