@@ -171,6 +171,16 @@ class BattleRecord:
                 tokens = event.tokens
         return tokens
 
+    def tokens_had(self, side: Side, after_round: int) -> int:
+        """Those left and those lost: the opening ones, with all that came or withdrew since."""
+        had = self.opening.tokens(side)
+        for event in self.events:
+            if event.round > after_round:
+                break
+            if isinstance(event, TokensChanged | Reinforced | ArmyWithdrew) and event.side == side:
+                had += event.change if isinstance(event, ArmyWithdrew) else max(event.change, 0)
+        return had
+
     @property
     def recovery_dice_left(self) -> int:
         """Once the fighting is over. It is read from the events, so it needs no replay."""

@@ -115,7 +115,7 @@ def _working(rules: Rules, event: events.Event) -> tuple[str, ...]:
 
 def _battle(event: events.BattleRolled, names: dict[Side, str]) -> str:
     values = {"commander": labels.character_name(event.who), "side": names[event.side]}
-    if event.opposed:
+    if event.opposed and not event.check.critical:
         return _("{commander} rolls Battle for {side}.", **values)
     result = check_result(event.check)
     rolled = _("{commander} rolls Battle for {side}: {result}.", result=result, **values)

@@ -147,6 +147,12 @@ def test_a_benny_of_the_first_commander_can_save_the_battle():
     assert field.record.ending is None
 
 
+@pytest.mark.parametrize(("presets", "savers"), [((), []), (("swade",), ["defender"])])
+def test_only_an_opposed_battle_roll_can_save_a_destroyed_side(presets, savers):
+    field = Field(10, 1, preset(*presets)).roll(5, 2)
+    assert [it.side for it in engine.saving_bennies(field.state)] == savers
+
+
 def test_each_benny_buys_new_dice_from_the_tool():
     field = Field(force(10, bennies=20)).roll(2)
     awaited = engine.offered_benny(field.state)

@@ -58,6 +58,7 @@ def test_a_traitor_brings_the_wounds_and_bennies_of_this_battle_to_the_other_sid
     traitor = field.fighter("Crows chief")
     assert (traitor.wounds, traitor.bennies, field.tokens) == (1, 2, (7, 13))
     assert field.events[-2].betrayal
+    assert [field.record.tokens_had("defender", it) for it in (0, 1)] == [10, 13]
     field.do(moves.Disengage("truce"))
     assert [(it.name, it.wounds) for it in reckon(field.state).heroes] == [
         ("Iara", 0),

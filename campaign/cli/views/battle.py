@@ -128,9 +128,7 @@ def token_rows(
     after_round = battle.rounds_fought if after_round is None else after_round
     rows = []
     for side, tokens in zip(SIDES, (attacker, defender), strict=True):
-        gone = (it for it in battle.withdrawals if it.side == side and it.round <= after_round)
-        full = battle.opening.tokens(side) + sum(it.change for it in gone)
-        row = ("●" * tokens).ljust(full, "○")
+        row = ("●" * tokens).ljust(battle.tokens_had(side, after_round), "○")
         rows.append((battle.side_name(side, after_round), row[:_LONGEST_ROW], tokens))
     return Grid(["", "", ""], rows, indent=2)
 

@@ -20,7 +20,7 @@ from campaign.rules.power import round_half_up, tokens_worth
 
 
 def send_hero(state: State, order: moves.SendHero) -> Outcome:
-    """One who left the field earlier comes back with the wounds and Bennies that he had then."""
+    """A hero who left the field earlier comes back with the same wounds and Bennies."""
     hero = order.hero
     for side in SIDES:
         away = state.side(side).heroes_away
@@ -72,10 +72,10 @@ def withdraw(state: State, order: moves.Withdraw) -> Outcome:
             )
         )
     leaving = tuple(it for it in (force.commander, *force.heroes) if it.army == army.name)
-    share = Fraction(walls.power_in_battle(state, side, troops)) / Fraction(
-        walls.power_in_battle(state, side)
+    part, whole = (
+        Fraction(walls.power_in_battle(state, side, it)) for it in (troops, force.troops)
     )
-    given_up = min(round_half_up(own.tokens * share), own.tokens - 1)
+    given_up = min(round_half_up(own.tokens * part / whole), own.tokens - 1)
     event = events.ArmyWithdrew(
         round=state.round,
         side=side,
@@ -96,9 +96,9 @@ def withdraw(state: State, order: moves.Withdraw) -> Outcome:
     staying = [hero for hero in force.heroes if hero not in leaving]
     commander = force.commander
     if commander in leaving:
-        named = None if order.successor is None else force.heroes[order.successor]
-        fit = named in staying and named and not is_incapacitated(state.rules, named)
-        commander = named if named and fit else stand_in(state.rules)
+        named = [] if order.successor is None else [force.heroes[order.successor]]
+        fit = (it for it in named if it in staying and not is_incapacitated(state.rules, it))
+        commander = next(fit, stand_in(state.rules))
     state, changed = _led_by(state, side, commander, [it for it in staying if it is not commander])
     return state, [event, *changed]
 

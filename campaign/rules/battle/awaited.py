@@ -3,9 +3,8 @@
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.rolls import rule_for
 from campaign.rules.battle.state import State
-from campaign.rules.battle.turns import Awaited, Turn
-
-__all__ = ["Awaited", "asked", "awaiting", "due", "turn_of"]
+from campaign.rules.battle.turns import Awaited as Awaited
+from campaign.rules.battle.turns import Turn
 
 
 def awaiting(state: State, who: Roller | None = None) -> Awaited | None:

@@ -11,8 +11,9 @@ from campaign.i18n import _
 from campaign.rules.battle import bennies, phases, steps, walls
 from campaign.rules.battle.awaited import Awaited, asked, awaiting, turn_of
 from campaign.rules.battle.heroes.choosing import tool_leads
-from campaign.rules.battle.heroes.support import open_choices
-from campaign.rules.battle.history import Entry, standing_events
+from campaign.rules.battle.heroes.support import open_choices as open_choices
+from campaign.rules.battle.history import Entry as Entry
+from campaign.rules.battle.history import standing_events as standing_events
 from campaign.rules.battle.moves import ChooseForAll, Disengage, Move, Roll, Roller, SpendBenny
 from campaign.rules.battle.state import Outcome, SideState, State
 from campaign.rules.battle.turns import Answer, Turn
@@ -20,8 +21,6 @@ from campaign.rules.dice import Shown
 from campaign.rules.forces import SIDES, Force, Opening
 from campaign.rules.power import opening_tokens
 from campaign.rules.ruleset import Rules
-
-__all__ = ["Entry", "open_choices", "standing_events"]
 
 # Under penalties so heavy that nobody scores, automatic play would otherwise never return.
 MAX_AUTOMATIC_ROUNDS = 200
@@ -121,11 +120,13 @@ def offered_bennies(state: State) -> tuple[Awaited, ...]:
 
 
 def saving_bennies(state: State) -> tuple[Awaited, ...]:
-    """Those of a side that the last step's rolls have just beaten, or held to a draw."""
+    """Those that could still save a side from the ending that the last roll has just brought."""
     ending = state.ending
     if not ending or not state.step or not isinstance(state.step.played[-1], Answer):
         return ()
-    return tuple(benny for benny in offered_bennies(state) if benny.side != ending.winner)
+    # A Battle roll that is not opposed only hurts the enemy, so it saves nobody.
+    saving = (it for it in offered_bennies(state) if it.roll == "morale" or it.opposed)
+    return tuple(benny for benny in saving if benny.side != ending.winner)
 
 
 def tool_rolls_unasked(state: State) -> bool:

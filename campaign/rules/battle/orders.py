@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.rules.battle import arrivals, events, moves, phases
+from campaign.rules.battle import arrivals, events, moves, phases, rolling
 from campaign.rules.battle.heroes import choosing, manoeuvre, support
 from campaign.rules.battle.phases import MAX_TOKENS as MAX_TOKENS
 from campaign.rules.battle.state import Outcome, State
@@ -110,10 +110,7 @@ def _order_hero(state: State, order: moves.OrderHero) -> Outcome:
     skill = order.skill or hero.fights_with
     state = state.with_fighter(order.side, order.hero, resting=order.resting, chosen_skill=skill)
     event = events.HeroOrdered(
-        round=state.round,
-        side=order.side,
-        who=hero.name,
-        army=hero.army,
+        **rolling.about(state, moves.Roller(order.side, order.hero)),
         resting=order.resting,
         skill=skill,
     )
@@ -126,15 +123,11 @@ def _lead(state: State, order: moves.Lead) -> Outcome:
             _("This battle's rules have no manoeuvres. Set up a battle with: --rules epic")
         )
     own = state.side(order.side)
-    leader = own.fighter(order.hero)
-    arrivals.check_standing(state, leader)
+    arrivals.check_standing(state, own.fighter(order.hero))
     if order.hero not in choosing.leaders(state, order.side):
         check_between_rounds(state)
     event = events.ManoeuvreOrdered(
-        round=state.round,
-        side=order.side,
-        who=leader.name,
-        army=leader.army,
+        **rolling.about(state, moves.Roller(order.side, order.hero)),
         manoeuvre=order.manoeuvre,
         unit=None if order.troop is None else own.force.troops[order.troop].name,
     )
@@ -147,17 +140,14 @@ def _lead_late(state: State, order: moves.Lead) -> State:
     """While others roll, a leader can still choose, if that changes no roll already made."""
     step, who = state.step, moves.Roller(order.side, order.hero)
     assert step
-    state = choosing.ordered(state, order)
-    for answer in step.last_answers.values():
-        rolled = answer.events[0]
-        if isinstance(
-            rolled, events.ManoeuvreRolled
-        ) and rolled.countered != manoeuvre.is_countered(state, answer.turn):
+    before, state = state, choosing.ordered(state, order)
+    for made in (it.turn for it in step.last_answers.values() if it.turn.plan):
+        if manoeuvre.is_countered(state, made) != manoeuvre.is_countered(before, made):
             raise Refusal(
                 _(
                     "That would change the roll that {who} has already made. Choose another "
                     "manoeuvre, or take that roll back first.",
-                    who=rolled.who or _("Stand-in commander"),
+                    who=state.fighter(made).name or _("Stand-in commander"),
                 )
             )
     own = [turn for turn in phases.heroes_turns(state) if turn.who == who]

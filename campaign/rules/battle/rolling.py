@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from campaign.rules.battle import combat
+from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.state import Aid, Outcome, State, Step
 from campaign.rules.battle.turns import Answer, Awaited, Turn
 from campaign.rules.dice import Dice
@@ -42,16 +43,20 @@ def asking_trait(
     return asking(state, turn, dice, state.rules.dice.target, modifiers=modifiers, **more)
 
 
-def rolled_by(state: State, turn: Turn) -> dict[str, Any]:
-    """The fields that the events of all characters have."""
-    fighter = state.fighter(turn)
+def about(state: State, who: Roller) -> dict[str, Any]:
+    """The fields that every event about a character has."""
+    fighter = state.side(who.side).fighter(who.hero)
     return {
         "round": state.round,
-        "side": turn.side,
+        "side": who.side,
         "who": fighter.name,
         "army": fighter.army,
-        "hero_place": turn.hero,
+        "hero_place": who.hero,
     }
+
+
+def is_short_of_a_raise(step: Step, answer: Answer) -> bool:
+    return answer.check(step.before.rules).successes < 2
 
 
 def followed_by(state: State, *turns: Turn) -> State:
@@ -74,7 +79,7 @@ def wounded(state: State, answer: Answer, dealt: int) -> tuple[State, dict[str, 
     wounds_now = combat.wounds_after(state.rules, hero, dealt - soaked)
     taken = hero.wounds_taken + wounds_now - hero.wounds
     state = state.with_fighter(turn.side, turn.hero, wounds=wounds_now, wounds_taken=taken)
-    return state, rolled_by(state, turn) | {
+    return state, about(state, turn.who) | {
         "soak": answer.soak,
         "soaked": soaked,
         "wounds": dealt - soaked,

@@ -35,7 +35,7 @@ def _ask_battle(state: State, turn: Turn) -> Awaited:
 def _play_battle(state: State, answer: Answer) -> Outcome:
     check = answer.check(state.rules)
     event = BattleRolled(
-        **rolling.rolled_by(state, answer.turn),
+        **rolling.about(state, answer.turn.who),
         check=check,
         strikes=clash.system(state.rules).strikes(state.rules, check.score),
         opposed=answer.awaited.opposed,
@@ -61,7 +61,7 @@ def _ask_morale(state: State, turn: Turn) -> Awaited:
 
 def _play_morale(state: State, answer: Answer) -> Outcome:
     side, check = answer.turn.side, answer.check(state.rules)
-    event = MoraleRolled(**rolling.rolled_by(state, answer.turn), check=check)
+    event = MoraleRolled(**rolling.about(state, answer.turn.who), check=check)
     if not check.successes:
         others = tuple(later for later in state.turns if later.side != side)
         state = replace(state.with_side(side, failed_morale=check), turns=others)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from campaign.errors import Refusal
 from campaign.i18n import _, alternatives
 from campaign.rules.battle.heroes import manoeuvre, tactics
-from campaign.rules.battle.heroes.tactics import choose as choose
 from campaign.rules.battle.moves import Lead, Roller
 from campaign.rules.battle.state import State
 from campaign.rules.battle.turns import Plan

@@ -24,7 +24,7 @@ def _play_skill(state: State, answer: Answer) -> Outcome:
         damage = Turn("damage", turn.side, turn.hero, damage_dice=row.damage)
         state = rolling.followed_by(state, damage)
     event = HeroRolled(
-        **rolling.rolled_by(state, turn),
+        **rolling.about(state, turn.who),
         skill=hero.fights_with.name,
         check=check,
         bonus=row.bonus,

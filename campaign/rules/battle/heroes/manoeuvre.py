@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from campaign.rules.battle import combat, rolling
 from campaign.rules.battle.events import ManoeuvreRolled
-from campaign.rules.battle.state import Aid, Led, Outcome, State, Step
+from campaign.rules.battle.state import Aid, Led, Outcome, State
 from campaign.rules.battle.turns import Answer, Awaited, Turn
 from campaign.rules.dice import Modifier, TraitDice
 from campaign.rules.forces import Fighter, Force, Side, Troop, enemy_of
@@ -86,7 +86,7 @@ def _play(state: State, answer: Answer) -> Outcome:
     name, troop = turn.plan.manoeuvre, turn.plan.troop
     rule = state.rules.manoeuvres[name]
     event = ManoeuvreRolled(
-        **rolling.rolled_by(state, turn),
+        **rolling.about(state, turn.who),
         manoeuvre=name,
         unit=troop.name,
         unit_army=troop.army,
@@ -102,8 +102,4 @@ def _play(state: State, answer: Answer) -> Outcome:
     return rolling.with_aid(state.with_side(turn.side, led=led), turn.side, aid), [event]
 
 
-def _could_be_better(step: Step, answer: Answer) -> bool:
-    return answer.check(step.before.rules).successes < 2
-
-
-ROLL = rolling.RollRule(_ask, _play, _could_be_better)
+ROLL = rolling.RollRule(_ask, _play, rolling.is_short_of_a_raise)

@@ -7,7 +7,7 @@ from campaign.i18n import _
 from campaign.rules.battle import combat, rolling
 from campaign.rules.battle.events import BonusTaken, EffectRolled, Event, HeroRolled, WoundsTaken
 from campaign.rules.battle.moves import Roller
-from campaign.rules.battle.state import Aid, Outcome, State, Step
+from campaign.rules.battle.state import Aid, Outcome, State
 from campaign.rules.battle.turns import Answer, Awaited, Turn
 from campaign.rules.dice import PlainDice, PlainDie
 from campaign.rules.forces import Fighter
@@ -66,7 +66,7 @@ def take_bonus(state: State, who: Roller) -> Outcome:
     plain = Aid(who.hero, "hero", chosen[0].who, "battle", bonus)
     aids = tuple(plain if aid == _effect_of(state, who) else aid for aid in own.aids)
     event = BonusTaken(
-        **rolling.rolled_by(state, Turn("effect", who.side, who.hero)),
+        **rolling.about(state, who),
         bonus=bonus,
         effect=chosen[0].effect,
     )
@@ -99,7 +99,7 @@ def _play_skill(state: State, answer: Answer) -> Outcome:
         state = rolling.with_aid(state, turn.side, aid)
     events: list[Event] = [
         HeroRolled(
-            **rolling.rolled_by(state, turn),
+            **rolling.about(state, turn.who),
             role="support",
             skill=hero.fights_with.name,
             check=check,
@@ -121,10 +121,6 @@ def _play_skill(state: State, answer: Answer) -> Outcome:
     return state, events
 
 
-def _could_be_better(step: Step, answer: Answer) -> bool:
-    return answer.check(step.before.rules).successes < 2
-
-
 def _ask_effect(state: State, turn: Turn) -> Awaited:
     table = state.rules.support
     return rolling.asking(state, turn, PlainDice(table.effect_dice, table.effect_die), target=0)
@@ -135,7 +131,7 @@ def _play_effect(state: State, answer: Answer) -> Outcome:
     name = state.rules.effect_for(total)
     rule = state.rules.effects[name]
     event = EffectRolled(
-        **rolling.rolled_by(state, turn),
+        **rolling.about(state, turn.who),
         shown=answer.shown if len(answer.shown) == state.rules.support.effect_dice else (),
         total=total,
         effect=name,
@@ -155,6 +151,6 @@ def _play_wounds(state: State, answer: Answer) -> Outcome:
     return state, [WoundsTaken(**harm, die=die)]
 
 
-SKILL = rolling.RollRule(_ask_skill, _play_skill, _could_be_better)
+SKILL = rolling.RollRule(_ask_skill, _play_skill, rolling.is_short_of_a_raise)
 EFFECT = rolling.RollRule(_ask_effect, _play_effect)
 WOUNDS = rolling.RollRule(_ask_wounds, _play_wounds)
