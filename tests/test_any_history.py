@@ -96,7 +96,8 @@ def _json(output):
 
 
 def soldiers():
-    return sum(unit["soldiers"] for unit in campaign("unit list"))
+    """Prisoners count too: they go back to a unit that moves into their captor's army."""
+    return sum(it["soldiers"] for line in ("unit list", "prisoners list") for it in campaign(line))
 
 
 def last_step():
