@@ -75,6 +75,8 @@ def _is_belied(table: Weighing, field: str, column: int) -> bool:
     if table.sense(column) != "weak" or field not in ("type", "ranged", "quality", "missions"):
         return False
     texts = [shown(it) for it in table.cells(column)]
+    if field == "quality" and other_columns.is_everyday(table, column):
+        return bool(texts)
     if field == "missions":
         return bool(texts) and all(count_in(it) is None for it in texts)
     return bool(texts) and not any(letter.isalpha() for it in texts for letter in it)

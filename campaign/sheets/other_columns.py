@@ -74,14 +74,15 @@ def _read_terms(table: Weighing, columns: list[int]) -> None:
         found = [at for at in columns if all(read(shown(it)) for it in table.cells(at))]
         if field in table.settled or not found:
             continue
-        telling = [at for at in found if not _is_everyday(table, at)]
+        telling = [at for at in found if not is_everyday(table, at)]
         if len(telling) == 1:
             table.read(field, Pick((telling[0],)), say="column-read")
         elif telling or any(_would_change_a_unit(table, at) for at in found):
             table.doubt(field, [*(Pick((at,)) for at in telling or found), Pick(())])
 
 
-def _is_everyday(table: Weighing, column: int) -> bool:
+def is_everyday(table: Weighing, column: int) -> bool:
+    """Words such as "Normal" or "Green" name a quality, but may be about anything."""
     return all(vocabulary.is_listed(shown(it), "columns", "everyday") for it in table.cells(column))
 
 

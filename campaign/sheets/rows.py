@@ -65,9 +65,7 @@ class RowSorter:
     def _is_total(self, table: SheetTable, typed: dict[str, Value], has_type: bool) -> bool:
         """Of a row with a word such as "Total" in it. A complete unit is never a total."""
         army, name, kind = (str(typed.get(it, "")) for it in ("army", "name", "type"))
-        is_bare = vocabulary.is_bare_total(
-            name or army, (army, kind) if name else (self._army, kind)
-        )
+        is_bare = vocabulary.is_bare_total(name or army, (army if name else "", self._army, kind))
         if table.kind == "hero":
             return is_bare
         if has_type:

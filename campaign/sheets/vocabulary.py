@@ -75,7 +75,8 @@ def _headers() -> dict[Words, Header]:
 def header(text: str) -> Header | None:
     text = text[:MAX_NAME]
     bare = _BRACKETED.sub(" ", text)
-    unscaled = " ".join(it for it in _TIMES.sub(" ", bare).split() if not multiple(it))
+    rest = _TIMES.sub(" ", bare).split()
+    unscaled = " ".join(it for it in rest if not multiple(it) and it.lower() not in ("in", "em"))
     for words in map(words_of, (text, bare, unscaled)):
         if found := _headers().get(words):
             return found

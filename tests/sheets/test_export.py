@@ -21,7 +21,14 @@ from campaign.records.importing import ImportOptions
 from campaign.sheets.reading import read_roster
 from campaign.sheets.stamps import new_export
 from campaign.sheets.writing import write_roster
-from tests.support.sheets import by_name, editing, libreoffice, needs_libreoffice, units
+from tests.support.sheets import (
+    by_name,
+    editing,
+    libreoffice,
+    needs_libreoffice,
+    run_in_libreoffice,
+    units,
+)
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 AWKWARD = ["=1+1", "+2 Lanças", "@rei", "007", "-", "'", "'=x", "#N/A", "_x0041_", "Total", "Type"]
@@ -215,3 +222,40 @@ def test_libreoffice_recalculates_as_the_engine_does_and_its_files_merge(cli, sa
     assert [it.value for it in workbook["Armies"]["D"][1:3]] == [
         it["power"] for it in cli.json("army list")
     ]
+
+
+SORT_EACH_COLUMN = """
+Dim how(0) As New com.sun.star.beans.PropertyValue
+Dim sorting(1) As New com.sun.star.beans.PropertyValue
+Dim keys(0) As New com.sun.star.table.TableSortField
+how(0).Name = "Hidden" : how(0).Value = True
+book = StarDesktop.loadComponentFromURL(folder & "roster.xlsx", "_blank", 0, how())
+how(0).Name = "FilterName" : how(0).Value = "Calc MS Excel 2007 XML"
+sheet = book.Sheets(0)
+For column = 0 To 9
+  For down = 0 To 1
+    way = IIf(down = 1, "Descending", "Ascending")
+    area = sheet.createCursorByRange(sheet.getCellByPosition(column, 1))
+    area.collapseToCurrentRegion()
+    keys(0).Field = column : keys(0).IsAscending = (way = "Ascending")
+    sorting(0).Name = "SortFields" : sorting(0).Value = keys()
+    sorting(1).Name = "ContainsHeader" : sorting(1).Value = True
+    area.sort(sorting())
+    book.storeToURL(folder & column & way & ".xlsx", how())
+  Next
+Next
+"""
+
+
+@needs_libreoffice
+def test_sorting_any_column_keeps_the_units_at_the_top(cli, sample):
+    cli("export roster.xlsx")
+    run_in_libreoffice(SORT_EACH_COLUMN)
+    powers = {unit["name"]: unit["power"] for unit in cli.json("unit list")}
+    for name in (f"{at}{way}.xlsx" for at in range(10) for way in ("Ascending", "Descending")):
+        sheet = load_workbook(name, data_only=True, read_only=True)["Units"]
+        rows = list(sheet.iter_rows(min_row=2, max_row=7, values_only=True))
+        assert {row[1]: row[7] for row in rows} == powers, name
+        if name == "7Descending.xlsx":
+            assert [row[7] for row in rows] == sorted(powers.values(), reverse=True)
+    assert "changes nothing" in cli("import 7Descending.xlsx")

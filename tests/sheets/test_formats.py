@@ -216,3 +216,46 @@ def test_a_damaged_file_never_crashes(cli, writer):
         at = rng.randrange(len(whole))
         Path("hurt").write_bytes(whole[:at] + rng.randbytes(4) + whole[at + 4 :])
         assert cli.run("import hurt --dry-run").status in (0, 1)
+
+
+def test_an_ods_with_drawings_headings_and_far_dates(cli):
+    arrow = "<draw:line><text:p>look</text:p></draw:line>"
+    name = f"<table:table-cell>{arrow}<text:h>Milícia</text:h></table:table-cell>"
+    dated = '<table:table-cell office:value-type="date" office:date-value="{}-03-15"/>'
+    rows = [[*HEADER, "Raised"], [*ROWS[0], dated.format("-0044")], ["Avelar", name, *ROWS[1][2:]]]
+    cli(["import", write_ods([*rows, [*ROWS[2], dated.format("40000")]])])
+    assert units(cli) == UNITS
+
+
+@pytest.mark.parametrize("hours", [1e9, 1e13, 1e300, -1e300])
+def test_a_huge_duration_is_only_a_cell(cli, hours):
+    workbook = book({"Sheet1": [[*HEADER, "March"], [*ROWS[0], hours], *ROWS[1:]]})
+    workbook.active["H2"].number_format = "[h]:mm"
+    workbook.save("roster.xlsx")
+    cli("import roster.xlsx")
+    assert units(cli) == UNITS
+
+
+def test_a_workbook_whose_parts_lie_elsewhere(cli):
+    with zipfile.ZipFile(write([HEADER, *ROWS])) as old, zipfile.ZipFile("odd.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name.replace("xl/", "book/"), old.read(name).replace(b"xl/", b"book/"))
+    cli("import odd.xlsx")
+    assert units(cli) == UNITS
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"<html><body><table><tr><td>Unit", "is a web page"),
+        (b'<?xml version="1.0"?><Workbook>', "is an XML file"),
+        (b"%PDF-1.7", "is a PDF"),
+        (b"x," * 2_000_000, "more than 1,000 columns"),
+        (b"Unit,Type\n" + b"x," * 1001, "more than 1,000 columns"),
+        (b"x" * 200_000, "far too long"),
+    ],
+    ids=range(6),
+)
+def test_a_refusal_names_the_true_cause(cli, content, cause):
+    Path("roster.xls").write_bytes(content)
+    assert cause in cli.refused("import roster.xls")

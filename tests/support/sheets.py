@@ -1,12 +1,20 @@
 """Spreadsheets as people make and edit them."""
 
+import io
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from textwrap import dedent
+from xml.sax.saxutils import escape
 
+import pexpect
 import pytest
 from openpyxl import Workbook, load_workbook
+
+from tests.support.cli import PROGRAM
 
 HEADER = ["Army", "Unit", "Type", "Ranged", "Soldiers", "Missions", "Quality"]
 ROWS = [
@@ -102,3 +110,41 @@ def libreoffice(name, extension):
     command = ["soffice", profile, "--headless", "--convert-to", extension, "--outdir", "saved"]
     subprocess.run([*command, name], check=True, capture_output=True, timeout=180)
     return f"saved/{Path(name).stem}.{extension}"
+
+
+def run_in_libreoffice(basic):
+    """Runs the body of a macro, in which `folder` is the URL of the current folder."""
+    profile = f"-env:UserInstallation={Path('profile').absolute().as_uri()}"
+    run = partial(subprocess.run, check=True, capture_output=True, timeout=180)
+    run(["soffice", profile, "--headless", "--terminate_after_init"])
+    # An error would wait for a click, so it ends the program instead.
+    start = f'Sub Main\nOn Error GoTo Done\nfolder = "{Path.cwd().as_uri()}/"'
+    code = f"{start}\n{basic}\nDone:\nStarDesktop.terminate()\nEnd Sub"
+    Path("profile/user/basic/Standard/Module1.xba").write_text(
+        '<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1" '
+        f'script:language="StarBasic">{escape(code)}</script:module>'
+    )
+    run(["soffice", profile, "--headless", "macro:///Standard.Module1.Main"])
+
+
+def text_file(text, name="roster.csv"):
+    """Rows may also be divided by ` / `."""
+    Path(name).write_text(dedent(text).replace(" / ", "\n"), encoding="utf-8")
+    return name
+
+
+def soldiers(cli):
+    return {unit["name"]: unit["soldiers"] for unit in cli.json("unit list")}
+
+
+def converse(arguments, *exchanges):
+    """Runs a command at a real terminal, waiting for each text and typing its answer."""
+    terminal = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], *arguments], encoding="utf-8", timeout=90)
+    terminal.logfile_read = seen = io.StringIO()
+    for text, answer in exchanges:
+        terminal.expect_exact(text)
+        terminal.sendline(answer)
+    terminal.expect(pexpect.EOF)
+    terminal.close()
+    assert terminal.exitstatus == 0, seen.getvalue()
+    return " ".join(re.sub(r"\x1b\[[\d;?]*\w", "", seen.getvalue()).split())

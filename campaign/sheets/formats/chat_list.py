@@ -74,7 +74,7 @@ class _Listing:
             for troop in troops:
                 self._unit(number, troop, is_struck)
             self.is_sure |= bool(bullet) or any(self._glossary.kind(it.words) for it in troops)
-        elif self._glossary.type_among(text) and (bullet or any(map(str.isdigit, text))):
+        elif self._may_be_troops(text, is_item=bool(bullet)):
             self._unit(number, _Troop(text, count=""), is_struck)  # To be refused, not skipped.
         elif vocabulary.heads_the_fallen(text) or vocabulary.labelled_army(text):
             self._title(number, text)
@@ -102,6 +102,11 @@ class _Listing:
             troops = [replace(troops[0], name="" if is_army else label, missions="".join(missions))]
             return label if is_army else "", troops
         return label, troops if bare == text else []
+
+    def _may_be_troops(self, text: str, is_item: bool) -> bool:
+        """It shows two of three signs: a bullet, a number, a type."""
+        has_number = bool(re.search(r"\b\d+\b", text)) and not vocabulary.is_total(text)
+        return is_item + has_number + bool(self._glossary.type_among(text)) > 1
 
     def _names_a_type(self, listing: str) -> bool:
         return any(self._glossary.kind(it.words) for it in _listed(listing))

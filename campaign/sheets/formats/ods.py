@@ -30,6 +30,7 @@ _CELLS = ("table:table-cell", "table:covered-table-cell")
 _PARAGRAPHS = ("text:p", "text:h")
 # A comment, or anything drawn over the cell, has paragraphs that are not the cell's.
 _ASIDES = ("office:annotation", "draw:", "dr3d:")
+_LINE_THROUGH = ("style:text-line-through-style", "style:text-line-through-type")
 _MANIFEST = "META-INF/manifest.xml"
 _BYTES_PER_CELL = 25
 
@@ -76,7 +77,7 @@ class _Styles:
             self._name = ""
         elif self._name:
             style = self[self._name]
-            line = attributes.get("style:text-line-through-style")
+            line = next(filter(None, map(attributes.get, _LINE_THROUGH)), None)
             margin = re.match(r"[\d.]*", attributes.get("fo:margin-left", ""))
             self._styles[self._name] = _Style(
                 hidden=style.hidden or attributes.get("table:display") == "false",

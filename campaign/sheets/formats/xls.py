@@ -3,6 +3,7 @@
 import io
 from datetime import date
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import xlrd
@@ -57,11 +58,24 @@ def _sheet(workbook: xlrd.book.Book, source: xlrd.sheet.Sheet) -> Sheet:
                 sheet.rows.setdefault(row, {})[column] = (
                     as_percent(value) if look.percent else value
                 )
-                if look.struck:
+                runs = source.rich_text_runlist_map.get((row - 1, column - 1))
+                if runs and (kept := _not_struck(workbook, str(value), look, runs)):
+                    sheet.rows[row][column] = kept
+                elif look.struck or runs:
                     sheet.struck.add((row, column))
                 if look.indent:
                     sheet.indents[row, column] = look.indent
     return sheet
+
+
+def _not_struck(
+    workbook: xlrd.book.Book, text: str, look: Look, runs: list[tuple[int, int]]
+) -> str:
+    """`runs` give the place at which each font begins, within one cell."""
+    fonts = dict(enumerate(workbook.font_list))
+    starts = [(0, look.struck), *((at, it in fonts and fonts[it].struck_out) for at, it in runs)]
+    pieces = pairwise([*starts, (len(text), False)])
+    return "".join(text[start:end] for (start, struck), (end, _) in pieces if not struck).strip()
 
 
 def _look(workbook: xlrd.book.Book, style_number: int | None) -> Look:
