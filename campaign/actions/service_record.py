@@ -22,6 +22,7 @@ from campaign.rules.forces import SIDES
 from campaign.store import deeds, roster
 from campaign.store.battles import stored_record
 from campaign.store.file import Campaign
+from campaign.store.missions import calendar_date
 from campaign.store.subjects import find_even_if_gone
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.history import Step
@@ -118,11 +119,14 @@ def _in_calendar_order(
         if place and day is not None:
             position = day
         at = tx.session.exec(select(Step.at).filter_by(id=entry.step)).first()
+        typed = getattr(entry, "date", None) or ""
         line = {
             **{field: getattr(entry, field) for field in ("step", "kind", "reason", "name")},
             "place": place,
             "at": datetime.fromisoformat(at) if at else None,
-            "date": date_label(tx, getattr(entry, "date", None) or "", day),
+            "date": took_part.date if took_part else typed,
+            "day": calendar_date(tx, day),
+            "shown_date": date_label(tx, typed, day),
             "engagement": engagement,
             "manoeuvres": tuple(_manoeuvres(tx, entry, uid)),
             "army": tx.army(entry.army_id).name,

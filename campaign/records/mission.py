@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from campaign.records.amendment import Amendment
+from campaign.rules.war.calendar import Date
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,8 +14,8 @@ class MissionSummary:
     place: str
     date: str
     """As typed."""
-    day: int | None = None
-    shown_date: str = ""
+    day: Date | None
+    shown_date: str
     unit_count: int
     soldiers_lost: int
 

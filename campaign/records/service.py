@@ -7,6 +7,7 @@ from typing import Literal
 
 from campaign.records.roster import HeroRecord, UnitRecord
 from campaign.rules.ruleset import Rules
+from campaign.rules.war.calendar import Date
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +50,9 @@ class RecordLine:
     step: int
     at: datetime | None
     date: str
+    """As typed, for it or for its battle or mission."""
+    day: Date | None
+    shown_date: str
     """Its day in the calendar, written out; else the date typed for it, if any."""
     kind: str
     engagement: Engagement | None

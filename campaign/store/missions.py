@@ -8,13 +8,14 @@ from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.mission import MissionMember, MissionRecord, MissionSummary
 from campaign.records.roster import UnitChange
+from campaign.rules.war.calendar import Date
 from campaign.store.amendments import amendments_of
 from campaign.store.deeds import mission_part
 from campaign.store.service import after_missions, alter_unit
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.service import Mission, MissionUnit
 from campaign.store.transaction import Change, Reading
-from campaign.store.war.clock import date_label
+from campaign.store.war.clock import calendar_of, date_label
 
 
 def count_mission(
@@ -87,6 +88,11 @@ def mission_summaries(tx: Reading, armies: Sequence[Army] | None) -> list[Missio
     return [_summary(tx, mission, count, lost) for mission, count, lost in rows.all()]
 
 
+def calendar_date(tx: Reading, day: int | None) -> Date | None:
+    calendar = None if day is None else calendar_of(tx)
+    return calendar.date_of(day) if calendar and day is not None else None
+
+
 def _summary(tx: Reading, mission: Mission, unit_count: int, soldiers_lost: int) -> MissionSummary:
     return MissionSummary(
         number=mission.id,
@@ -94,7 +100,7 @@ def _summary(tx: Reading, mission: Mission, unit_count: int, soldiers_lost: int)
         title=mission.title,
         place=mission.place,
         date=mission.date,
-        day=mission.day,
+        day=calendar_date(tx, mission.day),
         shown_date=date_label(tx, mission.date, mission.day),
         unit_count=unit_count,
         soldiers_lost=soldiers_lost,

@@ -2,6 +2,7 @@
 
 from campaign.i18n import N_, _
 from campaign.records.safety import BackupKind, Problem
+from campaign.wording import war_steps
 
 _KINDS: dict[BackupKind, str] = {
     "daily": N_("start of the day"),
@@ -44,4 +45,5 @@ def backup_kind(kind: BackupKind) -> str:
 def problem_sentence(problem: Problem) -> str:
     if problem.kind == "war":
         return str(problem.details["finding"])
-    return _(_PROBLEMS[problem.kind], **{key: str(it) for key, it in problem.details.items()})
+    sentences = _PROBLEMS | getattr(war_steps, "PROBLEMS", {})
+    return _(sentences[problem.kind], **{key: str(it) for key, it in problem.details.items()})

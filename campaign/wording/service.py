@@ -124,7 +124,7 @@ def _engaged(line: RecordLine, engagement: Engagement, related: str | None) -> s
         return _("{deed}, corrected.", deed=deed)
     remarks = (
         "" if engagement.place in engagement.title else engagement.place,
-        "" if engagement.shown_date == line.date else engagement.shown_date,
+        "" if engagement.shown_date == line.shown_date else engagement.shown_date,
         _("history alone") if engagement.history_only else "",
         _("struck out") if engagement.struck_out else "",
     )

@@ -43,4 +43,5 @@ def test_the_records_say_who_charged_and_who_held(cli, monkeypatch):
         fought = next(it for it in cli.json([kind, "show", name])["service"] if it["battle"])
         first = fought["manoeuvres"][0]
         assert (first["manoeuvre"], first["leader"]) == (led["manoeuvre"], led["who"])
-        assert f"Round {led['round']}: {first['name']}," in cli([kind, "show", name])
+        assert f"Round {led['round']}: " in cli([kind, "show", name])
+    assert f"led by {led['who']}" in cli(["unit", "show", led["unit"]])

@@ -84,7 +84,9 @@ def test_records_and_missions_go_by_the_calendar(cli):
     assert order() == ["Third", "First", "Second"]
     cli("advance 5")
     cli("mission edit 1 --date 'a cold day'")
-    assert cli.json("mission show 1")["date"] == "a cold day"
+    shown = cli.json("mission show 1")
+    assert (shown["date"], shown["day"]) == ("a cold day", {"year": 1312, "month": 3, "day": 1})
+    assert cli.json("unit show Guard") == cli.json("unit show Guard --lang pt-BR")
     cli("mission edit 3 --date=")
     assert order() == ["First", "Second", "Third"]
 

@@ -119,7 +119,7 @@ def _absentees(
         if army.uid in names and knows(record.rules, troop)
     ]
     members += (
-        replace(fighter_of(record.rules, army, it), army=names[army.uid], wounds=0)
+        replace(fighter_of(record.rules, army, it), army=names[army.uid], wounds=0, fatigue=0)
         for army in armies
         for it in living_members(tx, Hero, army)
         if it.rank in record.rules.ranks

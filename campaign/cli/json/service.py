@@ -31,7 +31,8 @@ def hero_service_json(record: HeroService) -> Document:
 
 def mission_json(mission: MissionSummary) -> Document:
     document = asdict(mission)
-    del document["day"]
+    del document["shown_date"]
+    document["day"] = mission.day and mission.day._asdict()
     return {"id": document.pop("number"), **document}
 
 
@@ -41,7 +42,6 @@ def settlement_json(settlement: Settlement) -> Document:
         "units": [unit_json(change.after) for change in settlement.changes],
         "promotions": promotions_json(settlement.changes),
         "heroes": [hero_json(change.after) for change in settlement.heroes],
-        "remarks": settlement.remarks,
         "unplaced": [
             {
                 "army": it.army,
@@ -56,8 +56,13 @@ def settlement_json(settlement: Settlement) -> Document:
 
 
 def _line(line: RecordLine) -> Document:
-    document = asdict(line) | {"at": line.at and line.at.isoformat(), "date": line.date or None}
-    del document["engagement"], document["place"]
+    document = asdict(line) | {
+        "at": line.at and line.at.isoformat(),
+        "day": line.day and line.day._asdict(),
+    }
+    del document["engagement"], document["place"], document["shown_date"]
+    for manoeuvre in document["manoeuvres"]:
+        del manoeuvre["name"]
     return document | {kind: _number(line.engagement, kind) for kind in ("battle", "mission")}
 
 

@@ -74,11 +74,11 @@ def _table(
 ) -> Iterator[Block]:
     """Dated by the campaign's calendar if any line is, and otherwise by the day of entry."""
     by_place: dict[int, AnyLine] = {it.place: it for it in lines}
-    on_calendar = any(it.date for it in lines)
+    on_calendar = any(it.shown_date for it in lines)
     rows: list[list[Cell]] = []
     last_day = None
     for line in lines:
-        day = line.date if on_calendar or not line.at else history.day(line.at)
+        day = line.shown_date if on_calendar or not line.at else history.day(line.at)
         rows.append([None if day == last_day else day, *cells(line, by_place.get(line.place - 1))])
         last_day = day
     yield ""
