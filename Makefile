@@ -3,6 +3,9 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 LOCK := .ci/constraints.txt
 
+# As the program sets it, for the tests that call the odds themselves.
+export OPENBLAS_NUM_THREADS ?= 1
+
 .PHONY: demo test lint format bench docs picture lock lowest installs windows pango
 
 demo: pango

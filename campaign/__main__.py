@@ -1,11 +1,14 @@
 """The `campaign` program."""
 
 import gc
+import os
 
 
 def main() -> None:
     # Most of a short command is imports, which make no garbage worth looking for.
     gc.disable()
+    # On matrices as small as those of the odds, numpy's threads only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from campaign.cli.root import run
 
     try:
