@@ -17,7 +17,7 @@ from tests.support.pdf import pages
 from tests.support.sheets import HEADER, write
 
 MARKUP = "<img src=file:///etc/passwd><b>{{ 7*7 }}</b> & [red]"
-LONG = "W" * 40 + " The Most Ancient and Honourable Company of the Lower Marches" + "m" * 19
+LONG = "W" * 40 + " The Most Ancient and Honourable Company of the Lower Marches" + "m" * 99
 
 
 @pytest.mark.parametrize("line", ["battle", "army Avelar", "chronicle", "table Avelar Horde"])

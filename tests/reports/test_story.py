@@ -41,7 +41,7 @@ def test_an_ordinary_night(cli, dated):
         "Other losses: Avelar 5.",
         "Back in the ranks: Avelar 37.",
         "Knights → Average",
-        f"Avelar paid out {54321 - purse:,}, leaving {purse:,} coins.",
+        f"Avelar paid out {54321 - purse:,.2f}, leaving {purse:,.2f} coins.",
         "Famine comes.",
     ):
         assert words in text
@@ -58,6 +58,15 @@ def test_the_open_chapter_or_else_the_last_closed(cli, dated):
     assert "First Blood" in recap(cli, "--for Avelar")
     assert recap(cli, "1") == recap(cli, "blood")
     assert "no chapter" in cli.refused("recap 3")
+
+
+def test_a_heros_fate_is_told_once(cli, sample):
+    cli("hero edit Inês --state dead")
+    cli("chapter close")
+    cli("hero edit Inês --rank heroic")
+    cli("hero edit Gorak --state retired")
+    assert "Heroes: Inês (dead)." in recap(cli, "1")
+    assert "Heroes: Gorak (retired)." in recap(cli)
 
 
 def test_a_note_is_told_on_its_day_to_those_it_is_about(cli, dated, report):

@@ -12,6 +12,7 @@ from campaign.actions.service_record import battles_borne
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
+from campaign.records.battle_view import Emblem
 from campaign.records.handouts import ArmyHandout, ArmyView, Honour
 from campaign.rules.forces import SIDES
 from campaign.store import names
@@ -53,7 +54,7 @@ def army_handout(
         views = [_army_view(knowledge, army, army.uid in purses) for army in friends]
         sightings = [sighting(knowledge, uid) for uid in foes]
         if is_faction:
-            emblem = faction_emblem(tx, name)
+            emblem = faction_emblem(knowledge, name) or Emblem(name)
         else:
             name = name if views else sightings[0].name
             emblem = views[0].emblem if views else sightings[0].emblem

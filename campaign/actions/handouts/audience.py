@@ -3,6 +3,7 @@
 A reader knows what they knew at the time, so today's factions never decide anything in the past.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -14,6 +15,7 @@ from sqlmodel import col, select
 from campaign.actions.handouts.allegiances import Allegiances, Enlisted, FactionMove, Lineup
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
+from campaign.records.battle_view import Emblem
 from campaign.records.handouts import Audience, Secret
 from campaign.rules.forces import SIDES, Banner, Opening, Side
 from campaign.store import battles, factions, names
@@ -38,6 +40,8 @@ class Knowledge:
         self._army: str | None = army
         self.audience = Audience(gm=gm, name=name)
         self.is_everyone = name is None
+        self.emblems: dict[str, Emblem] = {}
+        """Those already made, by an army's uid or a faction's name: a picture is large."""
         self._records: dict[int, BattleRecord] = {}
 
     def sides_in(self, number: int) -> tuple[Side, ...]:
@@ -75,7 +79,7 @@ class Knowledge:
         """A player's battles are counted afresh, since gaps would tell of battles unheard of."""
         if self.is_everyone:
             return number
-        return 1 + sum(known < number for known in self.battles)
+        return 1 + bisect_left(self._numbers, number)
 
     def meetings(self, army: str) -> Sequence[int]:
         """The battles, of those that they know, in which the army took part."""
@@ -189,7 +193,9 @@ class Knowledge:
             return self._finished[number]
         step = self.tx.session.get_one(Battle, number).step
         armies = [
-            Enlisted(it.uid, side, fold(it.faction) or self.allegiances.faction_at(it.uid, step))
+            Enlisted(
+                it.uid, side, fold(it.faction or "") or self.allegiances.faction_at(it.uid, step)
+            )
             for side, it in banners_of(self.battle_record(number))
             if it.uid
         ]
@@ -217,6 +223,10 @@ class Knowledge:
             sieges[step].append(Enlisted(uid, cast(Side, side), faction))
         playing = [self._lineup(it.id) for it in [open_battle(session)] if it]
         return [Lineup(*siege) for siege in sieges.items()] + playing
+
+    @cached_property
+    def _numbers(self) -> list[int]:
+        return sorted(self.battles)
 
     @cached_property
     def _meetings(self) -> dict[str, list[int]]:

@@ -6,19 +6,19 @@ from campaign.rules.forces import Banner, Force
 from campaign.store.factions import faction_named
 from campaign.store.tables.roster import Army, Faction, Picture
 from campaign.store.transaction import Reading
-from campaign.text import fold
 
 
 def army_emblem(knowledge: Knowledge, army: Army, seen_as: str = "") -> Emblem:
     """What an army lacks, it takes from its faction. An enemy keeps the name and the faction
     that it had when last met, so that its shield does not tell of a change since.
     """
-    name, faction = army.name, army.faction
-    if not knowledge.is_friend(army.uid):
+    if army.uid not in knowledge.emblems:
+        is_friend = knowledge.is_friend(army.uid)
+        faction = army.faction if is_friend else knowledge.faction_last_seen(army.uid)
+        bearers = [army, faction_named(knowledge.tx, faction)]
         name = knowledge.name_of(army.uid, seen_as)
-        faction = knowledge.faction_last_seen(army.uid)
-    bearers = [army, faction_named(knowledge.tx, faction) if faction else None]
-    return _emblem(knowledge.tx, name, [it for it in bearers if it])
+        knowledge.emblems[army.uid] = _emblem(knowledge.tx, name, [it for it in bearers if it])
+    return knowledge.emblems[army.uid]
 
 
 def banner_emblem(knowledge: Knowledge, banner: Banner) -> Emblem:
@@ -27,18 +27,18 @@ def banner_emblem(knowledge: Knowledge, banner: Banner) -> Emblem:
     return army_emblem(knowledge, knowledge.armies[banner.uid], banner.name)
 
 
-def faction_emblem(tx: Reading, name: str) -> Emblem:
-    faction = faction_named(tx, name)
-    return _emblem(tx, name, [faction] if faction else [])
+def faction_emblem(knowledge: Knowledge, name: str) -> Emblem | None:
+    """None if there is no such faction."""
+    if name not in knowledge.emblems and (faction := faction_named(knowledge.tx, name)):
+        knowledge.emblems[name] = _emblem(knowledge.tx, name, [faction])
+    return knowledge.emblems.get(name)
 
 
 def side_emblem(knowledge: Knowledge, force: Force) -> Emblem:
     """Its faction's, where a faction took the field; else its first army's."""
     first = force.armies[0]
-    is_faction = fold(force.name) != fold(first.name) and faction_named(knowledge.tx, force.name)
-    if is_faction:
-        return faction_emblem(knowledge.tx, force.name)
-    return banner_emblem(knowledge, first)
+    of_faction = force.name != first.name and faction_emblem(knowledge, force.name)
+    return of_faction or banner_emblem(knowledge, first)
 
 
 def _emblem(tx: Reading, name: str, bearers: list[Army | Faction]) -> Emblem:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from campaign.actions.handouts import sieges
 from campaign.actions.handouts.audience import Knowledge
@@ -138,8 +138,11 @@ class _Night:
             for feat in (it for it in side.feats if it.harm):
                 news[feat.hero].append(feat.harm)
         states: dict[int, str] = {}
-        query = select(HeroEntry).where(HeroEntry.step < self.steps.stop).order_by("id")
-        for it in self.tx.session.exec(query):
+        entry = HeroEntry
+        tonight = col(entry.step).between(self.steps.start, self.steps.stop - 1)
+        latest = select(func.max(entry.id)).where(entry.step < self.steps.start)
+        before = col(entry.id).in_(latest.group_by(col(entry.hero_id)))
+        for it in self.tx.session.exec(select(entry).where(tonight | before).order_by("id")):
             if it.step in self.steps and self._is_friend(it):
                 if it.state != states.get(it.hero_id, it.state):
                     news[it.name].append(hero_state(it.name, it.state))
