@@ -110,11 +110,11 @@ def test_bad_input_gets_its_cause_and_changes_nothing(war, cli, line, cause):
 
 def test_they_follow_the_unit_that_keeps_the_name_or_takes_it_in(war, cli, ranks, held):
     cli(RETREAT)
-    cli("unit split Horde Shields 400 Spears")
+    cli("unit split Horde Shields --soldiers 400 --name Spears")
     assert (ranks("Horde")["Shields"], ranks("Horde")["Spears"]) == ((450, 37), (400, 0))
     cli("unit merge Horde Spears Shields")
     cli("army add Crows")
-    cli("unit move Horde Spears Crows")
+    cli("unit move Horde Spears --to Crows")
     assert (ranks("Crows"), held()) == ({"Spears": (850, 37)}, {("Avelar", "Spears"): 22})
     cli("unit remove Crows Spears")
     assert (held(), cli.json("advance 20")["events"]) == ({}, [])

@@ -64,7 +64,7 @@ def test_days_advanced_in_any_pieces_give_one_result(war, cli, seed):
 def any_command(rng):
     one, other = rng.sample(ARMIES, 2)
     fate = rng.choice(["retreated", "routed", "surrendered"])
-    losses = f"--losses {one}={rng.randrange(20)}% --losses {other}={rng.randrange(40)}%"
+    losses = f"--losses {one}={rng.randrange(150)} --losses {other}={rng.randrange(300)}"
     return rng.choice(
         [
             f"advance {rng.randint(1, 40)}",
@@ -75,9 +75,9 @@ def any_command(rng):
             f"prisoners remove {one} --soldiers {rng.randint(1, 30)}",
             f"treasury transfer {one} {other} {rng.randrange(1, 900)}.07",
             f"siege start {one} {other} --place {other} --walls palisade --food 9",
-            f"unit split {rng.choice(UNITS)} 50 Rest",
+            f"unit split {rng.choice(UNITS)} --soldiers 50 --name Rest",
             f"unit merge {rng.choice(ARMIES[:2])} Rest {rng.choice(UNITS)}",
-            f"unit move {rng.choice(UNITS)} {one}",
+            f"unit move {rng.choice(UNITS)} --to {one}",
         ]
     )
 

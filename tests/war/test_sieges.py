@@ -111,7 +111,7 @@ def test_a_failed_assault_leaves_the_siege_open(war, cli):
         "army remove Horde",
         "army edit Horde --faction League",
         "army losses Horde 100%",
-        "battle record Horde Avelar --winner Avelar --losses Horde=100% --no-mission",
+        "battle record Horde Avelar --winner Avelar --losses Horde=1625 --no-mission",
         "siege lift Keep",
     ],
 )

@@ -9,7 +9,7 @@ from itertools import groupby
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views.roster import promotions
 from campaign.cli.views.treasury import money_grid
-from campaign.i18n import N_, _, listed, ngettext
+from campaign.i18n import N_, _, listed, ngettext, pgettext
 from campaign.records.war import News
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.happenings import Happening
@@ -67,7 +67,13 @@ def toll_lines(toll: News | None) -> Iterator[Block]:
     if counts:
         yield ""
         yield Grid(
-            [_("Army"), _("Dead"), _("Wounded"), _("Captured"), _("Surrendered")],
+            [
+                _("Army"),
+                pgettext("soldiers", "Dead"),
+                _("Wounded"),
+                _("Captured"),
+                _("Surrendered"),
+            ],
             [(army, *(it[kind] or None for kind in _TOLL)) for army, it in counts.items()],
             indent=2,
         )
