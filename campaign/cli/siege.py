@@ -49,11 +49,11 @@ def start(app: Invocation, **given: str) -> Reply:
 )
 @_place
 def show(app: Invocation, place: str | None) -> Reply:
-    found, odds = sieges.get_siege(app.campaign, place)
-    chances = odds and {side: round(odds.side(side).wins, 6) for side in SIDES}
+    found, assault = sieges.get_siege(app.campaign, place)
+    chances = assault and {side: round(assault.odds.side(side).wins, 6) for side in SIDES}
     events = news_json(found.news)["events"]
     document = siege_json(found.news.clock, found.siege) | {"assault": chances, "events": events}
-    return Reply(document, views.siege_view(found.siege, found.news, odds))
+    return Reply(document, views.siege_view(found.siege, found.news, assault))
 
 
 @command(

@@ -48,6 +48,7 @@ _SENTENCES = {
     "lifted": N_("The siege of {place} is lifted."),
     "reminder": N_("Reminder: {text}"),
 }
+_LEFT_BEHIND = N_("{other} also {other:captures|capture} {soldiers} of {army}, lying wounded.")
 _LEDGER = {
     "income": N_("Income"),
     "pay": N_("Pay"),
@@ -60,11 +61,12 @@ _MONEY_OUT = {"transfer": N_("To {other}"), "ransom": N_("Ransom to {other}")}
 
 def tell(happening: Happening, rules: Rules) -> str:
     it = happening
+    after_assault = it.kind == "surrendered" and it.siege and it.battle
     sentences = []
     if it.units or not it.heroes:
         sentences.append(
             _(
-                _SENTENCES[it.kind],
+                _LEFT_BEHIND if after_assault else _SENTENCES[it.kind],
                 army=it.army,
                 other=it.other,
                 who=it.who,
@@ -127,17 +129,17 @@ def ledger_text(line: LedgerLine) -> str:
 
 
 def corrected_casualties(
-    unit: str, are_prisoners: bool, before: int, after: int, too_late: int
+    army: str, are_prisoners: bool, before: int, after: int, too_late: int
 ) -> Iterator[str]:
     if before != after:
-        sentence = N_("Wounded of {unit}: {before} → {after}.")
+        sentence = N_("Wounded of {army} from that battle: {before} → {after}.")
         if are_prisoners:
-            sentence = N_("Prisoners from {unit}: {before} → {after}.")
-        yield _(sentence, unit=unit, before=before, after=after)
+            sentence = N_("Prisoners of {army} from that battle: {before} → {after}.")
+        yield _(sentence, army=army, before=before, after=after)
     if too_late:
-        sentence = N_("Wounded of {unit} who were no longer away, and stay as they are: {count}.")
+        sentence = N_("Wounded of {army} who were no longer away, and stay as they are: {count}.")
         if are_prisoners:
             sentence = N_(
-                "Prisoners from {unit} who were no longer held: {count}. Any ransom stands."
+                "Prisoners of {army} who were no longer held: {count}. Any ransom stands."
             )
-        yield _(sentence, unit=unit, count=too_late)
+        yield _(sentence, army=army, count=too_late)

@@ -3,7 +3,8 @@
 from decimal import Decimal
 from typing import Any
 
-from campaign.i18n import N_, _, ngettext, signed
+from campaign.i18n import N_, _, ngettext
+from campaign.wording.war import figure
 
 _STEPS = {
     "calendar.set": N_("The date is set: {date}."),
@@ -26,4 +27,6 @@ def war_sentence(action: str, details: dict[str, Any]) -> str | None:
     if action not in _STEPS:
         return None
     amount = Decimal(details.get("amount", 0))
-    return _(_STEPS[action], **details | {"amount": amount, "signed": signed(amount)})
+    figures = {"amount": figure(amount), "signed": "+" * (amount >= 0) + figure(amount)}
+    sentence = _(_STEPS[action], **details | figures)
+    return f"{sentence.removesuffix('.')} ({why})." if (why := details.get("why")) else sentence

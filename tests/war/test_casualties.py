@@ -168,7 +168,7 @@ def test_striking_a_battle_gives_nobody_back_twice_and_says_the_rest(war, cli, r
         cli(line)
     told = cli("battle amend 1 --strike")
     assert "no longer away, and stay as they are: 37" in told
-    assert "Prisoners from Shields: 12 → 0." in told
+    assert "Prisoners of Horde from that battle: 12 → 0." in told
     assert ranks("Horde")["Shields"] == (1000, 0)
     cli("check")
 

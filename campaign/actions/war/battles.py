@@ -1,5 +1,6 @@
 """What a battle leaves behind while the clock runs: wounded, prisoners, and a place taken."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,7 +11,9 @@ from campaign.i18n import _
 from campaign.records.battle import BattleRecord
 from campaign.records.war import News
 from campaign.rules.battle.aftermath import Aftermath
+from campaign.rules.battle.events import CommanderChanged
 from campaign.rules.forces import SIDES, Side, enemy_of
+from campaign.rules.ruleset import Fate
 from campaign.rules.war.casualties import Casualties, captor_of, divide_losses
 from campaign.rules.war.happenings import Happening, Party, Share
 from campaign.store import battles
@@ -38,6 +41,7 @@ class _Toll(NamedTuple):
     unit: Unit
     name: str
     army: Party
+    fate: Fate
     captor: Army | None
     casualties: Casualties
 
@@ -94,7 +98,8 @@ def _news(tx: Reading, number: int, facts: Sequence[Happening]) -> News | None:
     healing = select(func.max(Casualty.due)).filter_by(battle_id=number, captor_id=None)
     due = tx.session.exec(healing.where(Casualty.away > 0)).one()
     day = None if due is None else back_on(clock, due)
-    return News(rules=tx.rules, clock=clock, happenings=tuple(facts), back_on=day)
+    rules = tx.rule_set(tx.session.get_one(Battle, number).rule_set_id)
+    return News(rules=rules, clock=clock, happenings=tuple(facts), back_on=day)
 
 
 def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
@@ -119,12 +124,18 @@ def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
                     has_captor=captor is not None,
                 )
                 army = armies.get(outcome.army) or party_of(tx.army(unit.army_id))
-                yield _Toll(unit, outcome.name, army, captor, casualties)
+                yield _Toll(unit, outcome.name, army, fate, captor, casualties)
 
 
 def _captor(tx: Reading, fought: BattleRecord, side: Side) -> Army | None:
     """Who holds this side's prisoners."""
-    if fought.winner != enemy_of(side) or not (uid := captor_of(fought.force(enemy_of(side)))):
+    if fought.winner != (winner := enemy_of(side)):
+        return None
+    force = fought.force(winner)
+    for event in fought.events:
+        if isinstance(event, CommanderChanged) and event.side == winner:
+            force = replace(force, commander=event.commander)
+    if not (uid := captor_of(force)):
         return None
     return tx.session.exec(select(Army).where(Army.uid == uid)).one()
 
@@ -151,19 +162,22 @@ def _save_casualties(
                 rows[key].due = due
             elif toll.captor and not rows[key].soldiers:
                 rows[key].captor_id = toll.captor.id
-    return [said for key, count in wanted.items() for said in _resize(tx, rows[key], count)]
+    return list(_resize(tx, [(rows[key], count) for key, count in wanted.items()]))
 
 
-def _resize(tx: Change, casualty: Casualty, soldiers: int) -> Iterator[str]:
-    if soldiers == casualty.soldiers:
-        return
-    before, settled = casualty.away, casualty.returned + casualty.lost
-    casualty.soldiers, casualty.away = soldiers, max(soldiers - settled, 0)
-    with tx.session.no_autoflush:
-        unit = tx.session.get_one(Unit, casualty.unit_id).name
-    yield from wording.corrected_casualties(
-        unit, bool(casualty.captor_id), before, casualty.away, too_late=max(settled - soldiers, 0)
-    )
+def _resize(tx: Change, wanted: Sequence[tuple[Casualty, int]]) -> Iterator[str]:
+    """Says, for each army, how many are away now, and for how many it is too late."""
+    totals: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    for casualty, soldiers in wanted:
+        before, settled = casualty.away, casualty.returned + casualty.lost
+        too_late = max(settled - soldiers, 0) if soldiers < casualty.soldiers else 0
+        casualty.soldiers, casualty.away = soldiers, max(soldiers - settled, 0)
+        with tx.session.no_autoflush:
+            army = tx.army(tx.session.get_one(Unit, casualty.unit_id).army_id)
+        total = totals[army.name, bool(casualty.captor_id)]
+        total.update(before=before, after=casualty.away, too_late=too_late)
+    for (name, are_prisoners), total in totals.items():
+        yield from wording.corrected_casualties(name, are_prisoners, **total)
 
 
 def _toll_facts(tx: Change, battle: Battle, tolls: Sequence[_Toll]) -> Iterator[Happening]:
@@ -181,6 +195,7 @@ def _toll_facts(tx: Change, battle: Battle, tolls: Sequence[_Toll]) -> Iterator[
                     others=captors if kind in ("captured", "surrendered") else (),
                     units=units,
                     battle=battle.id,
+                    fate=own[0].fate,
                 )
 
 

@@ -14,8 +14,9 @@ from campaign.rules import terms
 from campaign.rules.forces import SIDES, Side, enemy_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import MAX_DAYS_PLAYED
+from campaign.rules.war.happenings import Party
 from campaign.store.file import Campaign
-from campaign.store.names import find_armies, members
+from campaign.store.names import army_or_faction, find_armies, living_armies, members
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.war import Siege, SiegeArmy
 from campaign.store.transaction import Change, Reading, changing, reading
@@ -33,6 +34,14 @@ if TYPE_CHECKING:
 class SiegeNews(NamedTuple):
     siege: SiegeRecord
     news: News
+
+
+class Assault(NamedTuple):
+    """Its odds today, and the names that would set it up."""
+
+    odds: "Forecast"
+    attackers: list[str]
+    defenders: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,27 +121,35 @@ def list_sieges(campaign: Campaign) -> list[SiegeRecord]:
         return sieges.siege_records(tx, with_story=False)
 
 
-def get_siege(campaign: Campaign, place: str | None) -> tuple[SiegeNews, "Forecast | None"]:
+def get_siege(campaign: Campaign, place: str | None) -> tuple[SiegeNews, Assault | None]:
     """The siege with its whole story and, while it is open, the odds of an assault today."""
     with reading(campaign) as tx:
         found = sieges.siege_record(tx, _find(tx, place))
         news = News(rules=tx.rules, clock=running_clock(tx), happenings=found.story)
-    return SiegeNews(found, news), _assault(campaign, found) if found.state == "open" else None
+        sides = _called(tx, found.besiegers), _called(tx, found.garrison)
+    return SiegeNews(found, news), _assault(campaign, *sides) if found.state == "open" else None
 
 
-def _assault(campaign: Campaign, siege: SiegeRecord) -> "Forecast | None":
+def _called(tx: Reading, armies: Sequence[Party]) -> list[str]:
+    """Their names, or their faction's if they are the whole of it."""
+    title, whole = army_or_faction(living_armies(tx), armies[0].faction or armies[0].name)
+    is_whole = len(armies) > 1 and {it.uid for it in whole} == {it.uid for it in armies}
+    return [title] if is_whole else [it.name for it in armies]
+
+
+def _assault(campaign: Campaign, attackers: list[str], defenders: list[str]) -> Assault | None:
     """None where there can be no battle, as when a side has no power."""
-    from campaign.actions.battle.odds import Questions, get_odds  # These bring in numpy.
+    from campaign.actions.battle.odds import Questions, get_odds  # This brings in numpy.
     from campaign.records.battle import Setup
 
     setup = Setup(
-        attacker=siege.besiegers[0].name,
-        defender=siege.garrison[0].name,
-        attacker_allies=tuple(it.name for it in siege.besiegers[1:]),
-        defender_allies=tuple(it.name for it in siege.garrison[1:]),
+        attacker=attackers[0],
+        defender=defenders[0],
+        attacker_allies=tuple(attackers[1:]),
+        defender_allies=tuple(defenders[1:]),
     )
     try:
-        return get_odds(campaign, setup, Questions()).forecast
+        return Assault(get_odds(campaign, setup, Questions()).forecast, attackers, defenders)
     except Refusal:
         return None
 
@@ -186,15 +203,17 @@ def _read_walls(rules: Rules, typed: str) -> str | None:
         return None
     try:
         walls = terms.find_condition(rules, typed)
-    except Refusal:
-        walls = None
+    except Refusal:  # "walls" is enough for "Town walls".
+        names = {key: rules.conditions[key].name for key in rules.walls}
+        fits = [key for key, name in names.items() if fitting(typed, (name.en, name.pt_br))]
+        walls = fits[0] if len(fits) == 1 else None
     if walls not in rules.walls:
-        names = [*(terms.term_name(rules.conditions, it) for it in rules.walls), _(BREACH)]
+        choices = [*(terms.term_name(rules.conditions, it) for it in rules.walls), _(BREACH)]
         raise Refusal(
             _(
                 '"{name}" is no kind of walls. Choose from {names}.',
                 name=excerpt(typed),
-                names=alternatives(names),
+                names=alternatives(choices),
             )
         )
     return walls

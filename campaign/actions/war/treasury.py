@@ -42,7 +42,7 @@ def add_money(
         title, armies = find_armies(tx, name)
         text, day = dated(tx, date)
         why = clean_line(reason)
-        tx.describe(army=title, amount=str(amount), reason=why)
+        tx.describe(army=title, amount=str(amount), why=why)
         for army in armies:
             purses.open_purse(tx, army)
         entries = [
@@ -69,7 +69,7 @@ def transfer(
             _check_purse(tx, army)
         text, day = dated(tx, date)
         facts: dict[str, Any] = {"reason": clean_line(reason), "date": text, "day": day}
-        tx.describe(army=payer, to=payee, amount=str(amount), reason=facts["reason"])
+        tx.describe(army=payer, to=payee, amount=str(amount), why=facts["reason"])
         return [
             payment
             for pair in pairs

@@ -1,6 +1,7 @@
 """The war's part of the GM's page: what falls due, sieges, purses and prisoners."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from campaign.cli.terminal import Block, Grid, heading
 from campaign.cli.views.sections import more, section
@@ -19,7 +20,7 @@ _MOST_ROWS = 6
 def outlook_view(rules: Rules, war: Outlook) -> Iterator[Block]:
     if war.clock:
         # A hero's next roll is told beside the wounds.
-        due = [it for it in war.due if it.kind != "healing"]
+        due = _returns_together([it for it in war.due if it.kind != "healing"])
         yield from coming_up(war.clock, due[:_MOST_DUE])
         yield from more(len(due) - _MOST_DUE, "campaign calendar show")
     yield from section(_("Sieges"), [_siege(rules, it) for it in war.sieges[:_MOST_ROWS]])
@@ -36,6 +37,17 @@ def coming_up(clock: Clock, due: list[Due]) -> Iterator[Block]:
         yield Grid(["", "", ""], rows, indent=2)
 
 
+def _returns_together(due: list[Due]) -> list[Due]:
+    """One line for all the wounded who are back on one day, where they are of many armies."""
+    together = []
+    for (day, kind), found in groupby(due, key=lambda it: (it.day, it.kind)):
+        alike = list(found)
+        if kind == "returned" and len(alike) > 2:
+            alike = [Due(day, kind, soldiers=sum(it.soldiers for it in alike))]
+        together += alike
+    return together
+
+
 def _how_soon(days: int) -> str:
     return _("tomorrow") if days == 1 else _("in {days}", days=wording.days(days))
 
@@ -44,6 +56,8 @@ def _what(due: Due) -> str:
     match due.kind:
         case "healing":
             return _("{who} rolls to heal", who=due.subject)
+        case "returned" if not due.subject:
+            return _("{count} wounded of several armies are back", count=due.soldiers)
         case "returned":
             return ngettext(
                 "{n} wounded of {army} is back",
@@ -64,11 +78,11 @@ def _what(due: Due) -> str:
 def _siege(rules: Rules, siege: SiegeRecord) -> str:
     food = _("food for {days}", days=wording.days(siege.food)) if siege.food else _("no food")
     return _(
-        "{place}: {besieger} against {defender}, for {days} now; {walls}; {food}",
+        "{place}, day {day}: {besieger} against {defender}; {walls}; {food}",
         place=siege.place,
         besieger=siege.besieger,
         defender=siege.defender,
-        days=wording.days(siege.days),
+        day=siege.days + 1,
         walls=wording.walls_name(rules, siege.walls),
         food=food,
     )

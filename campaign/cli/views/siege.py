@@ -12,7 +12,7 @@ from campaign.rules.ruleset import Rules
 from campaign.wording import war as wording
 
 if TYPE_CHECKING:
-    from campaign.rules.odds.forecast import Forecast
+    from campaign.actions.war.sieges import Assault
 
 _STATES = {"open": N_("under way"), "lifted": N_("lifted"), "taken": N_("place taken")}
 
@@ -27,14 +27,15 @@ def siege_changed(siege: SiegeRecord, news: News) -> Iterator[Block]:
         yield from hint(_("Let it run until something happens:"), "campaign advance --until-event")
 
 
-def siege_view(siege: SiegeRecord, news: News, odds: "Forecast | None") -> Iterator[Block]:
+def siege_view(siege: SiegeRecord, news: News, assault: "Assault | None") -> Iterator[Block]:
     title = _("Siege of {place}", place=siege.place)
-    yield heading(f"{title}: {_(_STATES[siege.state])}, {wording.days(siege.days)}")
+    length = [wording.days(siege.days)] if siege.days else []
+    yield heading(f"{title}: {', '.join([_(_STATES[siege.state]), *length])}")
     yield from _facts(news.rules, news.clock, siege)
     yield from timeline(news)
-    if odds:
+    if assault:
         yield ""
-        yield from _assault(siege, odds)
+        yield from _assault(assault)
 
 
 def siege_table(
@@ -86,12 +87,15 @@ def _food(clock: Clock, siege: SiegeRecord) -> str:
     return _("no food")
 
 
-def _assault(siege: SiegeRecord, odds: "Forecast") -> Iterator[Block]:
+def _assault(assault: "Assault") -> Iterator[Block]:
     from campaign.cli.views.odds import percent
 
-    sides = {"--attacker-ally": siege.besiegers, "--defender-ally": siege.garrison}
-    leaders = [f'"{armies[0].name}"' for armies in sides.values()]
-    allies = [f'{option} "{it.name}"' for option, armies in sides.items() for it in armies[1:]]
+    odds, (attacker, *its_allies), (defender, *their_allies) = assault
+    words = [
+        f'"{attacker}" "{defender}"',
+        *(f'--attacker-ally "{name}"' for name in its_allies),
+        *(f'--defender-ally "{name}"' for name in their_allies),
+    ]
     yield from hint(
         _(
             "An assault today, at {attacker} tokens against {defender}, has a {chance} chance of "
@@ -100,5 +104,5 @@ def _assault(siege: SiegeRecord, odds: "Forecast") -> Iterator[Block]:
             defender=odds.defender.tokens,
             chance=percent(odds.attacker.wins).strip(),
         ),
-        " ".join(["campaign battle play", *leaders, *allies]),
+        " ".join(["campaign battle play", *words]),
     )

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import groupby
+from itertools import compress, groupby
 
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views.roster import promotions
@@ -13,7 +13,7 @@ from campaign.i18n import N_, _, listed, ngettext, pgettext
 from campaign.records.war import News
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.happenings import Happening
-from campaign.wording import arithmetic
+from campaign.wording import arithmetic, labels
 from campaign.wording import war as wording
 
 # These come round again and again, so they are added up and told once.
@@ -34,8 +34,11 @@ def timeline(news: News) -> Iterator[Block]:
     for day, happenings in groupby(notable, key=lambda it: it.day):
         yield ""
         yield heading(news.clock.write(day))
-        for it in happenings:
-            yield from told(news.rules, it, indent=2)
+        for kind, found in groupby(happenings, key=lambda it: it.kind):
+            if kind == "returned":
+                yield from _by_army(_("The wounded are back in the ranks:"), list(found))
+            else:
+                yield from (line for it in found for line in told(news.rules, it, indent=2))
     yield from _weeks_of_siege(news)
     yield from _pay_days(news)
     yield from _rolls_due(news)
@@ -77,6 +80,7 @@ def toll_lines(toll: News | None) -> Iterator[Block]:
             [(army, *(it[kind] or None for kind in _TOLL)) for army, it in counts.items()],
             indent=2,
         )
+        yield from _shares(toll.rules, own)
     if toll.back_on is not None:
         yield _("The wounded are back on {date}.", date=toll.clock.write(toll.back_on))
     if captor := next((it.other for it in own if it.others), None):
@@ -85,6 +89,33 @@ def toll_lines(toll: News | None) -> Iterator[Block]:
         if it.siege and it.kind not in ("assault", "sortie"):
             yield from told(toll.rules, it)
     yield from credited(toll)
+
+
+def _shares(rules: Rules, own: Sequence[Happening]) -> Iterator[Block]:
+    """The rule behind a battle's toll, for each fate that was met."""
+    table = rules.casualties
+    for fate in dict.fromkeys(it.fate for it in own if it.fate):
+        has_captor = any(it.others for it in own if it.fate == fate)
+        parts = [
+            _("{percent}% wounded", percent=table.wounded_percent[fate]),
+            _("{percent}% captured", percent=table.captured_percent[fate]),
+        ]
+        applied = (table.wounded_percent[fate], table.captured_percent[fate] and has_captor)
+        if shares := listed(compress(parts, applied)):
+            sentence = _(
+                "Of the losses of a side that {fate}: {shares}",
+                fate=labels.fate_name(fate),
+                shares=shares,
+            )
+            yield Line(sentence, "dim", indent=2)
+        if fate == "surrendered" and not has_captor:
+            yield _("A passing foe holds no prisoners, so those who surrendered stay in the ranks.")
+
+
+def _by_army(title: str, happenings: Sequence[Happening]) -> Iterator[Block]:
+    yield Line(title, indent=2)
+    rows = [(it.army, it.soldiers, wording.by_unit(it.units)) for it in happenings]
+    yield Grid(["", "", ""], rows, indent=4)
 
 
 def _working(rules: Rules, it: Happening) -> str:
@@ -101,8 +132,8 @@ def _working(rules: Rules, it: Happening) -> str:
         return f"{roller}{_(_ROLLED[it.kind])} {dice}: {arithmetic.check_result(it.check)}"
     units = wording.by_unit(it.units)
     match it.kind:
-        case "sickness" | "hunger":
-            percent = getattr(rules.siege, f"{it.kind}_percent")
+        case "hunger":
+            percent = rules.siege.hunger_percent
             return _("{percent}% a week: {units}", percent=percent, units=units)
         case "desertion" if it.amount and it.balance:
             return _(
@@ -131,8 +162,9 @@ def _weeks_of_siege(news: News) -> Iterator[Block]:
         )
         if misses := [it for it in happenings if it.kind == "bombardment"]:
             yield from _misses(news.rules, misses)
-        for it in wording.added_up(it for it in happenings if it.kind == "sickness"):
-            yield from told(news.rules, it, indent=2)
+        if sick := wording.added_up(it for it in happenings if it.kind == "sickness"):
+            percent = news.rules.siege.sickness_percent
+            yield from _by_army(_("Lost to sickness, at {percent}% a week:", percent=percent), sick)
 
 
 def _misses(rules: Rules, misses: Sequence[Happening]) -> Iterator[Block]:
@@ -141,7 +173,7 @@ def _misses(rules: Rules, misses: Sequence[Happening]) -> Iterator[Block]:
         return
     yield Line(
         _(
-            "In {count} of them the engines got no raise, and so did the walls no harm.",
+            "Weeks in which the engines got no raise, and did the walls no harm: {count}.",
             count=len(misses),
         ),
         indent=2,

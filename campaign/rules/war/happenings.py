@@ -92,7 +92,7 @@ class Happening:
     """As they stand now."""
     battle: int | None = None
     fate: Fate | None = None
-    """The garrison's, in an assault or a sortie."""
+    """What became of `armies` in that battle."""
     amount: Decimal | None = None
     """A ransom, or a pay day's bill."""
     income: Decimal | None = None
