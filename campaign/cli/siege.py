@@ -4,7 +4,8 @@ from typing import Any
 
 from campaign.actions.war import sieges
 from campaign.actions.war.calendar import get_clock
-from campaign.actions.war.sieges import SiegeEdits, SiegeNews
+from campaign.actions.war.siege_lookup import SiegeNews, get_siege, list_sieges
+from campaign.actions.war.sieges import SiegeEdits
 from campaign.cli.command import Invocation, Reply, argument, command, option
 from campaign.cli.json.war import news_json, siege_json
 from campaign.cli.views import siege as views
@@ -49,7 +50,7 @@ def start(app: Invocation, **given: str) -> Reply:
 )
 @_place
 def show(app: Invocation, place: str | None) -> Reply:
-    found, assault = sieges.get_siege(app.campaign, place)
+    found, assault = get_siege(app.campaign, place)
     chances = assault and {side: round(assault.odds.side(side).wins, 6) for side in SIDES}
     events = news_json(found.news)["events"]
     document = siege_json(found.news.clock, found.siege) | {"assault": chances, "events": events}
@@ -60,7 +61,7 @@ def show(app: Invocation, place: str | None) -> Reply:
     "siege list", help=N_("List the sieges, open and ended."), example=N_("campaign siege list")
 )
 def list_(app: Invocation) -> Reply:
-    found, clock = sieges.list_sieges(app.campaign), get_clock(app.campaign)
+    found, clock = list_sieges(app.campaign), get_clock(app.campaign)
     return Reply(
         [siege_json(clock, it) for it in found], views.siege_table(app.rules, clock, found)
     )

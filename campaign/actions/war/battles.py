@@ -7,29 +7,26 @@ from typing import NamedTuple
 
 from sqlmodel import col, func, select
 
-from campaign.i18n import _
+from campaign.actions.war.assaults import captor_in, correct_siege, entries_of, join_siege
 from campaign.records.battle import BattleRecord
 from campaign.records.war import News
 from campaign.rules.battle.aftermath import Aftermath
-from campaign.rules.battle.events import CommanderChanged
-from campaign.rules.forces import SIDES, Side, enemy_of
+from campaign.rules.forces import SIDES
 from campaign.rules.ruleset import Fate
-from campaign.rules.war.casualties import Casualties, captor_of, divide_losses
+from campaign.rules.war.casualties import Casualties, divide_losses
 from campaign.rules.war.happenings import Happening, Party, Share
 from campaign.store import battles
-from campaign.store.codec import decode
 from campaign.store.file import Campaign
-from campaign.store.service import alter_hero, alter_unit
+from campaign.store.service import alter_unit
 from campaign.store.tables.battles import Battle
-from campaign.store.tables.roster import Army, Hero, Unit
-from campaign.store.tables.service import HeroEntry, Mission
-from campaign.store.tables.war import Casualty, Siege, WarEntry
+from campaign.store.tables.roster import Army, Unit
+from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change, Reading, reading
 from campaign.store.war import sieges
 from campaign.store.war.casualties import back_on
 from campaign.store.war.clock import clock_of, played_at, running_clock
 from campaign.store.war.happenings import happenings, party_of, record
-from campaign.store.war.siege_end import Ending, capture_garrison, end_siege, lift_abandoned
+from campaign.store.war.siege_end import Ending, lift_abandoned
 from campaign.wording import war as wording
 
 _ALIVE = ("wounded", "captured", "surrendered")
@@ -59,7 +56,7 @@ def after_battle(tx: Change, battle: Battle, fought: BattleRecord | None = None)
     ending = Ending(record(tx, _toll_facts(tx, battle, tolls)))
     uids = ([army.uid for army in fought.force(side).armies] for side in SIDES)
     if found := sieges.siege_of_battle(tx, *uids):
-        ending.add(_join_siege(tx, fought, *found))
+        ending.add(join_siege(tx, fought, *found))
     ending.add(lift_abandoned(tx, battle.id))
     news = _news(tx, battle.id, ending.happenings)
     return news and replace(news, credited=tuple(ending.credited))
@@ -83,9 +80,9 @@ def correct_casualties(tx: Change, battle: Battle, aftermath: Aftermath | None) 
         return ()
     fought = battles.stored_record(tx, battle)
     tolls = list(_tolls(tx, fought)) if aftermath else []
-    said = _correct_siege(tx, fought, struck=not aftermath)
+    said = correct_siege(tx, fought, struck=not aftermath)
     said = [*_save_casualties(tx, battle, fought, tolls), *said]
-    for entry in _entries(tx, battle.id):
+    for entry in entries_of(tx, battle.id):
         if not entry.siege_id:
             tx.session.delete(entry)
     record(tx, _toll_facts(tx, battle, tolls))
@@ -107,7 +104,7 @@ def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
     uids = [outcome.uid for outcome in fought.aftermath.units]
     units = {it.uid: it for it in tx.session.exec(select(Unit).where(col(Unit.uid).in_(uids)))}
     for side in SIDES:
-        force, fate, captor = fought.force(side), fought.fate(side), _captor(tx, fought, side)
+        force, fate, captor = fought.force(side), fought.fate(side), captor_in(tx, fought, side)
         assert fate
         armies = {
             it.name: Party(it.uid, it.name, it.faction or "") for it in force.armies if it.uid
@@ -125,19 +122,6 @@ def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
                 )
                 army = armies.get(outcome.army) or party_of(tx.army(unit.army_id))
                 yield _Toll(unit, outcome.name, army, fate, captor, casualties)
-
-
-def _captor(tx: Reading, fought: BattleRecord, side: Side) -> Army | None:
-    """Who holds this side's prisoners."""
-    if fought.winner != (winner := enemy_of(side)):
-        return None
-    force = fought.force(winner)
-    for event in fought.events:
-        if isinstance(event, CommanderChanged) and event.side == winner:
-            force = replace(force, commander=event.commander)
-    if not (uid := captor_of(force)):
-        return None
-    return tx.session.exec(select(Army).where(Army.uid == uid)).one()
 
 
 def _save_casualties(
@@ -197,72 +181,3 @@ def _toll_facts(tx: Change, battle: Battle, tolls: Sequence[_Toll]) -> Iterator[
                     battle=battle.id,
                     fate=own[0].fate,
                 )
-
-
-def _join_siege(tx: Change, fought: BattleRecord, siege: Siege, role: sieges.Role) -> Ending:
-    """Makes the battle a part of the siege's story. An assault that is won takes the place."""
-    fate = fought.fate("defender" if role == "assault" else "attacker")
-    fact = sieges.siege_fact(tx, siege, role, battle=fought.number, fate=fate)
-    ending = Ending(record(tx, [fact]))
-    if role == "assault" and fought.winner == "attacker":
-        has_fallen = fate in ("surrendered", "destroyed")
-        if has_fallen and (captor := _captor(tx, fought, "defender")):
-            ending.happenings += capture_garrison(
-                tx, siege, captor, fought.number, heroes=fate == "surrendered"
-            )
-        credited = SIDES[:1] if has_fallen else SIDES
-        ending.add(end_siege(tx, siege, "taken", fought.number, credited))
-    return ending
-
-
-def _correct_siege(tx: Change, fought: BattleRecord, struck: bool) -> list[str]:
-    """Takes back what the battle did to a siege, and does it again by the new result."""
-    entries = [it for it in _entries(tx, fought.number) if it.siege_id]
-    facts = (decode(Happening, it.happening) for it in entries)
-    part = next((it for it in facts if it.kind in ("assault", "sortie")), None)
-    role: sieges.Role = "sortie" if part and part.kind == "sortie" else "assault"
-    fate = fought.fate("defender" if role == "assault" else "attacker")
-    if not struck and (not part or part.fate == fate):
-        return []
-    for entry in entries:
-        tx.session.delete(entry)
-    ended = tx.session.exec(select(Siege).where(Siege.battle_id == fought.number)).all()
-    for siege in ended:
-        _reopen(tx, siege, fought.number)
-    facts_now: list[Happening] = []
-    if part and not struck:
-        siege = tx.session.get_one(Siege, part.siege)
-        if siege.state == "open":
-            facts_now = _join_siege(tx, fought, siege, role).happenings
-        else:
-            record(tx, [replace(part, fate=fate)])
-    return [
-        *(_("The siege of {place} goes on.", place=it.place) for it in ended if it.state == "open"),
-        *(wording.tell(it, tx.rules) for it in facts_now if it.kind == "taken"),
-    ]
-
-
-def _reopen(tx: Change, siege: Siege, battle_id: int) -> None:
-    from campaign.actions.missions import strike_mission  # Late: the corrections import us.
-
-    for present in sieges.roll_of(tx, siege):
-        if present.mission_id:
-            mission = tx.session.get_one(Mission, present.mission_id)
-            present.mission_id = None
-            if not mission.removed:
-                strike_mission(tx, mission)
-    for casualty in tx.session.exec(select(Casualty).filter_by(siege_id=siege.id, kind="wounded")):
-        casualty.captor_id = casualty.siege_id = None
-    taken = select(HeroEntry.hero_id).filter_by(battle_id=battle_id, kind="captured")
-    captives = select(Hero).where(col(Hero.id).in_(taken)).filter_by(state="captive", gone=None)
-    for hero in tx.session.exec(captives).all():
-        alter_hero(tx, hero, "freed", {"state": "active"}, battle_id=battle_id)
-    garrison = sieges.armies_at(tx, siege, "defender")
-    if sieges.rival_of(tx, siege.place, garrison):
-        end_siege(tx, siege, "lifted", credited=())  # Another has begun there since.
-    else:
-        siege.state, siege.end_day, siege.battle_id = "open", None, None
-
-
-def _entries(tx: Reading, number: int) -> Sequence[WarEntry]:
-    return tx.session.exec(select(WarEntry).where(WarEntry.battle_id == number)).all()

@@ -1,47 +1,28 @@
-"""Starting a siege, changing it, ending it, and looking at it."""
+"""Starting a siege, changing it and ending it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
 
-from sqlmodel import col, select
-
+from campaign.actions.war.siege_lookup import SiegeNews, find_siege
 from campaign.counts import read_count
-from campaign.errors import Refusal, notify
+from campaign.errors import Refusal
 from campaign.i18n import _, alternatives, every_language
-from campaign.records.war import News, SiegeRecord
+from campaign.records.war import News
 from campaign.rules import terms
 from campaign.rules.forces import SIDES, Side, enemy_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import MAX_DAYS_PLAYED
-from campaign.rules.war.happenings import Party
 from campaign.store.file import Campaign
-from campaign.store.names import army_or_faction, find_armies, living_armies, members
+from campaign.store.names import find_armies, members
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.war import Siege, SiegeArmy
-from campaign.store.transaction import Change, Reading, changing, reading
+from campaign.store.transaction import Change, Reading, changing
 from campaign.store.war import siege_end, sieges
 from campaign.store.war.clock import running_clock
 from campaign.store.war.happenings import party_of, record
 from campaign.store.war.siege_end import Ending
-from campaign.text import clean_name, excerpt, fitting, fold, not_found
+from campaign.text import clean_name, excerpt, fitting, fold
 from campaign.wording.war import BREACH
-
-if TYPE_CHECKING:
-    from campaign.rules.odds.forecast import Forecast
-
-
-class SiegeNews(NamedTuple):
-    siege: SiegeRecord
-    news: News
-
-
-class Assault(NamedTuple):
-    """Its odds today, and the names that would set it up."""
-
-    odds: "Forecast"
-    attackers: list[str]
-    defenders: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,44 +97,6 @@ def surrender_siege(campaign: Campaign, place: str | None) -> SiegeNews:
         return _told(tx, siege, ending)
 
 
-def list_sieges(campaign: Campaign) -> list[SiegeRecord]:
-    with reading(campaign) as tx:
-        return sieges.siege_records(tx, with_story=False)
-
-
-def get_siege(campaign: Campaign, place: str | None) -> tuple[SiegeNews, Assault | None]:
-    """The siege with its whole story and, while it is open, the odds of an assault today."""
-    with reading(campaign) as tx:
-        found = sieges.siege_record(tx, _find(tx, place))
-        news = News(rules=tx.rules, clock=running_clock(tx), happenings=found.story)
-        sides = _called(tx, found.besiegers), _called(tx, found.garrison)
-    return SiegeNews(found, news), _assault(campaign, *sides) if found.state == "open" else None
-
-
-def _called(tx: Reading, armies: Sequence[Party]) -> list[str]:
-    """Their names, or their faction's if they are the whole of it."""
-    title, whole = army_or_faction(living_armies(tx), armies[0].faction or armies[0].name)
-    is_whole = len(armies) > 1 and {it.uid for it in whole} == {it.uid for it in armies}
-    return [title] if is_whole else [it.name for it in armies]
-
-
-def _assault(campaign: Campaign, attackers: list[str], defenders: list[str]) -> Assault | None:
-    """None where there can be no battle, as when a side has no power."""
-    from campaign.actions.battle.odds import Questions, get_odds  # This brings in numpy.
-    from campaign.records.battle import Setup
-
-    setup = Setup(
-        attacker=attackers[0],
-        defender=defenders[0],
-        attacker_allies=tuple(attackers[1:]),
-        defender_allies=tuple(defenders[1:]),
-    )
-    try:
-        return Assault(get_odds(campaign, setup, Questions()).forecast, attackers, defenders)
-    except Refusal:
-        return None
-
-
 def _told(tx: Change, siege: Siege, ending: Ending) -> SiegeNews:
     tx.describe(place=siege.place, army=siege.besieger, other=siege.defender)
     news = News(
@@ -165,30 +108,8 @@ def _told(tx: Change, siege: Siege, ending: Ending) -> SiegeNews:
     return SiegeNews(sieges.siege_record(tx, siege, with_story=False), news)
 
 
-def _find(tx: Reading, typed: str | None) -> Siege:
-    """By place or by number; with neither, the only open one, or else the latest."""
-    every = tx.session.exec(select(Siege).order_by(col(Siege.id).desc())).all()
-    every = sorted(every, key=lambda it: it.state != "open")
-    if not every:
-        raise Refusal(_("There has been no siege. To start one: campaign siege start --help"))
-    if typed is None:
-        fits = [it.place for it in every if it.state == "open"] or [every[0].place]
-    elif not (fits := fitting(typed, (it.place for it in every))):
-        if numbered := [it for it in every if str(it.id) == typed.lstrip("#")]:
-            return numbered[0]
-        message = _('There is no siege of "{name}".', name=excerpt(typed))
-        places = (it.place for it in every)
-        raise not_found(message, typed, places, _("See them all: campaign siege list"))
-    if len(names := {fold(it): it for it in fits}) > 1:
-        choices = alternatives(f'"{it}"' for it in names.values())
-        raise Refusal(_("Say which siege: {names}.", names=choices))
-    if typed and fold(typed) not in names:
-        notify(f'"{typed}": {fits[0]}')
-    return next(it for it in every if fold(it.place) in names)
-
-
 def _open_siege(tx: Reading, typed: str | None) -> Siege:
-    if (siege := _find(tx, typed)).state != "open":
+    if (siege := find_siege(tx, typed)).state != "open":
         raise Refusal(
             _(
                 "The siege of {place} is over. See them all: campaign siege list",
@@ -202,7 +123,7 @@ def _read_walls(rules: Rules, typed: str) -> str | None:
     if terms.means_none(typed) or fold(typed) in map(fold, every_language(BREACH)):
         return None
     try:
-        walls = terms.find_condition(rules, typed)
+        walls: str | None = terms.find_condition(rules, typed)
     except Refusal:  # "walls" is enough for "Town walls".
         names = {key: rules.conditions[key].name for key in rules.walls}
         fits = [key for key, name in names.items() if fitting(typed, (name.en, name.pt_br))]

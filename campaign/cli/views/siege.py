@@ -12,7 +12,7 @@ from campaign.rules.ruleset import Rules
 from campaign.wording import war as wording
 
 if TYPE_CHECKING:
-    from campaign.actions.war.sieges import Assault
+    from campaign.actions.war.siege_lookup import Assault
 
 _STATES = {"open": N_("under way"), "lifted": N_("lifted"), "taken": N_("place taken")}
 

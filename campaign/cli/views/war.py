@@ -102,12 +102,7 @@ def _shares(rules: Rules, own: Sequence[Happening]) -> Iterator[Block]:
         ]
         applied = (table.wounded_percent[fate], table.captured_percent[fate] and has_captor)
         if shares := listed(compress(parts, applied)):
-            sentence = _(
-                "Of the losses of a side that {fate}: {shares}",
-                fate=labels.fate_name(fate),
-                shares=shares,
-            )
-            yield Line(sentence, "dim", indent=2)
+            yield Line(f"{labels.fate_name(fate)}: {shares}", "dim", indent=2)
         if fate == "surrendered" and not has_captor:
             yield _("A passing foe holds no prisoners, so those who surrendered stay in the ranks.")
 
