@@ -4,7 +4,7 @@ from typing import Any
 
 from campaign.actions.war import sieges
 from campaign.actions.war.calendar import get_clock
-from campaign.actions.war.siege_lookup import SiegeNews, get_siege, list_sieges
+from campaign.actions.war.siege_lookup import SiegeNews, get_siege
 from campaign.actions.war.sieges import SiegeEdits
 from campaign.cli.command import Invocation, Reply, argument, command, option
 from campaign.cli.json.war import news_json, siege_json
@@ -61,7 +61,7 @@ def show(app: Invocation, place: str | None) -> Reply:
     "siege list", help=N_("List the sieges, open and ended."), example=N_("campaign siege list")
 )
 def list_(app: Invocation) -> Reply:
-    found, clock = list_sieges(app.campaign), get_clock(app.campaign)
+    found, clock = sieges.list_sieges(app.campaign), get_clock(app.campaign)
     return Reply(
         [siege_json(clock, it) for it in found], views.siege_table(app.rules, clock, found)
     )

@@ -1,4 +1,4 @@
-"""The log's sentences for the clock, the purses, the prisoners and the sieges."""
+"""What `log` and `check` say of the clock, the purses, the prisoners and the sieges."""
 
 from decimal import Decimal
 from typing import Any
@@ -17,6 +17,13 @@ _STEPS = {
     "siege.edit": N_("Siege edited: {place}."),
     "siege.lift": N_("The siege of {place} is lifted."),
     "siege.surrender": N_("The garrison of {place} surrenders."),
+}
+PROBLEMS = {
+    "clock": N_("The clock and its calendar do not agree."),
+    "ledger": N_("The ledger of {name} belongs to no purse."),
+    "ledger-twin": N_("Ledger entry {name} does not match its other half."),
+    "casualties": N_("The wounded and the prisoners of {name} do not add up."),
+    "siege": N_("The siege of {name} lacks one of its sides."),
 }
 
 

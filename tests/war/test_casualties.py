@@ -177,3 +177,15 @@ def test_a_battle_from_before_the_clock_gains_no_wounded_by_a_correction(sample,
     for line in (RETREAT, "calendar set 1312-03-01", 'battle amend 1 --losses "Shields=200"'):
         cli(line)
     assert ranks("Horde")["Shields"] == (800, 0)
+
+
+def test_the_prisoners_go_to_whoever_commands_at_the_end(war, cli, held):
+    cli('army add Crows --troops "10 light infantry"')
+    cli("hero add Crows Corvo --commander")
+    cli("battle start Avelar Horde --attacker-ally Crows --seed 1")
+    cli("battle commander Corvo")
+    cli("battle tokens Horde -3")
+    cli("battle surrender Horde")
+    cli("battle auto")
+    cli("battle finish")
+    assert {captor for captor, _unit in held()} == {"Crows"}

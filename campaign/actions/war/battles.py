@@ -109,7 +109,8 @@ def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
         armies = {
             it.name: Party(it.uid, it.name, it.faction or "") for it in force.armies if it.uid
         }
-        types = {troop.uid: fought.rules.types[troop.type] for troop in force.troops}
+        engines = {key for key, it in fought.rules.types.items() if it.is_engine}
+        types = {troop.uid: troop.type for troop in force.troops}
         for outcome in fought.aftermath.side(side).units:
             if unit := units.get(outcome.uid or ""):
                 casualties = divide_losses(
@@ -117,7 +118,7 @@ def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
                     fate,
                     lost=outcome.lost,
                     survivors=outcome.survivors,
-                    is_engine=types[outcome.uid].is_engine,
+                    is_engine=types[outcome.uid] in engines,
                     has_captor=captor is not None,
                 )
                 army = armies.get(outcome.army) or party_of(tx.army(unit.army_id))

@@ -34,11 +34,6 @@ class Assault(NamedTuple):
     defenders: list[str]
 
 
-def list_sieges(campaign: Campaign) -> list[SiegeRecord]:
-    with reading(campaign) as tx:
-        return sieges.siege_records(tx, with_story=False)
-
-
 def get_siege(campaign: Campaign, place: str | None) -> tuple[SiegeNews, Assault | None]:
     """The siege with its whole story and, while it is open, the odds of an assault today."""
     with reading(campaign) as tx:

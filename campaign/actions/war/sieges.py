@@ -1,4 +1,4 @@
-"""Starting a siege, changing it and ending it."""
+"""Starting a siege, changing it, ending it, and listing them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from campaign.actions.war.siege_lookup import SiegeNews, find_siege
 from campaign.counts import read_count
 from campaign.errors import Refusal
 from campaign.i18n import _, alternatives, every_language
-from campaign.records.war import News
+from campaign.records.war import News, SiegeRecord
 from campaign.rules import terms
 from campaign.rules.forces import SIDES, Side, enemy_of
 from campaign.rules.ruleset import Rules
@@ -16,7 +16,7 @@ from campaign.store.file import Campaign
 from campaign.store.names import find_armies, members
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.war import Siege, SiegeArmy
-from campaign.store.transaction import Change, Reading, changing
+from campaign.store.transaction import Change, Reading, changing, reading
 from campaign.store.war import siege_end, sieges
 from campaign.store.war.clock import running_clock
 from campaign.store.war.happenings import party_of, record
@@ -95,6 +95,11 @@ def surrender_siege(campaign: Campaign, place: str | None) -> SiegeNews:
         ending.add(siege_end.surrender(tx, siege))
         ending.add(siege_end.lift_abandoned(tx))
         return _told(tx, siege, ending)
+
+
+def list_sieges(campaign: Campaign) -> list[SiegeRecord]:
+    with reading(campaign) as tx:
+        return sieges.siege_records(tx, with_story=False)
 
 
 def _told(tx: Change, siege: Siege, ending: Ending) -> SiegeNews:
