@@ -185,7 +185,14 @@ def test_the_prisoners_go_to_whoever_commands_at_the_end(war, cli, held):
     cli("battle start Avelar Horde --attacker-ally Crows --seed 1")
     cli("battle commander Corvo")
     cli("battle tokens Horde -3")
-    cli("battle surrender Horde")
     cli("battle auto")
     cli("battle finish")
     assert {captor for captor, _unit in held()} == {"Crows"}
+
+
+def test_no_more_come_back_than_the_corrected_battle_cost(war, cli, ranks, held):
+    for line in (RETREAT, "advance 14", 'battle amend 1 --losses "Shields=40"'):
+        cli(line)
+    assert held() == {("Avelar", "Shields"): 3}
+    cli('battle amend 1 --losses "Shields=150"')
+    assert (ranks("Horde")["Shields"], held()) == ((887, 0), {("Avelar", "Shields"): 22})

@@ -147,16 +147,27 @@ def _save_casualties(
                 rows[key].due = due
             elif toll.captor and not rows[key].soldiers:
                 rows[key].captor_id = toll.captor.id
-    return list(_resize(tx, [(rows[key], count) for key, count in wanted.items()]))
+    cost = Counter({toll.unit.id: sum(toll.casualties) for toll in tolls})
+    return list(_resize(tx, [(rows[key], count) for key, count in wanted.items()], cost))
 
 
-def _resize(tx: Change, wanted: Sequence[tuple[Casualty, int]]) -> Iterator[str]:
-    """Says, for each army, how many are away now, and for how many it is too late."""
+def _resize(
+    tx: Change, wanted: Sequence[tuple[Casualty, int]], cost: Counter[int]
+) -> Iterator[str]:
+    """Says, for each army, how many are away now, and for how many it is too late.
+
+    No more can come back to a unit than the battle `cost` it, counting those who already have.
+    """
+    room = cost.copy()
+    for casualty, _soldiers in wanted:
+        room[casualty.first_unit_id] -= casualty.returned + casualty.lost
     totals: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for casualty, soldiers in wanted:
         before, settled = casualty.away, casualty.returned + casualty.lost
         too_late = max(settled - soldiers, 0) if soldiers < casualty.soldiers else 0
-        casualty.soldiers, casualty.away = soldiers, max(soldiers - settled, 0)
+        casualty.soldiers = soldiers
+        casualty.away = max(min(soldiers - settled, room[casualty.first_unit_id]), 0)
+        room[casualty.first_unit_id] -= casualty.away
         with tx.session.no_autoflush:
             army = tx.army(tx.session.get_one(Unit, casualty.unit_id).army_id)
         total = totals[army.name, bool(casualty.captor_id)]
