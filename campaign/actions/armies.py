@@ -19,7 +19,7 @@ from campaign.store.transaction import Change, changing, reading
 from campaign.text import clean_name, fold
 
 ArmyFields = dict[str, Any]
-_OF_A_FACTION = {"colour", "arms", "article"}
+_OF_A_FACTION = {"colour", "arms", "article", "income"}
 
 
 def add_army(campaign: Campaign, name: str, typed: Typed, troops: Sequence[str] = ()) -> ArmyRecord:
@@ -68,7 +68,7 @@ def edit_army(
 def edit_faction(
     campaign: Campaign, name: str, new_name: str | None, typed: Typed
 ) -> tuple[FactionRecord, FactionRecord]:
-    """Gives the faction before and after."""
+    """Gives the faction before and after. An income goes to each of its armies."""
     with changing(campaign, "faction.edit") as tx:
         title, armies = names.find_armies(tx, name)
         if any(value not in (None, ()) for it, value in typed.items() if it not in _OF_A_FACTION):
@@ -93,6 +93,7 @@ def edit_faction(
             for army in armies:
                 army.faction = faction.name
         set_article(tx, faction.name, typed.get("article"))
+        _set_income(tx, armies, typed)
         tx.describe(faction=faction.name)
         return before, _faction_record(faction)
 
@@ -174,10 +175,15 @@ def _alter(
         describe_edit(tx, army, values)
     army.sqlmodel_update(values)
     set_article(tx, army.name, typed.get("article"))
+    _set_income(tx, [army], typed)
+
+
+def _set_income(tx: Change, armies: Sequence[Army], typed: Typed) -> None:
     if typed.get("income") is not None:
         from campaign.actions.war.treasury import set_income
 
-        set_income(tx, army, typed["income"])
+        for army in armies:
+            set_income(tx, army, typed["income"])
 
 
 def _raise_troops(tx: Change, army: Army, listing: str) -> None:

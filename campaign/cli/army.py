@@ -21,7 +21,11 @@ _army_options = options(
     roster_options.standing_conditions(
         N_("A condition in all of its battles, such as fearless. May be repeated; none clears.")
     ),
-    option("--income", metavar="AMOUNT", help=N_("What comes into its purse on each pay day.")),
+    option(
+        "--income",
+        metavar="AMOUNT",
+        help=N_("What comes into its purse on each pay day; for a faction, each army's."),
+    ),
     roster_options.heraldry,
     roster_options.article,
 )
@@ -83,13 +87,15 @@ def show(app: Invocation, army: str, gm: bool) -> Reply:
 @shared.rename
 @_army_options
 def edit(app: Invocation, army: str, new_name: str | None, **typed: Any) -> Reply:
-    wording = typed["article"] is not None
     if armies.is_faction(app.campaign, army):
         was, faction = armies.edit_faction(app.campaign, army, new_name, typed)
         document = {"faction": faction.name, **heraldry_json(faction)}
-        return Reply(document, changes.faction_differences(was, faction, wording))
+        return Reply(
+            document,
+            changes.faction_differences(was, faction, _also_set(app.rules, faction.name, typed)),
+        )
     before, after = armies.edit_army(app.campaign, army, new_name, typed)
-    more = [changes.in_sentences(after.name)] * wording + _income(app.rules, typed)
+    more = _also_set(app.rules, after.name, typed)
     return Reply(army_json(after), changes.army_differences(app.rules, before, after, more))
 
 
@@ -159,6 +165,11 @@ def _new_army(rules: Rules, army: ArmyRecord) -> Iterator[Block]:
             + _("If that is wrong: campaign army edit --article")
         )
     yield from views.army_members(rules, army) if army.units else views.no_units(army.name)
+
+
+def _also_set(rules: Rules, name: str, typed: dict[str, Any]) -> list[str]:
+    """What an edit has set that is not on the army's own record."""
+    return [changes.in_sentences(name)] * (typed["article"] is not None) + _income(rules, typed)
 
 
 def _income(rules: Rules, typed: dict[str, Any]) -> list[str]:

@@ -5,6 +5,7 @@ format number and a backup.
 """
 
 import json
+import math
 
 from tests.support import released
 
@@ -19,6 +20,10 @@ def differences(now, then, where=""):
     elif isinstance(then, list) and isinstance(now, list) and len(now) == len(then):
         for place, pair in enumerate(zip(now, then, strict=True)):
             yield from differences(*pair, f"{where}[{place}]")
+    elif where.endswith(".soldiers_lost") and isinstance(then, float):
+        # A mean of hundreds is printed to 15 digits, and the last depends on the order of the sums.
+        if not math.isclose(now, then, rel_tol=1e-14):
+            yield f"{where} was {then}, and is {now}"
     elif then != released.ANY and (now != then or isinstance(now, bool) != isinstance(then, bool)):
         yield f"{where} was {then!r:.300}, and is {now!r:.300}"
 

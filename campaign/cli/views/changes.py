@@ -12,6 +12,7 @@ from campaign.cli.views.roster import (
     unit_facts,
     written,
 )
+from campaign.cli.views.roster import with_army as with_army
 from campaign.i18n import _, listed, ngettext
 from campaign.records.roster import (
     ArmyRecord,
@@ -49,9 +50,9 @@ def army_differences(
 
 
 def faction_differences(
-    before: FactionRecord, after: FactionRecord, wording: bool
+    before: FactionRecord, after: FactionRecord, more: Sequence[str]
 ) -> Iterator[Block]:
-    yield from _differences(before, after, {}, {}, [in_sentences(after.name)] * wording)
+    yield from _differences(before, after, {}, {}, more)
 
 
 def unit_differences(rules: Rules, change: UnitChange, wording: bool) -> Iterator[Block]:
@@ -166,10 +167,6 @@ def _common_facts(record: Edited) -> Facts:
         _("Colour"): colour_name(getattr(record, "colour", None) or ""),
         _("Notes"): getattr(record, "notes", ""),
     }
-
-
-def with_army(unit: UnitRecord) -> str:
-    return f"{unit.name} ({unit.army})"
 
 
 def _from_to(old: Cell, new: Cell) -> str:

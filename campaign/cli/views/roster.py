@@ -211,10 +211,16 @@ def hero_facts(rules: Rules, hero: HeroRecord) -> Facts:
 
 
 def promotions(rules: Rules, changes: Sequence[UnitChange]) -> Iterator[Block]:
+    several_armies = len({it.after.army for it in changes}) > 1
     for it in changes:
         if it.changed_quality:
-            sentence = quality_change(rules, it.after.name, it.before.quality, it.after.quality)
+            name = with_army(it.after) if several_armies else it.after.name
+            sentence = quality_change(rules, name, it.before.quality, it.after.quality)
             yield Line(sentence, "bold yellow" if it.demoted else "bold green")
+
+
+def with_army(unit: UnitRecord) -> str:
+    return f"{unit.name} ({unit.army})"
 
 
 def conditions_text(rules: Rules, conditions: Sequence[str]) -> str:
