@@ -20,6 +20,7 @@ from campaign.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.segment import Segment
 
 Cell = str | int | Decimal | None
 
@@ -63,14 +64,17 @@ def hint(text: str, command: str) -> Iterator[Block]:
 
 
 def show(blocks: Iterable[Block], stderr: bool = False) -> None:
-    blocks = list(blocks)  # What a view raises is no fault of the output.
+    from rich.segment import Segments
+
     console = _console(stderr)
-    with _writing(stderr), console:  # The console buffers, so that a view is written at once.
-        for block in blocks:
-            if isinstance(block, Grid):
-                _print_grid(console, block)
-            else:
-                _print_line(console, Line(block) if isinstance(block, str) else block)
+    segments: list[Segment] = []
+    for block in blocks:
+        if isinstance(block, Grid):
+            segments += _grid(console, block)
+        else:
+            segments += _paragraphs(console, Line(block) if isinstance(block, str) else block)
+    with _writing(stderr):
+        console.print(Segments(segments), crop=False, end="")
 
 
 def write(text: str, stderr: bool = False) -> None:
@@ -155,9 +159,10 @@ def _shown(text: str) -> str:
     return printable(readable(text))
 
 
-def _print_line(console: "Console", line: Line) -> None:
-    from rich.text import Text
+def _paragraphs(console: "Console", line: Line) -> Iterator["Segment"]:
+    from rich.segment import Segment
 
+    style = console.get_style(line.style) if line.style else None
     for paragraph in _shown(line.text).split("\n"):
         margin = " " * line.indent
         pieces = [margin + paragraph]
@@ -170,12 +175,14 @@ def _print_line(console: "Console", line: Line) -> None:
                 break_long_words=False,
                 break_on_hyphens=False,
             )
-        text = "\n".join(pieces).replace("\u00a0", " ")
-        console.print(Text(text, line.style), soft_wrap=True)
+        for piece in pieces or [""]:
+            yield Segment(piece.replace("\u00a0", " ").expandtabs(), style)
+            yield Segment.line()
 
 
-def _print_grid(console: "Console", grid: Grid) -> None:
+def _grid(console: "Console", grid: Grid) -> Iterator["Segment"]:
     from rich.box import SIMPLE_HEAD
+    from rich.segment import Segment
     from rich.table import Table
     from rich.text import Text
 
@@ -199,9 +206,13 @@ def _print_grid(console: "Console", grid: Grid) -> None:
     for line in console.render_lines(
         table, console.options.update_width(console.width - grid.indent), pad=False
     ):
-        text = Text.assemble(" " * grid.indent, *((it.text, it.style or "") for it in line))
-        text.rstrip()
-        console.print(text, soft_wrap=True)
+        while line and not line[-1].text.strip():
+            line.pop()
+        if line:
+            yield Segment(" " * grid.indent)
+            yield from line[:-1]
+            yield Segment(line[-1].text.rstrip(), line[-1].style)
+        yield Segment.line()
 
 
 def _cell(value: Cell, places: int | None = None) -> str:

@@ -12,6 +12,10 @@ from typing import NamedTuple
 PYTHON_VERSION = os.environ.get("WINDOWS_PYTHON", "3.11")
 USER = "João"
 
+# These would ask to be downloaded, change the real desktop, wait for a click after a crash, and
+# crash Python 3.13 when it asks about the system.
+_TURNED_OFF = ("mscoree", "mshtml", "winemenubuilder.exe", "winedbg.exe", "wbemprox")
+_PATIENCE_SECONDS = 600
 _DEBIAN = "sudo apt install --no-install-recommends wine wine64 binutils"
 _NEEDS = {
     "wine": _DEBIAN,
@@ -59,7 +63,7 @@ class Wine:
             "WINEPREFIX": str(prefix),
             "WINEDEBUG": "-all",
             # numpy needs Microsoft's own C library, which comes with this Python.
-            "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=",
+            "WINEDLLOVERRIDES": f"ucrtbase=n,b;{','.join(_TURNED_OFF)}=",
         }
 
     def boot(self):
@@ -83,7 +87,7 @@ class Wine:
 
     def run(self, *command, typed=b"", **options):
         process = self.start(*command, **options)
-        out, err = process.communicate(typed)
+        out, err = process.communicate(typed, timeout=_PATIENCE_SECONDS)
         return Ran(process.returncode, out, err)
 
     def check(self, *command, **options):
