@@ -1,4 +1,4 @@
-"""Backing up, restoring and checking. These take a path, since the file may be past opening."""
+"""Backing up, restoring and checking. These take a path, since the file may not open."""
 
 import os
 import sqlite3

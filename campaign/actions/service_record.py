@@ -169,7 +169,7 @@ def _engagement(tx: Reading, entry: AnyEntry) -> Engagement | None:
 def _battles(
     tx: Reading, entries: Sequence[AnyEntry], before_step: int | None = None
 ) -> tuple[Engagement, ...]:
-    """The last word on each battle says whether the unit was there."""
+    """Those that it took part in. The latest entry about each battle decides."""
     last_word = {
         entry.battle_id: entry
         for entry in entries

@@ -12,7 +12,7 @@ AmendmentKind = Literal[
 
 @dataclass(frozen=True, kw_only=True)
 class Amendment:
-    """One thing put right. `who` is the unit or hero for "losses", "joined" and "left".
+    """One correction. `who` is the unit or hero for "losses", "joined" and "left".
 
     `before` and `after` are texts for a name, place or date; sides (or None) for the winner; the
     loser's fate; the soldiers lost; and for "counts", whether the battle counts as a mission.

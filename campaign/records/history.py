@@ -24,7 +24,7 @@ class StepRecord:
 
     @property
     def run(self) -> object:
-        """Equal for steps that read as one: the answers given at the table in one battle."""
+        """A key shared by the steps that the log shows as one line: a battle's rolls and orders."""
         is_answer = self.action in ANSWERS
         return (self.details.get("number"), self.undone) if is_answer else self.number
 

@@ -64,13 +64,13 @@ def owner_of(connection: sqlite3.Connection) -> str:
 
 
 def due(path: Path, owner: str) -> BackupKind | None:
-    """The automatic backup that a change made now should come after, if any."""
+    """The kind of automatic backup to take before a change made now, if one is due."""
     moment = now()
     # One dated ahead was made while the clock was wrong, and says nothing of today.
     own = [it for it in listed(path) if it.owner == owner and it.at < moment + _RECENT]
     if not any(it.kind == "daily" and it.at.date() == moment.date() for it in own):
         return "daily"
-    # One made before a restore is of a campaign that the GM has since turned away from.
+    # One made before a restore holds the replaced campaign, not the present one.
     is_fresh = moment - own[0].at < _RECENT and own[0].kind != "before-restore"
     return None if is_fresh else "recent"
 

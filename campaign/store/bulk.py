@@ -14,7 +14,7 @@ FullName = tuple[str, str, str]
 
 
 def full_name(kind: Kind, army: str, name: str) -> FullName:
-    """What no two of the living share. `army` is a uid."""
+    """A key that is unique among those on the roster. `army` is a uid."""
     return kind, "" if kind == "army" else army, fold(name)
 
 

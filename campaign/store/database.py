@@ -73,7 +73,10 @@ def copy_to(connection: sqlite3.Connection, target: Path) -> None:
 
 
 def save_copy(source: Path, target: Path, through: sqlite3.Connection | None = None) -> None:
-    """A whole copy or none, and never over a file. `through` has locked all others out."""
+    """Writes the whole copy or nothing, and never replaces a file.
+
+    `through` is a connection that already holds an exclusive lock on `source`.
+    """
     with drafting(target) as draft:
         with closing(connect(source)) as own:
             copy_to(through or own, draft)
@@ -84,7 +87,7 @@ def save_copy(source: Path, target: Path, through: sqlite3.Connection | None = N
 
 
 def copy_permissions(source: Path, copy: Path) -> None:
-    """A copy holds the same secrets, so it is as private; but its owner may always write to it."""
+    """The copy is as private as its source, except that its owner may always write to it."""
     with suppress(OSError):  # A pen drive has no permissions to set.
         copy.chmod(source.stat().st_mode | stat.S_IWUSR)
 

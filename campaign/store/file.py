@@ -21,7 +21,7 @@ from campaign.store.safeguards import Safeguards
 class Campaign:
     """A campaign file. With `dry_run`, every change is rolled back instead of saved.
 
-    A `copy` is read in the file's place, and goes by its name in messages.
+    If a `copy` is given, that is read instead, but messages still name `path`.
     """
 
     def __init__(self, path: Path, dry_run: bool = False, copy: Path | None = None) -> None:
@@ -82,7 +82,7 @@ def locate(given: Path | None) -> Path:
 
 
 def locate_even_if_lost(given: Path | None) -> Path:
-    """Where the campaign is, or was when it left its backups, or else would be."""
+    """As `locate`, but never finds nothing: a deleted file is found by its folder of backups."""
     places = _places(given)
     typed_path(str(places[0]))  # Refuses a loop of links, even where no name was typed.
     return next((it for it in places if os.path.isfile(it) or backups.listed(it)), places[0])  # noqa: PTH113
@@ -96,7 +96,7 @@ def _places(given: Path | None) -> list[Path]:
 
 
 def format_of(path: Path) -> int:
-    """Refuses anything but a campaign file, whole at first sight, that this release can read."""
+    """The file's format. Refuses a file that is no campaign, is plainly damaged, or is too new."""
     try:
         header, size = database.read_header(path), path.stat().st_size
     except OSError as error:

@@ -33,7 +33,7 @@ def damage(connection: sqlite3.Connection) -> Iterator[Problem]:
 
 
 def problems(tx: Reading) -> list[Problem]:
-    """Each stage reads what the one before it has vouched for."""
+    """A stage runs only if those before it found nothing, since it relies on what they verify."""
     connection = driver(tx.session)
     return (
         [*damage(connection), *_missing_parts(connection)]

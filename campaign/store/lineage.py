@@ -21,7 +21,7 @@ class Standing(NamedTuple):
 
 
 def troops_at(tx: Reading, rules: Rules, units: Iterable[Unit], step: int) -> Iterator[Standing]:
-    """Each unit as it stood before a step; as it was raised, if that came later.
+    """Each unit as it stood before a step. One raised after that step is given as it was raised.
 
     Left out are those that had no soldiers, or whose soldiers were still part of another unit.
     """

@@ -1,4 +1,4 @@
-"""What is done unasked around a change: a look for damage, and the automatic backups."""
+"""What is done automatically around a change: a quick check for damage, and the backups."""
 
 import sqlite3
 from pathlib import Path
@@ -68,7 +68,7 @@ class Safeguards:
 def insist_on_backup(
     path: Path, kind: BackupKind, owner: str, through: sqlite3.Connection | None = None
 ) -> Path:
-    """A backup without which the command does not go on."""
+    """Takes a backup, or refuses the command if that fails."""
     try:
         return backups.take(path, kind, owner, through)
     except (sqlite3.Error, OSError) as error:

@@ -1,4 +1,4 @@
-"""The one door to a campaign: `reading` to look, `changing` to write.
+"""Every transaction on a campaign: `reading` to look, `changing` to write.
 
 Undo, redo and --dry-run all come from `changing`; no action has code for them. Both can be
 nested: an inner block joins the transaction, and the step, of the outer one.
@@ -46,7 +46,7 @@ class Reading:
         return next((int(day) for (day,) in latest), None)
 
     def army(self, army_id: int) -> Army:
-        """Held on to, since the session forgets a row that nothing else refers to."""
+        """Cached here, because the session forgets a row that nothing else refers to."""
         if army_id not in self._armies:
             self._armies[army_id] = self.session.get_one(Army, army_id)
         return self._armies[army_id]
@@ -56,7 +56,7 @@ class Reading:
 
 
 class Change(Reading):
-    """One step of undo in the making."""
+    """A transaction that writes. It becomes one step of undo."""
 
     def __init__(self, session: Session, step: int) -> None:
         super().__init__(session)

@@ -54,6 +54,10 @@ def service_sentence(rules: Rules, line: ServiceLine, previous: ServiceLine | No
     changes = [*_changes(rules, line, previous)] if previous else []
     if line.engagement and line.kind not in _PLAIN:
         happened = " ".join([_engaged(line, line.engagement, line.related), *_led(line)])
+    elif line.kind == "difference" and not (line.extra_soldiers or line.extra_missions):
+        happened = _(
+            "At the upgrade its training differed from its record, and was left as it was."
+        )
     elif line.kind == "difference":
         happened = _(
             "At the upgrade it differed from its record (soldiers {soldiers}, missions "

@@ -18,7 +18,7 @@ from campaign.actions.corrections.apply import correcting
 from campaign.actions.corrections.heroes import note_participation, take_back_harm
 from campaign.actions.corrections.losses import lost_when_left, retitle, roll_amendments
 from campaign.actions.corrections.participants import Participants, corrected_forces
-from campaign.actions.war.battles import correct_casualties
+from campaign.actions.war.battles import correct_casualties, toll_in
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.amendment import Amendment
@@ -63,7 +63,8 @@ def amend_battle(campaign: Campaign, number: int, edits: BattleEdits) -> Amended
             amendments += made
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
-        return battles.battle_record(tx, battle), amendments, settlement
+        record = replace(battles.battle_record(tx, battle), toll=toll_in(tx, battle.id))
+        return record, amendments, settlement
 
 
 def strike_battle(campaign: Campaign, number: int) -> Amended:

@@ -15,7 +15,7 @@ class Step(Row, table=True):
     """JSON: the ids, names and numbers from which the log's sentence is made."""
     undone: bool = Field(default=False, index=True)
     patch: bytes | None = None
-    """What would reverse the step as it now stands. Undo stops at a step that has none."""
+    """The row changes that undo the step, or redo it if it is undone. Undo stops at a None."""
 
 
 class StepSubject(SQLModel, table=True):
