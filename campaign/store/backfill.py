@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from types import SimpleNamespace
-from typing import cast
+from typing import Any, cast
 
 from sqlmodel import col, select
 
@@ -70,7 +70,7 @@ def differences(tx: Change, unit_ids: Iterable[int] | None = None) -> int:
     with suppress(Garbled):  # `check` names the battle that cannot be read.
         found = disagreements(tx, unit_ids)
     for unit, count in found:
-        extra = {
+        extra: dict[str, Any] = {
             "extra_soldiers": unit.soldiers - count.soldiers,
             "extra_missions": unit.missions - count.missions,
         }

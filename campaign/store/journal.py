@@ -11,7 +11,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import JSON, Boolean, Table
@@ -30,9 +30,12 @@ _REVERSE_OF = {"INSERT": "delete", "UPDATE": "update", "DELETE": "insert"}
 
 
 class Journal:
-    """Records the changes made on a connection from now until it is closed."""
+    """Records the changes made on a connection from now until it is closed.
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    It is quicker to set up for `only` a few tables. A write to any other then fails.
+    """
+
+    def __init__(self, connection: sqlite3.Connection, only: tuple[str, ...] = ()) -> None:
         self._connection = connection
         self._reversals: list[RowChange] = []
         self.touched: set[str] = set()
@@ -43,8 +46,10 @@ class Journal:
         )
         # Without this, a row deleted by INSERT OR REPLACE would fire no trigger.
         connection.execute("PRAGMA recursive_triggers = ON")
-        for trigger in _triggers():
+        for trigger in _triggers(only):
             connection.execute(trigger)
+        if only:
+            connection.set_authorizer(partial(_authorize, {*only, *_UNJOURNALLED}))
 
     def __bool__(self) -> bool:
         return bool(self._reversals)
@@ -151,8 +156,14 @@ def _statement(operation: str, table: str) -> str:
 
 
 @cache
-def _triggers() -> list[str]:
-    return [_trigger(table, event) for table in journalled_tables() for event in _REVERSE_OF]
+def _triggers(only: tuple[str, ...]) -> list[str]:
+    tables = (table for table in journalled_tables() if not only or table.name in only)
+    return [_trigger(table, event) for table in tables for event in _REVERSE_OF]
+
+
+def _authorize(writable: set[str], action: int, table: str | None, *_more: str | None) -> int:
+    is_write = action in (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
+    return sqlite3.SQLITE_DENY if is_write and table not in writable else sqlite3.SQLITE_OK
 
 
 def _trigger(table: Table, event: str) -> str:

@@ -30,6 +30,7 @@ class Reading:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._armies: dict[int, Army] = {}
+        self._rule_sets: dict[int, Rules] = {}
 
     @cached_property
     def info(self) -> CampaignInfo:
@@ -52,7 +53,10 @@ class Reading:
         return self._armies[army_id]
 
     def rule_set(self, rule_set_id: int) -> Rules:
-        return _parse_rules(self.session.get_one(RuleSet, rule_set_id).document)
+        if rule_set_id not in self._rule_sets:
+            document = self.session.get_one(RuleSet, rule_set_id).document
+            self._rule_sets[rule_set_id] = _parse_rules(document)
+        return self._rule_sets[rule_set_id]
 
 
 class Change(Reading):
@@ -86,11 +90,13 @@ def reading(campaign: Campaign) -> Iterator[Reading]:
 
 
 @contextmanager
-def changing(campaign: Campaign, action: str) -> Iterator[Change]:
+def changing(campaign: Campaign, action: str, only: tuple[str, ...] = ()) -> Iterator[Change]:
     """All of the block is saved as one step, or none of it. One that changes nothing is no step.
 
     Only the outermost block names and describes the step, and only it can roll back. So an error
     from an inner block must not be caught, unless that block had changed nothing yet.
+
+    A change that must be quick names the `only` tables that it writes to.
     """
     if outer := _outer(campaign):
         assert isinstance(outer, Change), "a change cannot begin inside a reading"
@@ -104,12 +110,12 @@ def changing(campaign: Campaign, action: str) -> Iterator[Change]:
         return
     with campaign.session(writing=True) as session:
         connection = driver(session)
-        journal = Journal(connection)
+        journal = Journal(connection, only)
         change = Change(session, step=log.last_standing(connection) + 1)
         with _as_current(campaign, change):
             yield change
             session.flush()
-            if journal and change.today is not None:
+            if journal and not only and change.today is not None:
                 from campaign.store.war.consequences import follow  # It writes through a Change.
 
                 follow(change, journal)

@@ -212,3 +212,10 @@ def test_an_action_inside_another_joins_its_step(cli, sample):
         add_army(sample, "Gnomes", ArmyFields())
         add_army(sample, "Elves", ArmyFields())
     assert contents() == before
+
+
+def test_a_change_cannot_write_outside_the_tables_that_it_named(sample):
+    before = contents()
+    with pytest.raises(Refusal), changing(sample, "army.add", only=("engaged",)):
+        add_army(sample, "Elves", ArmyFields())
+    assert contents() == before

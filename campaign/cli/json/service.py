@@ -56,7 +56,7 @@ def settlement_json(settlement: Settlement) -> Document:
 
 
 def _line(line: RecordLine) -> Document:
-    document = asdict(line) | {
+    document: Document = asdict(line) | {
         "at": line.at and line.at.isoformat(),
         "day": line.day and line.day._asdict(),
     }

@@ -6,7 +6,7 @@ from typing import TypeVar
 from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
 from campaign.cli.views import history, roster
 from campaign.i18n import _, number, signed
-from campaign.records.service import HeroLine, HeroService, ServiceLine, ServiceRecord
+from campaign.records.service import HeroLine, HeroService, RecordLine, ServiceLine, ServiceRecord
 from campaign.wording import labels
 from campaign.wording.service import forebear_sentence, hero_sentence, service_sentence
 
@@ -77,13 +77,19 @@ def _table(
     on_calendar = any(it.shown_date for it in lines)
     rows: list[list[Cell]] = []
     last_day = None
-    for line in lines:
-        day = line.shown_date if on_calendar or not line.at else history.day(line.at)
-        rows.append([None if day == last_day else day, *cells(line, by_place.get(line.place - 1))])
+    for place in by_place:
+        day = _day(by_place[place], on_calendar)
+        rows.append(
+            [None if day == last_day else day, *cells(by_place[place], by_place.get(place - 1))]
+        )
         last_day = day
     yield ""
     yield heading(_("Service record"))
     yield Grid([_("Date"), _("What happened"), *columns], rows)
+
+
+def _day(line: RecordLine, on_calendar: bool) -> str:
+    return line.shown_date if on_calendar or not line.at else history.day(line.at)
 
 
 def _figure(level: int, change: int) -> str:
