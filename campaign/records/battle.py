@@ -94,7 +94,7 @@ class BattleRecord:
     def forces(self) -> Forces:
         return Forces(self.force("attacker"), self.force("defender"))
 
-    @property
+    @cached_property
     def ending(self) -> Ended | None:
         return next((event for event in self.events if isinstance(event, Ended)), None)
 
@@ -197,7 +197,7 @@ class BattleRecord:
                 left -= 1
         return left
 
-    @property
+    @cached_property
     def rounds_fought(self) -> int:
         return sum(isinstance(event, RoundBegan) for event in self.events)
 

@@ -25,6 +25,7 @@ from campaign.wording.story import Told, recovery_summary, tell
 
 SIDE_STYLE = {"attacker": "red", "defender": "blue"}
 _LONGEST_ROW = 30
+_LONGEST_NAME = 40
 
 
 def whole_battle(battle: BattleRecord) -> Iterator[Block]:
@@ -124,13 +125,18 @@ def told_lines(told: Told, style: str = "") -> Iterator[Block]:
 
 def token_rows(
     battle: BattleRecord, attacker: int, defender: int, after_round: int | None = None
-) -> Grid:
+) -> Line:
+    """Laid out by hand: it is in every prompt, where a `Grid` would be too slow."""
     after_round = battle.rounds_fought if after_round is None else after_round
     rows = []
     for side, tokens in zip(SIDES, (attacker, defender), strict=True):
+        name = battle.side_name(side, after_round)
+        name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
         row = ("●" * tokens).ljust(battle.tokens_had(side, after_round), "○")
-        rows.append((battle.side_name(side, after_round), row[:_LONGEST_ROW], tokens))
-    return Grid(["", "", ""], rows, indent=2)
+        rows.append((name, row[:_LONGEST_ROW], str(tokens)))
+    names, marks, counts = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = (f"{name:{names}}  {row:{marks}}  {count:>{counts}}" for name, row, count in rows)
+    return Line("\n".join(lines), indent=2, wrap=False)
 
 
 def aftermath(battle: BattleRecord) -> Iterator[Block]:

@@ -46,26 +46,25 @@ def choices(state: State, side: Side, hero: int | None) -> tuple[Choice, ...]:
     others = [it for it in _fixed_plans(state, side) if it.hero != hero]
     against = [it.manoeuvre for it in state.side(enemy_of(side)).plans]
     weighing = tactics.Weighing(rules, against, _shaken(state, side), others)
-    free = tactics.options(
-        rules, own.force, {*manoeuvre.resting(state, side), *(it.troop for it in others)}
-    )
+    busy = {*manoeuvre.resting(state, side), *(it.troop for it in others)}
+    free = [it for it in manoeuvre.large_enough(rules, own.force) if it not in busy]
+    mine = tactics.options(rules, own.force, hero, free)
     found = []
-    for troop, name in sorted(free, key=lambda it: -weighing.worth(*it)):
-        if manoeuvre.may_lead(own.force, hero, troop):
-            countered = name in manoeuvre.countered_by(rules, against)
-            dice, modifiers = manoeuvre.roll_of(rules, own.fighter(hero), troop, countered)
-            success, with_raise = tactics.chances(rules, dice, total_of(modifiers))
-            choice = Choice(
-                troop=own.force.troops.index(troop),
-                manoeuvre=name,
-                die=rules.unit_die(troop.quality),
-                modifier=total_of(modifiers),
-                countered=countered,
-                counters=rules.manoeuvres[name].counters in against,
-                success=success,
-                with_raise=with_raise,
-            )
-            found.append(choice)
+    for troop, name in sorted(mine, key=lambda it: -weighing.worth(*it)):
+        countered = name in weighing.countered
+        dice, modifiers = manoeuvre.roll_of(rules, own.fighter(hero), troop, countered)
+        success, with_raise = tactics.chances(rules, dice, total_of(modifiers))
+        choice = Choice(
+            troop=own.force.troops.index(troop),
+            manoeuvre=name,
+            die=weighing.die(troop.quality),
+            modifier=total_of(modifiers),
+            countered=countered,
+            counters=rules.manoeuvres[name].counters in against,
+            success=success,
+            with_raise=with_raise,
+        )
+        found.append(choice)
     return tuple(found)
 
 

@@ -49,22 +49,25 @@ def choose(
     busy = {*not_leading, *(plan.hero for plan in given)}
     fighting = (at for at, hero in enumerate(force.heroes) if combat.is_fighting(rules, hero))
     weighing = Weighing(rules, against, shaken, given)
-    free = options(rules, force, {*resting, *(plan.troop for plan in given)})
+    taken = {*resting, *(plan.troop for plan in given)}
+    free = [troop for troop in manoeuvre.large_enough(rules, force) if troop not in taken]
     for hero in (it for it in (None, *fighting) if it not in busy):
-        if own := [it for it in free if manoeuvre.may_lead(force, hero, it[0])]:
+        if own := options(rules, force, hero, free):
             troop, name = max(own, key=lambda it: weighing.worth(*it))
             plans.append(Plan(hero, name, troop, by_tool=True))
             weighing.count(plans[-1])
-            free = [it for it in free if it[0] is not troop]
+            free = [it for it in free if it is not troop]
     return tuple(sorted(plans, key=lambda plan: -1 if plan.hero is None else plan.hero))
 
 
-def options(rules: Rules, force: Force, unavailable: Collection[Troop]) -> list[tuple[Troop, str]]:
-    """Every free unit, with every manoeuvre that suits it."""
+def options(
+    rules: Rules, force: Force, hero: int | None, free: Sequence[Troop]
+) -> list[tuple[Troop, str]]:
+    """Every free unit that this leader may lead, with every manoeuvre that suits it."""
     return [
         (troop, name)
-        for troop in manoeuvre.large_enough(rules, force)
-        if troop not in unavailable
+        for troop in free
+        if manoeuvre.may_lead(force, hero, troop)
         for name in manoeuvre.suited_to(rules, troop)
     ]
 
@@ -82,12 +85,12 @@ class Weighing:
         self, rules: Rules, against: Sequence[str], shaken: Shaken, plans: Sequence[Plan]
     ) -> None:
         self._rules, self._against = rules, against
-        self._countered = manoeuvre.countered_by(rules, against)
+        self.countered = manoeuvre.countered_by(rules, against)
         self._weights = {
             "morale": _SHAKEN_MORALE_WORTH if shaken.own else _MORALE_WORTH,
             "enemy_morale": _SHAKEN_MORALE_WORTH if shaken.enemy else _MORALE_WORTH,
         }
-        self._die = cache(rules.unit_die)
+        self.die = cache(rules.unit_die)
         self._planned: dict[str, float] = defaultdict(float)
         for plan in plans:
             self.count(plan)
@@ -106,8 +109,8 @@ class Weighing:
 
     def _average(self, troop: Troop, name: str) -> float:
         """Led by a Wild Card who is unhurt. What hinders the enemy counts as a gain."""
-        rules, rule, die = self._rules, self._rules.manoeuvres[name], self._die(troop.quality)
-        penalty = rules.leading.countered_penalty * (name in self._countered)
+        rules, rule, die = self._rules, self._rules.manoeuvres[name], self.die(troop.quality)
+        penalty = rules.leading.countered_penalty * (name in self.countered)
         dice = TraitDice(die.sides, rules.dice.wild_die)
         success, with_raise = chances(rules, dice, die.bonus - penalty)
         average = (success - with_raise) * rule.success + with_raise * rule.with_raise
