@@ -98,7 +98,7 @@ class Glossary:
 
     def unit_name(self, text: str) -> str:
         """For a unit known only by these words. The quality is left out, since it will change."""
-        if not (kind := self.standard_kind(text)):
+        if not (kind := self.standard_kind(_without_figures(text))):
             name = self.without_quality(text)
             return name[:1].upper() + name[1:]
         name = str(self.rules.types[kind.type].name)
@@ -167,7 +167,7 @@ class Glossary:
 
     def _kind_with_figures(self, text: str) -> TroopKind | None:
         """Only the term's own figure is passed over: another may be a count, or another type."""
-        bare = _VALUE.sub(" ", _without_share(text))
+        bare = _without_figures(text)
         if bare == text or not (kind := self._read_kind(bare)):
             return None
         value = self.rules.types[kind.type].value
@@ -244,6 +244,10 @@ def _typed_among(text: str, words: Counter[str]) -> str:
 
 def _without_share(text: str) -> str:
     return _SHARE.sub(" ", text[:MAX_NAME])
+
+
+def _without_figures(text: str) -> str:
+    return _VALUE.sub(" ", _without_share(text))
 
 
 def _figures(text: str) -> set[Decimal]:

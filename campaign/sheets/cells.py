@@ -72,6 +72,9 @@ class Sheet:
         for number, cells in sorted(self.rows.items()):
             for column, value in cells.items():
                 rows.setdefault(column, {})[number] = value
+        first = rows[min(rows)]
+        if (corner := min(self.rows)) not in first:  # The names along the top need no header.
+            rows[min(rows)] = {corner: "Unit"} | first
         return Sheet(
             self.name,
             rows,

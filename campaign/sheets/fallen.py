@@ -43,4 +43,6 @@ class FallenRows:
         remark = _AFTER_A_NAME.search(str(row.cells.get("name", ""))[-60:])
         if remark and vocabulary.says_fallen(remark[1]):
             return remark[1]
+        if vocabulary.is_listed(notes := str(row.cells.get("notes", "")), "fallen", "words"):
+            return notes
         return str(status) if status else self._heading

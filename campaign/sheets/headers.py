@@ -102,9 +102,7 @@ def rearranged(table: SheetTable, cells: Cells) -> SheetTable | None:
     headed = {
         header.field: column
         for column, text in cells.items()
-        if (header := vocabulary.header(str(text)))
-        and header.field in table.columns
-        and header.sense != "rivals"
+        if (header := vocabulary.header(str(text))) and header.field in table.columns
     }
     if len(headed) < 2:
         return None
@@ -147,9 +145,8 @@ def _neighbour(cells: Cells) -> int | None:
 
 
 def _fields(texts: Iterable[object]) -> set[str]:
-    """A "Total" heads many a table that is no roster, so it makes none."""
     headers = (vocabulary.header(text) for text in texts if isinstance(text, str))
-    return {it.field for it in headers if it and it.sense != "rivals"}
+    return {it.field for it in headers if it}
 
 
 def _kind(fields: set[str]) -> Kind | None:

@@ -1,5 +1,6 @@
 """Finding the rows of a roster among titles, totals and notes, and the army that each is in."""
 
+import re
 from bisect import bisect
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -201,11 +202,24 @@ class _Scan:
             self._army = typed.get("army", self._army)
             column = table.columns.get("name") or min(cells)
             self._found.remarks.append(self._remark("skipped-group", number, column, cells[column]))
-        elif role == "heading":
-            self._heading(number, table, typed)
+        elif self._is_run_together(cells):
+            self._found.problems.append(
+                _(
+                    "{cell}: the whole row is in one cell, with another separator than the "
+                    "headers have. Put each value in its own column.",
+                    cell=self._sheet.origin.cell(number, min(cells)),
+                )
+            )
         elif role == "remark":
             derived = set(map(table.columns.get, _DERIVED))
             self._aside(number, {at: it for at, it in cells.items() if at not in derived})
+        elif role == "heading":
+            self._heading(number, table, typed)
+
+    def _is_run_together(self, cells: Cells) -> bool:
+        text = str(next(iter(cells.values())))
+        pieces = [re.split(rf"{it}(?! )", text) for it in ",;\t"] if len(cells) == 1 else []
+        return any(len(it) > 2 and any(map(str.isdecimal, it)) for it in pieces)
 
     def _heading(self, number: int, table: SheetTable, typed: dict[str, Value]) -> None:
         field = "army" if "army" in typed else "name"

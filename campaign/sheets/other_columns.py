@@ -9,6 +9,7 @@ from campaign.sheets.answers import Pick
 from campaign.sheets.cells import Cells, Value, shown
 from campaign.sheets.numbers import count_in
 from campaign.sheets.weighing import Weighing
+from campaign.yes_no import read_yes_no
 
 FALLEN = "fallen"
 """Stands in a row's cells as a field would, with the words that say that the unit is no more."""
@@ -21,6 +22,8 @@ def read_status(table: Weighing) -> None:
             recipe = partial(_status, column)
         elif vocabulary.says_fallen(header):
             recipe = partial(_ticked, column, header)
+        elif vocabulary.is_listed(header, "fallen", "standing"):
+            recipe = partial(_denied, column, header)
         else:
             continue
         if any(map(recipe, table.rows)):
@@ -98,13 +101,19 @@ def _would_change_a_unit(table: Weighing, column: int) -> bool:
 
 def _status(column: int, row: Cells) -> str | None:
     text = shown(row.get(column, ""))
-    return text if vocabulary.says_fallen(text) else None
+    return text if vocabulary.says_fallen(text, as_status=True) else None
 
 
 def _ticked(column: int, header: str, row: Cells) -> str | None:
     """A number under "Dead" counts soldiers, and is no yes."""
     value = row.get(column, "")
     return header if count_in(value) is None and vocabulary.truth(shown(value)) else None
+
+
+def _denied(column: int, header: str, row: Cells) -> str | None:
+    value = row.get(column, "")
+    is_no = count_in(value) is None and read_yes_no(shown(value)) is False
+    return f"{header} {shown(value)}" if is_no else None
 
 
 def _headers_ticked(headers: Mapping[int, str], row: Cells) -> Value | None:

@@ -15,11 +15,19 @@ from campaign.sheets.weighing import Weighing
 
 # "(of 100)", "(1 = 10)", "100s": it may say that each counts for so many.
 _ROUND_NUMBER = re.compile(r"(?<![\d.,])1(?:0|00|[.,]?000)(?!\d)")
+_LARGEST_TRAIT = 12
+_MOST_OFFERED = 8
 
 
 def choose_soldiers(table: Weighing, counted: Sequence[int]) -> None:
     """`counted` are further rivals, whose header would do for the units' names too."""
-    if "soldiers" not in table.settled and (rivals := [*table.rivals("soldiers"), *counted]):
+    loose = [
+        at
+        for at in table.spare()
+        if table.sense(at) in ("full", "possible") and _could_be_counts(table, at)
+    ]
+    rivals = [*table.rivals("soldiers"), *counted, *loose]
+    if rivals and "soldiers" not in table.settled:
         _choose(table, rivals)
     if "soldiers" in table.columns and not table.doubts:
         _read_engines(table)
@@ -34,8 +42,11 @@ def _choose(table: Weighing, rivals: list[int]) -> None:
     # Under "Soldiers" there may be words or blanks, and then "Size" is no better for it.
     passed_over = [at for at in rivals if at not in counts and table.sense(at) == "sure"]
     is_weak = column is not None and table.sense(column) in ("weak", "current")
-    if column is None or (is_weak and passed_over and column in table.row.rivals["soldiers"]):
-        table.doubt("soldiers", _choices(table, [*counts, *passed_over]))
+    is_outranked = is_weak and passed_over and column in table.rivals("soldiers")
+    if column is None or is_outranked or (not counts[1:] and _looks_like_a_trait(table, column)):
+        unnamed = [at for at in table.spare() if at not in rivals and not table.field(at)]
+        others = [at for at in unnamed if not counts[1:] and _could_be_counts(table, at)]
+        table.doubt("soldiers", _choices(table, [*counts, *passed_over, *others[:_MOST_OFFERED]]))
         return
     header = table.header(column)
     if not vocabulary.scale(header) and (found := _ROUND_NUMBER.search(header)):
@@ -54,12 +65,13 @@ def _by_evidence(table: Weighing, counts: Sequence[int]) -> int | None:
         )
         return None if is_flag or _disagree(table, survivors) else survivors[0]
     current = [at for at in counts if table.sense(at) == "current"]
-    full = [at for at in counts if at not in current]
+    limits = [at for at in counts if table.sense(at) == "full"]
+    full = [at for at in counts if at not in (*current, *limits)] or limits[:1]
     if _disagree(table, current) or _disagree(table, full):
         return None
     if current:
         return current[0] if not full or _is_what_is_left(table, current[0], full[0]) else None
-    return None if table.sense(full[0]) == "rivals" else full[0]
+    return None if table.sense(full[0]) in ("full", "possible") else full[0]
 
 
 def _could_be_counts(table: Weighing, column: int) -> bool:
@@ -72,6 +84,15 @@ def _could_be_counts(table: Weighing, column: int) -> bool:
     return not (
         numbers_the_rows and vocabulary.is_listed(table.header(column), "soldiers", "numbering")
     )
+
+
+def _looks_like_a_trait(table: Weighing, column: int) -> bool:
+    """A "Size" of 0 or 3 is more likely a creature's than a unit's."""
+    if not vocabulary.is_listed(table.header(column), "soldiers", "traits"):
+        return False
+    troops = [row for row in table.rows if not _is_engine(table.glossary, _kind_column(table), row)]
+    counts = [count for row in troops if (count := count_in(row.get(column))) is not None]
+    return bool(counts) and max(counts) <= _LARGEST_TRAIT
 
 
 def _disagree(table: Weighing, columns: Sequence[int]) -> bool:
@@ -91,12 +112,13 @@ def _is_what_is_left(table: Weighing, current: int, full: int) -> bool:
 def _choices(table: Weighing, columns: Sequence[int]) -> list[Pick]:
     """Each column; and "Qty" times "Size", where the headers leave room for that."""
     columns = sorted(columns)
-    factors = [at for at in columns if table.sense(at) in ("weak", "sure")]
+    factors = [at for at in columns if table.sense(at) in ("weak", "sure", "possible")]
     pairs = [
         Pick(pair)
         for pair in combinations(factors, 2)
         if len(factors) < 4
         and "weak" in map(table.sense, pair)
+        and not any(vocabulary.is_total(table.header(at)) for at in pair)
         and all(count_in(it) for at in pair for it in table.cells(at))
     ]
     return [*(Pick((at,)) for at in columns), *pairs]
@@ -104,23 +126,30 @@ def _choices(table: Weighing, columns: Sequence[int]) -> list[Pick]:
 
 def _read_engines(table: Weighing) -> None:
     """Engines are counted in machines, so their own column outweighs that of their crew."""
-    kind_column = table.columns.get("type") or table.columns.get("name", 0)
+    soldiers = table.columns["soldiers"]
+    others = table.recipes.get("soldiers") or partial(_cell, soldiers)
     for column in table.spare():
-        if table.field(column) == "engines":
-            engines = partial(_engines, table.glossary, kind_column, column)
-            if any(engines(row) is not None for row in table.rows):
-                soldiers = table.columns["soldiers"]
-                others = table.recipes.get("soldiers") or partial(_cell, soldiers)
-                table.read("soldiers", Pick((column,)), say="column-engines")
-                table.columns["soldiers"] = soldiers
-                table.recipes["soldiers"] = partial(_either, engines, others)
-            return
+        names_one = _is_engine(table.glossary, column, dict(table.row.texts))
+        engines = partial(_engines, table.glossary, _kind_column(table), column)
+        if (names_one or table.field(column) == "engines") and any(
+            count_in(engines(row)) is not None for row in table.rows
+        ):
+            others = partial(_either, engines, others)
+            table.read("soldiers", Pick((column,)), others, say="column-engines")
+            table.columns["soldiers"] = soldiers
+
+
+def _kind_column(table: Weighing) -> int:
+    return table.columns.get("type") or table.columns.get("name", 0)
+
+
+def _is_engine(glossary: Glossary, kind_column: int, row: Cells) -> bool:
+    kind = glossary.kind(shown(row.get(kind_column, "")))
+    return kind is not None and glossary.rules.types[kind.type].is_engine
 
 
 def _engines(glossary: Glossary, kind_column: int, column: int, row: Cells) -> Value | None:
-    kind = glossary.kind(shown(row.get(kind_column, "")))
-    is_engine = kind is not None and glossary.rules.types[kind.type].is_engine
-    return row.get(column) if is_engine else None
+    return row.get(column) if _is_engine(glossary, kind_column, row) else None
 
 
 def _cell(column: int, row: Cells) -> Value | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from campaign.counts import parse_whole
@@ -12,7 +13,7 @@ from campaign.text import MAX_NAME, fold
 from campaign.vocabulary import WORD, Words, stems_of, word_lists, words_of
 from campaign.yes_no import read_yes_no
 
-Sense = Literal["sure", "weak", "survivors", "current", "rivals"]
+Sense = Literal["sure", "weak", "survivors", "current", "full", "possible"]
 
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*]")
 _TIMES = re.compile(r"(?<![^\W\d])[x×*] ?(\d[\d.,]*)|(\d[\d.,]*) ?[x×](?!\w)", re.IGNORECASE)
@@ -65,7 +66,7 @@ def _headers() -> dict[Words, Header]:
     for field, spellings in word_lists()["headers"].items():
         for rank, it in reversed(list(enumerate(spellings))):
             found[words_of(it)] = Header(field, rank, "weak" if is_listed(it, "weak") else "sure")
-    senses: dict[Sense, int] = {"survivors": -2, "current": -1, "rivals": _LAST}
+    senses: dict[Sense, int] = {"survivors": -2, "current": -1}
     for sense, rank in senses.items():
         found |= dict.fromkeys(_phrases("soldiers", sense), Header("soldiers", rank, sense))
     return found | dict.fromkeys(_phrases("soldiers", "engines"), Header("engines", 0))
@@ -75,6 +76,8 @@ def _headers() -> dict[Words, Header]:
 def header(text: str) -> Header | None:
     text = text[:MAX_NAME]
     bare = _BRACKETED.sub(" ", text)
+    if not _spellings("false_headers").isdisjoint(fold(bare).split()):
+        return None
     rest = _TIMES.sub(" ", bare).split()
     unscaled = " ".join(it for it in rest if not multiple(it) and it.lower() not in ("in", "em"))
     for words in map(words_of, (text, bare, unscaled)):
@@ -89,6 +92,17 @@ def header(text: str) -> Header | None:
             "engines",
         ):
             return found
+    return None
+
+
+def loose_sense(text: str) -> Sense | None:
+    """Of a header that is not the soldiers', but may be: `Total`, `Men each`, `Full strength`."""
+    stems = set(stems_of(text))
+    if not stems or stems & _stems("soldiers", "others") or header(text):
+        return None
+    is_full = bool(stems & _stems("soldiers", "full"))
+    if stems & _stems("soldiers", "nouns") or stems <= _stems("soldiers", "full") | _stems("total"):
+        return "full" if is_full else "possible"
     return None
 
 
@@ -107,6 +121,7 @@ def scale(text: str) -> int | None:
     return next(filter(None, map(multiple, words)), None)
 
 
+@lru_cache(maxsize=256)
 def is_dash(text: str) -> bool:
     return not fold(text).strip(_DASHES)
 
@@ -128,6 +143,7 @@ def choice(field: Field, text: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=256)
 def is_total(text: str) -> bool:
     """It begins or ends with a word for a total, as a unit's name may too."""
     found = WORD.findall(fold(text))
@@ -140,17 +156,18 @@ def is_bare_total(text: str, others: Iterable[str]) -> bool:
     return is_total(text) and known.issuperset(stems_of(text))
 
 
-def says_fallen(text: str) -> bool:
+def says_fallen(text: str, as_status: bool = False) -> bool:
     """`Destroyed`, or `Wiped out at the ford`."""
-    stems = stems_of(text)
-    return any(tuple(sorted(stems[:length])) in _phrases("fallen", "words") for length in (1, 2))
+    known = _phrases("fallen", "words") | (_phrases("fallen", "status") if as_status else set())
+    return any(tuple(sorted(stems_of(text)[:length])) in known for length in (1, 2))
 
 
 def heads_the_fallen(text: str) -> bool:
-    """`Destroyed units`, but not `Fallen Knights`."""
-    stems = set(stems_of(_BRACKETED.sub(" ", text[:MAX_NAME]))) - _stems("fallen", "beside")
-    is_plain = bool(stems) and stems <= _stems("fallen", "words")
-    return is_plain or is_listed(text, "fallen", "headings")
+    """`Destroyed units`, or `Lost at the ford`; but not `Fallen Knights`."""
+    stems = stems_of(_BRACKETED.sub(" ", text[:MAX_NAME]))
+    said = set(takewhile(lambda it: it not in _stems("fallen", "places"), stems))
+    said -= _stems("fallen", "beside")
+    return bool(said) and said <= _stems("fallen", "words") | _stems("fallen", "status")
 
 
 def is_legend(text: str) -> bool:

@@ -65,7 +65,7 @@ class Weighing:
 
     def sense(self, column: int) -> vocabulary.Sense:
         found = vocabulary.header(self.header(column))
-        return found.sense if found else "weak"
+        return found.sense if found else vocabulary.loose_sense(self.header(column)) or "weak"
 
     def rivals(self, field: str) -> list[int]:
         free = [at for at in self.row.rivals.get(field, ()) if at not in self.taken]

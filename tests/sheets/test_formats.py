@@ -252,9 +252,10 @@ def test_a_workbook_whose_parts_lie_elsewhere(cli):
         (b"%PDF-1.7", "is a PDF"),
         (b"x," * 2_000_000, "more than 1,000 columns"),
         (b"Unit,Type\n" + b"x," * 1001, "more than 1,000 columns"),
+        (b"Army,Unit,Type,Soldiers\nA;Guard;Siege Engine;4", "whole row is in one cell"),
         (b"x" * 200_000, "far too long"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_refusal_names_the_true_cause(cli, content, cause):
     Path("roster.xls").write_bytes(content)

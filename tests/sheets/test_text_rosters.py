@@ -50,6 +50,7 @@ def test_a_list_from_a_chat(cli):
         *Horda*
         Lobos (30 cavalaria leve)
         Cavalaria média: 7
+        Corvos - infantaria leve - 9
         """
     assert "Comandante: Inês" in cli(["import", text_file(text, "lista.txt")])
     assert [it[1:6] for it in units(cli) if it[0] == "Liga do Norte"] == [
@@ -61,7 +62,7 @@ def test_a_list_from_a_chat(cli):
         ("Medium Cavalry (2)", "medium-cavalry", None, 20, 0),
     ]
     horde = [(it[1], it[4]) for it in units(cli) if it[0] == "Horda"]
-    assert horde == [("Lobos", 30), ("Medium Cavalry", 7)]
+    assert horde == [("Lobos", 30), ("Medium Cavalry", 7), ("Corvos", 9)]
 
 
 def test_a_list_on_one_line(cli):
@@ -85,7 +86,7 @@ def test_a_line_that_is_not_understood_is_never_dropped(cli, line, problem):
 
 
 def test_a_column_for_each_unit(cli):
-    text = "Unidade;Guarda;Batedores / Tipo;Infantaria Pesada;Cavalaria Leve / Soldados;400;{}"
+    text = ";Guarda;Batedores / Tipo;Infantaria Pesada;Cavalaria Leve / Soldados;400;{}"
     assert "roster.csv!C3: Soldiers" in cli.refused(
         ["import", text_file(text.format("x")), "--army=N"]
     )

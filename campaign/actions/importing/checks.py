@@ -73,7 +73,8 @@ def _incomplete(rules: Rules, match: Match, result: Values) -> Iterator[tuple[st
     lacking = [it for it in ("type", "soldiers") if kind == "unit" and it not in result]
     if "soldiers" in lacking:
         message = _(
-            '{name} is a new unit, so the sheet needs a column "{header}". Add one.',
+            '{name} is a new unit, so the sheet needs a column "{header}". Add one, or name '
+            "it with --column.",
             name=result["name"],
             header=field_label("soldiers"),
         )

@@ -25,10 +25,11 @@ _BULLET = re.compile(r"(?:[-*+] +|\d{1,3}[.)] +|[-–—](?=[^\W\d])|[^\w\s*_~#\
 _COUNT = r"~?\d+(?:[.,]\d+| \d{3}\b)*(?: ?(?:k|mil|thousand)\b)?(?: ?/ ?\d[\d.,]*)?"
 _COUNT_FIRST = re.compile(rf"(?P<count>{_COUNT})(?: ?[x×] ?| +)(?P<words>[^\W\d_].*)")
 _COUNT_LAST = re.compile(
-    rf"(?P<words>[^\W\d_][^\d:]*?)(?:: ?| [-–—=] | [x×] ?| \(| )(?P<count>{_COUNT})\)?"
+    rf"(?P<words>[^\W\d_]\D*?)(?:: ?|, | [-–—=] | [x×] ?| \(| )(?P<count>{_COUNT})\)?"
     r"(?P<more> \D*)?"
 )
 _NAMED = re.compile(r"(.+?)(?:: ?| [-–—] | \()(~?\d.*)")
+_NAME_AND_TYPE = re.compile(r"(.+?)(?:[:,] | [-–—] | \()(.+)")
 _MISSIONS = re.compile(r"(?:[,;] |[,;]? ?\()(\d{1,4}) miss\w+\)?", re.IGNORECASE)
 _LONGEST_LINE = 1_000
 
@@ -47,7 +48,7 @@ def read(name: str, text: str, glossary: Glossary) -> Sheet | None:
     listing = _Listing(name, glossary, has_titles=any(map(is_title, lines.values())))
     for number, line in lines.items():
         listing.add(number, line)
-    return listing.sheet if listing.is_sure else None
+    return listing.sheet if listing.evidence > 1 else None
 
 
 class _Listing:
@@ -56,7 +57,8 @@ class _Listing:
         self.sheet = Sheet(
             name, {1: _HEADERS}, is_text=True, titles_are_armies=True, lines=self._lines
         )
-        self.is_sure = False
+        self.evidence = 0
+        """That the text is a list: one line with a bullet or a known type, or any two."""
         self._glossary = glossary
         self._has_titles = has_titles
         self._names: Counter[str] = Counter()
@@ -73,7 +75,8 @@ class _Listing:
                 self._title(number, label)
             for troop in troops:
                 self._unit(number, troop, is_struck)
-            self.is_sure |= bool(bullet) or any(self._glossary.kind(it.words) for it in troops)
+            is_known = any(self._glossary.kind(it.words) for it in troops)
+            self.evidence += 2 if bullet or is_known else 1
         elif self._may_be_troops(text, is_item=bool(bullet)):
             self._unit(number, _Troop(text, count=""), is_struck)  # To be refused, not skipped.
         elif vocabulary.heads_the_fallen(text) or vocabulary.labelled_army(text):
@@ -93,6 +96,9 @@ class _Listing:
         label, troops = named[1] if named else "", _listed(named[2] if named else bare)
         if not troops and (found := _COUNT_LAST.fullmatch(bare)):
             label, troops = "", [_Troop(found["words"] + (found["more"] or ""), found["count"])]
+            parts = _NAME_AND_TYPE.fullmatch(troops[0].words)
+            if parts and not self._glossary.kind(parts[0]) and self._glossary.kind(parts[2]):
+                label, troops = parts[1], [replace(troops[0], words=parts[2])]
             if not is_item and not self._glossary.kind(troops[0].words):
                 return "", []
         if vocabulary.is_bare_total(label or (troops[0].words if troops else ""), ()):

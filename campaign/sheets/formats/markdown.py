@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from campaign.sheets.cells import Sheet, check_cells, check_columns, check_rows
 
-_RULE = re.compile(r"^(?=[^\r\n]*\|)(?=[^\r\n]*-)[-:| \t]+\r?$", re.MULTILINE)
+_RULE = re.compile(r"^(?=[^\r\n]*\|)(?=[ \t]*\|[ :]*-|[^\r\n]*--)[-:| \t]+\r?$", re.MULTILINE)
 _LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)]]|!?\[([^\[\]]*)]\([^()]*\)")
 _EMPHASIS = re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`|==)(?=\S)([^*_`]{1,300})(?<=\S)\1(?!\w)")
 _STRUCK = re.compile(r"(~~?)(?=[^\s~])([^~]{1,300})(?<=\S)\1|<(?:s|del)>([^<]*)</(?:s|del)>")
