@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from campaign.i18n import _, signed
+from campaign.i18n import _, ngettext, signed
 from campaign.records.handouts import TableHandout
 from campaign.reports.report import Report, report_of
 from campaign.rules.ruleset import Rules
@@ -70,11 +70,13 @@ def _steps(rules: Rules) -> list[tuple[str, str]]:
 def _morale(rules: Rules) -> str:
     morale = rules.morale
     sentences = [
-        _(
-            "A side that lost tokens rolls Spirit, at {each} for every {tokens} lost so far, and "
-            "breaks under {target}.",
+        ngettext(
+            "A side that lost tokens rolls Spirit, at {each} for each one lost so far, and breaks "
+            "under {target}.",
+            "A side that lost tokens rolls Spirit, at {each} for every {n} lost so far, and breaks "
+            "under {target}.",
+            morale.tokens_per_penalty,
             each=signed(-morale.token_penalty),
-            tokens=labels.tokens(morale.tokens_per_penalty),
             target=rules.dice.target,
         )
     ]
