@@ -1,12 +1,15 @@
 """What Tab offers in the conversation: words, and the names of this battle."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from campaign.actions.battle.leading import manoeuvre_names
+from campaign.actions.battle.names import characters
 from campaign.cli.conversation.orders import ORDERS
 from campaign.cli.conversation.seat import names_of, people
 from campaign.cli.conversation.words import WORDS
 from campaign.cli.line_reader import Completion
+from campaign.cli.views.choices import choices_of, unit_name
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES
 from campaign.text import fitting, fold
@@ -34,6 +37,16 @@ def _expected(state: State, before: list[str]) -> list[str]:
     if fitting(" ".join(before), everyone):
         return [*manoeuvres, *(word.name for word in words if word.personal)]
     if manoeuvres and fitting(before[-1], manoeuvre_names(rules)):
-        return units
+        return list(_units_to_lead(state, before)) or units
     conditions = [str(condition.name) for condition in rules.conditions.values()]
     return [*everyone, *units, *manoeuvres, *conditions]
+
+
+def _units_to_lead(state: State, before: Sequence[str]) -> Iterator[str]:
+    """Those that the hero named on this line could lead in the manoeuvre named last."""
+    names = manoeuvre_names(state.rules)
+    wanted = {names[name] for name in fitting(before[-1], names)}
+    for who, hero in characters(state).items():
+        if hero.name and any(fitting(word, [hero.name]) for word in before[:-1]):
+            options = (it for it in choices_of(state, who) if it.manoeuvre in wanted)
+            yield from (unit_name(state, who, choice.troop) for choice in options)

@@ -20,7 +20,7 @@ from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.open_battle import Position
 from campaign.rules.battle.engine import saving_bennies
-from campaign.rules.battle.events import Rolled
+from campaign.rules.battle.events import ManoeuvreOrdered
 
 
 class Conversation:
@@ -28,12 +28,12 @@ class Conversation:
         self._campaign = campaign
         self._position = position
         self._reader = LineReader(lambda typed: completions(self._position.state, typed))
-        self._pause: Literal["defeat", "round"] | None = None
-        """What Enter will show, instead of rolling: a defeat not yet told, or the next round."""
+        self._pause: Literal["defeat", "choices"] | None = None
+        """What Enter will show, instead of rolling: a defeat not yet told, or the choices."""
 
     def hold(self) -> None:
         gc.enable()  # Unlike the other commands, this one runs all evening.
-        terminal.show([*_recap(self._position), *views.waiting_for(self._position)])
+        terminal.show([*_recap(self._position), *self._next(self._position, has_news=True)])
         try:
             while self._position.battle.state != "finished":
                 self._take_turn()
@@ -81,26 +81,25 @@ class Conversation:
             yield from views.last_chance(position.state, saving)
         else:
             yield from views.outcome(position)
-            yield from views.on_offer(position)
-            if _would_hide_the_last_round(position):
-                self._pause = "round"
-            else:
-                yield from views.ahead(position)
+            has_news = any(not isinstance(it, ManoeuvreOrdered) for it in position.happened)
+            yield from self._next(position, has_news)
+
+    def _next(self, position: Position, has_news: bool) -> Iterable[Block]:
+        """The players' choices can fill the screen, so a person gets to read the news first."""
+        yield from views.on_offer(position)
+        state = position.state
+        if has_news and state.between_rounds and terminal.is_interactive() and choosers(state):
+            self._pause = "choices"
+        else:
+            yield from views.ahead(position)
 
     def _reminder(self) -> str:
         if self._pause == "defeat":
             words = {"benny": BENNY.name, "back": BACK.name}
             return _("Type {benny} and the new dice, Enter to let it stand, or: {back}", **words)
-        if self._pause == "round":
-            return _("Enter shows the next round, or: {words}", words=timely_words(self._position))
+        if self._pause == "choices":
+            return _("Enter shows the choices, or: {words}", words=timely_words(self._position))
         return reminder(self._position)
-
-
-def _would_hide_the_last_round(position: Position) -> bool:
-    """The players' choices can fill the screen, so a person first reads how the round ended."""
-    rolled = any(isinstance(event, Rolled) for event in position.happened)
-    state = position.state
-    return rolled and state.between_rounds and terminal.is_interactive() and bool(choosers(state))
 
 
 def _recap(position: Position) -> Iterable[Block]:

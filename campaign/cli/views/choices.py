@@ -45,7 +45,7 @@ def in_full(state: State, who: Roller, options: Sequence[Choice]) -> Iterator[Bl
             alike.setdefault(chances, []).append(_marked(rules, it))
         listing = "; ".join(f"{', '.join(names)} {chances}" for chances, names in alike.items())
         own = _is_own(state, who, place)
-        unit = troops[place].name if own else _unit_name(state, who, place)
+        unit = troops[place].name if own else unit_name(state, who, place)
         yield Line(f"{unit} {group[0].die}: {listing}", indent=2)
     yield Line(" ".join([_("Chances of a success/a raise."), *_counter_note(options)]), "dim", 2)
     for name, rule in rules.manoeuvres.items():
@@ -71,7 +71,7 @@ def in_brief(state: State, who: Roller, options: Sequence[Choice]) -> Iterator[s
             for it in group
             if rules.manoeuvres[it.manoeuvre].needs or it.countered or len(group) == 1
         ]
-        unit = f"{_unit_name(state, who, place)} {group[0].die} {best:.0%}"
+        unit = f"{unit_name(state, who, place)} {group[0].die} {best:.0%}"
         yield unit.replace(" ", "\u00a0") + (f": {', '.join(names)}" if names else "")
 
 
@@ -106,7 +106,8 @@ def _counter_note(options: Sequence[Choice]) -> list[str]:
     return [_("* counters an enemy manoeuvre.")] if any(it.counters for it in options) else []
 
 
-def _unit_name(state: State, who: Roller, place: int) -> str:
+def unit_name(state: State, who: Roller, place: int) -> str:
+    """The least that this leader must type to choose the unit."""
     own = state.side(who.side)
     troop = own.force.troops[place]
     name = _shortened(troop.name, [it.name for it in own.force.troops if it.army == troop.army])

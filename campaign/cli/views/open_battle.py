@@ -6,7 +6,7 @@ from itertools import groupby
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views import battle as views
 from campaign.cli.views.choices import choosers
-from campaign.cli.views.rolls_due import request, rolls_due
+from campaign.cli.views.rolls_due import rolls_due
 from campaign.i18n import _, listed, ngettext, signed
 from campaign.records.open_battle import Position
 from campaign.rules.battle import engine, events, moves
@@ -14,7 +14,7 @@ from campaign.rules.battle.awaited import Awaited
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Fighter, is_incapacitated
 from campaign.wording import labels
-from campaign.wording.awaited import benny_offer, roller_name
+from campaign.wording.awaited import ask, benny_offer, roller_name
 from campaign.wording.story import recovery_summary, tell
 
 
@@ -81,7 +81,8 @@ def ahead(position: Position) -> Iterator[Block]:
         yield heading(tell(battle, battle.ending).sentence)
     elif awaited := battle.awaiting:
         # While the players are choosing, their lists need the room.
-        if not state.ending and (state.between_rounds or not choosers(state)):
+        choosing = not state.between_rounds and awaited.roll != "battle" and choosers(state)
+        if not state.ending and not choosing:
             yield heading(_phase(awaited))
             yield views.token_rows(battle, state.attacker.tokens, state.defender.tokens)
         yield from rolls_due(state)
@@ -93,7 +94,7 @@ def last_chance(state: State, bennies: Sequence[Awaited]) -> Iterator[Block]:
     yield heading(_("A Benny could still change how this ends."))
     for benny in bennies:
         yield Line(benny_offer([benny]), "yellow", indent=2)
-        yield from request(state, benny)
+        yield from (Line(working, indent=2) for working in ask(state, benny).working)
 
 
 def next_step(position: Position) -> Iterator[Block]:

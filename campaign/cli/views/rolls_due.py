@@ -24,20 +24,24 @@ _WIDEST_NAME = 24
 
 
 def rolls_due(state: State) -> Iterator[Block]:
-    first, *others = due(state)
+    rolls, choosers = due(state), choices.choosers(state)
     announced = list(_announced(state))
     yield from announced
-    if choosers := choices.choosers(state):
+    if choosers and rolls[0].roll != "battle":
         above = _LINES_OF_HEADING + len(announced) if state.between_rounds else _LINES_OF_A_ROLL
-        yield from _with_choices(state, [first, *others], choosers, above)
+        settled = [awaited for awaited in rolls if awaited.who not in choosers]
+        yield from _with_choices(state, settled, choosers, above)
         return
-    yield from request(state, first)
-    if others:
+    yield from request(state, rolls[0])
+    if others := rolls[1:]:
         yield _("Also to roll, in any order:")
         width = min(max(len(name_of(state, it)) for it in others), _WIDEST_NAME)
         for awaited in others:
             row = f"{name_of(state, awaited):{width}}  {ask_briefly(state, awaited)}"
             yield Line(row, SIDE_STYLE[awaited.side], indent=2)
+    if choosers:
+        yield _("Before the Battle rolls, a unit may still be led:")
+        yield from _with_choices(state, [], choosers, _LINES_OF_A_ROLL)
 
 
 def request(state: State, awaited: Awaited) -> Iterator[Block]:
@@ -67,13 +71,13 @@ def _announced(state: State) -> Iterator[Block]:
 
 
 def _with_choices(
-    state: State, rolls: Sequence[Awaited], choosers: dict[Roller, Sequence[Choice]], above: int
+    state: State, settled: Sequence[Awaited], choosers: dict[Roller, Sequence[Choice]], above: int
 ) -> Iterator[Block]:
     """A paragraph for each player who may still lead, and one for the rest of each side."""
     room = shutil.get_terminal_size().lines - above - _LINES_BELOW
     for side in SIDES:
-        settled = [it for it in rolls if it.side == side and it.who not in choosers]
-        brief = ((it.who, ask_briefly(state, it, with_unit=False)) for it in settled)
+        own = [it for it in settled if it.side == side]
+        brief = ((it.who, ask_briefly(state, it, with_unit=False)) for it in own)
         rows = _wrapped(_named(state, who, text) for who, text in brief)
         room -= len(rows)
         yield from (Line(row, SIDE_STYLE[side], wrap=False) for row in rows)
@@ -94,9 +98,11 @@ def _with_choices(
 def _paragraph(
     state: State, who: Roller, options: Sequence[Choice], only_the_best: bool = False
 ) -> list[str]:
-    shown = choices.best_of_each(options) if only_the_best else options
+    # A commander may lead any unit of the side, and a list of them all would help nobody.
+    is_commander = who.hero is None
+    shown = choices.best_of_each(options) if only_the_best or is_commander else options
     awaited = awaiting(state, who)
-    in_person = [ask_briefly(state, awaited)] if awaited else []
+    in_person = [ask_briefly(state, awaited)] if awaited and not is_commander else []
     first, *rest = [*in_person, *choices.in_brief(state, who, shown)]
     more = ["…"] if len(shown) < len(options) else []
     return _wrapped([_named(state, who, first), *rest, *more])
