@@ -1,6 +1,6 @@
 """Battles in and out of their tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import cast
 
@@ -13,13 +13,13 @@ from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import Aftermath, reckon
 from campaign.rules.battle.awaited import awaiting
 from campaign.rules.battle.engine import Entry
-from campaign.rules.battle.state import State
+from campaign.rules.battle.events import Event
 from campaign.rules.forces import Banner, Opening, Side
 from campaign.store.amendments import amendments_of
 from campaign.store.codec import decode, encode
 from campaign.store.factions import faction_at
 from campaign.store.open_battle import open_battle
-from campaign.store.replay import replay, stored_entries
+from campaign.store.replay import Replayed, replay, stored_entries
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
 from campaign.store.tables.roster import Army
 from campaign.store.transaction import Change, Reading
@@ -48,6 +48,16 @@ def entries_of(tx: Reading, battle: Battle) -> list[Entry]:
     return [decode(Entry, text) for text in stored_entries(tx, battle)]
 
 
+def last_answer(tx: Reading, battle: Battle) -> list[Entry]:
+    """Its own entry, and those of the rolls that the tool made because of it."""
+    found: list[Entry] = []
+    for text in reversed(stored_entries(tx, battle)):
+        found.insert(0, decode(Entry, text))
+        if not found[0].follows:
+            break
+    return found
+
+
 def append_entries(tx: Change, battle: Battle, entries: Iterable[Entry]) -> None:
     if rows := [{"battle_id": battle.id, "entry": encode(entry)} for entry in entries]:
         tx.session.exec(insert(BattleEntry), params=rows)
@@ -62,15 +72,13 @@ def enlist(tx: Change, battle: Battle, side: Side, banners: Iterable[Banner]) ->
         tx.add(BattleArmy(battle_id=battle.id, army_id=army.id, side=side, faction=faction))
 
 
-def battle_record(
-    tx: Reading, battle: Battle, played: tuple[Sequence[Entry], State] | None = None
-) -> BattleRecord:
+def battle_record(tx: Reading, battle: Battle, played: Replayed | None = None) -> BattleRecord:
     """With what an open battle is waiting for. `played` spares reading it all back."""
     is_open = battle.state == "open"
     if not played and not is_open:
         return stored_record(tx, battle)
-    entries, state = played or replay(tx, battle)
-    record = _record(tx, battle, state.opening, entries)
+    state, events = played or replay(tx, battle, stored_entries(tx, battle))
+    record = _record(tx, battle, state.opening, events)
     if not is_open:
         return record
     aftermath = reckon(state)
@@ -84,13 +92,14 @@ def battle_record(
 
 def stored_record(tx: Reading, battle: Battle) -> BattleRecord:
     """From the stored events alone. An open battle comes without its next roll or its losses."""
-    record = _record(tx, battle, decode(Opening, battle.opening), entries_of(tx, battle))
+    events = engine.standing_events(entries_of(tx, battle))
+    record = _record(tx, battle, decode(Opening, battle.opening), events)
     decided = record.state == "open" and record.ending and not record.recovery_dice_left
     return replace(record, state="decided") if decided else record
 
 
 def _record(
-    tx: Reading, battle: Battle, opening: Opening, entries: Sequence[Entry]
+    tx: Reading, battle: Battle, opening: Opening, events: tuple[Event, ...]
 ) -> BattleRecord:
     return BattleRecord(
         number=battle.id,
@@ -103,7 +112,7 @@ def _record(
         seed=battle.seed,
         rules=tx.rule_set(battle.rule_set_id),
         opening=opening,
-        events=engine.standing_events(entries),
+        events=events,
         awaiting=None,
         aftermath=decode(Aftermath, battle.aftermath) if battle.aftermath else None,
         amendments=amendments_of(tx, battle),

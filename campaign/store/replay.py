@@ -4,13 +4,14 @@ The last replay is remembered, so an answer costs the same however long the batt
 checked against the stored text every time, so undo or another command cannot leave it out of date.
 """
 
-from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.rules.battle import engine
 from campaign.rules.battle.engine import Entry
+from campaign.rules.battle.events import Event
 from campaign.rules.battle.state import State
 from campaign.rules.forces import Opening
 from campaign.store.codec import decode
@@ -19,26 +20,19 @@ from campaign.store.tables.battles import Battle
 from campaign.store.transaction import Reading
 
 
-class CannotGoOn(Refusal):
-    """The engine refuses a move that is on record."""
-
-    def __init__(self, number: int) -> None:
-        super().__init__(
-            _(
-                "Battle {number} cannot go on, because its record no longer fits the rules. Call "
-                "it off, which frees its armies: campaign battle abort",
-                number=str(number),
-            )
-        )
+class Replayed(NamedTuple):
+    state: State
+    events: tuple[Event, ...]
+    """The battle as it has finally gone so far."""
 
 
-@dataclass
-class _Memory:
-    """`states[n]` is the battle after the first n entries."""
+class _Moment(NamedTuple):
+    """The battle after some entry. Nothing can change the rounds before the present one."""
 
-    texts: list[str] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
-    states: list[State] = field(default_factory=list)
+    text: str
+    state: State
+    earlier_rounds: tuple[Event, ...] = ()
+    this_round: tuple[Entry, ...] = ()
 
 
 def stored_entries(tx: Reading, battle: Battle) -> list[str]:
@@ -46,27 +40,45 @@ def stored_entries(tx: Reading, battle: Battle) -> list[str]:
     return [text for (text,) in driver(tx.session).execute(query, (battle.id,))]
 
 
-def replay(tx: Reading, battle: Battle) -> tuple[list[Entry], State]:
+def replay(tx: Reading, battle: Battle, entries: list[str]) -> Replayed:
     """Only an open battle is ever replayed; any other is read from its stored outcomes."""
-    rules, texts = tx.rule_set(battle.rule_set_id), stored_entries(tx, battle)
-    memory = _memory(battle.opening)
-    if not memory.states or memory.states[0].rules is not rules:
-        memory.texts, memory.states = [], [engine.begin(rules, decode(Opening, battle.opening))]
-    pairs = enumerate(zip(texts, memory.texts, strict=False))
-    same = next((at for at, (new, old) in pairs if new != old), min(len(texts), len(memory.texts)))
-    del memory.texts[same:], memory.entries[same:], memory.states[same + 1 :]
-    for text in texts[same:]:
-        entry = decode(Entry, text)
+    rules, moments = tx.rule_set(battle.rule_set_id), _moments(battle.opening)
+    if not moments or moments[0].state.rules is not rules:
+        moments[:] = [_Moment("", engine.begin(rules, decode(Opening, battle.opening)))]
+    known = [moment.text for moment in moments[1 : len(entries) + 1]]
+    same = len(known)
+    if known != entries[:same]:
+        same = next(at for at, text in enumerate(known) if text != entries[at])
+    del moments[same + 1 :]
+    for text in entries[same:]:
         try:
-            state, _events = engine.apply(memory.states[-1], entry.move)
+            moments.append(_after(moments[-1], text))
         except (Refusal, LookupError) as error:
-            raise CannotGoOn(battle.id) from error
-        memory.texts.append(text)
-        memory.entries.append(entry)
-        memory.states.append(state)
-    return list(memory.entries), memory.states[-1]
+            raise _cannot_go_on(battle) from error
+    last = moments[-1]
+    return Replayed(last.state, last.earlier_rounds + engine.standing_events(last.this_round))
+
+
+def _after(before: _Moment, text: str) -> _Moment:
+    entry = decode(Entry, text)
+    state, _events = engine.apply(before.state, entry.move)
+    if state.round == before.state.round:
+        return _Moment(text, state, before.earlier_rounds, (*before.this_round, entry))
+    earlier = before.earlier_rounds + engine.standing_events(before.this_round)
+    return _Moment(text, state, earlier, (entry,))
 
 
 @lru_cache(maxsize=1)
-def _memory(_opening: str) -> _Memory:
-    return _Memory()
+def _moments(_opening: str) -> list[_Moment]:
+    """The memory of the last battle replayed: its start, then a moment for each entry."""
+    return []
+
+
+def _cannot_go_on(battle: Battle) -> Refusal:
+    return Refusal(
+        _(
+            "Battle {number} cannot go on, because its record no longer fits the rules. Call "
+            "it off, which frees its armies: campaign battle abort",
+            number=str(battle.id),
+        )
+    )

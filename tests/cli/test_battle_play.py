@@ -7,12 +7,15 @@ import signal
 import pytest
 
 from campaign.actions.battle import play
+from campaign.cli.conversation.completion import completions
 from campaign.cli.conversation.orders import ORDERS
 from campaign.cli.conversation.words import WORDS
 from campaign.i18n import every_language
+from campaign.records.battle import Setup
+from campaign.rules.house.bundled import default_rules
 from campaign.text import fold
 from tests.support.cli import PROGRAM
-from tests.support.party import add_party
+from tests.support.party import add_alliance, add_party
 
 pytestmark = pytest.mark.usefixtures("sample")
 
@@ -117,6 +120,40 @@ def test_three_rounds_with_four_heroes_a_benny_a_take_back_and_a_pause(cli, samp
     }
 
 
+EFFECTS = {
+    "en": ("benny", "soak", "swap", "finish", "a marginal victory", "Fatigue"),
+    "pt-BR": ("bene", "absorver", "trocar", "concluir", "vitória apertada", "Fadiga"),
+}
+
+
+@pytest.mark.parametrize("language", EFFECTS)
+def test_the_adventure_edition_with_every_battle_effect(cli, sample, language):
+    add_party(sample)
+    benny, soak, swap, finish, marginal, fatigue = EFFECTS[language]
+    stubborn = ["-a", "oath=morale+9", "-d", "oath=morale+9", "--without", "Brute"]
+    table = Terminal(
+        "--lang", language, "battle", "play", "Avelar", "Horde", "--rules", "swade", *stubborn
+    )
+    table.type("urza 9", "lia 9", "lia 3", "urza 5,6", "bento 9", "bento 7")
+    assert marginal in table.type("gorak 7")
+    table.type("inês 3", f"gorak {benny} 9", "5", "5")
+    table.type("lia 9", "lia 1,1", "bento 9", "bento 12", "urza 9", "urza 3")
+    assert swap in table.screen
+    table.type("urza +2", "9", "2", "5")
+    table.type("lia 1,1", "7", "1", "bento 2", f"bento {soak} 5")
+    assert fatigue in table.type("urza 5")
+    table.type("auto all")
+    assert table.leave(finish + "\n") == 0
+
+    battle = cli.json("battle show")
+    events = [event for played in battle["rounds"][:3] for event in played["events"]]
+    effects = {event["effect"] for event in events if event["kind"] == "effect"}
+    assert effects == set(default_rules().effects)
+    assert [it["who"] for it in events if it["kind"] == "bonus-taken"] == ["Urza"]
+    assert [it["wounds"] for it in events if it["kind"] == "wounds"] == [2, 0]
+    assert sum(it.get("attacker_returned", 0) for it in events) == 1
+
+
 def test_a_killed_terminal_loses_nothing(cli):
     table = Terminal("battle", "play", "Avelar", "Horde")
     table.type(5, 4)
@@ -134,9 +171,9 @@ def test_an_answer_to_a_stale_prompt_is_not_used(cli, sample):
 
 @pytest.fixture
 def converse(cli, monkeypatch):
-    def converse(*lines):
+    def converse(*lines, setup="Avelar Horde --without Bento"):
         monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        result = cli.run("battle play Avelar Horde --without Bento --seed 1")
+        result = cli.run(f"battle play {setup} --seed 1")
         assert result.status == 0
         return result
 
@@ -159,6 +196,9 @@ def converse(cli, monkeypatch):
         (["truce", "losses Guard 25"], "losses of Guard at 25"),
         (["nightfall", "waive both", "skirmish"], "waives the losses of Horde"),
         (["story Rain falls."], "Rain falls."),
+        (["withdraw Lia"], "Lia leaves the fray"),
+        (["lia commander"], "Lia takes command"),
+        (["urza 7", "lia roll", "urza 19", "urza benny 5"], "A Benny soaks 1 wound"),
         (["auto all", "f"], "promotion from"),
         (["a", "2", "auto", "4", "show", "?"], "Lia Avelar Shooting d10 0 3"),
         (["rest 1", "rest urza", "rest brute", "5", "2", "2", "overrule"], "Horde stands firm"),
@@ -176,12 +216,89 @@ def test_orders_by_menu_or_on_one_line(cli, sample, converse, lines, record):
         (["beny"], 'Did you mean "benny"'),
         (["finish"], "still to roll"),
         (["lift a"], "no condition"),
+        (["gorak 5"], "Gorak has no roll to make now"),
+        (["lia dances"], "cannot follow a name"),
+        (["lia charge"], "--rules epic"),
+        (["urzza 5"], 'Did you mean "Urza"'),
     ],
 )
 def test_a_slip_is_explained_and_the_conversation_goes_on(cli, sample, converse, lines, complaint):
     add_party(sample)
     assert complaint in converse(*lines, "tokens", "", "13").err
     assert cli.json("battle show")["awaiting"]["who"] == "Urza"
+
+
+def test_the_benny_that_could_save_the_battle_goes_to_the_loser(cli, converse):
+    setup = "Avelar Horde --rules swade"
+    screen = converse("tokens a -8", "2", "9", "benny 23", setup=setup).out
+    assert "A Benny could still change how this ends" in screen
+    assert "destroyed" not in screen
+    assert cli.json("battle show")["winner"] is None
+
+
+def test_dice_typed_after_a_defeat_accept_it(cli, converse):
+    screen = converse("5", "2", "2", "6,6", setup="Avelar Horde").out
+    assert screen.index("could still change") < screen.index("Horde retreats")
+    assert cli.json("battle show")["state"] == "decided"
+
+
+def test_the_odds_are_asked_in_mid_round(converse):
+    assert "%" in converse("5", "odds", setup="Avelar Horde").out.partition("> odds")[2]
+
+
+def test_five_players_choose_on_one_screen_and_each_turn_is_one_line(
+    cli, sample, converse, monkeypatch
+):
+    add_alliance(sample)
+    monkeypatch.setenv("LINES", "24")
+    turns = [
+        "old tom volley archer 7",
+        "iara bombard 5,2",
+        "bento 13",
+        "ulfgar shield wall heavy infantry 9",
+        "morgana rally crows/cavalry 3",
+    ]
+    result = converse(*turns, setup="Alliance Legion --rules epic")
+    assert "Error" not in result.err
+    first = result.out[result.out.index("Round 1") : result.out.index("\n> ") + 2].splitlines()
+    assert len(first) <= 24
+    assert max(map(len, first)) <= 80
+    assert "".join(first).count("…") == 1  # Only the commander's list is cut.
+    (played,) = cli.json("battle show")["rounds"]
+    led = {it["who"]: it["manoeuvre"] for it in played["events"] if it["kind"] == "manoeuvre"}
+    assert led == {"Old Tom": "volley", "Iara": "bombard", "Ulfgar": "hold", "Morgana": "rally"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "completed"),
+    [
+        ("ul", ["Ulfgar "]),
+        ("old t", ["Old Tom "]),
+        ("rei", ["reinforce "]),
+        ("iara bo", ["iara bombard "]),
+        ("old tom volley ", ["old tom volley Infantry "]),
+        ("withdraw gold c", ["withdraw Gold Company "]),
+        ("xyz", []),
+    ],
+)
+def test_tab_completes_what_can_come_next(sample, typed, completed):
+    setup = Setup(attacker="Alliance", defender="Legion", rules=("epic",))
+    found = completions(play.start(add_alliance(sample), setup).state, typed)
+    assert [typed[: len(typed) - it.replaces] + it.text for it in found] == completed
+
+
+def test_a_real_terminal_edits_completes_and_remembers_lines(cli):
+    pexpect = pytest.importorskip("pexpect.pty_spawn", reason="needs a pseudo-terminal")
+    arguments = [*PROGRAM[1:], "battle", "play", "Avelar", "Horde"]
+    game = pexpect.spawn(PROGRAM[0], arguments, env=os.environ | {"TERM": "xterm"}, timeout=120)
+    up, left = "\x1b[A", "\x1b[D"
+    for keys in (f"tokens horde 1{left}-\r", f"{up}\r", "gor\t5\r", "\x04"):
+        game.expect_exact("\x1b[?2004h")  # The editor is ready.
+        game.send(keys)
+    game.read()
+    battle = cli.json("battle show")
+    assert (battle["defender"]["tokens"], battle["awaiting"]["who"]) == (5, "Inês")
+    assert len(battle["table"]["due"]) == 1
 
 
 def test_no_word_means_two_things_in_any_language():

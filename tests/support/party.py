@@ -30,9 +30,9 @@ LEGION = "4500 heavy infantry veteran, 2000 medium cavalry, 2500 light infantry 
 def add_alliance(campaign):
     """Five players with an army each, in the faction Alliance, and the Legion to fight."""
     for army, (hero, troops) in ALLIES.items():
-        add_army(campaign, army, ArmyFields(faction="Alliance"), troops)
+        add_army(campaign, army, ArmyFields(faction="Alliance"), [troops])
         add_hero(campaign, army, hero, HeroFields(player=True, commander=True, fighting="d10"))
-    add_army(campaign, "Legion", ArmyFields(), LEGION)
+    add_army(campaign, "Legion", ArmyFields(), [LEGION])
     add_hero(campaign, "Legion", "Varro", HeroFields(commander=True, battle="d8", spirit="d8"))
     add_hero(campaign, "Legion", "Cassia", HeroFields(fighting="d10"))
     return campaign

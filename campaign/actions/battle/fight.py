@@ -20,6 +20,7 @@ from campaign.store import battles
 from campaign.store.amendments import amendments_of
 from campaign.store.codec import encode
 from campaign.store.file import Campaign
+from campaign.store.replay import Replayed
 from campaign.store.service import after_missions, alter_hero, alter_unit
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Hero, Unit
@@ -41,7 +42,8 @@ def fight_in(tx: Change, setup: Setup, seed: str | int | None = None) -> BattleR
     battle = new_battle(tx, setup, opening, chosen)
     conclude(tx, battle, state)
     battles.append_entries(tx, battle, entries)
-    return with_toll(tx, battle, battles.battle_record(tx, battle, (entries, state)))
+    fought = battles.battle_record(tx, battle, Replayed(state, engine.standing_events(entries)))
+    return with_toll(tx, battle, fought)
 
 
 def get_battle(campaign: Campaign, number: int | None = None) -> BattleRecord:
@@ -124,7 +126,6 @@ def conclude(tx: Change, battle: Battle, state: State) -> None:
     assert aftermath is not None
     assert state.ending is not None
     battle.state = "finished"
-    battle.step = tx.step
     battle.winner = state.ending.winner
     battle.aftermath = encode(aftermath)
     tx.add(battle)
@@ -133,6 +134,7 @@ def conclude(tx: Change, battle: Battle, state: State) -> None:
         left = (it.army for it in state.side(side).withdrawn if it.army.uid not in stayed)
         battles.enlist(tx, battle, side, left)
     apply_aftermath(tx, battle, forces_of(state), aftermath)
+    battle.step = tx.step  # Only now, so that the factions noted are those at its start.
     describe_battle(tx, battle)
     tx.describe(winner=battle.winner)
 

@@ -1,7 +1,8 @@
 """The open battle, held for the length of one answer."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from campaign.actions.battle.fight import describe_battle
 from campaign.actions.battle.names import find_roller
@@ -10,34 +11,56 @@ from campaign.i18n import _
 from campaign.records.open_battle import Position
 from campaign.rules.battle import engine
 from campaign.rules.battle.engine import Entry
-from campaign.rules.battle.moves import Move, Roller
+from campaign.rules.battle.moves import Move, Roller, WaiveMission
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Force, Side
 from campaign.store import battles
+from campaign.store.codec import decode, encode
 from campaign.store.file import Campaign
 from campaign.store.open_battle import engage, open_battle
-from campaign.store.replay import replay
+from campaign.store.replay import replay, stored_entries
 from campaign.store.tables.battles import Battle
 from campaign.store.transaction import Change, Reading, changing, reading
 
 
+class MovedOn(Exception):
+    """Another command has changed the battle since it was shown."""
+
+
+_seen: ContextVar[int | None] = ContextVar("seen", default=None)
+
+
+@contextmanager
+def as_seen(position: Position) -> Iterator[None]:
+    """Inside this block, any action on the battle raises MovedOn unless it still stands so."""
+    token = _seen.set(position.version)
+    try:
+        yield
+    finally:
+        _seen.reset(token)
+
+
 def require_open(tx: Reading) -> Battle:
-    if battle := open_battle(tx.session):
-        return battle
-    raise Refusal(
-        _(
-            'No battle is open. Open one with "campaign battle start ATTACKER DEFENDER", '
-            'or reopen the one just closed with "campaign undo".'
+    battle = open_battle(tx.session)
+    seen = _seen.get()
+    if seen is not None and (not battle or seen != _version(battle, stored_entries(tx, battle))):
+        raise MovedOn
+    if not battle:
+        raise Refusal(
+            _(
+                'No battle is open. Open one with "campaign battle start ATTACKER DEFENDER", '
+                'or reopen the one just closed with "campaign undo".'
+            )
         )
-    )
+    return battle
 
 
 class OpenBattle:
-    def __init__(self, tx: Reading) -> None:
+    def __init__(self, tx: Reading, battle: Battle | None = None) -> None:
         self.tx = tx
-        self.battle = require_open(tx)
+        self.battle = battle or require_open(tx)
         self.seed = self.battle.seed or 0
-        self.entries, self.state = replay(tx, self.battle)
+        self.state = replay(tx, self.battle, stored_entries(tx, self.battle)).state
         self.played: list[Entry] = []
 
     def force(self, side: Side) -> Force:
@@ -52,21 +75,11 @@ class OpenBattle:
         awaited = engine.awaited_or_refuse(self.state)
         self.play(engine.automatic_move(self.state, awaited, self.seed))
 
-    def position(self) -> Position:
-        return Position(
-            battle=battles.battle_record(
-                self.tx, self.battle, (self.entries + self.played, self.state)
-            ),
-            state=self.state,
-            benny=engine.offered_benny(self.state) if self.battle.state == "open" else None,
-            played=tuple(self.played),
-        )
-
     def save(self, tx: Change) -> Position:
         battles.append_entries(tx, self.battle, self.played)
         engage(tx.session, _engaged(self.state) if self.battle.state == "open" else set())
         describe_battle(tx, self.battle)
-        return self.position()
+        return _position(tx, self.battle, self.played)
 
 
 def answer(campaign: Campaign, action: str, moves: Callable[[OpenBattle], None]) -> Position:
@@ -79,14 +92,14 @@ def answer(campaign: Campaign, action: str, moves: Callable[[OpenBattle], None])
         return current.save(tx)
 
 
+def prepare_for_answers() -> None:
+    """Builds the decoder of entries now, which would otherwise delay the first answer."""
+    decode(Entry, encode(Entry(WaiveMission(), ())))
+
+
 def current_position(campaign: Campaign) -> Position:
     with reading(campaign) as tx:
-        return OpenBattle(tx).position()
-
-
-def has_moved_on(campaign: Campaign, seen: Position) -> bool:
-    """Whether another command has changed the battle since it was shown."""
-    return current_position(campaign) != replace(seen, played=(), withdrawn=())
+        return _position(tx, require_open(tx))
 
 
 def roller_called(campaign: Campaign, name: str) -> Roller:
@@ -96,6 +109,22 @@ def roller_called(campaign: Campaign, name: str) -> Roller:
 
 def on_the_field(state: State) -> set[str]:
     return state.attacker.force.uids | state.defender.force.uids
+
+
+def _position(tx: Reading, battle: Battle, played: Sequence[Entry] = ()) -> Position:
+    entries = stored_entries(tx, battle)
+    replayed = replay(tx, battle, entries)
+    return Position(
+        battle=battles.battle_record(tx, battle, replayed),
+        state=replayed.state,
+        version=_version(battle, entries),
+        benny=engine.offered_benny(replayed.state) if battle.state == "open" else None,
+        played=tuple(played),
+    )
+
+
+def _version(battle: Battle, entries: Sequence[str]) -> int:
+    return hash((battle.id, battle.opening, *entries))
 
 
 def _engaged(state: State) -> set[str]:

@@ -111,15 +111,12 @@ def take_back(campaign: Campaign) -> Position:
     with changing(campaign, "battle.back") as tx:
         # Read without a replay, since the last answer may be the very one that no longer fits.
         battle = require_open(tx)
-        entries = battles.entries_of(tx, battle)
-        answers = [at for at, entry in enumerate(entries) if not entry.follows]
-        if not answers:
+        if not (withdrawn := tuple(battles.last_answer(tx, battle))):
             raise Refusal(
                 _("There is no answer to take back. To call the battle off: campaign battle abort")
             )
-        withdrawn = tuple(entries[answers[-1] :])
         drop_last_entries(tx.session, battle, len(withdrawn))
-        return replace(OpenBattle(tx).save(tx), withdrawn=withdrawn)
+        return replace(OpenBattle(tx, battle).save(tx), withdrawn=withdrawn)
 
 
 def finish(campaign: Campaign) -> Position:

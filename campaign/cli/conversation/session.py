@@ -4,7 +4,12 @@ import gc
 from collections.abc import Iterable
 from typing import Literal
 
-from campaign.actions.battle.open_battle import current_position, has_moved_on
+from campaign.actions.battle.open_battle import (
+    MovedOn,
+    as_seen,
+    current_position,
+    prepare_for_answers,
+)
 from campaign.actions.campaigns import Campaign
 from campaign.cli import terminal
 from campaign.cli.conversation.completion import completions
@@ -15,7 +20,6 @@ from campaign.cli.line_reader import LineReader
 from campaign.cli.terminal import Block, Line, hint
 from campaign.cli.views import battle as battle_views
 from campaign.cli.views import open_battle as views
-from campaign.cli.views.choices import choosers
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.open_battle import Position
@@ -32,42 +36,47 @@ class Conversation:
         """What Enter will show, instead of rolling: a defeat not yet told, or the choices."""
 
     def hold(self) -> None:
-        gc.enable()  # Unlike the other commands, this one runs all evening.
-        terminal.show([*_recap(self._position), *self._next(self._position, has_news=True)])
+        prepare_for_answers()
+        # Unlike the other commands, this one runs all evening. Looking for garbage among all the
+        # imported modules would stall a prompt now and then, so they are left out.
+        gc.freeze()
+        gc.enable()
         try:
+            self._show([*_recap(self._position), *self._next(self._position, has_news=True)])
             while self._position.battle.state != "finished":
-                self._take_turn()
+                self._answer(self._reader.read("> "))
         except (EOFError, KeyboardInterrupt) as leaving:
             terminal.show(["", *hint(_("All is saved. To go on:"), "campaign battle play")])
             if isinstance(leaving, KeyboardInterrupt):
                 raise
-
-    def _take_turn(self) -> None:
-        terminal.show([Line(self._reminder(), "dim")])
-        line = self._reader.read("> ")
-        if has_moved_on(self._campaign, self._position):
-            terminal.warn(_("Another command has changed the battle. That answer was not used."))
-            self._position, self._pause = current_position(self._campaign), None
-            terminal.show(views.waiting_for(self._position))
-        elif self._pause and not line:
-            terminal.show(views.verdict(self._position))
-            terminal.show(views.ahead(self._position))
-            self._pause = None
-        else:
-            self._answer(line)
+        finally:
+            gc.unfreeze()
 
     def _answer(self, line: str) -> None:
+        if self._pause and not line:
+            self._pause = None
+            self._show([*views.verdict(self._position), *views.ahead(self._position)])
+            return
+        seat = Seat(self._campaign, self._position, Questions(self._reader, line))
+        told: Iterable[Block] = []
         try:
-            position = understand(
-                Seat(self._campaign, self._position, Questions(self._reader, line))
-            )
+            with as_seen(self._position):
+                position = understand(seat)
+            told = self._moving_to(position) if position else []
+        except MovedOn:
+            terminal.warn(_("Another command has changed the battle. That answer was not used."))
+            self._position, self._pause = current_position(self._campaign), None
+            told = views.waiting_for(self._position)
         except Cancelled as cancelled:
-            terminal.show([str(cancelled)])
+            told = [str(cancelled)]
         except Refusal as refusal:
             terminal.error(str(refusal))
-        else:
-            if position:
-                terminal.show(list(self._moving_to(position)))
+        self._show(list(told))
+
+    def _show(self, blocks: list[Block]) -> None:
+        """Ends with what can be typed next."""
+        going_on = self._position.battle.state != "finished"
+        terminal.show([*blocks, Line(self._reminder(), "dim")] if going_on else blocks)
 
     def _moving_to(self, position: Position) -> Iterable[Block]:
         if self._pause == "defeat" and not position.ended_now:
@@ -87,8 +96,8 @@ class Conversation:
     def _next(self, position: Position, has_news: bool) -> Iterable[Block]:
         """The players' choices can fill the screen, so a person gets to read the news first."""
         yield from views.on_offer(position)
-        state = position.state
-        if has_news and state.between_rounds and terminal.is_interactive() and choosers(state):
+        crowded = position.state.between_rounds and position.choosers
+        if has_news and crowded and terminal.is_interactive():
             self._pause = "choices"
         else:
             yield from views.ahead(position)

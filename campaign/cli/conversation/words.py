@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from campaign.actions.battle import orders, play
 from campaign.actions.battle.leading import manoeuvre_names
-from campaign.actions.battle.open_battle import roller_called
+from campaign.actions.battle.open_battle import current_position, roller_called
 from campaign.cli import terminal
 from campaign.cli.conversation.orders import LEAD, ORDERS, STORY, between_rounds
 from campaign.cli.conversation.seat import Seat, Word, people
 from campaign.cli.terminal import Grid
 from campaign.cli.views import open_battle as views
-from campaign.cli.views.choices import choosers
 from campaign.cli.views.rolls_due import one_person, request
 from campaign.errors import Refusal
 from campaign.i18n import N_, _
@@ -61,7 +60,7 @@ def obey(word: Word, seat: Seat) -> Position | None:
 def timely_words(position: Position) -> str:
     """The few words that make sense now."""
     state, decided = position.state, position.battle.aftermath is not None
-    bennies = engine.offered_bennies(state)
+    bennies = position.bennies
     offered = {
         BENNY: bennies,
         SOAK: len({it.who for it in bennies}) < len(bennies),
@@ -78,7 +77,7 @@ def reminder(position: Position) -> str:
     state, words = position.state, timely_words(position)
     if position.battle.aftermath:
         return _("Type {finish} to apply this, or: {words}", finish=FINISH.name, words=words)
-    if choosers(state):
+    if position.choosers:
         turn = _("A turn: NAME MANOEUVRE UNIT DICE, or NAME DICE. NAME alone lists every choice.")
         who = name_of(state, position.due[0])
         return turn + "\n" + _("Enter rolls for {who}, or: {words}", who=who, words=words)
@@ -164,7 +163,8 @@ def _odds(seat: Seat) -> None:
 
 
 def _show(seat: Seat) -> None:
-    terminal.show([*views.standing(seat.state), *views.waiting_for(seat.position)])
+    position = current_position(seat.campaign)
+    terminal.show([*views.standing(position.state), *views.waiting_for(position)])
 
 
 def _help(seat: Seat) -> None:

@@ -8,7 +8,6 @@ from campaign.i18n import _, listed
 from campaign.rules.battle.heroes.choosing import Choice, choices, leaders
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.state import State
-from campaign.rules.forces import SIDES
 from campaign.rules.ruleset import Rules
 from campaign.text import fitting
 from campaign.wording import labels
@@ -19,20 +18,6 @@ _SHORT_ENOUGH = 12
 def choices_of(state: State, who: Roller) -> Sequence[Choice]:
     """There are none once that person has rolled, or the heroes' step is over."""
     return choices(state, who.side, who.hero) if who.hero in leaders(state, who.side) else ()
-
-
-def choosers(state: State) -> dict[Roller, Sequence[Choice]]:
-    """The players who have no order yet this round, with what they could lead."""
-    found = {}
-    for side in SIDES:
-        own = state.side(side)
-        decided = {*own.not_leading, *(plan.hero for plan in own.plans)}
-        for hero in leaders(state, side):
-            fighter = own.fighter(hero)
-            undecided = fighter.player and not fighter.resting and hero not in decided
-            if undecided and (options := choices(state, side, hero)):
-                found[Roller(side, hero)] = options
-    return found
 
 
 def in_full(state: State, who: Roller, options: Sequence[Choice]) -> Iterator[Block]:

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views import battle as views
-from campaign.cli.views.choices import choosers
 from campaign.cli.views.rolls_due import rolls_due
 from campaign.i18n import _, listed, ngettext, signed
 from campaign.records.open_battle import Position
@@ -81,11 +80,11 @@ def ahead(position: Position) -> Iterator[Block]:
         yield heading(tell(battle, battle.ending).sentence)
     elif awaited := battle.awaiting:
         # While the players are choosing, their lists need the room.
-        choosing = not state.between_rounds and awaited.roll != "battle" and choosers(state)
+        choosing = not state.between_rounds and awaited.roll != "battle" and position.choosers
         if not state.ending and not choosing:
             yield heading(_phase(awaited))
             yield views.token_rows(battle, state.attacker.tokens, state.defender.tokens)
-        yield from rolls_due(state)
+        yield from rolls_due(position)
 
 
 def last_chance(state: State, bennies: Sequence[Awaited]) -> Iterator[Block]:
@@ -108,9 +107,9 @@ def next_step(position: Position) -> Iterator[Block]:
     else:
         answer = _("Type what the dice show, or leave DICE out and the tool rolls:")
         yield from hint(answer, _("campaign battle roll DICE") + _who(len(position.due) > 1))
-    if state.between_rounds and choosers(state):
+    if state.between_rounds and position.choosers:
         yield from hint(_("To lead a unit:"), _("campaign battle lead HERO MANOEUVRE UNIT"))
-    if bennies := engine.offered_bennies(state):
+    if bennies := position.bennies:
         by_name = not position.benny or any(it.who != position.benny.who for it in bennies)
         either = len({it.who for it in bennies}) < len(bennies)
         line = _("campaign battle benny DICE") + _who(by_name) + " [--soak]" * either
@@ -146,7 +145,7 @@ def finished(position: Position) -> Iterator[Block]:
 def on_offer(position: Position) -> Iterator[Block]:
     """The Benny for the last roll in full, then earlier rolls' Bennies, then heroes' choices."""
     state, last = position.state, position.benny
-    bennies = engine.offered_bennies(state)
+    bennies = position.bennies
     offers = [benny_offer([it for it in bennies if it.who == last.who])] if last else []
     if earlier := [roller_name(state, it.who) for it in bennies if not last or it.who != last.who]:
         offers.append(_("A Benny could still help {names}.", names=listed(dict.fromkeys(earlier))))

@@ -2,13 +2,14 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from campaign.cli.terminal import Block, Line
 from campaign.cli.views import choices
 from campaign.cli.views.battle import SIDE_STYLE
 from campaign.i18n import _, listed
-from campaign.rules.battle.awaited import Awaited, awaiting, due
+from campaign.records.open_battle import Position
+from campaign.rules.battle.awaited import Awaited, awaiting
 from campaign.rules.battle.heroes.choosing import Choice
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.state import State
@@ -23,8 +24,8 @@ _LINES_BELOW = 4
 _WIDEST_NAME = 24
 
 
-def rolls_due(state: State) -> Iterator[Block]:
-    rolls, choosers = due(state), choices.choosers(state)
+def rolls_due(position: Position) -> Iterator[Block]:
+    state, rolls, choosers = position.state, position.due, position.choosers
     announced = list(_announced(state))
     yield from announced
     if choosers and rolls[0].roll != "battle":
@@ -71,7 +72,10 @@ def _announced(state: State) -> Iterator[Block]:
 
 
 def _with_choices(
-    state: State, settled: Sequence[Awaited], choosers: dict[Roller, Sequence[Choice]], above: int
+    state: State,
+    settled: Sequence[Awaited],
+    choosers: Mapping[Roller, Sequence[Choice]],
+    above: int,
 ) -> Iterator[Block]:
     """A paragraph for each player who may still lead, and one for the rest of each side."""
     room = shutil.get_terminal_size().lines - above - _LINES_BELOW
