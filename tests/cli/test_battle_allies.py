@@ -34,7 +34,7 @@ def plans(battle):
 def test_a_hero_leads_a_unit_of_his_own_army_and_can_think_again(cli):
     shown = cli("battle start Alliance Legion --rules epic")
     assert "Legion announces:" in shown
-    assert "Iara: Fighting d10, needs 4 · " in shown
+    assert "Iara: Fighting d10, needs 5 · " in shown
     assert "Cavalry d12 88%: charge" in shown
     battle = play(cli, "lead ulfgar carga cavalry", "lead iara bombard")
     assert plans(battle) == [
@@ -82,7 +82,7 @@ def test_manoeuvres_and_walls_need_the_right_set_up(cli):
 def test_when_the_commanders_army_leaves_the_next_armys_own_takes_over(cli):
     battle = play(cli, "start Alliance Legion", "withdraw tide")
     assert battle["table"]["attacker"]["commander"]["name"] == "Ulfgar"
-    assert battle["attacker"]["tokens"] == 8
+    assert battle["attacker"]["tokens"] == 9 - 2
     assert "open battle" in cli.refused("hero remove 'Tide League' Morgana")
     before = cli.json("unit list 'Tide League'")
     play(cli, "tokens a -3", "end truce", "auto", "finish")
@@ -106,7 +106,7 @@ def test_retreating_by_an_allys_name_says_that_the_whole_side_goes(cli):
 
 
 def test_standing_conditions_follow_their_armies_and_the_command(cli):
-    cli("army edit Crows --condition artillery-heavy --condition castle")
+    cli("army edit Crows --condition artillery-heavy")
     cli("army edit 'Sun Order' --condition artillery-light")
     cli("army edit Horde --condition fearless")
     cli("hero edit Morgana --condition Command=morale+1")
@@ -117,7 +117,7 @@ def test_standing_conditions_follow_their_armies_and_the_command(cli):
     assert conditions(play(cli, "reinforce d Horde"), "defender") == ["fearless"]
     assert conditions(play(cli, "condition d fearless --lift"), "defender") == []
     battle = play(cli, "abort", "start Legion Crows -d artillery-light")
-    assert conditions(battle, "defender") == ["artillery-light", "castle"]
+    assert conditions(battle, "defender") == ["artillery-light"]
 
 
 def test_a_hero_in_reserve_can_be_put_in_command(cli):

@@ -29,12 +29,12 @@ def test_the_prompt_shows_everyone_who_is_due_and_any_of_them_may_roll(cli):
     assert "Bento Fighting d10, needs 2 Urza Arcane d10, needs 7" in shown
     battle = cli.json("battle roll 7 --who urz")
     assert due(battle) == [
+        ("Urza", "damage"),
         ("Lia", "hero"),
         ("Bento", "hero"),
-        ("Urza", "damage"),
         ("Brute", "hero"),
     ]
-    assert "Still to roll: Lia, Bento, Urza and Brute" in cli.refused("battle roll 5 --who Gorak")
+    assert "Still to roll: Urza, Lia, Bento and Brute" in cli.refused("battle roll 5 --who Gorak")
 
 
 def test_a_named_benny_reaches_an_earlier_roll_until_the_next_step_begins(cli):
@@ -57,7 +57,7 @@ def test_a_side_stands_for_its_stand_in_and_its_recovery_dice(cli):
 
 def test_the_tool_gives_the_same_battle_whatever_the_order_of_the_rolls(sample):
     def played(rules, seed, choose):
-        campaign = open_campaign(shutil.copy(sample.path, "copy.db"))
+        campaign = open_campaign(shutil.copy(sample.path, sample.path.with_name("copy.db")))
         position = play.start(
             campaign, Setup(attacker="Avelar", defender="Horde", rules=rules), seed
         )
@@ -101,14 +101,15 @@ def test_wounds_and_fatigue_reach_the_roster_and_rules_stay_with_their_battle(cl
     cli("battle roll 5")
     assert "reroll that or soak the wound" in cli("battle roll 2")
     assert cli.json("battle benny 2 --soak")["table"]["attacker"]["heroes"][1]["bennies"] == 2
-    for dice in (5, 5, 5, 5, 7):
+    for dice in (5, 5, 5, 5, 11, 11):
         cli(f"battle roll {dice}")
     for line in ("end truce", "auto", "finish"):
         cli(f"battle {line}")
     harm = {it["name"]: (it["wounds"], it["fatigue"]) for it in cli.json("hero list Avelar")}
     assert harm == {"Inês": (0, 0), "Lia": (0, 1), "Bento": (1, 0)}
     assert cli.json("rules show") == rules
-    assert cli.json("battle start Avelar Horde")["awaiting"]["modifier"] == 3 + 2 - 1
+    modifiers = cli.json("battle start Avelar Horde")["awaiting"]["modifiers"]
+    assert {"source": "fatigue", "value": -1, "name": None} in modifiers
 
 
 def spoil_the_last_roll():

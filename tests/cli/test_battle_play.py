@@ -196,7 +196,7 @@ def converse(cli, monkeypatch):
         (["truce", "losses Guard 25"], "losses of Guard at 25"),
         (["nightfall", "waive both", "skirmish"], "waives the losses of Horde"),
         (["story Rain falls."], "Rain falls."),
-        (["withdraw Lia"], "Lia leaves the fray"),
+        (["withdraw Lia"], "Lia Avelar resting"),
         (["lia commander"], "Lia takes command"),
         (["urza 7", "lia roll", "urza 19", "urza benny 5"], "A Benny soaks 1 wound"),
         (["auto all", "f"], "promotion from"),
@@ -255,7 +255,7 @@ def test_five_players_choose_on_one_screen_and_each_turn_is_one_line(
         "old tom volley archer 7",
         "iara bombard 5,2",
         "bento 13",
-        "ulfgar shield wall heavy infantry 9",
+        "ulfgar hold the line heavy infantry 9",
         "morgana rally crows/cavalry 3",
     ]
     result = converse(*turns, setup="Alliance Legion --rules epic")
@@ -277,7 +277,7 @@ def test_five_players_choose_on_one_screen_and_each_turn_is_one_line(
         ("rei", ["reinforce "]),
         ("iara bo", ["iara bombard "]),
         ("old tom volley ", ["old tom volley Infantry "]),
-        ("withdraw gold c", ["withdraw Gold Company "]),
+        ("withdraw north c", ["withdraw North Clans "]),
         ("xyz", []),
     ],
 )

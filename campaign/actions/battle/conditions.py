@@ -40,7 +40,7 @@ def with_usual_conditions(
     attacking = _standing(tx, rules, _owners_in(attacker))
     defending = [
         *_of_an_assault(tx, rules, attacker, defender),
-        *_standing(tx, rules, _owners_in(defender), walls=True),
+        *_standing(tx, rules, _owners_in(defender)),
     ]
     return _with(attacker, attacking), _with(defender, defending)
 
@@ -68,16 +68,13 @@ def _owners_in(force: Force) -> set[str]:
     return {it.uid for group in (force.armies, [force.commander]) for it in group if it.uid}
 
 
-def _standing(tx: Reading, rules: Rules, uids: set[str], walls: bool = False) -> list[Condition]:
-    """Those of these armies and heroes, the strongest first.
-
-    An army's own `walls` count only for a defender, as the battle begins.
-    """
+def _standing(tx: Reading, rules: Rules, uids: set[str]) -> list[Condition]:
+    """Those of these armies and heroes, the strongest first."""
     owners: list[Army | Hero] = [
         *tx.session.exec(select(Army).where(col(Army.uid).in_(uids)).order_by(col(Army.id))),
         *tx.session.exec(select(Hero).where(col(Hero.uid).in_(uids)).order_by(col(Hero.id))),
     ]
-    found = (it for owner in owners for it in _brought_by(rules, owner) if walls or not it.power)
+    found = (it for owner in owners for it in _brought_by(rules, owner))
     return sorted(found, key=_strength, reverse=True)
 
 
@@ -118,5 +115,5 @@ def _brought_by(rules: Rules, owner: Army | Hero) -> Iterator[Condition]:
             )
 
 
-def _strength(condition: Condition) -> tuple[float, int]:
-    return float(condition.power or 0), condition.battle - condition.enemy_battle + condition.morale
+def _strength(condition: Condition) -> int:
+    return condition.battle - condition.enemy_battle + condition.morale

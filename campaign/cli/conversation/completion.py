@@ -31,15 +31,15 @@ def _expected(state: State, before: list[str]) -> list[str]:
     words = [word for word in (*WORDS, *ORDERS) if word.fits(state)]
     if not before:
         return [*everyone, *(word.name for word in words)]
-    units = names_of([troop for side in SIDES for troop in state.side(side).force.troops])
+    troops = [troop for side in SIDES for troop in state.side(side).force.troops]
     manoeuvres = [labels.manoeuvre_name(rules, key).lower() for key in rules.manoeuvres]
     manoeuvres *= rules.leading.enabled
     if fitting(" ".join(before), everyone):
         return [*manoeuvres, *(word.name for word in words if word.personal)]
     if manoeuvres and fitting(before[-1], manoeuvre_names(rules)):
-        return list(_units_to_lead(state, before)) or units
+        return list(_units_to_lead(state, before)) or names_of(troops)
     conditions = [str(condition.name) for condition in rules.conditions.values()]
-    return [*everyone, *units, *manoeuvres, *conditions]
+    return [*everyone, *(troop.name for troop in troops), *manoeuvres, *conditions]
 
 
 def _units_to_lead(state: State, before: Sequence[str]) -> Iterator[str]:
