@@ -9,6 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+# An installed program is compiled once, as the libraries of every baseline are.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 CAMPAIGN = [str(Path(sys.executable).with_name("campaign"))]
 
 
