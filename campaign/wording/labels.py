@@ -1,15 +1,20 @@
 """The names of things."""
 
+from typing import TYPE_CHECKING
+
 from campaign.i18n import N_, _, ngettext, number, pgettext, signed
-from campaign.records.battle import BattleRecord, BattleState
 from campaign.records.roster import UnitRecord
-from campaign.rules.battle.turns import Standing
 from campaign.rules.forces import Condition, Fighter, Side, Skill
 from campaign.rules.notation import SKILL_NAMES
 from campaign.rules.power import Strength, quality_factor, quality_of
 from campaign.rules.ruleset import Fate, Rules
 from campaign.rules.terms import term_name
 from campaign.wording.fields import hero_rank
+
+# Commands that fight no battle use these names too, and must not wait for the engine.
+if TYPE_CHECKING:
+    from campaign.records.battle import BattleRecord, BattleState
+    from campaign.rules.battle.turns import Standing
 
 SIDE_ROLES: dict[Side, str] = {"attacker": N_("Attacker"), "defender": N_("Defender")}
 FATES: dict[Fate, str] = {
@@ -26,7 +31,7 @@ _HELP = {
     "morale": N_("{value} to morale"),
     "enemy_morale": N_("{value} to the enemy's morale"),
 }
-_CLASH_RESULTS: dict[Standing, str] = {
+_CLASH_RESULTS: dict["Standing", str] = {
     "victory": N_("victory"),
     "marginal-victory": N_("marginal victory"),
     "draw": N_("draw"),
@@ -111,7 +116,7 @@ def manoeuvre_name(rules: Rules, manoeuvre: str) -> str:
     return term_name(rules.manoeuvres, manoeuvre)
 
 
-def clash_result(result: Standing) -> str:
+def clash_result(result: "Standing") -> str:
     return _(_CLASH_RESULTS[result])
 
 
@@ -130,7 +135,7 @@ def fate_name(fate: Fate) -> str:
     return _(FATES[fate])
 
 
-def battle_state_name(state: BattleState) -> str:
+def battle_state_name(state: "BattleState") -> str:
     return {
         "open": pgettext("battle", "open"),
         "decided": pgettext("battle", "decided"),
@@ -143,7 +148,7 @@ def matchup(attacker: str, defender: str) -> str:
     return _("{attacker} against {defender}", attacker=attacker, defender=defender)
 
 
-def battle_title(battle: BattleRecord) -> str:
+def battle_title(battle: "BattleRecord") -> str:
     return battle.name or matchup(battle.side_name("attacker"), battle.side_name("defender"))
 
 
