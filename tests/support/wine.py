@@ -12,9 +12,13 @@ from typing import NamedTuple
 PYTHON_VERSION = os.environ.get("WINDOWS_PYTHON", "3.11")
 USER = "João"
 
-# These would ask to be downloaded, change the real desktop, wait for a click after a crash, and
-# crash Python 3.13 when it asks about the system.
-_TURNED_OFF = ("mscoree", "mshtml", "winemenubuilder.exe", "winedbg.exe", "wbemprox")
+_TURNED_OFF = (
+    "mscoree,mshtml",  # Would ask to be downloaded.
+    "winemenubuilder.exe",  # Would change the real desktop.
+    "winedbg.exe",  # Would wait for a click after a crash.
+    "explorer.exe",  # Would inherit a pipe, and keep it open.
+    "wbemprox",  # Crashes Python 3.13 when it asks about the system.
+)
 _PATIENCE_SECONDS = 600
 _DEBIAN = "sudo apt install --no-install-recommends wine wine64 binutils"
 _NEEDS = {
