@@ -1,9 +1,8 @@
 """The rules of a round, one small function each. Play and the odds both go through these."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from campaign.rules.battle.state import Aid, SideState
 from campaign.rules.dice import Modifier, ModifierSource, TraitDice, total_of
 from campaign.rules.forces import (
     SIDES,
@@ -16,6 +15,10 @@ from campaign.rules.forces import (
 )
 from campaign.rules.ruleset import Fate, HeroResult, Rules
 from campaign.rules.traits import Trait
+
+# Healing and sieges roll by these rules too, and must not wait for the whole engine to load.
+if TYPE_CHECKING:
+    from campaign.rules.battle.state import Aid, SideState
 
 Modifiers = tuple[Modifier, ...]
 
@@ -77,7 +80,7 @@ def wounds_after(rules: Rules, hero: Fighter, wounds: int) -> int:
     return min(hero.wounds + wounds, falls_at(rules, hero.wild_card))
 
 
-def battle_modifiers(rules: Rules, side: SideState, enemy: SideState) -> Modifiers:
+def battle_modifiers(rules: Rules, side: "SideState", enemy: "SideState") -> Modifiers:
     commander = side.force.commander
     lead = max(0, side.tokens - enemy.tokens) * rules.battle.token_bonus
     return own_modifiers(rules, commander, commander.battle) + counting(
@@ -124,7 +127,7 @@ def morale_rolls(rules: Rules, lost_before: int, lost_now: int, tokens_had: int)
 
 
 def morale_modifiers(
-    rules: Rules, side: SideState, tokens_lost: int, enemy: SideState | None = None
+    rules: Rules, side: "SideState", tokens_lost: int, enemy: "SideState | None" = None
 ) -> Modifiers:
     commander = side.force.commander
     penalty = tokens_lost // rules.morale.tokens_per_penalty * rules.morale.token_penalty
@@ -166,7 +169,7 @@ def _source(condition: Condition) -> ModifierSource:
     return "gm" if condition.custom else "condition"
 
 
-def _help(rules: Rules, roll: str, own: Iterable[Aid], enemy: Iterable[Aid]) -> Modifiers:
+def _help(rules: Rules, roll: str, own: Iterable["Aid"], enemy: Iterable["Aid"]) -> Modifiers:
     """Each aid in full, and then what the limits take off, so that the sum can be checked."""
     gained = tuple(Modifier(it.source, it.amount, it.name) for it in own if it.affects == roll)
     suffered = tuple(
