@@ -197,10 +197,10 @@ class LeadingRules(Section):
 
 class MoraleRules(Section):
     token_penalty: Small
+    tokens_per_penalty: Step
     after_percent_lost: Percent
     roll_per_token: Flag
     both_fail: Literal["worse", "draw", "fight-on"]
-    tokens_per_penalty: Step
 
 
 class AftermathRules(Section):

@@ -7,7 +7,7 @@ from typing import Any
 
 from campaign.i18n import _
 from campaign.rules.house.checks import catalogues
-from campaign.rules.house.shape import Document
+from campaign.rules.house.documents import Document
 from campaign.rules.ruleset import Rules
 from campaign.wording.settings import MEANINGS
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from campaign.i18n import N_, number, pgettext
-from campaign.rules.house.shape import Document
+from campaign.rules.house.documents import Document
 
 
 class Meaning(NamedTuple):

@@ -9,7 +9,7 @@ from campaign.records.roster import HeroChange, UnitChange
 from campaign.rules.house.differences import Difference
 from campaign.rules.house.keys import dotted
 from campaign.wording.labels import quality_name
-from campaign.wording.settings import value_text
+from campaign.wording.settings import MEANINGS, value_text
 
 _UNITS_SHOWN = 40
 
@@ -19,7 +19,7 @@ def rules_change(change: RulesChange) -> Iterator[Block]:
         yield _("The rules are already so; nothing changed.")
         return
     yield heading(_("The rules change."))
-    yield from difference_lines(change.differences)
+    yield from difference_lines(change.differences, explained=bool(change.presets))
     yield ""
     if change.units:
         yield from _units(change)
@@ -37,7 +37,7 @@ def rules_change(change: RulesChange) -> Iterator[Block]:
         )
 
 
-def difference_lines(differences: Iterable[Difference]) -> Iterator[Block]:
+def difference_lines(differences: Iterable[Difference], explained: bool = False) -> Iterator[Block]:
     for key, before, after in differences:
         if before is None and isinstance(after, dict) and len(key) == 2:
             numbers = {it: after[it] for it in after if it not in ("name", "takes_ranged")}
@@ -48,6 +48,8 @@ def difference_lines(differences: Iterable[Difference]) -> Iterator[Block]:
         else:
             told = _shift(before, after)
         yield Line(f"{dotted(key)}: {told}", indent=2)
+        if explained and (meaning := MEANINGS.get(dotted(key))):
+            yield Line(_(meaning.text), "dim", indent=4)
 
 
 def _units(change: RulesChange) -> Iterator[Block]:

@@ -20,12 +20,14 @@ OF_WAR = ("healing", "casualties", "treasury", "siege")
 def settings_grid(book: Rulebook, sections: Iterable[str]) -> Grid:
     document = book.rules.model_dump(by_alias=True)
     rows: list[list[Cell]] = []
-    for key, value in _leaves({name: document[name] for name in sections}):
+    for key, value in _rows({name: document[name] for name in sections}):
         meaning = MEANINGS.get(dotted(key))
-        if not meaning and not (rows and str(rows[-1][0]).startswith(dotted(key[:-1]))):
-            meaning = MEANINGS.get(dotted(key[:-1]))
-        text = _(meaning.text) if meaning else None
-        rows.append([dotted(key), value_text(value) + star(book, key), text])
+        if not meaning and not (rows and str(rows[-1][0]).startswith(key[0])):
+            meaning = MEANINGS.get(key[0]) if len(key) == 2 else None
+        # The third word of a key stands under the first two, or the key would not fit the screen.
+        name = f"  .{key[-1]}" if len(key) > 2 else dotted(key)
+        shown = None if isinstance(value, dict) else value_text(value) + star(book, key)
+        rows.append([name, shown, _(meaning.text) if meaning else None])
     return Grid([_("Key"), _("Value"), _("Meaning")], rows)
 
 
@@ -34,10 +36,13 @@ def star(book: Rulebook, key: Key) -> str:
     return " *" if any(it.key[: len(key)] == key for it in book.house_rules) else ""
 
 
-def _leaves(document: dict[str, Any], within: Key = ()) -> Iterator[tuple[Key, object]]:
+def _rows(document: dict[str, Any], within: Key = ()) -> Iterator[tuple[Key, object]]:
     """Of an option that is off, only its switch. The heroes' results have a table of their own."""
     for name in ["enabled"] if document.get("enabled") is False else document:
-        if not isinstance(document[name], dict):
-            yield (*within, name), document[name]
-        elif name not in HERO_RESULTS:
-            yield from _leaves(document[name], (*within, name))
+        key, value = (*within, name), document[name]
+        if name in HERO_RESULTS:
+            continue
+        if within or not isinstance(value, dict):
+            yield key, value
+        if isinstance(value, dict):
+            yield from _rows(value, key)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from campaign.rules.house.documents import Document, document_of
 from campaign.rules.house.keys import Key
-from campaign.rules.house.shape import Document, document_of
 from campaign.rules.ruleset import Rules
 
 

@@ -11,18 +11,16 @@ from campaign.i18n import _, alternatives
 from campaign.rules.glossary import spellings
 from campaign.rules.house import upgrade, values
 from campaign.rules.house.checks import catalogues, contradictions
+from campaign.rules.house.documents import Document, document_of, look_up
 from campaign.rules.house.keys import Key, dotted, in_english, spellings_of
 from campaign.rules.house.parsing import RulesFile
 from campaign.rules.house.shape import (
     GLOSSARY,
     WORDS,
     Catalogue,
-    Document,
     Shape,
     Table,
-    document_of,
     fixed_keys,
-    look_up,
     table_of,
 )
 from campaign.rules.ruleset import FORMAT, Rules

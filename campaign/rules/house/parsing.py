@@ -8,7 +8,7 @@ from typing import NamedTuple
 from campaign.decoding import decode
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.rules.house.shape import Document
+from campaign.rules.house.documents import Document
 from campaign.rules.house.values import Flag
 from campaign.rules.ruleset import FORMAT
 from campaign.text import excerpt

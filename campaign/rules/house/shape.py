@@ -9,11 +9,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from campaign.rules.house import values
 from campaign.rules.house.keys import Key
-from campaign.rules.ruleset import Rules, Section, Words
+from campaign.rules.ruleset import Section, Words
 from campaign.rules.traits import Trait
-
-Document = dict[str, Any]
-"""Rules as nested dictionaries, under the keys of the rules file."""
 
 
 @dataclass(frozen=True)
@@ -40,10 +37,6 @@ GLOSSARY = Catalogue(values.Text())
 WORDS = Table({"en": values.Text(), "pt-BR": values.Text()}, required=())
 
 
-def document_of(rules: Rules) -> Document:
-    return rules.model_dump(by_alias=True, exclude_none=True)
-
-
 @cache
 def table_of(model: type[Section]) -> Table:
     fields = model.model_fields
@@ -60,14 +53,6 @@ def fixed_keys(table: Table, within: Key = ()) -> Iterator[Key]:
         yield (*within, name)
         if isinstance(shape, Table):
             yield from fixed_keys(shape, (*within, name))
-
-
-def look_up(document: Document, key: Key) -> Any:
-    """None where the document has no such key."""
-    found: Any = document
-    for word in key:
-        found = found.get(word) if isinstance(found, dict) else None
-    return found
 
 
 def _shape(name: str, kind: Any, limits: list[Any]) -> Shape:

@@ -3,7 +3,7 @@
 from copy import deepcopy
 
 from campaign.rules.house.bundled import default_rules
-from campaign.rules.house.shape import Document, document_of, look_up
+from campaign.rules.house.documents import Document, document_of, look_up
 from campaign.rules.ruleset import FORMAT, Rules
 from campaign.vocabulary import term_key
 

@@ -9,9 +9,10 @@ from campaign.errors import Refusal
 from campaign.i18n import LANGUAGES, speaking
 from campaign.rules.house import parsing
 from campaign.rules.house.bundled import default_rules
+from campaign.rules.house.documents import document_of, look_up
 from campaign.rules.house.draft import MAX_PROBLEMS, Draft
 from campaign.rules.house.keys import dotted
-from campaign.rules.house.shape import document_of, fixed_keys, look_up, table_of
+from campaign.rules.house.shape import fixed_keys, table_of
 from campaign.rules.ruleset import Rules
 from campaign.wording.rules_file import rules_toml
 from campaign.wording.settings import MEANINGS
