@@ -20,8 +20,7 @@ from campaign.i18n import _
 from campaign.records.fields import HERO_STATES
 from campaign.records.roster import ArmyRecord, Roster
 from campaign.rules.house.bundled import PRESETS
-from campaign.rules.house.documents import document_of
-from campaign.rules.house.shape import fixed_keys, table_of
+from campaign.rules.house.shape import document_of, fixed_keys, table_of
 from campaign.rules.notation import SKILL_NAMES
 from campaign.rules.ruleset import Rules
 from campaign.text import fitting, fold

@@ -70,6 +70,13 @@ def test_a_simulation_keeps_within_its_margin_of_the_exact_answer():
         assert theirs.incapacitated == pytest.approx(ours.incapacitated, abs=sampled.margin)
 
 
+def test_a_large_party_has_the_figures_that_it_always_had():
+    found = forecast(Field(force(10, heroes=[VETERAN] * 4), force(9, heroes=[HURT, EXTRA])).state)
+    assert found.margin == pytest.approx(0.0049)
+    figures = (found.attacker.wins, found.rounds, found.defender.heroes[0].incapacitated)
+    assert figures == pytest.approx((0.737330935054, 1.170906736138, 0.526620550878), abs=1e-11)
+
+
 def test_a_battle_in_which_nobody_can_score_is_a_draw():
     hopeless = force(10, ["mud=-20", "fog=-20", "plague=-20"])
     assert chances(Field(hopeless, hopeless).state) == pytest.approx((0, 0, 1), abs=1e-5)

@@ -1,5 +1,6 @@
 """The two Battle rolls as exact chances. `[k, j]`: the attacker loses `k`, the defender `j`."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Protocol
 
@@ -23,7 +24,9 @@ def clash_chances(round_: Round, most: int) -> ClashChances:
     return (_opposed if round_.rules.opposed.enabled else _separate)(round_, most)
 
 
-def _separate(round_: Round, most: int) -> ClashChances:
+def strike_chances(round_: Round, most: int) -> Callable[[Side, int], Chances]:
+    """For separate rolls: from a side and its modifier, the chance to take each count of tokens."""
+
     @cache
     def strikes(side: Side, modifier: int) -> Chances:
         chances = [0.0] * (most + 1)
@@ -33,10 +36,16 @@ def _separate(round_: Round, most: int) -> ClashChances:
                 chances[most] = max(1 - sum(chances), 0)
                 break
             chances[struck] += chance
-        return np.trim_zeros(np.array(chances), "b")
+        return np.array(chances)
 
+    return strikes
+
+
+def _separate(round_: Round, most: int) -> ClashChances:
+    strikes = strike_chances(round_, most)
+    possible = cache(lambda side, modifier: np.trim_zeros(strikes(side, modifier), "b"))
     return lambda attacker, defender: np.outer(
-        strikes("defender", defender), strikes("attacker", attacker)
+        possible("defender", defender), possible("attacker", attacker)
     )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from campaign.rules.forces import SIDES
 from campaign.rules.odds.clash import clash_chances
 from campaign.rules.odds.heroes import AIDS
-from campaign.rules.odds.round import FAILS, FAILS_CRITICALLY, HOLDS, Morale, Round
+from campaign.rules.odds.round import FAILS, FAILS_CRITICALLY, HOLDS, Morale, Round, token_kinds
 from campaign.rules.odds.solution import FATES, Solution, Tokens
 from campaign.rules.odds.solver.chain import Chain, Transition
 from campaign.rules.odds.solver.tables import Chances, Ints, Lookup, Numbering
@@ -121,9 +121,7 @@ class _ExactRound:
         """`[start, side, fate, tokens]`, for the battles that have ended in this kind of round."""
         _cases, count, width, height = self._reached.shape
         exits = np.zeros((count, 2, len(FATES), max(width, height)))
-        x, y = np.indices((width, height))
-        # Only which side has more tokens matters, and whether each has any.
-        kinds = np.minimum(x, 1) * (1 + (x > y)), np.minimum(y, 1) * (1 + (y > x))
+        kinds = token_kinds(*np.indices((width, height)))
         for tokens in product(range(3), repeat=2):
             cells = (kinds[0] == tokens[0]) & (kinds[1] == tokens[1])
             for case, reached in zip(_CASES, self._reached, strict=True):
@@ -189,22 +187,14 @@ class _ExactRound:
         by_aids: dict[tuple[int, ...], Chances] = {(0,) * len(AIDS): np.ones((1, 1))}
         for place in places:
             joined: dict[tuple[int, ...], Chances] = defaultdict(lambda: np.zeros((1, 1)))
-            for (aid, amount), own in self._moves(place, lead).items():
+            actor, task = self._round.actors[place], self._round.tasks[place]
+            moves = actor.moves(task, lead if actor.side == "attacker" else -lead)
+            for (aid, amount), own in moves.items():
                 for aids, others in by_aids.items():
                     total = (*aids[:aid], aids[aid] + amount, *aids[aid + 1 :])
                     joined[total] = joined[total] + np.kron(others, own)
             by_aids = joined
         return np.array(list(by_aids)), np.array(list(by_aids.values()))
-
-    def _moves(self, place: int, lead: int) -> dict[tuple[int, int], Chances]:
-        actor, task = self._round.actors[place], self._round.tasks[place]
-        size = len(actor.levels)
-        moves: dict[tuple[int, int], Chances] = defaultdict(lambda: np.zeros((size, size)))
-        for level in range(size):
-            outcomes = actor.outcomes(task, level, lead if actor.side == "attacker" else -lead)
-            for (after, aid, amount), chance in outcomes.items():
-                moves[aid, amount][level, after] += chance
-        return moves
 
 
 def _shares(own: Chances, enemy: Chances) -> Iterator[Chances]:

@@ -7,12 +7,15 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple, get_args
 
+import numpy as np
+
 from campaign.rules.battle import combat
 from campaign.rules.battle.heroes import manoeuvre, support
 from campaign.rules.battle.turns import Turn
 from campaign.rules.dice import total_of
 from campaign.rules.forces import SIDES, Fighter, Side, falls_at
 from campaign.rules.odds.rolls import damage_chances, plain_chances, success_chances
+from campaign.rules.odds.solver.tables import Chances
 from campaign.rules.ruleset import Affected, Rules
 
 AIDS = tuple(product(SIDES, (*get_args(Affected), "tokens_back", "tokens_taken")))
@@ -60,6 +63,7 @@ class Actor:
         self.levels = [replace(fighter, wounds=w, fatigue=f) for w, f in self._level_of]
         self.in_person = Task((Turn("hero", side, place),) if self.takes_risks else ())
         self.outcomes = cache(self._outcomes)
+        self.moves = cache(self._moves)
 
     def _outcomes(self, task: Task, level: int, lead: int) -> dict[Outcome, float]:
         """`lead` is his side's tokens less the enemy's."""
@@ -77,6 +81,15 @@ class Actor:
                 outcome = Outcome(later.level, aid, it.amount) if it.amount else later
                 found[outcome] += it.chance * chance
         return found
+
+    def _moves(self, task: Task, lead: int) -> dict[tuple[int, int], Chances]:
+        """By the aid and its amount, `[level, level after]`."""
+        size = len(self.levels)
+        moves: dict[tuple[int, int], Chances] = defaultdict(lambda: np.zeros((size, size)))
+        for level in range(size):
+            for (after, aid, amount), chance in self.outcomes(task, level, lead).items():
+                moves[aid, amount][level, after] += chance
+        return moves
 
     def is_down(self, level: int) -> bool:
         return self.takes_risks and not combat.is_fighting(self._rules, self.levels[level])

@@ -52,6 +52,13 @@ def actors_of(state: State) -> list[Actor]:
     return found
 
 
+def token_kinds(attacker: Ints, defender: Ints) -> tuple[Ints, Ints]:
+    """Counts from 0 to 2 that give the same fates: only who has more matters, and who has none."""
+    return (attacker > 0) * (1 + (attacker > defender)), (defender > 0) * (
+        1 + (defender > attacker)
+    )
+
+
 class Round:
     def __init__(self, state: State, actors: list[Actor], under_way: bool) -> None:
         self.rules, self.actors = state.rules, actors

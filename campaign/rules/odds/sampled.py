@@ -13,8 +13,8 @@ from campaign.rules.dice import Score
 from campaign.rules.forces import SIDES, Side
 from campaign.rules.odds.heroes import Actor, Outcome, Task
 from campaign.rules.odds.leading import Leading
-from campaign.rules.odds.round import Help, Morale, Round
-from campaign.rules.odds.solution import FATES, Solution, Tokens
+from campaign.rules.odds.round import Help, Morale, Round, token_kinds
+from campaign.rules.odds.solution import FATES, Solution, Tokens, margin_of
 from campaign.rules.odds.solver.sampler import Progress, sample
 from campaign.rules.odds.solver.tables import Draw, Inputs, Ints, Lookup, Numbering
 
@@ -50,14 +50,12 @@ def solve(
             _tally(into, start, fate, tokens)
         for into, level in zip(levels, ended[_LEVELS], strict=True):
             _tally(into, start, level)
-    # A battle is won or it is not, so the variance of a chance is at most a quarter.
-    margin = 1.96 * (0.25 / times) ** 0.5
     return [
         Solution(
             exits[:, at] / times,
             float(fought[at] / times),
             [it[at] / times for it in levels],
-            margin,
+            margin_of(times),
         )
         for at in range(count)
     ]
@@ -143,9 +141,8 @@ class _SampledRound:
             left.append(now)
             morale.append(self._morale[at](rolls, help_.morale))
         (own, own_short), (enemy, enemy_short) = morale
-        # Only which roll is worse matters, which side has more tokens, and whether each has any.
-        kinds = [np.minimum(it, 1) * (1 + (it > other)) for it, other in (left, left[::-1])]
-        return left, self._fates(own, enemy, np.sign(own_short - enemy_short), *kinds)
+        worse = np.sign(own_short - enemy_short)
+        return left, self._fates(own, enemy, worse, *token_kinds(*left))
 
     def _struck(self, lead: Ints, helps: Sequence[Help]) -> Ints:
         if self.round.losses_taken:

@@ -1,6 +1,7 @@
 """What the solvers find out about a battle."""
 
 from dataclasses import dataclass
+from math import sqrt
 from typing import get_args
 
 from campaign.rules.forces import SIDES, Side
@@ -36,3 +37,8 @@ class Solution:
             for tokens, chance in enumerate(row)
             if chance > NEGLIGIBLE
         }
+
+
+def margin_of(battles: int) -> float:
+    """Each battle adds between 0 and 1 to a chance, so the variance is at most a quarter."""
+    return 1.96 * sqrt(0.25 / battles)

@@ -15,6 +15,8 @@ from campaign.rules.odds.heroes import Actor
 from campaign.rules.odds.round import Round, actors_of
 from campaign.rules.odds.solution import Solution, Tokens
 from campaign.rules.odds.solver.sampler import Progress
+from campaign.rules.odds.weighted import WeightedSample
+from campaign.rules.ruleset import Rules
 
 
 class Effort(NamedTuple):
@@ -30,12 +32,14 @@ FOR_A_TABLE = Effort(40_000, 45_000_000, 30_000_000)
 BESIDE_A_TABLE = THOROUGH._replace(exact_work=FOR_A_TABLE.exact_work)
 
 # Exact answers stop where they would take more than a second or so.
-_MOST_STATES_OF_A_PART = 125
+_MOST_STATES_OF_A_SIDE = 125
 _MOST_STATES = 350_000
 _MOST_STATES_OF_TWO = 2000
 # Battle effects multiply the results of a round, and a token that comes back repeats some rounds.
 # An opposed roll has few results of its own.
 _WORK_OF_SUPPORT, _WORK_OF_OPPOSED_SUPPORT = 10, 3
+# With more tokens, a table has no time to weigh each of its rows by itself.
+_MOST_TOKENS_ROW_BY_ROW = 14
 
 
 def unseen(_share: float) -> None:
@@ -54,30 +58,39 @@ def solve(
         state, _events = engine.apply(state, ChooseForAll())
     actors = actors_of(state)
     first, later = (Round(state, actors, under_way) for under_way in (True, False))
-    had = np.transpose(starts) + [[state.side(side).tokens_lost] for side in SIDES]
-    found = None
-    if not simulate and _is_quick_exactly(state, actors, starts, effort):
-        found = exact.solve(first, later, starts, had)
-    return actors, found or sampled.solve(state, (first, later), starts, had, effort[:2], progress)
+    lost = [state.side(side).tokens_lost for side in SIDES]
+    had = np.add(starts, lost).T
+    if not simulate and _is_quick_exactly(state.rules, actors, starts, effort):
+        if found := exact.solve(first, later, starts, had):
+            return actors, found
+    elif not simulate and _is_weighed(state.rules, starts, effort):
+        if len(starts) == 1:
+            return actors, [WeightedSample(first, later, starts[0], had[:, 0].tolist()).solve()]
+        rows = []
+        for start in starts:
+            rows += solve(state, [start], THOROUGH)[1]
+            progress(len(rows) / len(starts))
+        return actors, rows
+    return actors, sampled.solve(state, (first, later), starts, had, effort[:2], progress)
+
+
+def _is_weighed(rules: Rules, starts: Sequence[Tokens], effort: Effort) -> bool:
+    has_options = rules.opposed.enabled or rules.support.enabled or rules.leading.enabled
+    has_time = effort == THOROUGH or max(map(max, starts)) <= _MOST_TOKENS_ROW_BY_ROW
+    return has_time and not has_options
 
 
 def _is_quick_exactly(
-    state: State, actors: Sequence[Actor], starts: Sequence[Tokens], effort: Effort
+    rules: Rules, actors: Sequence[Actor], starts: Sequence[Tokens], effort: Effort
 ) -> bool:
-    if state.rules.leading.enabled:
-        return False
-    levels = [len(it.levels) for it in actors]
-    states, supports = prod(levels), state.rules.support.enabled and bool(actors)
+    by_side = [prod(len(it.levels) for it in actors if it.side == side) for side in SIDES]
+    states, supports = prod(by_side), rules.support.enabled and bool(actors)
     work = states * sum(x * y * (x + y) // 2 for x, y in starts)
     if supports:
-        work *= _WORK_OF_OPPOSED_SUPPORT if state.rules.opposed.enabled else _WORK_OF_SUPPORT
-    if work > effort.exact_work:
+        work *= _WORK_OF_OPPOSED_SUPPORT if rules.opposed.enabled else _WORK_OF_SUPPORT
+    if rules.leading.enabled or work > effort.exact_work:
         return False
     if len(actors) <= 2:
         return states <= _MOST_STATES_OF_TWO
-    cut = exact.split(levels)
-    largest_part = max(prod(levels[:cut]), prod(levels[cut:]))
-    is_small = (
-        largest_part <= _MOST_STATES_OF_A_PART and states * max(map(prod, starts)) <= _MOST_STATES
-    )
-    return is_small and not supports
+    is_small = states * max(map(prod, starts)) <= _MOST_STATES
+    return is_small and max(by_side) <= _MOST_STATES_OF_A_SIDE and not supports
