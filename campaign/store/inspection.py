@@ -168,10 +168,7 @@ def _deeds(tx: Reading) -> Iterator[Problem]:
 
 def _war(tx: Reading) -> Iterator[Problem]:
     try:
-        yield from (
-            _problem("war", finding=it) if isinstance(it, str) else it
-            for it in war_inspection.problems(tx)
-        )
+        yield from war_inspection.problems(tx)
     except Garbled:
         yield _problem("war-record")
 

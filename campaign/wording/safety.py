@@ -14,6 +14,7 @@ _KINDS: dict[BackupKind, str] = {
 }
 
 _PROBLEMS = {
+    **war_steps.PROBLEMS,
     "damaged": N_("The file is damaged, or is no campaign: it cannot be read through."),
     "integrity": N_("The file is damaged. SQLite says: {finding}"),
     "schema": N_('The file has lost its part "{part}".'),
@@ -43,7 +44,4 @@ def backup_kind(kind: BackupKind) -> str:
 
 
 def problem_sentence(problem: Problem) -> str:
-    if problem.kind == "war":
-        return str(problem.details["finding"])
-    sentences = _PROBLEMS | getattr(war_steps, "PROBLEMS", {})
-    return _(sentences[problem.kind], **{key: str(it) for key, it in problem.details.items()})
+    return _(_PROBLEMS[problem.kind], **{key: str(it) for key, it in problem.details.items()})

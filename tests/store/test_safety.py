@@ -134,6 +134,7 @@ def test_a_read_only_file_is_read_and_reported_from(cli, monkeypatch):
         ("DROP INDEX unit_name", "schema"),
         ("UPDATE hero SET wounds = 3 - wounds", "service"),
         ("UPDATE army SET faction = 'North'", "faction"),
+        ("INSERT INTO clock (step, day, played) VALUES (1, 1, 0)", "clock"),
     ],
 )
 def test_check_finds_what_another_program_did(cli, statement, kind):

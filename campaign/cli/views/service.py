@@ -6,11 +6,11 @@ from typing import TypeVar
 from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
 from campaign.cli.views import history, roster
 from campaign.i18n import _, number, signed
-from campaign.records.service import HeroLine, HeroService, RecordLine, ServiceLine, ServiceRecord
+from campaign.records.service import HeroLine, HeroService, RecordLine, ServiceRecord
 from campaign.wording import labels
 from campaign.wording.service import forebear_sentence, hero_sentence, service_sentence
 
-AnyLine = TypeVar("AnyLine", ServiceLine, HeroLine)
+AnyLine = TypeVar("AnyLine", bound=RecordLine)
 
 
 def service_sheet(record: ServiceRecord, gm: bool) -> Iterator[Block]:
@@ -77,11 +77,9 @@ def _table(
     on_calendar = any(it.shown_date for it in lines)
     rows: list[list[Cell]] = []
     last_day = None
-    for place in by_place:
-        day = _day(by_place[place], on_calendar)
-        rows.append(
-            [None if day == last_day else day, *cells(by_place[place], by_place.get(place - 1))]
-        )
+    for line in lines:
+        day = _day(line, on_calendar)
+        rows.append([None if day == last_day else day, *cells(line, by_place.get(line.place - 1))])
         last_day = day
     yield ""
     yield heading(_("Service record"))
