@@ -14,7 +14,6 @@ GM has corrected the guess.
 """
 
 import re
-import tomllib
 from collections.abc import Mapping
 from contextvars import ContextVar
 from functools import cache, lru_cache
@@ -177,5 +176,7 @@ def _words(name: str) -> list[str]:
 
 @cache
 def _lists() -> dict[str, frozenset[str]]:
+    import tomllib
+
     document = tomllib.loads((DATA / "nouns.toml").read_text(encoding="utf-8"))
     return {name: frozenset(fold(words).split()) for name, words in document.items()}

@@ -1,21 +1,21 @@
-"""Armies and factions."""
+"""Adding, changing and removing armies, and changing factions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from campaign.actions.fields import Typed, describe_edit, read_fields, set_article
 from campaign.actions.heraldry import read_heraldry
+from campaign.actions.roster import get_roster as get_roster
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.fields import values_of
-from campaign.records.roster import ArmyRecord, ArmySummary, FactionRecord, Roster
+from campaign.records.roster import ArmyRecord, FactionRecord
 from campaign.store import names, roster
 from campaign.store.factions import ensure_faction, faction_named
 from campaign.store.file import Campaign
 from campaign.store.service import alter_hero, alter_unit, raise_hero, raise_unit
 from campaign.store.tables.roster import Army, Faction, Hero, Unit
-from campaign.store.transaction import Change, changing, reading
+from campaign.store.transaction import Change, changing
 from campaign.text import clean_name, fold
 
 ArmyFields = dict[str, Any]
@@ -131,31 +131,6 @@ def remove_army(campaign: Campaign, name: str) -> ArmyRecord:
         army.gone = "removed"
         tx.describe(army=army.name)
         return record
-
-
-def list_armies(campaign: Campaign) -> list[ArmySummary]:
-    with reading(campaign) as tx:
-        return roster.army_summaries(tx)
-
-
-def get_roster(campaign: Campaign, name: str | None = None) -> Roster:
-    """One army, those of a faction, or all of them."""
-    with reading(campaign) as tx:
-        if name is None:
-            return roster.roster(tx, names.living_armies(tx))
-        title, armies = names.find_armies(tx, name)
-        return replace(
-            roster.roster(tx, armies), faction=None if _is_army(title, armies) else title
-        )
-
-
-def is_faction(campaign: Campaign, name: str) -> bool:
-    with reading(campaign) as tx:
-        return not _is_army(*names.find_armies(tx, name))
-
-
-def _is_army(title: str, armies: Sequence[Army]) -> bool:
-    return armies[0].name == title
 
 
 def _new_army(tx: Change, name: str, values: dict[str, Any]) -> Army:

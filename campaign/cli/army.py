@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any
 
 from campaign.actions import armies
+from campaign.actions.roster import get_roster, is_faction, list_armies
 from campaign.cli import roster_options
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, argument, command, option, options
@@ -55,7 +56,7 @@ def add(app: Invocation, name: str, troops: tuple[str, ...], **typed: Any) -> Re
 
 @command("army list", help=N_("List the armies."), example=N_("campaign army list"))
 def list_(app: Invocation) -> Reply:
-    found = armies.list_armies(app.campaign)
+    found = list_armies(app.campaign)
     return Reply([army_summary_json(army) for army in found], views.army_table(found))
 
 
@@ -67,7 +68,7 @@ def list_(app: Invocation) -> Reply:
 @argument("army")
 @shared.gm
 def show(app: Invocation, army: str, gm: bool) -> Reply:
-    roster = armies.get_roster(app.campaign, army)
+    roster = get_roster(app.campaign, army)
     if roster.faction:
         return Reply(faction_json(roster, gm), views.faction_sheet(roster, gm))
     (found,) = roster.armies
@@ -87,7 +88,7 @@ def show(app: Invocation, army: str, gm: bool) -> Reply:
 @shared.rename
 @_army_options
 def edit(app: Invocation, army: str, new_name: str | None, **typed: Any) -> Reply:
-    if armies.is_faction(app.campaign, army):
+    if is_faction(app.campaign, army):
         was, faction = armies.edit_faction(app.campaign, army, new_name, typed)
         document = {"faction": faction.name, **heraldry_json(faction)}
         return Reply(

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from campaign.actions import armies, heroes
+from campaign.actions import heroes
+from campaign.actions.roster import get_roster
 from campaign.actions.service_record import get_hero_service
 from campaign.cli import shared_options as shared
 from campaign.cli.change_options import destination
@@ -56,7 +57,7 @@ def add(app: Invocation, army: str, name: str, **fields: Any) -> Reply:
 @argument("army", required=False)
 @shared.gm
 def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
-    roster = armies.get_roster(app.campaign, army)
+    roster = get_roster(app.campaign, army)
     return Reply([hero_json(hero, gm) for hero in roster.heroes], _tables(roster, gm))
 
 

@@ -30,7 +30,7 @@ SECTIONS: dict[str, dict[str, Topic]] = {
         ),
         "unit": Topic(
             N_("Raise, split, merge and change units."),
-            ("unit", "unit_changes"),
+            ("unit_list", "unit", "unit_changes"),
             N_('campaign unit list "Avelar"'),
         ),
         "hero": Topic(N_("Heroes and commanders."), ("hero",), N_('campaign hero list "Avelar"')),

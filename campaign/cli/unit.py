@@ -1,19 +1,19 @@
-"""campaign unit: adding, copying, listing, editing and removing."""
+"""campaign unit: adding, copying, editing and removing."""
 
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any
 
-from campaign.actions import armies, units
+from campaign.actions import units
 from campaign.cli import shared_options as shared
-from campaign.cli.command import Invocation, Reply, argument, command, option, options
+from campaign.cli.command import Invocation, Reply, command, option, options
 from campaign.cli.json.roster import paid_json, unit_change_json, unit_json
 from campaign.cli.roster_options import army_and_new_name, article, field_options, named_member, pay
-from campaign.cli.terminal import Block, heading
+from campaign.cli.terminal import Block
 from campaign.cli.views import roster as views
 from campaign.cli.views.changes import payments, unit_differences
 from campaign.i18n import N_, _
-from campaign.records.roster import Roster, UnitRecord
+from campaign.records.roster import UnitRecord
 from campaign.rules.ruleset import Rules
 from campaign.wording import labels
 
@@ -62,18 +62,6 @@ def copy(
 
 
 @command(
-    "unit list",
-    help=N_("List the units of an army or a faction, or all."),
-    example=N_('campaign unit list "Avelar"'),
-)
-@argument("army", required=False)
-@shared.gm
-def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
-    roster = armies.get_roster(app.campaign, army)
-    return Reply([unit_json(unit, gm) for unit in roster.units], _tables(roster, gm))
-
-
-@command(
     "unit edit",
     help=N_("Rename, re-equip or correct a unit."),
     example=N_('campaign unit edit "Avelar" "Guard" --ranged archer'),
@@ -112,17 +100,3 @@ def remove(app: Invocation, army: str | None, name: str) -> Reply:
 def _new_unit(rules: Rules, unit: UnitRecord) -> Iterator[Block]:
     yield _("New unit in {army}:", army=unit.army)
     yield from views.unit_lines(rules, unit)
-
-
-def _tables(roster: Roster, gm: bool) -> Iterator[Block]:
-    if not roster.armies:
-        yield from views.no_armies()
-    for place, army in enumerate(roster.armies):
-        if place:
-            yield ""
-        if army.units:
-            yield heading(army.name)
-            yield views.unit_table(roster.rules, army.units)
-            yield from views.secrets(army.units if gm else ())
-        else:
-            yield from views.no_units(army.name)
