@@ -199,7 +199,7 @@ def _written(
 def files_written(path: Path, written: "Written") -> Iterator[terminal.Block]:
     if written.moved_aside:
         moved = _(
-            "The file that had this name is someone's own work. It is now {path}",
+            "Another file had this name, and is kept as {path}",
             path=written.moved_aside,
         )
         yield terminal.Line(moved, "yellow", wrap=False)
