@@ -9,9 +9,9 @@ from functools import cached_property, partial
 import click
 from click.shell_completion import CompletionItem
 
-from campaign.actions.armies import get_roster
 from campaign.actions.battle.orders import ENDINGS
-from campaign.actions.campaigns import Campaign, default_rules, open_campaign
+from campaign.actions.campaigns import Campaign, open_campaign
+from campaign.actions.roster import get_roster
 from campaign.actions.war.sieges import list_sieges
 from campaign.cli.root import file_from_environment
 from campaign.cli.views.rulebook import PARTS
@@ -19,8 +19,9 @@ from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.fields import HERO_STATES
 from campaign.records.roster import ArmyRecord, Roster
-from campaign.rules.house.bundled import PRESETS
-from campaign.rules.house.shape import document_of, fixed_keys, table_of
+from campaign.rules.house.bundled import PRESETS, default_rules
+from campaign.rules.house.documents import document_of
+from campaign.rules.house.shape import fixed_keys, table_of
 from campaign.rules.notation import SKILL_NAMES
 from campaign.rules.ruleset import Rules
 from campaign.text import fitting, fold

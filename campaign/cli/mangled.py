@@ -1,6 +1,7 @@
 """Noticing words that PowerShell changed on their way here, before a wrong value is saved."""
 
 import re
+import sys
 from collections.abc import Sequence
 
 import click
@@ -10,8 +11,8 @@ from campaign.i18n import _
 
 # PowerShell reads a bare 1,000 as a list of the numbers 1 and 0, and passes it on as "1,0".
 _LOST_THOUSANDS = re.compile(r"(?:.*=)?(?P<number>[+-]?\d{1,3}(?:,\d{1,3})*,0)")
-# These may really be a decimal, or a list of dice.
-_FREE = ("TEXT", "VALUE", "DICE")
+# A list of dice may look the same. So may a rule's decimal, which only on Windows is in doubt.
+_FREE = ("TEXT", "DICE") if sys.platform == "win32" else ("TEXT", "DICE", "VALUE")
 
 
 def check_thousands(parameter: click.Parameter, value: object) -> None:
