@@ -70,12 +70,13 @@ def _units(change: RulesChange) -> Iterator[Block]:
 def _unit_row(change: RulesChange, unit: UnitChange) -> list[Cell]:
     old, new = unit.before, unit.after
     qualities = quality_name(change.before, old.quality), quality_name(change.after, new.quality)
+    upkeeps = (pgettext("upkeep", "none") if it.upkeep is None else it.upkeep for it in (old, new))
     return [
         new.army,
         new.name,
         _shift(*qualities) if unit.changed_quality else None,
         _shift(old.power, new.power) if old.power != new.power else None,
-        _shift(old.upkeep, new.upkeep) if old.upkeep != new.upkeep else None,
+        _shift(*upkeeps) if old.upkeep != new.upkeep else None,
     ]
 
 

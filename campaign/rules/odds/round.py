@@ -74,6 +74,7 @@ class Round:
         self.tasks = [self._task_due(it) if under_way else it.in_person for it in actors]
         self.earned = np.array([under_way * self._earned(*aid) for aid in AIDS])
         self._own_modifier = cache(self._own_modifier_of)
+        self.morale, self.fates = cache(self._morale), cache(self._fates)
         self._net_help = Lookup(self._net_help_of)
         self._after_losses = Lookup(self._after_losses_of)
         self._morale_rolls = {side: Lookup(partial(self._rolls_due, side)) for side in SIDES}
@@ -119,7 +120,7 @@ class Round:
         numbers: Ints = self._morale_rolls[side](had, left, lost_now)[0]
         return numbers
 
-    def morale(self, side: Side, rolls: int, help_: int) -> dict[Morale, float]:
+    def _morale(self, side: Side, rolls: int, help_: int) -> dict[Morale, float]:
         rules, own = self.rules, self._sides[side]
         if failed := own.failed_morale:
             return {self._failure(failed.total, failed.critical): 1}
@@ -139,7 +140,7 @@ class Round:
             holds *= max(1 - fails, 0)
         return found | {Morale(HOLDS): holds}
 
-    def fates(self, attacker: Morale, defender: Morale, tokens: tuple[int, int]) -> list[Fate]:
+    def _fates(self, attacker: Morale, defender: Morale, tokens: tuple[int, int]) -> list[Fate]:
         """Where both have held, the battle goes on."""
         if not all(tokens):
             return ["held" if left else "destroyed" for left in tokens]

@@ -59,19 +59,23 @@ def solve(
     actors = actors_of(state)
     first, later = (Round(state, actors, under_way) for under_way in (True, False))
     lost = [state.side(side).tokens_lost for side in SIDES]
-    had = np.add(starts, lost).T
-    if not simulate and _is_quick_exactly(state.rules, actors, starts, effort):
-        if found := exact.solve(first, later, starts, had):
-            return actors, found
-    elif not simulate and _is_weighed(state.rules, starts, effort):
-        if len(starts) == 1:
-            return actors, [WeightedSample(first, later, starts[0], had[:, 0].tolist()).solve()]
-        rows = []
-        for start in starts:
-            rows += solve(state, [start], THOROUGH)[1]
-            progress(len(rows) / len(starts))
-        return actors, rows
-    return actors, sampled.solve(state, (first, later), starts, had, effort[:2], progress)
+
+    def solved(starts: Sequence[Tokens], effort: Effort) -> list[Solution]:
+        had = np.add(starts, lost).T
+        if not simulate and _is_quick_exactly(state.rules, actors, starts, effort):
+            if found := exact.solve(first, later, starts, had):
+                return found
+        elif not simulate and _is_weighed(state.rules, starts, effort):
+            if len(starts) == 1:
+                return [WeightedSample(first, later, starts[0], had[:, 0].tolist()).solve()]
+            rows = []
+            for start in starts:
+                rows += solved([start], THOROUGH)
+                progress(len(rows) / len(starts))
+            return rows
+        return sampled.solve(state, (first, later), starts, had, effort[:2], progress)
+
+    return actors, solved(starts, effort)
 
 
 def _is_weighed(rules: Rules, starts: Sequence[Tokens], effort: Effort) -> bool:
