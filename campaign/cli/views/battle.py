@@ -126,14 +126,22 @@ def told_lines(told: Told, style: str = "") -> Iterator[Block]:
 def token_rows(
     battle: BattleRecord, attacker: int, defender: int, after_round: int | None = None
 ) -> Line:
-    """Laid out by hand: it is in every prompt, where a `Grid` would be too slow."""
     after_round = battle.rounds_fought if after_round is None else after_round
+    return token_bars(
+        (battle.side_name(side, after_round), tokens, battle.tokens_had(side, after_round))
+        for side, tokens in zip(SIDES, (attacker, defender), strict=True)
+    )
+
+
+def token_bars(sides: Iterable[tuple[str, int, int]]) -> Line:
+    """From each side's name, tokens left, and tokens in all.
+
+    It is laid out by hand because it is in every prompt, where a `Grid` would be too slow.
+    """
     rows = []
-    for side, tokens in zip(SIDES, (attacker, defender), strict=True):
-        name = battle.side_name(side, after_round)
-        name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-        row = ("●" * tokens).ljust(battle.tokens_had(side, after_round), "○")
-        rows.append((name, row[:_LONGEST_ROW], str(tokens)))
+    for name, tokens, had in sides:
+        short = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        rows.append((short, ("●" * tokens).ljust(had, "○")[:_LONGEST_ROW], str(tokens)))
     names, marks, counts = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = (f"{name:{names}}  {row:{marks}}  {count:>{counts}}" for name, row, count in rows)
     return Line("\n".join(lines), indent=2, wrap=False)
