@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlmodel import Session, SQLModel
+from sqlmodel import Session
 
-import campaign.store.tables  # noqa: F401  Completes the metadata.
 from campaign.errors import Refusal
 from campaign.files import cannot_read, cannot_write
 from campaign.i18n import _
@@ -141,13 +140,15 @@ def already_exists(path: Path) -> Refusal:
 @contextmanager
 def creating(path: Path, dry_run: bool = False) -> Iterator[Session]:
     """A session on a new, empty campaign, which appears at `path` only once it is whole."""
+    from campaign.store.tables.every import METADATA
+
     check_unused(path)
     try:
         with database.drafting(path) as draft:
             engine = database.engine(draft)
             with faults.explaining(path), Session(engine, expire_on_commit=False) as session:
                 driver(session).execute("BEGIN")
-                SQLModel.metadata.create_all(session.connection())
+                METADATA.create_all(session.connection())
                 driver(session).execute(f"PRAGMA application_id = {database.APPLICATION_ID}")
                 driver(session).execute(f"PRAGMA user_version = {database.SCHEMA_VERSION}")
                 yield session

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 
-from sqlmodel import SQLModel, col, select
+from sqlmodel import col, select
 
 from campaign.errors import Refusal
 from campaign.records.safety import Problem
@@ -18,9 +18,11 @@ from campaign.store.recount import disagreements
 from campaign.store.roster import hero_record
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.campaign import RuleSet
+from campaign.store.tables.every import METADATA
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.tables.service import Mission
 from campaign.store.transaction import Reading
+from campaign.store.triggers import journalled_tables
 from campaign.store.war import inspection as war_inspection
 from campaign.text import fold
 
@@ -57,7 +59,7 @@ def _problem(kind: str, **details: str | int) -> Problem:
 
 def _missing_parts(connection: sqlite3.Connection) -> Iterator[Problem]:
     present = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-    for table in SQLModel.metadata.tables.values():
+    for table in METADATA.tables.values():
         wanted = {table.name, *(str(index.name) for index in table.indexes)}
         yield from (_problem("schema", part=name) for name in sorted(wanted - present))
 
@@ -179,7 +181,7 @@ def _log(connection: sqlite3.Connection) -> Iterator[Problem]:
     (stop,) = connection.execute("SELECT max(id) FROM step WHERE patch IS NULL").fetchone()
     if not standing:
         yield _problem("step", number=1)
-    previous = 0
+    previous, tables = 0, journalled_tables(connection)
     for *columns, patch in connection.execute(
         f"SELECT {log.STEP_COLUMNS}, patch FROM step ORDER BY id"
     ):
@@ -187,7 +189,7 @@ def _log(connection: sqlite3.Connection) -> Iterator[Problem]:
         try:
             sound = log.step_record(tuple(columns)).undone == (number > standing)
             if number > (stop or 0):
-                statements(unpack(patch))
+                statements(tables, unpack(patch))
         except Garbled:
             sound = False
         if number != previous + 1:

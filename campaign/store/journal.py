@@ -10,23 +10,19 @@ The journal is kept in memory and knows nothing of savepoints: a change goes on,
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Table
-from sqlmodel import SQLModel
-
-import campaign.store.tables  # noqa: F401  Completes the metadata.
 from campaign.store.codec import Garbled, decoding
+from campaign.store.triggers import UNJOURNALLED, TableShape, journalled_tables
 
 Values = dict[str, Any]
 """A row, by column."""
 RowChange = Sequence[Any]
-"""An operation, a table, a row's id, and then its values in the order of `columns_of`."""
+"""An operation, a table, a row's id, and then its values in the order of the columns."""
 
-_UNJOURNALLED = {"step", "step_subject"}
-_REVERSE_OF = {"INSERT": "delete", "UPDATE": "update", "DELETE": "insert"}
+_READERS: dict[str, Callable[[Any], Any]] = {"BOOLEAN": bool, "JSON": json.loads}
 
 
 class Journal:
@@ -37,6 +33,7 @@ class Journal:
 
     def __init__(self, connection: sqlite3.Connection, only: tuple[str, ...] = ()) -> None:
         self._connection = connection
+        self.tables = journalled_tables(connection)
         self._reversals: list[RowChange] = []
         self.touched: set[str] = set()
         """The uids of whatever was changed, or is referred to by a changed row."""
@@ -46,10 +43,11 @@ class Journal:
         )
         # Without this, a row deleted by INSERT OR REPLACE would fire no trigger.
         connection.execute("PRAGMA recursive_triggers = ON")
-        for trigger in _triggers(only):
-            connection.execute(trigger)
+        for table in only or self.tables:
+            for trigger in self.tables[table].triggers:
+                connection.execute(trigger)
         if only:
-            connection.set_authorizer(partial(_authorize, {*only, *_UNJOURNALLED}))
+            connection.set_authorizer(partial(_authorize, {*only, *UNJOURNALLED}))
 
     def __bool__(self) -> bool:
         return bool(self._reversals)
@@ -67,21 +65,21 @@ class Journal:
 
     def changes_in(self, table: str) -> Iterator[tuple[Values | None, Values | None]]:
         """Each row that differs, as it first was and as it now is; None where it is absent."""
+        shape = self.tables[table]
         first: dict[int, Values | None] = {}
         for operation, name, *values in self._reversals:
             if name == table and values[0] not in first:
-                first[values[0]] = None if operation == "delete" else _values(table, values)
-        query = f'SELECT id, {_quoted(columns_of(table))} FROM "{table}" WHERE id = ?'
+                first[values[0]] = None if operation == "delete" else _values(shape, values)
         for row_id, before in sorted(first.items()):
-            row = self._connection.execute(query, (row_id,)).fetchone()
-            after = _values(table, row) if row else None
+            row = self._connection.execute(shape.select, (row_id,)).fetchone()
+            after = _values(shape, row) if row else None
             if before != after:
                 yield before, after
 
     def updates_of(self, uids: set[str]) -> Iterator[tuple[Values, Values]]:
         """Each updated row that has one of these uids, as it was and as it is."""
-        for table in journalled_tables() if uids & self.touched else ():
-            for before, after in self.changes_in(table.name):
+        for table in self.tables if uids & self.touched else ():
+            for before, after in self.changes_in(table):
                 if before and after and before.get("uid") in uids:
                     yield before, after
 
@@ -96,7 +94,7 @@ class Journal:
         return self.patch(since)
 
     def apply(self, reversals: Sequence[RowChange]) -> None:
-        for statement, values in reversed(statements(reversals)):
+        for statement, values in reversed(statements(self.tables, reversals)):
             if self._connection.execute(statement, values).rowcount != 1:
                 raise Garbled  # Another program took the row away; half an undo is worse than none.
 
@@ -110,79 +108,27 @@ def unpack(patch: bytes) -> list[RowChange]:
         return list(json.loads(zlib.decompress(patch)))
 
 
-def statements(reversals: Sequence[RowChange]) -> list[tuple[str, tuple[Any, ...]]]:
-    with decoding():
-        return [
-            (_statement(operation, table), (*values, row_id))
-            for operation, table, row_id, *values in reversals
-        ]
+def statements(
+    tables: Mapping[str, TableShape], reversals: Sequence[RowChange]
+) -> list[tuple[str, tuple[Any, ...]]]:
+    try:
+        with decoding():
+            return [
+                (tables[table].statements[operation], (*values, row_id))
+                for operation, table, row_id, *values in reversals
+            ]
+    except KeyError as error:
+        raise Garbled from error
 
 
-def journalled_tables() -> list[Table]:
-    return [table for name, table in SQLModel.metadata.tables.items() if name not in _UNJOURNALLED]
-
-
-@cache
-def columns_of(table: str) -> list[str]:
-    return [it.name for it in SQLModel.metadata.tables[table].columns if it.name != "id"]
-
-
-@cache
-def _columns_of_type(table: str, kind: type) -> list[str]:
-    return [it.name for it in SQLModel.metadata.tables[table].c if isinstance(it.type, kind)]
-
-
-def _values(table: str, row: Sequence[Any]) -> Values:
-    values = dict(zip(["id", *columns_of(table)], row, strict=True))
-    for kind, read in ((Boolean, bool), (JSON, json.loads)):
-        given = (it for it in _columns_of_type(table, kind) if values[it] is not None)
-        values |= {column: read(values[column]) for column in given}
+def _values(table: TableShape, row: Sequence[Any]) -> Values:
+    values = dict(zip(["id", *table.types], row, strict=True))
+    for column, declared in table.types.items():
+        if declared in _READERS and values[column] is not None:
+            values[column] = _READERS[declared](values[column])
     return values
-
-
-def _quoted(names: list[str], form: str = '"{0}"', separator: str = ", ") -> str:
-    return separator.join(map(form.format, names))
-
-
-@cache
-def _statement(operation: str, table: str) -> str:
-    columns = columns_of(table)
-    if operation == "delete":
-        return f'DELETE FROM "{table}" WHERE id = ?'
-    if operation == "update":
-        assignments = _quoted(columns, '"{0}" = ?')
-        return f'UPDATE "{table}" SET {assignments} WHERE id = ?'
-    return f'INSERT INTO "{table}" ({_quoted(columns)}, id) VALUES ({"?, " * len(columns)}?)'
-
-
-@cache
-def _triggers(only: tuple[str, ...]) -> list[str]:
-    tables = (table for table in journalled_tables() if not only or table.name in only)
-    return [_trigger(table, event) for table in tables for event in _REVERSE_OF]
 
 
 def _authorize(writable: set[str], action: int, table: str | None, *_more: str | None) -> int:
     is_write = action in (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
     return sqlite3.SQLITE_DENY if is_write and table not in writable else sqlite3.SQLITE_OK
-
-
-def _trigger(table: Table, event: str) -> str:
-    rows = {"INSERT": ["new"], "UPDATE": ["old", "new"], "DELETE": ["old"]}[event]
-    columns = columns_of(table.name)
-    saved = "new.id" if event == "INSERT" else _quoted(["id", *columns], 'old."{0}"')
-    differs = _quoted(columns, 'old."{0}" IS NOT new."{0}"', " OR ")
-    uids = ", ".join(uid for row in rows for uid in _uids(table, row))
-    return (
-        f'CREATE TEMP TRIGGER "journal_{event}_{table.name}" AFTER {event} ON main."{table.name}" '
-        + (f"WHEN {differs} " if event == "UPDATE" else "")
-        + f"BEGIN SELECT remember('{_REVERSE_OF[event]}', '{table.name}', {saved}), "
-        + f"touch({uids}); END"
-    )
-
-
-def _uids(table: Table, row: str) -> Iterator[str]:
-    if "uid" in table.columns:
-        yield f"{row}.uid"
-    for key in table.foreign_keys:
-        if "uid" in key.column.table.columns:
-            yield f'(SELECT uid FROM "{key.column.table.name}" WHERE id = {row}.{key.parent.name})'

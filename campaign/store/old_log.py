@@ -13,7 +13,7 @@ from sqlmodel import Session
 from campaign.store import backfill, log
 from campaign.store.codec import Garbled, decoding
 from campaign.store.file import driver
-from campaign.store.journal import Journal, RowChange, columns_of, pack, unpack
+from campaign.store.journal import Journal, RowChange, pack, unpack
 from campaign.store.transaction import Change
 
 Columns = Mapping[str, Mapping[str, Any]]
@@ -96,7 +96,7 @@ class _OldLog:
         operation, table, row_id, *values = change
         if values:
             known = {**self._present[table], **dict(zip(self._former[table], values, strict=True))}
-            values = [known[column] for column in columns_of(table)]
+            values = [known[column] for column in self._present[table]]
         return [operation, table, row_id, *values]
 
     def _renumbered(self, changes: Iterable[RowChange]) -> list[RowChange]:

@@ -6,7 +6,6 @@ from typing import Any, cast
 
 from campaign.counts import MAX_MISSIONS
 from campaign.records.roster import HeroChange, HeroRecord, UnitChange, UnitRecord
-from campaign.store import bulk
 from campaign.store.roster import hero_record, unit_record, unit_today
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.tables.service import HeroEntry, ServiceEntry
@@ -45,6 +44,8 @@ def after_missions(unit: Unit, gained: int) -> dict[str, Any]:
 
 def raise_units(tx: Change, rows: Sequence[dict[str, Any]], kind: str) -> list[UnitRecord]:
     """As `raise_unit`, for thousands. Each row has every column of a unit but its id."""
+    from campaign.store import bulk  # Late, as it loads the records of a spreadsheet.
+
     first = bulk.next_id(tx, "unit")
     numbered = [row | {"id": first + place, "gone": None} for place, row in enumerate(rows)]
     bulk.insert(tx, "unit", numbered)
@@ -103,6 +104,8 @@ def alter_hero(
 
 def raise_heroes(tx: Change, rows: Sequence[dict[str, Any]], kind: str) -> None:
     """As `raise_hero`, for thousands. Each row has the same columns of a hero, and no id."""
+    from campaign.store import bulk
+
     first = bulk.next_id(tx, "hero")
     numbered = [row | {"id": first + place} for place, row in enumerate(rows)]
     bulk.insert(tx, "hero", numbered)

@@ -18,7 +18,6 @@ from campaign.store import log
 from campaign.store.codec import decoding
 from campaign.store.file import Campaign, driver
 from campaign.store.journal import Journal
-from campaign.store.open_battle import check_open_battle_stands
 from campaign.store.tables.campaign import CampaignInfo, RuleSet
 from campaign.store.tables.roster import Allegiance, Army
 from campaign.text import fold
@@ -108,6 +107,10 @@ def changing(campaign: Campaign, action: str, only: tuple[str, ...] = ()) -> Ite
             outer.details = details
             vars(outer).pop("rules", None)  # The inner block may have changed them.
         return
+    # Imported here, so that a command that only reads does not wait for their tables.
+    from campaign.store.open_battle import check_open_battle_stands
+    from campaign.store.tables import service  # noqa: F401  Foreign keys name its tables.
+
     with campaign.session(writing=True) as session:
         connection = driver(session)
         journal = Journal(connection, only)

@@ -3,12 +3,16 @@
 import secrets
 from typing import Any
 
+from pydantic import ConfigDict
 from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
 
 class Row(SQLModel):
     """Undo finds a row by its integer `id`, so every table has one."""
+
+    # A table is never validated, and building its validator is a third of the time to import it.
+    model_config = ConfigDict(defer_build=True)  # type: ignore[assignment]
 
     id: int = Field(default=None, primary_key=True)
 

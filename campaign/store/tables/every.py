@@ -1,0 +1,19 @@
+"""Every table. Importing them all is slow, so only what needs the whole schema imports this."""
+
+from sqlmodel import SQLModel
+
+from campaign.store.tables import battles, campaign, history, imports, roster, service, story, war
+
+__all__ = [
+    "METADATA",
+    "battles",
+    "campaign",
+    "history",
+    "imports",
+    "roster",
+    "service",
+    "story",
+    "war",
+]
+
+METADATA = SQLModel.metadata
