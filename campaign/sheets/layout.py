@@ -1,21 +1,20 @@
 """Finding the rows of a roster among titles, totals and notes, and the army that each is in."""
 
-import re
 from bisect import bisect
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
-from campaign.i18n import _
 from campaign.records.sheets import Remark, Stamp
 from campaign.rules.glossary import Glossary
 from campaign.sheets import vocabulary
 from campaign.sheets.answers import Answers
 from campaign.sheets.cells import MAX_COLUMNS, Cells, Fault, Sheet, Value, shown
 from campaign.sheets.columns import choose_columns
-from campaign.sheets.fallen import FallenRows, is_struck
+from campaign.sheets.fallen import FallenRows
 from campaign.sheets.groups import group_headings
 from campaign.sheets.headers import HeaderRow, SheetTable, header_row, rearranged, with_second_row
 from campaign.sheets.headings import Line, could_name_army, is_section, read_headings
+from campaign.sheets.row_faults import faults_of_entry, run_together
 from campaign.sheets.rows import RowSorter
 from campaign.sheets.stamps import read_stamp
 from campaign.sheets.typed_rows import Layout, TypedRow
@@ -202,24 +201,13 @@ class _Scan:
             self._army = typed.get("army", self._army)
             column = table.columns.get("name") or min(cells)
             self._found.remarks.append(self._remark("skipped-group", number, column, cells[column]))
-        elif self._is_run_together(cells):
-            self._found.problems.append(
-                _(
-                    "{cell}: the whole row is in one cell, with another separator than the "
-                    "headers have. Put each value in its own column.",
-                    cell=self._sheet.origin.cell(number, min(cells)),
-                )
-            )
+        elif problem := run_together(self._sheet, number, cells):
+            self._found.problems.append(problem)
         elif role == "remark":
             derived = set(map(table.columns.get, _DERIVED))
             self._aside(number, {at: it for at, it in cells.items() if at not in derived})
         elif role == "heading":
             self._heading(number, table, typed)
-
-    def _is_run_together(self, cells: Cells) -> bool:
-        text = str(next(iter(cells.values())))
-        pieces = [re.split(rf"{it}(?! )", text) for it in ",;\t"] if len(cells) == 1 else []
-        return any(len(it) > 2 and any(map(str.isdecimal, it)) for it in pieces)
 
     def _heading(self, number: int, table: SheetTable, typed: dict[str, Value]) -> None:
         field = "army" if "army" in typed else "name"
@@ -250,34 +238,11 @@ class _Scan:
         self._found.entries.append(row)
 
     def _check_shape(self, number: int, table: SheetTable, cells: Cells) -> None:
-        sheet, problems = self._sheet, self._found.problems
-        if sheet.widths and max(cells) > sheet.widths[self._header_rows[0]]:
-            problems.append(
-                _(
-                    "{cell}: the row has more cells than the header. Put quotation marks around "
-                    "any value that holds the separator.",
-                    cell=sheet.origin.cell(number, max(cells)),
-                )
-            )
+        header = self._header_rows[0]
+        self._found.problems += faults_of_entry(self._sheet, table, header, number, self._merged)
         for column in sorted(cells.keys() - self._columns_told):
             self._found.remarks.append(self._remark("no-header", number, column, cells[column]))
             self._columns_told.add(column)
-        column = table.columns.get("soldiers", 0)
-        if (number, column) in self._merged:
-            problems.append(
-                _(
-                    "{cell}: one count is merged over several units. Give each its own.",
-                    cell=sheet.origin.cell(number, column),
-                )
-            )
-        if (number, column) in sheet.struck and not is_struck(sheet, number, table):
-            problems.append(
-                _(
-                    "{cell}: the count is struck through. Type the right one, or strike the unit's "
-                    "name too.",
-                    cell=sheet.origin.cell(number, column),
-                )
-            )
 
     def _aside(self, number: int, cells: Cells) -> None:
         if not (filled := [it for it in sorted(cells.items()) if it[1] is not Fault.UNCOMPUTED]):
