@@ -89,10 +89,8 @@ def review(summary: ImportSummary) -> dict[Proposal, bool]:
 def _described(summary: ImportSummary, proposal: Proposal) -> list[terminal.Block]:
     rules = summary.rules
     lines: list[terminal.Block] = [wording.proposal_sentence(rules, proposal)]
-    if proposal.what in LONG_TEXTS:
-        lines.append(
-            terminal.Line(wording.whole_text(rules, proposal.what, proposal.after), indent=2)
-        )
+    if proposal.what in LONG_TEXTS and proposal.after not in str(lines[0]):
+        lines.append(terminal.Line(proposal.after, indent=2))
     remarks = [it for it in summary.remarks if it.where == proposal.cell]
     return lines + [
         terminal.Line(it, "yellow", indent=2) for it in wording.warnings(rules, remarks)

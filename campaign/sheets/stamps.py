@@ -48,12 +48,13 @@ def write_stamp(stamp: Stamp) -> str:
         named[_EXTENT] = stamp.extent
     head = [FORMAT, stamp.kind, stamp.uid, _write_export(stamp.export)]
     parts = [*head, stamp.army_uid, stamp.army, stamp.name, named]
-    return json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
+    # Where Excel splits a CSV at the wrong mark, the space keeps it from eating the next quote.
+    return json.dumps(parts, ensure_ascii=False, separators=(", ", ":"))
 
 
 def looks_like_stamp(cell: object) -> bool:
     """It begins as one does, though it may be damaged."""
-    return isinstance(cell, str) and bool(re.match(r'"*\[\d+,"*unit', cell))
+    return isinstance(cell, str) and bool(re.match(r'"*\[\d+, ?"*unit', cell))
 
 
 def read_stamp(cell: object) -> Stamp | None:

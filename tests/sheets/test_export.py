@@ -199,6 +199,7 @@ def test_a_workbook_of_format_1_imports_whole_and_merges(cli):
 @needs_libreoffice
 def test_libreoffice_recalculates_as_the_engine_does_and_its_files_merge(cli, sample):
     cli("rules set types.heavy-infantry.value 5.5")
+    cli("rules set types.medium-cavalry.cost 1.5")
     cli("unit edit Horde Wolves --name =1+1 --notes 007")
     cli("export roster.xlsx")
     with editing() as sheet:
@@ -219,6 +220,8 @@ def test_libreoffice_recalculates_as_the_engine_does_and_its_files_merge(cli, sa
     assert [it.value for it in workbook["Units"]["H"][1:] if it.value] == [
         it["power"] for it in cli.json("unit list")
     ]
+    assert [it.value or None for it in workbook["Units"]["K"][:3]] == ["Upkeep", 2160, None]
+    assert workbook["Armies"]["E2"].value == 2160
     assert [it.value for it in workbook["Armies"]["D"][1:3]] == [
         it["power"] for it in cli.json("army list")
     ]

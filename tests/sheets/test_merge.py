@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.cli import PROGRAM, contents
 from tests.support.sheets import HEADER, by_name, editing, units, write
+from tests.support.systems import posix_only
 
 
 @pytest.fixture(autouse=True)
@@ -110,6 +111,7 @@ def test_a_dry_run_previews_the_conflicts_and_the_rest(cli):
     assert contents() == before
 
 
+@posix_only
 def test_at_a_terminal_each_conflict_is_asked(cli):
     edit("Knights", Soldiers=1200, Notes="Theirs")
     cli("unit edit Avelar Knights --soldiers 900 --notes Ours")

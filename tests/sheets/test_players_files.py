@@ -95,19 +95,29 @@ def test_a_csv_never_removes_a_unit_that_came_since(cli):
     assert cli.json("import roster.csv --remove-missing")["removed"] == []
 
 
-@pytest.mark.parametrize(("language", "own", "other"), [("en", ",", ";"), ("pt-BR", ";", ",")])
-def test_a_csv_saved_with_the_other_separator_is_read_or_refused(cli, language, own, other):
-    cli(f"export roster.csv --lang {language}")
-    text = Path("roster.csv").read_text("utf-8-sig").replace(f"{own}400{own}12", f"{own}450{own}12")
-    rows = list(csv.reader(text.splitlines(), delimiter=other))
-    with Path("roster.csv").open("w", newline="", encoding="utf-8") as file:
+def saved_with(separator, text):
+    """As by a program that expects this separator, and so splits the rows wrongly."""
+    rows = list(csv.reader(text.splitlines(), delimiter=separator))
+    with Path("saved.csv").open("w", newline="", encoding="utf-8") as file:
         width = max(map(len, rows))
-        csv.writer(file, delimiter=other).writerows(it + [""] * (width - len(it)) for it in rows)
-    if language == "en":
-        cli("import roster.csv")
-        assert soldiers(cli)["Guard"] == 450
-    else:  # Splitting at commas cuts the ID cell to pieces.
-        assert "wrong separator" in cli.refused("import roster.csv")
+        csv.writer(file, delimiter=separator).writerows(
+            it + [""] * (width - len(it)) for it in rows
+        )
+    return ["import", "saved.csv"]
+
+
+@pytest.mark.parametrize(("language", "own", "other"), [("en", ",", ";"), ("pt-BR", ";", ",")])
+def test_a_csv_saved_with_the_other_separator_is_read(cli, language, own, other):
+    cli(f"export roster.csv --lang {language}")
+    text = Path("roster.csv").read_text("utf-8-sig")
+    cli(saved_with(other, text.replace(f"{own}400{own}12", f"{own}450{own}12")))
+    assert soldiers(cli)["Guard"] == 450
+
+
+def test_a_csv_whose_id_cells_were_cut_to_pieces_is_refused(cli):
+    cli("export roster.csv --lang pt-BR")
+    text = Path("roster.csv").read_text("utf-8-sig").replace(", ", ",")
+    assert "wrong separator" in cli.refused(saved_with(",", text))
 
 
 @pytest.mark.parametrize("name", ["1-7", "7 Set", "Mar 3", "3 de março", "1 PM", "R$ 5"])

@@ -4,6 +4,7 @@ import io
 import re
 import shutil
 import subprocess
+import sys
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -139,6 +140,8 @@ def soldiers(cli):
 
 def converse(arguments, *exchanges):
     """Runs a command at a real terminal, waiting for each text and typing its answer."""
+    if sys.platform == "win32":
+        pytest.skip("pexpect cannot make a terminal on Windows")
     terminal = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], *arguments], encoding="utf-8", timeout=90)
     terminal.logfile_read = seen = io.StringIO()
     for text, answer in exchanges:
