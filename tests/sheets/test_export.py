@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from campaign.actions.armies import ArmyFields, add_army, get_roster
+from campaign.actions.armies import ArmyFields, add_army
 from campaign.actions.campaigns import create_campaign, default_rules, open_campaign
 from campaign.actions.heroes import HeroFields, add_hero
 from campaign.actions.importing.merging import import_roster
+from campaign.actions.roster import get_roster
 from campaign.actions.units import UnitFields, add_unit
 from campaign.errors import Refusal
 from campaign.i18n import LANGUAGES, speaking
