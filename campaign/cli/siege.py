@@ -89,7 +89,9 @@ def list_(app: Invocation) -> Reply:
 @option("--defender", "defenders", multiple=True, metavar="ARMY", help=N_("Joins the garrison."))
 @option("--without", "leaving", multiple=True, metavar="ARMY", help=N_("Leaves the siege."))
 def edit(app: Invocation, place: str | None, **edits: Any) -> Reply:
-    return _changed(sieges.edit_siege(app.campaign, place, SiegeEdits(**edits)))
+    before, (siege, news) = sieges.edit_siege(app.campaign, place, SiegeEdits(**edits))
+    document = siege_json(news.clock, siege) | news_json(news)
+    return Reply(document, views.siege_edited(before, siege, news))
 
 
 @command(

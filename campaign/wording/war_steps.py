@@ -4,7 +4,6 @@ from decimal import Decimal
 from typing import Any
 
 from campaign.i18n import N_, _, ngettext
-from campaign.wording.war import figure
 
 _STEPS = {
     "calendar.set": N_("The date is set: {date}."),
@@ -33,7 +32,11 @@ def war_sentence(action: str, details: dict[str, Any]) -> str | None:
         return ngettext("{n} day passes.", "{n} days pass.", details["days"])
     if action not in _STEPS:
         return None
-    amount = Decimal(details.get("amount", 0))
-    figures = {"amount": figure(amount), "signed": "+" * (amount >= 0) + figure(amount)}
+    figures = {}
+    if "amount" in details:
+        from campaign.wording.war import figure  # Late, since every `status` reads the log.
+
+        amount = Decimal(details["amount"])
+        figures = {"amount": figure(amount), "signed": "+" * (amount >= 0) + figure(amount)}
     sentence = _(_STEPS[action], **details | figures)
     return f"{sentence.removesuffix('.')} ({why})." if (why := details.get("why")) else sentence

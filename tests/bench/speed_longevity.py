@@ -5,10 +5,10 @@ import subprocess
 from contextlib import suppress
 
 from campaign.actions import heroes, house_rules, missions, units
-from campaign.actions.armies import list_armies
 from campaign.actions.battle.fight import fight
 from campaign.actions.campaigns import open_campaign
 from campaign.actions.importing.merging import import_roster
+from campaign.actions.roster import list_armies
 from campaign.actions.war import sieges, treasury
 from campaign.actions.war.advance import advance
 from campaign.cli.importing import read_sheet

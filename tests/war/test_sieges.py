@@ -165,3 +165,11 @@ def test_several_run_at_once(war, cli):
 def test_bad_input_gets_its_cause_and_changes_nothing(war, cli, line, cause):
     cli(f"{START} 70")
     assert cause in cli.refused(line)
+
+
+def test_an_army_that_fights_for_the_other_side_has_left_the_siege(war, cli):
+    cli('army add Crows --troops "300 light infantry"')
+    cli(f"{START} 70")
+    assert "Food: 70 days → 77 days" in cli("siege edit --besieger Crows --food +7")
+    cli("battle record Avelar Horde --defender-ally Crows --winner Avelar --no-mission")
+    assert (siege(cli)["besiegers"], missions(cli, "Crows")) == (["Avelar"], [4])

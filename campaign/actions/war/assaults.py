@@ -19,7 +19,7 @@ from campaign.store.tables.war import Casualty, Siege, WarEntry
 from campaign.store.transaction import Change, Reading
 from campaign.store.war import sieges
 from campaign.store.war.happenings import record
-from campaign.store.war.siege_end import Ending, capture_garrison, end_siege
+from campaign.store.war.siege_end import Ending, capture_garrison, end_siege, leave
 from campaign.wording import war as wording
 
 
@@ -39,8 +39,13 @@ def captor_in(tx: Reading, fought: BattleRecord, side: Side) -> Army | None:
 def join_siege(tx: Change, fought: BattleRecord, siege: Siege, role: sieges.Role) -> Ending:
     """Makes the battle a part of the siege's story. An assault that is won takes the place."""
     fate = fought.fate("defender" if role == "assault" else "attacker")
+    ending = Ending()
+    for side in SIDES:
+        enemies = fought.force(enemy_of(side) if role == "assault" else side).uids
+        for turncoat in [it for it in sieges.armies_at(tx, siege, side) if it.uid in enemies]:
+            ending.happenings += leave(tx, siege, turncoat)
     fact = sieges.siege_fact(tx, siege, role, battle=fought.number, fate=fate)
-    ending = Ending(record(tx, [fact]))
+    ending.happenings += record(tx, [fact])
     if role == "assault" and fought.winner == "attacker":
         has_fallen = fate in ("surrendered", "destroyed")
         if has_fallen and (captor := captor_in(tx, fought, "defender")):
@@ -73,8 +78,11 @@ def correct_siege(tx: Change, fought: BattleRecord, struck: bool) -> list[str]:
             facts_now = join_siege(tx, fought, siege, role).happenings
         else:
             record(tx, [replace(part, fate=fate)])
+    # Where a side has surrendered, it has no soldiers left, and the siege is about to lift.
+    lifts = not struck and "surrendered" in map(fought.fate, SIDES)
+    going_on = [it for it in ended if it.state == "open" and not lifts]
     return [
-        *(_("The siege of {place} goes on.", place=it.place) for it in ended if it.state == "open"),
+        *(_("The siege of {place} goes on.", place=it.place) for it in going_on),
         *(wording.tell(it, tx.rules) for it in facts_now if it.kind == "taken"),
     ]
 

@@ -23,10 +23,10 @@ from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change, Reading, reading
 from campaign.store.war import sieges
-from campaign.store.war.casualties import back_on
 from campaign.store.war.clock import clock_of, played_at, running_clock
 from campaign.store.war.happenings import happenings, party_of, record
 from campaign.store.war.siege_end import Ending, lift_abandoned
+from campaign.store.war.totals import back_on
 from campaign.wording import war as wording
 
 _ALIVE = ("wounded", "captured", "surrendered")

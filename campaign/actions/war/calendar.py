@@ -20,7 +20,7 @@ from campaign.store.file import Campaign, driver
 from campaign.store.story import reminders
 from campaign.store.tables.war import WorldCalendar
 from campaign.store.transaction import Change, Reading, changing, reading
-from campaign.store.war.clock import clock_of, day_at, move_clock
+from campaign.store.war.clock import clock_of, day_at, move_clock, stored_form
 
 _EXAMPLE_YEAR = 1312
 _TABLES_WITH_TYPED_DATES = ("battle", "mission", "note", "ledger_entry")
@@ -138,7 +138,7 @@ def _adopt(tx: Change, before: Clock | None, calendar: Calendar, typed: str) -> 
         )
     year = before.date.year if before else _EXAMPLE_YEAR
     day = read_date(calendar, typed, year, needs_year=not before)
-    document = calendar_file.calendar_text(calendar)
+    document = stored_form(calendar)
     if before:
         tx.session.exec(select(WorldCalendar)).one().document = document
         for table, column in _day_columns():

@@ -6,15 +6,14 @@ from sqlmodel import col, select
 
 from campaign.records.clock import Clock
 from campaign.records.war import Due, Outlook, SiegeRecord
-from campaign.rules.war.healing import next_roll
-from campaign.store.file import Campaign
+from campaign.rules.war.calendar import days_until
+from campaign.store.file import Campaign, driver
 from campaign.store.story import reminders
 from campaign.store.tables.roster import Hero
 from campaign.store.transaction import Reading, reading
-from campaign.store.war.casualties import away_by_army
 from campaign.store.war.clock import clock_of, last_wounded
 from campaign.store.war.purses import purses
-from campaign.store.war.sieges import open_sieges, siege_record
+from campaign.store.war.totals import away_by_army
 
 
 def get_outlook(campaign: Campaign) -> Outlook:
@@ -27,7 +26,7 @@ def outlook(tx: Reading) -> Outlook:
     if not (clock := clock_of(tx)):
         return Outlook(purses=money)
     returns, prisoners = away_by_army(tx, clock)
-    besieged = [siege_record(tx, siege, with_story=False) for siege in open_sieges(tx)]
+    besieged = _open_sieges(tx)
     pay_days = {it.pay_day for it in money if it.pay_day and (it.bill or it.income)}
     due = [
         *_healing(tx, clock),
@@ -45,11 +44,19 @@ def outlook(tx: Reading) -> Outlook:
     )
 
 
+def _open_sieges(tx: Reading) -> list[SiegeRecord]:
+    if not driver(tx.session).execute("SELECT 1 FROM siege WHERE state = 'open'").fetchone():
+        return []
+    from campaign.store.war.sieges import open_sieges, siege_record
+
+    return [siege_record(tx, siege, with_story=False) for siege in open_sieges(tx)]
+
+
 def _healing(tx: Reading, clock: Clock) -> Iterator[Due]:
     hurt = select(Hero.id, Hero.uid, Hero.name).where(Hero.wounds > 0, Hero.state != "dead")
     for hero_id, uid, name in tx.session.exec(hurt.where(col(Hero.gone).is_(None))).all():
-        played = next_roll(tx.rules, last_wounded(tx, hero_id), clock.played)
-        yield Due(clock.day_when(played), "healing", name, uid=uid)
+        days = days_until(tx.rules.healing.every_days, clock.played - last_wounded(tx, hero_id))
+        yield Due(clock.today + days, "healing", name, uid=uid)
 
 
 def _siege_days(tx: Reading, clock: Clock, besieged: Sequence[SiegeRecord]) -> Iterator[Due]:
@@ -57,4 +64,4 @@ def _siege_days(tx: Reading, clock: Clock, besieged: Sequence[SiegeRecord]) -> I
     for siege in besieged:
         if siege.food:
             yield Due(clock.today + siege.food, "last-food", siege.place)
-        yield Due(clock.today + every - siege.days % every, "siege-week", siege.place)
+        yield Due(clock.today + days_until(every, siege.days), "siege-week", siege.place)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from campaign.actions.war.siege_lookup import SiegeNews, find_siege
 from campaign.counts import read_count
-from campaign.errors import Refusal
+from campaign.errors import Refusal, warn
 from campaign.i18n import _, alternatives, every_language
 from campaign.records.war import News, SiegeRecord
 from campaign.rules import terms
@@ -14,6 +14,7 @@ from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import MAX_DAYS_PLAYED
 from campaign.store.file import Campaign
 from campaign.store.names import find_armies, members
+from campaign.store.open_battle import open_battle
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.war import Siege, SiegeArmy
 from campaign.store.transaction import Change, Reading, changing, reading
@@ -62,15 +63,21 @@ def start_siege(
         return _told(tx, siege, Ending(record(tx, [sieges.siege_fact(tx, siege, "began")])))
 
 
-def edit_siege(campaign: Campaign, place: str | None, edits: SiegeEdits) -> SiegeNews:
+def edit_siege(
+    campaign: Campaign, place: str | None, edits: SiegeEdits
+) -> tuple[SiegeRecord, SiegeNews]:
+    """Gives the siege as it was, too."""
     with changing(campaign, "siege.edit") as tx:
         siege, ending = _open_siege(tx, place), Ending()
+        before = sieges.siege_record(tx, siege, with_story=False)
         if edits.new_place is not None:
             if fold(name := clean_name(edits.new_place)) != fold(siege.place):
                 _check_alone(tx, name, [])
             siege.place = name
         if edits.walls is not None:
             siege.walls = _read_walls(tx.rules, edits.walls)
+            if open_battle(tx.session):
+                warn(_("The open battle keeps the walls that it began with."))
         if edits.food is not None:
             siege.food = _read_food(edits.food, siege.food)
         for side, names in zip(SIDES, (edits.besiegers, edits.defenders), strict=True):
@@ -78,7 +85,7 @@ def edit_siege(campaign: Campaign, place: str | None, edits: SiegeEdits) -> Sieg
                 ending.add(_join(tx, siege, side, find_armies(tx, name)[1]))
         for name in edits.leaving:
             ending.add(_leave(tx, siege, *find_armies(tx, name)))
-        return _told(tx, siege, ending)
+        return before, _told(tx, siege, ending)
 
 
 def lift_siege(campaign: Campaign, place: str | None, counts: bool = True) -> SiegeNews:

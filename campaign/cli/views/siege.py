@@ -1,9 +1,10 @@
 """Sieges."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING
 
-from campaign.cli.terminal import Block, Grid, heading, hint
+from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views.war import credited, timeline, told
 from campaign.i18n import N_, _, listed, ngettext, number
 from campaign.records.clock import Clock
@@ -25,6 +26,22 @@ def siege_changed(siege: SiegeRecord, news: News) -> Iterator[Block]:
         yield from _facts(news.rules, news.clock, siege)
     if any(it.kind == "began" for it in news.happenings):
         yield from hint(_("Let it run until something happens:"), "campaign advance --until-event")
+
+
+def siege_edited(before: SiegeRecord, siege: SiegeRecord, news: News) -> Iterator[Block]:
+    yield heading(_("Siege of {place}", place=siege.place))
+    for it in news.happenings:
+        yield from told(news.rules, it, indent=2)
+    changes = [
+        (_("Place"), before.place, siege.place),
+        (_("Walls"), _walls(news.rules, before.walls), _walls(news.rules, siege.walls)),
+        (_("Food"), wording.days(before.food), _food(news.clock, siege)),
+    ]
+    changed = (before.place != siege.place, before.walls != siege.walls, before.food != siege.food)
+    for label, old, new in compress(changes, changed):
+        yield Line(f"{label}: {old} → {new}", indent=2)
+    if not any(changed) and not news.happenings:
+        yield Line(_("Nothing changed."), indent=2)
 
 
 def siege_view(siege: SiegeRecord, news: News, assault: "Assault | None") -> Iterator[Block]:

@@ -99,6 +99,11 @@ class Calendar:
         return multiples(self.leap) if self.leap else 0
 
 
+def days_until(every: int, elapsed: int) -> int:
+    """Until something that comes every so many days comes again. It is never today."""
+    return every - elapsed % every
+
+
 GREGORIAN = Calendar(
     (
         Month(N_("January"), 31, 31),

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from campaign.errors import Refusal
 from campaign.i18n import _, language
-from campaign.rules.war.calendar import MAX_YEAR, Calendar, Date
+from campaign.rules.war.calendar import GREGORIAN, MAX_YEAR, Calendar, Date
 from campaign.text import MAX_NAME, excerpt, fold
 
 Words = tuple[str, ...]
@@ -90,6 +90,8 @@ def _written(calendar: Calendar, day: int, _language: str) -> str:
     forms = [_("{day} {month} {year}", day=str(date.day), **names)]
     if calendar.months[date.month - 1].is_feast:
         forms.insert(0, _("{month} {year}", **names))
+    if calendar == GREGORIAN:
+        return forms[0]
     # Odd names, such as "Moon" beside "Moon 2", can make one date look like another.
     clear = (it for it in forms if set(_readings(calendar, it, -1, day_first=False)) == {date})
     return next(clear, f"{date.year:04}-{date.month:02}-{date.day:02}")

@@ -9,12 +9,6 @@ from campaign.rules.war.happenings import Kind
 from campaign.rules.war.world import HeroShift, World, WorldHero
 
 
-def next_roll(rules: Rules, wounded_at: int, played: int) -> int:
-    """In days played."""
-    every = rules.healing.every_days
-    return played + every - (played - wounded_at) % every
-
-
 def wounds_after(rules: Rules, hero: Character, check: Check) -> int:
     table = rules.healing
     if check.critical:
@@ -31,7 +25,7 @@ def heal(world: World, hero: WorldHero) -> None:
         _change(world, hero, "rested", hero.sheet.wounds, fatigue)
         if not fatigue:
             world.tell("rested", armies=(hero.army,), who=hero.sheet.name)
-    if hero.sheet.wounds and world.played == next_roll(rules, hero.wounded_at, world.played - 1):
+    if hero.sheet.wounds and (world.played - hero.wounded_at) % rules.healing.every_days == 0:
         _roll_vigor(world, hero)
 
 

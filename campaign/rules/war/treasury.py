@@ -50,12 +50,6 @@ def to_the_cent(amount: Decimal) -> Decimal:
     return amount.quantize(_CENT, ROUND_HALF_UP)
 
 
-def next_pay_day(rules: Rules, played: int) -> int:
-    """In days played."""
-    every = rules.treasury.every_days
-    return played + every - played % every
-
-
 def pay_days_covered(balance: Decimal, income: Decimal, bill: Decimal) -> int | None:
     """How many pay days in a row will end out of debt; None if all of them will."""
     if balance + income - bill < 0:

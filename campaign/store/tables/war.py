@@ -16,7 +16,7 @@ class WorldCalendar(Row, table=True):
     __tablename__ = "calendar"
 
     document: str
-    """JSON, as `calendar export` writes it."""
+    """JSON: the fields of a `Calendar`."""
     seed: int
     """For the dice of an `advance` that is given no seed."""
 

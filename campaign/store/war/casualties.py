@@ -8,8 +8,7 @@ from typing import Any, Literal
 from sqlmodel import col, func, select, text
 
 from campaign.counts import MAX_SOLDIERS
-from campaign.records.clock import Clock
-from campaign.records.war import Absence, Due, Held
+from campaign.records.war import Absence
 from campaign.rules.war.happenings import Happening, Share
 from campaign.store.file import driver
 from campaign.store.service import alter_unit
@@ -19,6 +18,7 @@ from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change, Reading
 from campaign.store.war.clock import clock_of, running_clock
 from campaign.store.war.happenings import party_of
+from campaign.store.war.totals import back_on
 
 Away = tuple[Casualty, Unit]
 
@@ -31,29 +31,6 @@ def away(tx: Reading, *conditions: Any) -> Sequence[Away]:
     # A literal, or SQLite would not see that its index of those still away applies.
     found = tx.session.exec(query.where(text("casualty.away > 0"), *conditions)).all()
     return sorted(found, key=lambda pair: pair[0].id)
-
-
-def away_by_army(tx: Reading, clock: Clock) -> tuple[list[Due], list[Held]]:
-    """The wounded by the day that they are back, and the prisoners, the most numerous first."""
-    rows = driver(tx.session).execute(
-        "SELECT army.name, captor.name, back, soldiers FROM (SELECT army_id, captor_id, "
-        "CASE WHEN captor_id IS NULL THEN due END AS back, sum(away) AS soldiers FROM casualty "
-        "JOIN unit ON unit.id = unit_id WHERE away > 0 GROUP BY army_id, captor_id, back) "
-        "JOIN army ON army.id = army_id LEFT JOIN army AS captor ON captor.id = captor_id "
-        "ORDER BY soldiers DESC"
-    )
-    wounded, prisoners = [], []
-    for army, captor, due, soldiers in rows:
-        if captor:
-            prisoners.append(Held(captor, army, soldiers))
-        else:
-            wounded.append(Due(back_on(clock, due), "returned", army, soldiers))
-    return wounded, prisoners
-
-
-def back_on(clock: Clock, due: int) -> int:
-    """Those whom a correction has made overdue are back tomorrow."""
-    return clock.day_when(max(due, clock.played + 1))
 
 
 def absences(tx: Reading) -> list[Absence]:

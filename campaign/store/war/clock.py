@@ -1,14 +1,15 @@
 """Today's date, and the dating of whatever happens."""
 
+import json
+from dataclasses import asdict
 from functools import lru_cache
 
 from campaign.errors import Refusal, warn
 from campaign.i18n import _
 from campaign.records.clock import Clock
-from campaign.rules.war.calendar import Calendar
-from campaign.rules.war.calendar_file import parse_calendar
+from campaign.rules.war.calendar import Calendar, Month
 from campaign.rules.war.dates import read_date, shown_date
-from campaign.store.codec import decoding
+from campaign.store.codec import Garbled, decoding
 from campaign.store.file import driver
 from campaign.store.tables.war import ClockEntry
 from campaign.store.transaction import Change, Reading
@@ -98,7 +99,17 @@ def _clock_at(tx: Reading, step: int, column: str) -> int | None:
     return int(row[0]) if row else None
 
 
+def stored_form(calendar: Calendar) -> str:
+    return json.dumps(asdict(calendar), ensure_ascii=False)
+
+
 @lru_cache(maxsize=4)
 def _stored_calendar(document: str) -> Calendar:
+    """It was checked when it was set, and every command has to read it."""
     with decoding():
-        return parse_calendar(document)
+        fields = dict(json.loads(document))
+        months = tuple(Month(*month) for month in fields.pop("months", ()))
+        calendar = Calendar(months, **fields)
+        if min(calendar.year_lengths) < 1:
+            raise Garbled
+    return calendar

@@ -11,8 +11,9 @@ from sqlmodel import col, select
 from campaign.records.treasury import BillItem, LedgerKind, LedgerLine, Payment, PurseRecord
 from campaign.rules.power import Strength, upkeep_of
 from campaign.rules.ruleset import Rules
+from campaign.rules.war.calendar import days_until
 from campaign.rules.war.happenings import Party
-from campaign.rules.war.treasury import next_pay_day, pay_days_covered, to_the_cent
+from campaign.rules.war.treasury import pay_days_covered, to_the_cent
 from campaign.store.file import driver
 from campaign.store.tables.roster import Army
 from campaign.store.tables.war import LedgerEntry, Purse
@@ -75,7 +76,8 @@ def purses(tx: Reading, uids: Collection[str] | None = None) -> list[PurseRecord
     if not rows:
         return []
     bills, clock = _bills(tx), clock_of(tx)
-    pay_day = clock.day_when(next_pay_day(tx.rules, clock.played)) if clock else None
+    every = tx.rules.treasury.every_days
+    pay_day = clock.today + days_until(every, clock.played) if clock else None
     records = []
     for army_id, uid, name, faction, income, balance in rows:
         if uids is None or uid in uids:
@@ -83,7 +85,7 @@ def purses(tx: Reading, uids: Collection[str] | None = None) -> list[PurseRecord
             covered = pay_days_covered(from_cents(balance), from_cents(income), bill)
             dry_day = None
             if pay_day is not None and covered is not None:
-                dry_day = pay_day + covered * tx.rules.treasury.every_days
+                dry_day = pay_day + covered * every
             records.append(
                 PurseRecord(
                     army=Party(uid, name, faction),
