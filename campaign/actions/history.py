@@ -25,7 +25,7 @@ def search_log(
 ) -> Log:
     """The latest steps about an army or a unit. A run of answers at the table is one line."""
     with reading(campaign) as tx:
-        about = None if army is None else subjects.armies_ever_named(tx, army)
+        about = None if army is None else subjects.armies_and_merged(tx, army)
         if unit is not None:
             about = subjects.units_ever_named(tx, unit, about)
         runs = groupby(newest_first(driver(tx.session), about), lambda step: step.run)

@@ -1,6 +1,6 @@
 """Factions. An army holds its faction's name, and the faction's row holds the rest."""
 
-from sqlmodel import col, select
+from sqlmodel import col, select, update
 
 from campaign.store.tables.roster import Allegiance, Army, Faction
 from campaign.store.transaction import Change, Reading
@@ -26,6 +26,17 @@ def ensure_faction(tx: Change, name: str, army: Army | None = None) -> str:
     if faction.name != name and faction.name_key not in map(fold, tx.session.exec(others)):
         faction.name = name
     return faction.name
+
+
+def rename_faction(tx: Change, faction: Faction, name: str) -> None:
+    """In the past too, since it is the same faction, and nobody has changed sides."""
+    from campaign.store.tables.battles import BattleArmy  # Late: most commands do without it.
+
+    for table in (Army, Allegiance, BattleArmy):
+        for spelling in tx.session.exec(select(table.faction).distinct()).all():
+            if fold(spelling) == faction.name_key:
+                tx.session.exec(update(table).filter_by(faction=spelling).values(faction=name))
+    faction.name, faction.name_key = name, fold(name)
 
 
 def faction_at(tx: Reading, army_id: int, step: int) -> str:

@@ -12,6 +12,7 @@ from campaign.rules.war.calendar import Date
 from campaign.store.amendments import amendments_of
 from campaign.store.deeds import mission_part
 from campaign.store.service import after_missions, alter_unit
+from campaign.store.subjects import with_merged
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.service import Mission, MissionUnit
 from campaign.store.transaction import Change, Reading
@@ -83,7 +84,7 @@ def mission_summaries(tx: Reading, armies: Sequence[Army] | None) -> list[Missio
         .order_by(col(Mission.day), col(Mission.id))
     )
     if armies is not None:
-        query = query.where(col(Mission.army_id).in_([army.id for army in armies]))
+        query = query.where(col(Mission.army_id).in_([it.id for it in with_merged(tx, armies)]))
     rows = tx.session.exec(query)
     return [_summary(tx, mission, count, lost) for mission, count, lost in rows.all()]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from campaign.i18n import _
 from campaign.store import names as living
@@ -17,7 +17,13 @@ Names = list[tuple[str, str]]
 """Pairs of a uid and a name."""
 
 
-def armies_ever_named(tx: Reading, name: str) -> set[str]:
+def armies_and_merged(tx: Reading, name: str) -> set[str]:
+    """The uids of those that ever had this name, and of the armies that they have taken in."""
+    named = select(Army).where(col(Army.uid).in_(_armies_ever_named(tx, name)))
+    return {army.uid for army in with_merged(tx, tx.session.exec(named).all())}
+
+
+def _armies_ever_named(tx: Reading, name: str) -> set[str]:
     connection = driver(tx.session)
     names: Names = connection.execute("SELECT uid, name FROM army").fetchall()
     names += former_army_names(connection)
@@ -27,6 +33,14 @@ def armies_ever_named(tx: Reading, name: str) -> set[str]:
             return {army.uid for army in armies}
     message = _('There is no army "{name}".', name=excerpt(name))
     return _bearers(names, name, message, _("See them all: campaign army list"))
+
+
+def with_merged(tx: Reading, armies: Sequence[Army]) -> list[Army]:
+    """These, and each army that they have taken in, whose story is now theirs."""
+    found = list(armies)
+    for army in found:
+        found += tx.session.exec(select(Army).filter_by(merged_into=army.id))
+    return found
 
 
 def units_ever_named(tx: Reading, name: str, armies: set[str] | None) -> set[str]:

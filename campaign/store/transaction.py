@@ -133,8 +133,10 @@ def changing(campaign: Campaign, action: str, only: tuple[str, ...] = ()) -> Ite
 
 def note_allegiances(tx: Change, journal: Journal) -> None:
     """Records each change of faction, whichever action made it."""
-    for was, now in journal.changes_in("army"):
-        if now and fold(now["faction"]) != fold(was["faction"] if was else ""):
+    last = "SELECT faction FROM allegiance WHERE army_id = ? ORDER BY id DESC LIMIT 1"
+    for now in [now for _was, now in journal.changes_in("army") if now]:
+        (before,) = driver(tx.session).execute(last, (now["id"],)).fetchone() or ("",)
+        if fold(now["faction"]) != fold(before):
             army = {"army_id": now["id"], "name": now["name"], "faction": now["faction"]}
             tx.add(Allegiance(step=tx.step, day=tx.today, **army))
 

@@ -45,3 +45,10 @@ def test_the_records_say_who_charged_and_who_held(cli, monkeypatch):
         assert (first["manoeuvre"], first["leader"]) == (led["manoeuvre"], led["who"])
         assert f"Round {led['round']}: " in cli([kind, "show", name])
     assert f"led by {led['who']}" in cli(["unit", "show", led["unit"]])
+
+
+def test_an_army_takes_over_the_missions_and_the_log_of_one_that_it_takes_in(cli):
+    cli("mission add Horde Raid")
+    cli("army merge Avelar Horde")
+    assert [it["title"] for it in cli.json("mission list Avelar")] == ["Raid"]
+    assert "Raid" in cli("log --army Avelar")
