@@ -122,18 +122,16 @@ def _described(name: str, rules: Rules) -> Preset:
 
 
 def _split(typed: Iterable[str]) -> list[str]:
-    return [name for it in typed for name in re.split(r"[\s,+]+", it.strip())]
+    return [name for it in typed for name in re.split("[,+]", it)]
 
 
 def _preset(typed: str) -> str:
     if name := preset_named(typed):
         return name
-    raise not_found(
-        _('There is no preset "{name}".', name=excerpt(typed)),
-        typed,
-        PRESETS,
-        _("Choose from {names}.", names=alternatives(PRESETS)),
-    )
+    missing = _('There is no preset "{name}".', name=excerpt(typed))
+    if "." in typed:
+        raise Refusal(missing + " " + _("For a rules file: campaign rules load FILE"))
+    raise not_found(missing, typed, PRESETS, _("Choose from {names}.", names=alternatives(PRESETS)))
 
 
 def _files(typed: Sequence[str]) -> Iterator[Path]:

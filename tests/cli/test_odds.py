@@ -101,7 +101,7 @@ def test_an_open_battle_keeps_its_own_rules(cli, sample):
     cli("battle start Avelar Horde --rules swade")
     assert cli.json("odds") == fresh
     assert "Tired by it" in cli("odds")
-    assert "sides are set" in cli.refused("odds --rules epic")
+    assert "keeps the rules" in cli.refused("odds --rules epic")
 
 
 def test_an_assault_takes_the_walls_of_the_siege(cli):

@@ -54,6 +54,9 @@ class TestShow:
             assert fact in shown
         assert "tokens: 10 → 5" in shown
         assert "Heavy Cavalry *" not in shown
+        types = cli("rules show types")
+        assert "types.light-cavalry.value: 4 → 4.5" in types
+        assert "tokens" not in types
 
     def test_one_part_in_portuguese(self, cli):
         shown = cli("rules show condições --lang pt-BR")
@@ -252,6 +255,7 @@ class TestPresets:
 
     def test_a_wrong_name_is_refused(self, cli, sample):
         assert 'Did you mean "swade"?' in cli.refused("rules use swad")
+        assert '"my rules.toml". For a rules file' in cli.refused("rules use 'my rules.toml'")
         assert "no preset" in cli.refused("init -f other.db --rules gurps")
 
     def test_a_file_named_as_a_preset_is_still_read(self, cli):

@@ -76,6 +76,13 @@ def _open_battle(tx: Reading, setup: Setup, questions: Questions) -> State:
     if not open_battle(tx.session):
         raise Refusal(_("No battle is open. Name two sides: campaign odds ATTACKER DEFENDER"))
     state = OpenBattle(tx).state
+    if setup.rules:
+        raise Refusal(
+            _(
+                "An open battle keeps the rules that it began with. To ask about other rules, name "
+                "two sides: campaign odds ATTACKER DEFENDER --rules PRESET"
+            )
+        )
     rest = replace(setup, attacker_conditions=(), defender_conditions=(), without=())
     if questions.soldiers or rest != Setup(attacker="", defender=""):
         raise Refusal(

@@ -1,6 +1,6 @@
 """The rules as a reference for the table. A star marks what this campaign has changed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
@@ -37,11 +37,7 @@ def parts_in_use(rules: Rules) -> list[str]:
 
 def find_parts(typed: str) -> list[str]:
     """A part by its name, or the parts that show a section of the rules file."""
-    wanted = in_english(typed)
-    found = [{"ranks": "heroes", "opposed": "battle"}.get(wanted, wanted)]
-    found += ["settings"] * (wanted in OF_BATTLE and wanted != "heroes")
-    found += ["war"] * (wanted in OF_WAR)
-    if found := [part for part in found if part in PARTS]:
+    if found := _parts_showing(in_english(typed)):
         return found
     raise not_found(
         _('The rules have no part "{name}".', name=excerpt(typed)),
@@ -51,7 +47,14 @@ def find_parts(typed: str) -> list[str]:
     )
 
 
-def reference(book: Rulebook, parts: Iterable[str]) -> Iterator[Block]:
+def _parts_showing(section: str) -> list[str]:
+    found = [{"ranks": "heroes", "opposed": "battle", "support": "heroes"}.get(section, section)]
+    found += ["settings"] * (section in OF_BATTLE and section != "heroes")
+    found += ["war"] * (section in OF_WAR)
+    return [part for part in found if part in PARTS]
+
+
+def reference(book: Rulebook, parts: Collection[str]) -> Iterator[Block]:
     if book.campaign:
         yield heading(_("The rules of {campaign}", campaign=book.campaign))
     else:
@@ -60,11 +63,18 @@ def reference(book: Rulebook, parts: Iterable[str]) -> Iterator[Block]:
         title, view = PARTS[part]
         yield from ("", Line(_(title), "bold underline"))
         yield from view(book)
-    yield ""
-    if book.house_rules:
-        yield heading(_("* House rules: default → this campaign"))
-        yield from difference_lines(book.house_rules)
-    elif book.campaign:
+    everything = parts == parts_in_use(book.rules)
+    if changed := [
+        it for it in book.house_rules if everything or set(parts) & {*_parts_showing(it.key[0])}
+    ]:
+        yield from ("", heading(_("* House rules: default → this campaign")))
+        yield from difference_lines(changed)
+    if not book.house_rules:
+        yield from ("", *_how_to_change(book))
+
+
+def _how_to_change(book: Rulebook) -> Iterator[Block]:
+    if book.campaign:
         yield from hint(
             _("No rule has been changed. To change one:"), _("campaign rules set tokens 5")
         )

@@ -8,7 +8,6 @@ from types import NoneType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from campaign.rules.house import values
-from campaign.rules.house.documents import document_of as document_of
 from campaign.rules.house.keys import Key
 from campaign.rules.ruleset import Section, Words
 from campaign.rules.traits import Trait
