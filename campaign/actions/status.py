@@ -13,7 +13,6 @@ from campaign.store import log, roster
 from campaign.store.file import Campaign, driver
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.roster import Hero
-from campaign.store.tables.war import Purse
 from campaign.store.transaction import Reading, reading
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ def get_status(campaign: Campaign) -> Status:
 
 
 def _outlook(tx: Reading) -> "Outlook | None":
-    if tx.today is None and not tx.session.exec(select(Purse.id)).first():
+    if tx.today is None and not driver(tx.session).execute("SELECT 1 FROM purse").fetchone():
         return None
     from campaign.actions.war.outlook import outlook
 

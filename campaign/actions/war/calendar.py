@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlmodel import SQLModel, select
+from sqlmodel import select
 
 from campaign.decoding import decode
 from campaign.errors import Refusal
@@ -18,6 +18,7 @@ from campaign.rules.war.calendar import GREGORIAN, Calendar
 from campaign.rules.war.dates import read_date
 from campaign.store.file import Campaign, driver
 from campaign.store.story import reminders
+from campaign.store.tables.every import METADATA
 from campaign.store.tables.war import WorldCalendar
 from campaign.store.transaction import Change, Reading, changing, reading
 from campaign.store.war.clock import clock_of, day_at, move_clock, stored_form
@@ -181,5 +182,5 @@ def _latest_event(tx: Reading, today: int) -> int | None:
 
 
 def _day_columns() -> Iterator[tuple[str, str]]:
-    for name, table in SQLModel.metadata.tables.items():
+    for name, table in METADATA.tables.items():
         yield from ((name, column) for column in ("day", "end_day") if column in table.columns)

@@ -11,7 +11,6 @@ from campaign.rules.war.calendar import Calendar, Month
 from campaign.rules.war.dates import read_date, shown_date
 from campaign.store.codec import Garbled, decoding
 from campaign.store.file import driver
-from campaign.store.tables.war import ClockEntry
 from campaign.store.transaction import Change, Reading
 from campaign.text import clean_line
 
@@ -36,6 +35,8 @@ def running_clock(tx: Reading) -> Clock:
 
 
 def move_clock(tx: Change, day: int, played: int) -> Clock:
+    from campaign.store.tables.war import ClockEntry  # Late: most commands only read the clock.
+
     tx.add(ClockEntry(step=tx.step, day=day, played=played))
     vars(tx).pop("today", None)
     return running_clock(tx)
