@@ -12,12 +12,12 @@ from campaign.i18n import _
 from campaign.records.fields import values_of
 from campaign.records.roster import ArmyRecord, FactionRecord
 from campaign.store import names, roster
-from campaign.store.factions import ensure_faction, faction_named
+from campaign.store.factions import ensure_faction, faction_named, rename_faction
 from campaign.store.file import Campaign
 from campaign.store.service import alter_hero, alter_unit, raise_hero, raise_unit
 from campaign.store.tables.roster import Army, Faction, Hero, Unit
 from campaign.store.transaction import Change, changing
-from campaign.text import clean_name, fold
+from campaign.text import clean_name
 
 ArmyFields = dict[str, Any]
 _OF_A_FACTION = {"colour", "arms", "article", "income"}
@@ -85,14 +85,12 @@ def edit_faction(
         before = _faction_record(faction)
         faction.sqlmodel_update(read_heraldry(tx, typed))
         if new_name is not None:
-            if faction_named(tx, new_name) not in (None, faction):
+            if faction_named(tx, new_name) not in (None, faction) or names.army_named(tx, new_name):
                 raise Refusal(
                     _('The name "{name}" is already in use. Choose another.', name=new_name)
                 )
-            faction.name = clean_name(new_name)
-            faction.name_key = fold(faction.name)
-            for army in armies:
-                army.faction = faction.name
+            rename_faction(tx, faction, clean_name(new_name))
+            tx.describe(changes={"name": [before.name, faction.name]})
         set_article(tx, faction.name, typed.get("article"))
         _set_income(tx, armies, typed)
         tx.describe(faction=faction.name)

@@ -46,7 +46,7 @@ def copy_unit(
             new_name, number = source.name, 1
             while names.member_named(tx, Unit, army, new_name):
                 number += 1
-                new_name = f"{source.name[:190]} {number}"
+                new_name = f"{source.name[:190]} ({number})"
         naming = names.free_name(new_name, names.member_named(tx, Unit, army, new_name))
         unit = Unit(army_id=army.id, **naming, **values_of(source, "unit", secret=""))
         tx.describe(army=army.name, unit=unit.name, other=source.name)

@@ -34,6 +34,9 @@ def test_a_faction_stands_for_its_armies(cli):
 def test_a_faction_is_renamed_and_coloured_as_one(cli):
     assert cli.json("army edit League --name Union --colour verde")["colour"] == "#2b6a35"
     assert [it["faction"] for it in cli.json("army list")] == ["Union", None, "Union"]
+    assert "goes over" not in cli("recap")
+    cli("check")
+    assert "already in use" in cli.refused("army edit Union --name Horde")
     assert "only a name" in cli.refused("army edit Union --notes 'For all'")
     cli("undo")
     assert cli.json("army show Avelar")["faction"] == "League"
@@ -97,7 +100,7 @@ def test_a_copy_is_alike_but_has_no_secret_wound_or_player(cli):
     copy = cli.json("army show Second --gm")
     assert [(it["name"], it["wounds"]) for it in copy["heroes"]] == [("Gorak", 0)]
     assert {it["secret"] for it in copy["units"]} == {""}
-    assert [cli.json("unit copy Knights")["name"] for _ in "12"] == ["Knights 2", "Knights 3"]
+    assert [cli.json("unit copy Knights")["name"] for _ in "12"] == ["Knights (2)", "Knights (3)"]
     assert cli.json("unit copy Avelar Knights --to Horde")["power"] == 4800
     cli("check")
 
