@@ -22,6 +22,9 @@ from campaign.store.replay import replay, stored_entries
 from campaign.store.tables.battles import Battle
 from campaign.store.transaction import Change, Reading, changing, reading
 
+# All that an answer writes to. Watching only these for undo makes the next prompt come sooner.
+ANSWER_TABLES = ("battle_entry", "engaged")
+
 
 class MovedOn(Exception):
     """Another command has changed the battle since it was shown."""
@@ -84,7 +87,7 @@ class OpenBattle:
 
 def answer(campaign: Campaign, action: str, moves: Callable[[OpenBattle], None]) -> Position:
     """Plays one answer, then whatever rolls were left to the tool, and saves it all as a step."""
-    with changing(campaign, action) as tx:
+    with changing(campaign, action, only=ANSWER_TABLES) as tx:
         current = OpenBattle(tx)
         moves(current)
         while engine.tool_rolls_unasked(current.state):

@@ -10,7 +10,7 @@ from campaign.actions.battle.fight import (
     with_toll,
 )
 from campaign.actions.battle.names import find_roller, find_side
-from campaign.actions.battle.open_battle import OpenBattle, answer, require_open
+from campaign.actions.battle.open_battle import ANSWER_TABLES, OpenBattle, answer, require_open
 from campaign.actions.battle.setup import opening_for
 from campaign.errors import Refusal
 from campaign.i18n import _, listed, ngettext
@@ -108,7 +108,7 @@ def roll_the_rest(campaign: Campaign) -> Position:
 
 def take_back(campaign: Campaign) -> Position:
     """Withdraws the last answer, with the rolls that the tool made because of it."""
-    with changing(campaign, "battle.back") as tx:
+    with changing(campaign, "battle.back", only=ANSWER_TABLES) as tx:
         # Read without a replay, since the last answer may be the very one that no longer fits.
         battle = require_open(tx)
         if not (withdrawn := tuple(battles.last_answer(tx, battle))):
