@@ -1,6 +1,6 @@
 """Battles in and out of their tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -48,19 +48,22 @@ def entries_of(tx: Reading, battle: Battle) -> list[Entry]:
     return [decode(Entry, text) for text in stored_entries(tx, battle)]
 
 
-def last_answer(tx: Reading, battle: Battle) -> list[Entry]:
+def last_answer(stored: Sequence[str]) -> list[Entry]:
     """Its own entry, and those of the rolls that the tool made because of it."""
     found: list[Entry] = []
-    for text in reversed(stored_entries(tx, battle)):
+    for text in reversed(stored):
         found.insert(0, decode(Entry, text))
         if not found[0].follows:
             break
     return found
 
 
-def append_entries(tx: Change, battle: Battle, entries: Iterable[Entry]) -> None:
-    if rows := [{"battle_id": battle.id, "entry": encode(entry)} for entry in entries]:
+def append_entries(tx: Change, battle: Battle, entries: Iterable[Entry]) -> list[str]:
+    """Gives them as they are stored."""
+    texts = [encode(entry) for entry in entries]
+    if rows := [{"battle_id": battle.id, "entry": text} for text in texts]:
         tx.session.exec(insert(BattleEntry), params=rows)
+    return texts
 
 
 def enlist(tx: Change, battle: Battle, side: Side, banners: Iterable[Banner]) -> None:

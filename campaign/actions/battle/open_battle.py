@@ -43,10 +43,11 @@ def as_seen(position: Position) -> Iterator[None]:
         _seen.reset(token)
 
 
-def require_open(tx: Reading) -> Battle:
+def require_open(tx: Reading) -> tuple[Battle, list[str]]:
+    """With its entries as they are stored."""
     battle = open_battle(tx.session)
-    seen = _seen.get()
-    if seen is not None and (not battle or seen != _version(battle, stored_entries(tx, battle))):
+    entries = stored_entries(tx, battle) if battle else []
+    if (seen := _seen.get()) is not None and (not battle or seen != _version(battle, entries)):
         raise MovedOn
     if not battle:
         raise Refusal(
@@ -55,15 +56,15 @@ def require_open(tx: Reading) -> Battle:
                 'or reopen the one just closed with "campaign undo".'
             )
         )
-    return battle
+    return battle, entries
 
 
 class OpenBattle:
-    def __init__(self, tx: Reading, battle: Battle | None = None) -> None:
+    def __init__(self, tx: Reading, stored: tuple[Battle, list[str]] | None = None) -> None:
         self.tx = tx
-        self.battle = battle or require_open(tx)
+        self.battle, self._entries = stored or require_open(tx)
         self.seed = self.battle.seed or 0
-        self.state = replay(tx, self.battle, stored_entries(tx, self.battle)).state
+        self.state = replay(tx, self.battle, self._entries).state
         self.played: list[Entry] = []
 
     def force(self, side: Side) -> Force:
@@ -79,10 +80,10 @@ class OpenBattle:
         self.play(engine.automatic_move(self.state, awaited, self.seed))
 
     def save(self, tx: Change) -> Position:
-        battles.append_entries(tx, self.battle, self.played)
+        added = battles.append_entries(tx, self.battle, self.played)
         engage(tx.session, _engaged(self.state) if self.battle.state == "open" else set())
         describe_battle(tx, self.battle)
-        return _position(tx, self.battle, self.played)
+        return _position(tx, self.battle, self._entries + added, self.played)
 
 
 def answer(campaign: Campaign, action: str, moves: Callable[[OpenBattle], None]) -> Position:
@@ -102,7 +103,7 @@ def prepare_for_answers() -> None:
 
 def current_position(campaign: Campaign) -> Position:
     with reading(campaign) as tx:
-        return _position(tx, require_open(tx))
+        return _position(tx, *require_open(tx))
 
 
 def roller_called(campaign: Campaign, name: str) -> Roller:
@@ -114,8 +115,9 @@ def on_the_field(state: State) -> set[str]:
     return state.attacker.force.uids | state.defender.force.uids
 
 
-def _position(tx: Reading, battle: Battle, played: Sequence[Entry] = ()) -> Position:
-    entries = stored_entries(tx, battle)
+def _position(
+    tx: Reading, battle: Battle, entries: list[str], played: Sequence[Entry] = ()
+) -> Position:
     replayed = replay(tx, battle, entries)
     return Position(
         battle=battles.battle_record(tx, battle, replayed),

@@ -110,13 +110,14 @@ def take_back(campaign: Campaign) -> Position:
     """Withdraws the last answer, with the rolls that the tool made because of it."""
     with changing(campaign, "battle.back", only=ANSWER_TABLES) as tx:
         # Read without a replay, since the last answer may be the very one that no longer fits.
-        battle = require_open(tx)
-        if not (withdrawn := tuple(battles.last_answer(tx, battle))):
+        battle, entries = require_open(tx)
+        if not (withdrawn := tuple(battles.last_answer(entries))):
             raise Refusal(
                 _("There is no answer to take back. To call the battle off: campaign battle abort")
             )
         drop_last_entries(tx.session, battle, len(withdrawn))
-        return replace(OpenBattle(tx, battle).save(tx), withdrawn=withdrawn)
+        current = OpenBattle(tx, (battle, entries[: -len(withdrawn)]))
+        return replace(current.save(tx), withdrawn=withdrawn)
 
 
 def finish(campaign: Campaign) -> Position:
@@ -137,7 +138,7 @@ def finish(campaign: Campaign) -> Position:
 def abort(campaign: Campaign) -> BattleRecord:
     """Needs no replay, so a battle that cannot go on can always be called off."""
     with changing(campaign, "battle.abort") as tx:
-        battle = require_open(tx)
+        battle, _entries = require_open(tx)
         battle.state = "aborted"
         engage(tx.session, set())
         describe_battle(tx, battle)
