@@ -71,7 +71,8 @@ def enlist(tx: Change, battle: Battle, side: Side, banners: Iterable[Banner]) ->
     factions = {banner.uid: banner.faction for banner in banners}
     for army in tx.session.exec(select(Army).where(col(Army.uid).in_(factions))).all():
         # A battle of the first release kept no factions, and a correction may not know one.
-        faction = factions[army.uid] or faction_at(tx, army.id, battle.step)
+        known = factions[army.uid]
+        faction = faction_at(tx, army.id, battle.step) if known is None else known
         tx.add(BattleArmy(battle_id=battle.id, army_id=army.id, side=side, faction=faction))
 
 

@@ -242,6 +242,27 @@ def test_dice_typed_after_a_defeat_accept_it(cli, converse):
     assert cli.json("battle show")["state"] == "decided"
 
 
+def test_dice_are_never_taken_for_a_part_of_a_name(cli, converse):
+    cli("hero add Horde 'Orc 11'")
+    assert converse("orc 11 2", "benny 11", setup="Avelar Horde").err == ""
+    (played,) = cli.json("battle show")["rounds"]
+    assert [it["best"] for it in played["events"][-1]["check"]["throws"]] == [2, 11]
+
+
+def test_an_ally_changes_sides_in_two_lines(cli, sample, converse):
+    add_alliance(sample)
+    lines = [
+        "withdraw crowz",
+        "withdraw gold company",
+        "reinforce legion gold",
+        "tokens sun order +1",
+    ]
+    assert 'Did you mean "Crows"' in converse(*lines, setup="Alliance Legion").err
+    battle = cli.json("battle show")
+    assert battle["defender"]["armies"] == ["Legion", "Gold Company"]
+    assert battle["prelude"][-1]["kind"] == "tokens"
+
+
 def test_the_odds_are_asked_in_mid_round(converse):
     assert "%" in converse("5", "odds", setup="Avelar Horde").out.partition("> odds")[2]
 

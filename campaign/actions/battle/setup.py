@@ -152,7 +152,7 @@ def _armies_called(tx: Reading, name: str) -> tuple[str, list[Army]]:
 
 
 def _banner(army: Army) -> Banner:
-    return Banner(uid=army.uid, name=army.name, faction=army.faction or None)
+    return Banner(uid=army.uid, name=army.name, faction=army.faction)
 
 
 def _troop(rules: Rules, army: Army, unit: Unit) -> Troop:

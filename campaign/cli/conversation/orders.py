@@ -2,7 +2,7 @@
 
 from campaign.actions.armies import list_armies
 from campaign.actions.battle import arrivals, leading, orders
-from campaign.actions.battle.names import called, characters
+from campaign.actions.battle.names import called, characters, partly_called
 from campaign.actions.battle.open_battle import on_the_field, roller_called
 from campaign.cli import terminal
 from campaign.cli.conversation.seat import Seat, Word, names_of
@@ -89,8 +89,9 @@ def _withdraw(seat: Seat) -> Position:
     armies = [army.name for force in forces for army in force.armies]
     allies = [army.name for force in forces if len(force.armies) > 1 for army in force.armies]
     typed = seat.who or seat.ask.ahead.strip('"')
-    is_hero = called([hero for force in forces for hero in force.heroes], typed)
-    if is_hero or not (fitting(typed, armies) if typed else allies):
+    heroes = [hero for force in forces for hero in force.heroes]
+    could_be_a_hero = not allies or (typed and partly_called(heroes, typed))
+    if called(heroes, typed) or (could_be_a_hero and not fitting(typed, armies)):
         return _rest(seat)
     army = seat.who or seat.ask.last_choice(_("Which army?"), [(it, it) for it in allies])
     return arrivals.withdraw(seat.campaign, army)

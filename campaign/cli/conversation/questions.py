@@ -48,9 +48,7 @@ class Questions:
         words = [self._first_word()[0]] if quoted else self.ahead.split()[:_MOST_WORDS]
         for length in range(len(words), 0, -1):
             typed = " ".join(words[:length])
-            fits = fitting(typed, names)
-            # Only a single word may be cut short, or the dice could pass for part of a name.
-            if fits if length == 1 else any(f" {fold(typed)} " in f" {fold(it)} " for it in fits):
+            if any(_stands_for(typed, name) for name in fitting(typed, names)):
                 if take:
                     after = self.ahead.split(None, length)[length:]
                     self.ahead = self._first_word()[1] if quoted else "".join(after)
@@ -98,6 +96,13 @@ class Questions:
         if not answer:
             raise Cancelled(_("Nothing was done."))
         return answer
+
+
+def _stands_for(typed: str, name: str) -> bool:
+    """Dice must not pass for a part of a name such as "Legion 12"."""
+    if not any(map(str.isalpha, typed)):
+        return fold(typed) == fold(name)
+    return " " not in typed or f" {fold(typed)} " in f" {fold(name)} "
 
 
 def _unquoted(text: str) -> str:

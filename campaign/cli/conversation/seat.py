@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaign.actions.battle.names import characters, find_side, forces_of, side_names
+from campaign.actions.battle.names import characters, find_side, side_names
 from campaign.actions.campaigns import Campaign
 from campaign.cli.conversation.questions import Questions
 from campaign.i18n import _, every_language
@@ -32,7 +32,8 @@ class Seat:
         return [(self.state.side(side).force.name, side) for side in SIDES]
 
     def side(self) -> Side:
-        return find_side(self.state, self.ask.choice(_("Which side?"), self.sides))
+        typed = self.ask.name(_side_names(self.state))
+        return find_side(self.state, typed or self.ask.choice(_("Which side?"), self.sides))
 
     def member(self, question: str, members: Sequence[Fighter] | Sequence[Troop]) -> str:
         return self.who or self.ask.choice(question, [(it, it) for it in names_of(members)])
@@ -70,6 +71,11 @@ def names_of(members: Sequence[Fighter] | Sequence[Troop]) -> list[str]:
 def people(state: State) -> list[str]:
     """Everyone who can roll: the characters, and the sides."""
     named = [hero for hero in characters(state).values() if hero.name]
-    sides = [name for side in SIDES for name in side_names(forces_of(state).side(side))]
-    roles = [labels.side_role(side).lower() for side in SIDES]
-    return list(dict.fromkeys([*names_of(named), *(str(it.name) for it in named), *sides, *roles]))
+    return [
+        *dict.fromkeys([*names_of(named), *(str(it.name) for it in named), *_side_names(state)])
+    ]
+
+
+def _side_names(state: State) -> list[str]:
+    names = [name for side in SIDES for name in side_names(state.side(side).force)]
+    return [*names, *(labels.side_role(side).lower() for side in SIDES)]
