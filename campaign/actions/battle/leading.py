@@ -10,6 +10,7 @@ from campaign.rules import terms
 from campaign.rules.battle.heroes.choosing import choices
 from campaign.rules.battle.moves import Lead, Roller
 from campaign.rules.battle.orders import check_between_rounds
+from campaign.rules.battle.state import State
 from campaign.rules.ruleset import Rules
 from campaign.store.file import Campaign
 from campaign.text import excerpt, fitting, not_found
@@ -27,12 +28,7 @@ def lead(
     """
 
     def moves(current: OpenBattle) -> None:
-        if not current.state.rules.leading.enabled:
-            raise Refusal(
-                _("This battle's rules have no manoeuvres. Set up a battle with: --rules epic")
-            )
-        if dice is None:
-            check_between_rounds(current.state)
+        check_can_lead(current.state, rolled_at_once=dice is not None)
         who = find_roller(current.state, hero, current.tx, commanders=True)
         if terms.means_none(manoeuvre):
             current.play(Lead(who.side, who.hero))
@@ -41,9 +37,18 @@ def lead(
             troop = _troop(current, who, unit) if unit else _best_troop(current, who, chosen)
             current.play(Lead(who.side, who.hero, chosen, troop))
         if dice is not None:
-            play_roll(current, dice or None, who)
+            play_roll(current, dice, who)
 
     return answer(campaign, "battle.order", moves)
+
+
+def check_can_lead(state: State, rolled_at_once: bool) -> None:
+    if not state.rules.leading.enabled:
+        raise Refusal(
+            _("This battle's rules have no manoeuvres. Set up a battle with: --rules epic")
+        )
+    if state.ending or not rolled_at_once:
+        check_between_rounds(state)
 
 
 def manoeuvre_names(rules: Rules) -> dict[str, str]:

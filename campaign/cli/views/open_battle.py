@@ -83,7 +83,8 @@ def ahead(position: Position) -> Iterator[Block]:
         choosing = not state.between_rounds and awaited.roll != "battle" and position.choosers
         if not state.ending and not choosing:
             yield heading(_phase(awaited))
-            yield views.token_rows(battle, state.attacker.tokens, state.defender.tokens)
+            sides = map(state.side, SIDES)
+            yield views.token_bars((it.force.name, it.tokens, it.tokens_had) for it in sides)
         yield from rolls_due(position)
 
 
