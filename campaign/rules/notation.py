@@ -148,7 +148,7 @@ def _parse_troop(glossary: Glossary, text: str) -> tuple[str, Strength]:
         raise Refusal(
             _(
                 '"{text}" is not a troop. Give a number and a type: '
-                '"Bandits: 300 light infantry veteran, 20 light cavalry".',
+                '"300 light infantry veteran, 20 light cavalry".',
                 text=excerpt(text),
             )
         )
