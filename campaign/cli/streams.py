@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from functools import cached_property
+from typing import cast
 
 
 def prepare() -> None:
@@ -24,21 +25,20 @@ class PipedText(io.TextIOBase):
 
     def __init__(self, source: io.TextIOWrapper) -> None:
         self._source = source
+        self._bytes = cast(io.BufferedReader, source.buffer)
 
     def readline(self, _size: int = -1, /) -> str:  # type: ignore[override]
         from campaign.decoding import decode
 
         if self._wide:
             return self._wide.readline()
-        line = self._source.buffer.readline()
+        line = self._bytes.readline()
         return (decode(line) or line.decode(errors="replace")).replace("\r\n", "\n")
 
     @cached_property
     def _wide(self) -> io.TextIOWrapper | None:
         """PowerShell's `>` writes UTF-16, which cannot be cut into lines before it is decoded."""
-        buffer = self._source.buffer
-        start = buffer.peek(2)[:2] if isinstance(buffer, io.BufferedReader) else b""
-        if start not in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        if self._bytes.peek(2)[:2] not in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
             return None
         self._source.reconfigure(encoding="utf-16", errors="replace")
         return self._source
