@@ -35,18 +35,15 @@ _ONE_ARMY = ("army copy", "army merge", "army remove", "unit add", "hero add", "
 def complete(context: click.Context, wanted: click.Parameter, typed: str) -> list[CompletionItem]:
     kinds = _kinds(context, wanted)
     try:
-        known = _Known(context)
+        known = _Known(context, typed)
         offers = [it for kind in kinds if kind in _OFFERS for it in _OFFERS[kind](known) if it]
     except Refusal:
         offers = []
     offers += (kind for kind in kinds if kind.islower())  # A list of choices: m|f.
-    distinct: dict[str, str] = {}
-    for offer in offers:
-        distinct.setdefault(fold(offer), offer)
-    names = [offer for key, offer in distinct.items() if key.startswith(fold(typed))]
+    names = [it for it in dict.fromkeys(offers) if fold(it).startswith(fold(typed))]
     if not names and {"FILE", "BACKUP"} & set(kinds):
         return [CompletionItem(typed, type="file")]
-    return [CompletionItem(_quoted(it)) for it in names or fitting(typed, distinct.values())]
+    return [CompletionItem(_quoted(it)) for it in names or fitting(typed, offers)]
 
 
 def _kinds(context: click.Context, wanted: click.Parameter) -> list[str]:
@@ -71,8 +68,9 @@ def _kinds(context: click.Context, wanted: click.Parameter) -> list[str]:
 class _Known:
     """What the line so far lets us know. The campaign is opened only if it is needed."""
 
-    def __init__(self, context: click.Context) -> None:
+    def __init__(self, context: click.Context, typed: str) -> None:
         self._context = context
+        self._typed = fold(typed)
 
     @cached_property
     def campaign(self) -> Campaign:
@@ -102,9 +100,13 @@ class _Known:
         return [it for it in armies if {it.name, it.faction} & meant] or armies
 
     def terms(self, table: str, only: Iterable[str] | None = None) -> list[str]:
+        """Each by its name, or by its id where only that fits what is typed."""
         terms = getattr(self.rules, table)
-        ids = list(terms if only is None else only)
-        return [*ids, *(str(terms[it].name) for it in ids)]
+        names = {key: str(terms[key].name) for key in (terms if only is None else only)}
+        return [
+            key if key.startswith(self._typed) and not fold(name).startswith(self._typed) else name
+            for key, name in names.items()
+        ]
 
     def sides(self) -> list[str]:
         names = (title for it in self.roster.armies for title in (it.name, it.faction))

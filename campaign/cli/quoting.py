@@ -30,7 +30,7 @@ def split(line: str) -> list[Word]:
 
 def quoted(text: str) -> str:
     """The text as one word."""
-    if text and not re.search(r"""[\s"“]|(^|=)'""", text):
+    if text and not re.search(r"""[\s"“]|(^|=)'|^[<>|]""", text):
         return text
     return '"' + text.replace('"', '""') + '"'
 

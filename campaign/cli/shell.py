@@ -23,7 +23,10 @@ from campaign.text import excerpt, fold
 _PROMPT = "campaign> "
 _LEAVE = ("exit", "quit", "sair")
 _HELP = ("help", "ajuda", "?")
+_CLEAR = ("cls", "clear", "limpar")
 _WRONG_USAGE = 2
+
+_inside = contextvars.ContextVar("inside", default=False)
 
 
 @command(
@@ -38,6 +41,8 @@ _WRONG_USAGE = 2
     conversation=True,
 )
 def shell(app: Invocation) -> None:
+    if _inside.get():
+        raise Refusal(_("This is the shell already. For another campaign, use cd or -f FILE."))
     gc.enable()  # Unlike the other commands, this one runs all evening.
     evening = _Shell(app.file and app.file.absolute())
     if sys.stdin.isatty():
@@ -71,23 +76,25 @@ class _Shell:
     def _obey(self, line: str) -> int:
         """Gives the exit status. Raises EOFError when asked to leave."""
         words = [] if line.startswith("#") else quoting.split(line)
-        if words and not words[-1].closed:
-            terminal.error(
-                _("A quote is not closed: {line}", line=excerpt(line[words[-1].start :]))
-            )
+        if fault := _fault_in(line, words):
+            terminal.error(fault)
             return _WRONG_USAGE
-        arguments = _arguments(words)
-        if not arguments or arguments == ["shell"]:
+        if not (arguments := _arguments(words)):
             return 0
         first = fold(arguments[0])
         if first in _LEAVE:
             raise EOFError
+        if first in _CLEAR:
+            terminal.clear()
+            return 0
         if first == "cd":
             return _change_folder(" ".join(arguments[1:]))
         if first in _HELP:
             arguments = [*arguments[1:], "--help"]
         # In a context of its own, so that nothing of one command reaches the next.
-        return contextvars.copy_context().run(execute, arguments, self._file, language())
+        context = contextvars.copy_context()
+        context.run(_inside.set, True)
+        return context.run(execute, arguments, self._file, language())
 
     def _complete(self, line: str) -> Iterator[Completion]:
         words = quoting.split(line + "x")  # So that the last word is the one being typed.
@@ -109,6 +116,17 @@ class _Shell:
             yield from [item.value] if item.type == "plain" else _paths(value)
         if not before:
             yield from (it for it in ("cd", _("help"), _("exit")) if it.startswith(typed))
+
+
+def _fault_in(line: str, words: list[quoting.Word]) -> str | None:
+    if words and not words[-1].closed:
+        return _("A quote is not closed: {line}", line=excerpt(line[words[-1].start :]))
+    if sign := next((line[it.start] for it in words if line[it.start] in "<>|"), None):
+        return _(
+            "This prompt has no {sign}. Run that line outside it, or put the word in quotes.",
+            sign=sign,
+        )
+    return None
 
 
 def _arguments(words: list[quoting.Word]) -> list[str]:

@@ -90,6 +90,11 @@ def ask(question: str) -> str:
     return input().strip()
 
 
+def clear() -> None:
+    with _writing(stderr=False):
+        _console(stderr=False).clear()
+
+
 def error(message: str) -> None:
     _aside(_("Error: {message}").format(message=message), "red")
 

@@ -46,6 +46,8 @@ def test_what_is_offered(war):
         "siege lift ": ["Grey Keep"],
         "siege show keep": ["Grey Keep"],
         "siege start H": ["Horde"],
+        "odds Avelar Horde -d cas": ["Castle"],
+        "odds Avelar Horde -d town-": ["town-walls"],
         "rules use swade ep": ["epic"],
         "rules set toke": ["tokens"],
         "rules set tokens toke": [],
@@ -77,7 +79,7 @@ def test_each_word_that_is_offered_is_taken(cli, war, code):
 
 
 def test_the_default_rules_complete_outside_a_campaign():
-    assert offered("battle lead Lia ch") == ["charge"]
+    assert offered("battle lead Lia ch") == ["Charge"]
     assert (offered("init --rules ep"), offered("army show ")) == (["epic"], [])
 
 

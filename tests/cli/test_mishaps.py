@@ -32,6 +32,9 @@ TAKERS = {
     "import {}": (".csv", "export {}"),
     "report army Avelar -o {}": (".html", None),
     "report army Avelar -o a.html --templates {}": ("", None),
+    "report players {} --army Avelar --format html": ("", None),
+    "calendar export {}": (".json", None),
+    "calendar set 1 May 1312 --from {}": (".json", "calendar export {}"),
     "army edit Avelar --arms {}": (".png", None),
 }
 
@@ -83,7 +86,7 @@ def test_a_name_in_latin_1_is_shown_readably(cli, sample):
 
 def test_text_in_latin_1_is_refused_wherever_it_is_typed(cli, sample):
     for line in ("army show {}", "army add {}", "unit show Avelar {}", "log --army {}"):
-        assert "Type it again" in cli.refused(words(line, LATIN_1))
+        assert "Legi" in cli.refused(words(line, LATIN_1))
 
 
 @pytest.mark.parametrize("line", ["status", "check", "restore", "backup", "init", "undo"])

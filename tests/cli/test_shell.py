@@ -77,13 +77,21 @@ def test_any_words_survive_quoting(words):
 def test_a_line_gives_what_the_command_gives(cli, sample, script):
     lines = ("status", "unit list --json", "battle fight Avelar Horde --seed 7 --dry-run")
     alone = "".join(cli.run(line).out for line in lines)
-    assert script("# Tonight", "", *lines) == (0, alone, "")
+    assert script("# Tonight", "", "cls", *lines) == (0, alone, "")
     assert script("campaign status").out == cli.run("status").out
     assert script("help unit add").out == cli.run("unit add --help").out
 
 
 @pytest.mark.parametrize(
-    ("line", "status"), [("army show Nobody", 1), ("batle", 2), ('army add "C', 2), ("cd no", 1)]
+    ("line", "status"),
+    [
+        ("army show Nobody", 1),
+        ("batle", 2),
+        ('army add "C', 2),
+        ("cd no", 1),
+        ("army add >", 2),
+        ("shell --lang en", 1),
+    ],
 )
 def test_a_script_stops_with_the_status_of_the_first_line_that_fails(
     cli, sample, script, line, status
