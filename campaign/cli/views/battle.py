@@ -109,7 +109,7 @@ def narration(battle: BattleRecord, happened: Iterable[events.Event]) -> Iterato
         if isinstance(event, events.RoundBegan):
             yield ""
             yield heading(told.sentence)
-            yield token_rows(battle, event.attacker_tokens, event.defender_tokens, event.round - 1)
+            yield _tokens_at_the_start(battle, event)
         elif isinstance(event, events.Ended):
             yield ""
             yield heading(told.sentence)
@@ -123,13 +123,11 @@ def told_lines(told: Told, style: str = "") -> Iterator[Block]:
     yield from (Line(working, "dim", indent=6) for working in told.working)
 
 
-def token_rows(
-    battle: BattleRecord, attacker: int, defender: int, after_round: int | None = None
-) -> Line:
-    after_round = battle.rounds_fought if after_round is None else after_round
+def _tokens_at_the_start(battle: BattleRecord, began: events.RoundBegan) -> Line:
+    earlier = began.round - 1
     return token_bars(
-        (battle.side_name(side, after_round), tokens, battle.tokens_had(side, after_round))
-        for side, tokens in zip(SIDES, (attacker, defender), strict=True)
+        (battle.side_name(side, earlier), tokens, battle.tokens_had(side, earlier))
+        for side, tokens in zip(SIDES, (began.attacker_tokens, began.defender_tokens), strict=True)
     )
 
 
