@@ -5,8 +5,8 @@ from functools import cached_property
 
 from campaign.records.battle import BattleRecord
 from campaign.rules.battle.awaited import Awaited, due
-from campaign.rules.battle.engine import Entry, offered_bennies
-from campaign.rules.battle.events import Ended, Event
+from campaign.rules.battle.engine import Entry, offered_bennies, open_choices
+from campaign.rules.battle.events import EffectRolled, Ended, Event
 from campaign.rules.battle.heroes.choosing import Choice, choices, leaders
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.state import State
@@ -43,6 +43,18 @@ class Position:
     def bennies(self) -> tuple[Awaited, ...]:
         """Every Benny that could help someone at the table."""
         return offered_bennies(self.state)
+
+    @cached_property
+    def swaps(self) -> list[EffectRolled]:
+        """The battle effects that someone at the table may swap for a bonus that differs."""
+        rules = self.state.rules
+        bonus = ("battle", rules.support.raise_bonus)
+        return [
+            it
+            for it in open_choices(self.state)
+            if it.side != self.state.delegated
+            and (rules.effects[it.effect].affects, rules.effects[it.effect].amount) != bonus
+        ]
 
     @cached_property
     def choosers(self) -> dict[Roller, tuple[Choice, ...]]:

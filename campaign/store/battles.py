@@ -17,7 +17,7 @@ from campaign.rules.battle.events import Event
 from campaign.rules.forces import Banner, Opening, Side
 from campaign.store.amendments import amendments_of
 from campaign.store.codec import decode, encode
-from campaign.store.factions import faction_at
+from campaign.store.factions import faction_at, faction_named
 from campaign.store.open_battle import open_battle
 from campaign.store.replay import Replayed, replay, stored_entries
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
@@ -70,9 +70,10 @@ def enlist(tx: Change, battle: Battle, side: Side, banners: Iterable[Banner]) ->
     """Notes which armies of the roster fought on a side, and in which faction they then were."""
     factions = {banner.uid: banner.faction for banner in banners}
     for army in tx.session.exec(select(Army).where(col(Army.uid).in_(factions))).all():
-        # A battle of the first release kept no factions, and a correction may not know one.
-        known = factions[army.uid]
-        faction = faction_at(tx, army.id, battle.step) if known is None else known
+        faction = factions[army.uid]
+        # The first release kept none with a battle, and a faction may be renamed during one.
+        if faction is None or (faction and not faction_named(tx, faction)):
+            faction = faction_at(tx, army.id, battle.step)
         tx.add(BattleArmy(battle_id=battle.id, army_id=army.id, side=side, faction=faction))
 
 

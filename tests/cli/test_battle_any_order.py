@@ -90,9 +90,11 @@ def test_a_raise_shows_its_effect_before_the_hero_chooses(cli):
     assert "Nobody has a battle effect" in cli.refused("battle swap")
     cli("battle roll 9")
     assert "Lia may swap the battle effect for +2" in cli("battle roll 1,2")
-    cli("battle roll 5 --who Urza")
-    assert cli.json("battle swap Lia")["table"]["may_swap"] == []
-    assert cli.json("battle back")["table"]["may_swap"] == ["Lia"]
+    cli("battle roll 9 --who Urza")
+    # Urza's effect is that very bonus, so she is not asked.
+    assert "2d6: 7 Lia may swap" in cli("battle roll 7 --who Urza")
+    assert cli.json("battle swap Lia")["table"]["may_swap"] == ["Urza"]
+    assert cli.json("battle back")["table"]["may_swap"] == ["Urza", "Lia"]
 
 
 def test_wounds_and_fatigue_reach_the_roster_and_rules_stay_with_their_battle(cli):

@@ -3,6 +3,7 @@
 import io
 import os
 import signal
+import sys
 
 import pytest
 
@@ -20,10 +21,17 @@ from tests.support.party import add_alliance, add_party
 pytestmark = pytest.mark.usefixtures("sample")
 
 
+def spawn(*arguments, **options):
+    if sys.platform == "win32":
+        pytest.skip("needs a pseudo-terminal")
+    import pexpect
+
+    return pexpect.spawn(*arguments, **options)
+
+
 class Terminal:
     def __init__(self, *arguments):
-        pexpect = pytest.importorskip("pexpect.pty_spawn", reason="needs a pseudo-terminal")
-        self.process = pexpect.spawn(
+        self.process = spawn(
             PROGRAM[0],
             [*PROGRAM[1:], *arguments],
             env=os.environ | {"NO_COLOR": "1", "TERM": "dumb"},
@@ -263,6 +271,19 @@ def test_an_ally_changes_sides_in_two_lines(cli, sample, converse):
     assert battle["prelude"][-1]["kind"] == "tokens"
 
 
+def test_a_slip_at_the_bennys_question_says_that_it_was_not_spent(converse):
+    assert "was not spent" in converse("2", "benny", "gorak 5", setup="Avelar Horde").err
+
+
+def test_a_turn_on_one_line_is_taken_back_whole_and_comes_once_a_round(sample, converse):
+    add_alliance(sample)
+    lines = ["iara charge 7", "show", "iara rally 5", "back"]
+    result = converse(*lines, setup="Alliance Legion --rules epic")
+    assert "too late for Iara" in result.err
+    assert "Charge (Medium Cavalry)" in result.out.partition("> show")[2]
+    assert "success" in result.out.partition("Taken back:")[2].partition("Round 1")[0]
+
+
 def test_the_odds_are_asked_in_mid_round(converse):
     assert "%" in converse("5", "odds", setup="Avelar Horde").out.partition("> odds")[2]
 
@@ -309,9 +330,8 @@ def test_tab_completes_what_can_come_next(sample, typed, completed):
 
 
 def test_a_real_terminal_edits_completes_and_remembers_lines(cli):
-    pexpect = pytest.importorskip("pexpect.pty_spawn", reason="needs a pseudo-terminal")
     arguments = [*PROGRAM[1:], "battle", "play", "Avelar", "Horde"]
-    game = pexpect.spawn(PROGRAM[0], arguments, env=os.environ | {"TERM": "xterm"}, timeout=120)
+    game = spawn(PROGRAM[0], arguments, env=os.environ | {"TERM": "xterm"}, timeout=120)
     up, left = "\x1b[A", "\x1b[D"
     for keys in (f"tokens horde 1{left}-\r", f"{up}\r", "gor\t5\r", "\x04"):
         game.expect_exact("\x1b[?2004h")  # The editor is ready.

@@ -7,7 +7,7 @@ from campaign.errors import Refusal
 from campaign.i18n import N_, _, alternatives
 from campaign.records.open_battle import Position
 from campaign.rules import terms
-from campaign.rules.battle.heroes.choosing import choices
+from campaign.rules.battle.heroes.choosing import choices, leaders
 from campaign.rules.battle.moves import Lead, Roller
 from campaign.rules.battle.orders import check_between_rounds
 from campaign.rules.battle.state import State
@@ -15,6 +15,7 @@ from campaign.rules.ruleset import Rules
 from campaign.store.file import Campaign
 from campaign.text import excerpt, fitting, not_found
 from campaign.wording import labels
+from campaign.wording.awaited import roller_name
 
 _NOT_ON_THE_FIELD = N_("{name} did not take the field.")
 
@@ -28,8 +29,10 @@ def lead(
     """
 
     def moves(current: OpenBattle) -> None:
-        check_can_lead(current.state, rolled_at_once=dice is not None)
+        check_can_lead(current.state)
         who = find_roller(current.state, hero, current.tx, commanders=True)
+        if not current.state.between_rounds:
+            _check_in_time(current.state, who, dice)
         if terms.means_none(manoeuvre):
             current.play(Lead(who.side, who.hero))
         else:
@@ -42,12 +45,12 @@ def lead(
     return answer(campaign, "battle.order", moves)
 
 
-def check_can_lead(state: State, rolled_at_once: bool) -> None:
+def check_can_lead(state: State) -> None:
     if not state.rules.leading.enabled:
         raise Refusal(
             _("This battle's rules have no manoeuvres. Set up a battle with: --rules epic")
         )
-    if state.ending or not rolled_at_once:
+    if state.ending:
         check_between_rounds(state)
 
 
@@ -71,6 +74,28 @@ def find_manoeuvre(rules: Rules, typed: str) -> str:
     )
 
 
+def _check_in_time(state: State, who: Roller, dice: str | None) -> None:
+    """Once the round is under way."""
+    name = roller_name(state, who)
+    if who.hero not in leaders(state, who.side):
+        raise Refusal(
+            _(
+                "It is too late for {who} to lead a unit this round. Wait for the next one, or "
+                "take the rolls back.",
+                who=name,
+            )
+        )
+    if dice is None:
+        raise Refusal(
+            _(
+                "An order without its dice is given between rounds, and round {round} is under "
+                'way. In "campaign battle play", {who} can still give both on one line.',
+                round=state.round,
+                who=name,
+            )
+        )
+
+
 def _troop(current: OpenBattle, who: Roller, typed: str) -> int:
     """The hero's own army is searched first, since allies often have units of one name."""
     troops = current.force(who.side).troops
@@ -90,7 +115,7 @@ def _best_troop(current: OpenBattle, who: Roller, manoeuvre: str) -> int:
         _(
             "{who} has no unit that is free for {manoeuvre} this round. See the choices: "
             "campaign battle show",
-            who=labels.character_name(state.side(who.side).fighter(who.hero).name),
+            who=roller_name(state, who),
             manoeuvre=labels.manoeuvre_name(state.rules, manoeuvre),
         )
     )

@@ -187,6 +187,16 @@ def _recover(
 def _spender(current: OpenBattle, who: str | Roller) -> Roller | None:
     if isinstance(who, Roller):
         return who
-    if who:
-        return find_roller(current.state, who, current.tx, commanders=True)
-    return bennies.unnamed_spender(current.state)
+    if not who:
+        return bennies.unnamed_spender(current.state)
+    state = current.state
+    spender = find_roller(state, who, current.tx, commanders=True)
+    if state.step and spender not in state.step.last_answers:
+        raise Refusal(
+            _(
+                "{who} has no roll to spend a Benny on. A Benny comes after the roll, and before "
+                "the next step of the round.",
+                who=roller_name(state, spender),
+            )
+        )
+    return spender

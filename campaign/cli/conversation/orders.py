@@ -70,7 +70,7 @@ def _commander(seat: Seat) -> Position:
 def _lead(seat: Seat) -> Position:
     """`iara charge Lancers 9`. The unit and the dice may be left out."""
     state, ask = seat.state, seat.ask
-    leading.check_can_lead(state, rolled_at_once=True)  # Before any question is asked in vain.
+    leading.check_can_lead(state)  # Before any question is asked in vain.
     named = [hero for hero in characters(state).values() if hero.name]
     hero = seat.person() or seat.member(_("Who leads?"), named)
     if not ask.ahead:

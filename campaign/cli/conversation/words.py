@@ -64,7 +64,7 @@ def timely_words(position: Position) -> str:
     offered = {
         BENNY: bennies,
         SOAK: len({it.who for it in bennies}) < len(bennies),
-        SWAP: engine.open_choices(state),
+        SWAP: position.swaps,
         MENU: any(word.fits(state) for word in ORDERS if word is not STORY),
         BACK: True,
         AUTO: not decided,
@@ -131,7 +131,10 @@ def _benny(seat: Seat, soak: bool = False) -> Position:
         return play.spend_benny(seat.campaign, seat.ask.rest(), who, soak)
     terminal.show(request(seat.state, play.benny_bought(seat.campaign, who, soak)))
     dice = seat.ask.always(_("The new dice (Enter: the tool rolls)"))
-    return play.spend_benny(seat.campaign, dice or None, who, soak)
+    try:
+        return play.spend_benny(seat.campaign, dice or None, who, soak)
+    except Refusal as refusal:  # Or the table might think that the question still stands.
+        raise Refusal(f"{refusal.message} " + _("The Benny was not spent.")) from refusal
 
 
 def _auto(seat: Seat) -> Position:

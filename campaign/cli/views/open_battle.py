@@ -8,10 +8,10 @@ from campaign.cli.views import battle as views
 from campaign.cli.views.rolls_due import rolls_due
 from campaign.i18n import _, listed, ngettext, signed
 from campaign.records.open_battle import Position
-from campaign.rules.battle import engine, events, moves
+from campaign.rules.battle import events, moves
 from campaign.rules.battle.awaited import Awaited
 from campaign.rules.battle.state import State
-from campaign.rules.forces import SIDES, Fighter, is_incapacitated
+from campaign.rules.forces import SIDES, is_incapacitated
 from campaign.wording import labels
 from campaign.wording.awaited import ask, benny_offer, roller_name
 from campaign.wording.story import recovery_summary, tell
@@ -29,8 +29,8 @@ def standing(state: State) -> Iterator[Block]:
     rows = []
     for side in SIDES:
         force = state.side(side).force
-        for it in (force.commander, *force.heroes):
-            doing = _("in command") if it is force.commander else _doing(state, it)
+        for place, it in [(None, force.commander), *enumerate(force.heroes)]:
+            doing = _doing(state, moves.Roller(side, place))
             name = labels.character_name(it.name)
             rows.append((name, force.name, doing, it.wounds, it.fatigue or None, it.bennies))
     yield Grid([_("Hero"), _("Side"), "", _("Wounds"), _("Fatigue"), _("Bennies")], rows, indent=2)
@@ -47,13 +47,8 @@ def outcome(position: Position, with_verdict: bool = True) -> Iterator[Block]:
         yield from _withdrawn(position)
     if any(isinstance(entry.move, moves.Delegate) for entry in position.played):
         yield Line(_delegation(position.state), "italic", indent=2)
-    happened = [it for it in position.happened if with_verdict or not isinstance(it, events.Ended)]
-    if any(isinstance(it, events.ManoeuvreRolled) for it in happened):  # The roll says it all.
-        happened = [it for it in happened if not isinstance(it, events.ManoeuvreOrdered)]
-    # This round's heading has come already, with its first prompt.
-    first = next((it for it in happened if isinstance(it, events.RoundBegan | events.Rolled)), None)
-    if isinstance(first, events.RoundBegan):
-        happened.remove(first)
+    told = _worth_telling(position.happened)
+    happened = [it for it in told if with_verdict or not isinstance(it, events.Ended)]
     for recovering, run in groupby(happened, lambda it: isinstance(it, events.RecoveryRolled)):
         if not recovering:
             yield from views.narration(battle, run)
@@ -115,7 +110,7 @@ def next_step(position: Position) -> Iterator[Block]:
         either = len({it.who for it in bennies}) < len(bennies)
         line = _("campaign battle benny DICE") + _who(by_name) + " [--soak]" * either
         yield from hint(_("To spend the Benny:"), line)
-    if engine.open_choices(state):
+    if position.swaps:
         yield from hint(_("To take the bonus instead:"), _("campaign battle swap HERO"))
 
 
@@ -150,7 +145,7 @@ def on_offer(position: Position) -> Iterator[Block]:
     offers = [benny_offer([it for it in bennies if it.who == last.who])] if last else []
     if earlier := [roller_name(state, it.who) for it in bennies if not last or it.who != last.who]:
         offers.append(_("A Benny could still help {names}.", names=listed(dict.fromkeys(earlier))))
-    if choosing := [it for it in engine.open_choices(state) if it.side != state.delegated]:
+    if choosing := position.swaps:
         offers.append(
             ngettext(
                 "{names} may swap the battle effect for {bonus} to the Battle roll.",
@@ -161,6 +156,17 @@ def on_offer(position: Position) -> Iterator[Block]:
             )
         )
     yield from (Line(offer, "yellow", indent=2) for offer in offers)
+
+
+def _worth_telling(happened: Sequence[events.Event]) -> list[events.Event]:
+    told = list(happened)
+    if any(isinstance(it, events.ManoeuvreRolled) for it in told):  # The roll tells the order too.
+        told = [it for it in told if not isinstance(it, events.ManoeuvreOrdered)]
+    # This round's heading has come already, with its first prompt.
+    first = next((it for it in told if isinstance(it, events.RoundBegan | events.Rolled)), None)
+    if isinstance(first, events.RoundBegan):
+        told.remove(first)
+    return told
 
 
 def _who(several: bool) -> str:
@@ -176,8 +182,8 @@ def _phase(awaited: Awaited) -> str:
 
 
 def _withdrawn(position: Position) -> Iterator[Block]:
-    undone = (it for entry in position.withdrawn for it in entry.events)
-    first = next((it for it in undone if not isinstance(it, events.RoundBegan)), None)
+    undone = _worth_telling([it for entry in position.withdrawn for it in entry.events])
+    first = next(iter(undone), None)
     if isinstance(position.withdrawn[0].move, moves.SpendBenny):
         what = _("The Benny is given back.")
     elif first and not isinstance(position.withdrawn[0].move, moves.Delegate):
@@ -193,7 +199,16 @@ def _delegation(state: State) -> str:
     return _("The table rolls for both sides.")
 
 
-def _doing(state: State, hero: Fighter) -> str:
+def _doing(state: State, who: moves.Roller) -> str:
+    own = state.side(who.side)
+    hero = own.fighter(who.hero)
+    leading = [
+        f"{labels.manoeuvre_name(state.rules, plan.manoeuvre)} ({plan.troop.name})"
+        for plan in own.plans
+        if plan.hero == who.hero
+    ]
+    if who.hero is None or leading:
+        return "; ".join([_("in command")] * (who.hero is None) + leading)
     if is_incapacitated(state.rules, hero):
         return _("incapacitated")
     return _("resting") if hero.resting else labels.skill_with_die(hero.fights_with)
