@@ -8,7 +8,6 @@ from typing import Any
 from campaign.cli.command import argument, option, options
 from campaign.counts import read_count
 from campaign.i18n import N_, _
-from campaign.records.battle import Setup
 
 rename = option("--name", "new_name", metavar="NAME", help=N_("A new name."))
 gm = option("--gm", is_flag=True, help=N_("Include the GM's secrets."))
@@ -73,6 +72,8 @@ def setup(*, required: bool = True) -> Callable[[Callable[..., Any]], Callable[.
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def gathered(*args: Any, **given: Any) -> Any:
+            from campaign.records.battle import Setup  # Brings in the whole engine.
+
             chosen = {it.name: given.pop(it.name) for it in fields(Setup)}
             return function(*args, setup=Setup(**chosen), **given)
 
