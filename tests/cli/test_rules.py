@@ -234,6 +234,7 @@ class TestPresets:
 
     def test_they_go_on_top_and_house_takes_them_back(self, cli, sample):
         cli("rules set 'types.War Elephant.value' 20 words.Orcs light-infantry")
+        assert "Orcs Infantaria Ligeira" in cli("rules show palavras --lang pt-BR")
         own, before = changes(cli), contents()
         assert "opposed.enabled: no → yes" in cli("rules use swade")
         assert "battle.most_help: none → 4" in cli("rules use epic")

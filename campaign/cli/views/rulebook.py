@@ -8,6 +8,7 @@ from campaign.cli.views.rules_change import difference_lines
 from campaign.cli.views.settings import OF_BATTLE, OF_WAR, settings_grid, star
 from campaign.i18n import N_, _, alternatives, pgettext, signed
 from campaign.records.house_rules import Rulebook
+from campaign.rules.glossary import Glossary
 from campaign.rules.house.checks import catalogues
 from campaign.rules.house.keys import in_english, spellings_of
 from campaign.rules.power import Strength, ladder, power_of, quality_of
@@ -16,6 +17,7 @@ from campaign.rules.terms import term_name
 from campaign.text import excerpt, not_found
 from campaign.wording import battle_tables as tables
 from campaign.wording import labels
+from campaign.wording.doubts import meaning_text
 from campaign.wording.reference import stat_block
 
 _BY_ARMOUR = {
@@ -196,8 +198,13 @@ def _manoeuvres(book: Rulebook) -> Iterator[Block]:
 
 
 def _words(book: Rulebook) -> Iterator[Block]:
-    if book.rules.words:
-        yield Grid([_("Word"), _("Meaning")], list(book.rules.words.items()))
+    rules, glossary = book.rules, Glossary(book.rules)
+    if rules.words:
+        rows = [
+            (word, meaning_text(rules, meaning) if (meaning := glossary.meaning(typed)) else typed)
+            for word, typed in rules.words.items()
+        ]
+        yield Grid([_("Word"), _("Meaning")], rows)
     else:
         yield _("None yet. An import asks about each word that it does not know.")
 
