@@ -162,8 +162,17 @@ def _manoeuvres(tx: Reading, entry: AnyEntry, uid: str) -> Iterator[LedManoeuvre
 
 
 def _engagement(tx: Reading, entry: AnyEntry) -> Engagement | None:
-    key = deeds.linked_key(entry)
-    return deeds.engagement(tx, deeds.find_deed(tx, key)) if key else None
+    if not (key := deeds.linked_key(entry)):
+        return None
+    deed = deeds.find_deed(tx, key)
+    return Engagement(
+        **key._asdict(),
+        **deeds.heading_of(deed),
+        place=deed.place,
+        date=deed.date,
+        day=deed.day,
+        shown_date=date_label(tx, deed.date, deed.day),
+    )
 
 
 def _battles(

@@ -9,14 +9,12 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
-from campaign.records.service import Engagement
 from campaign.rules.battle.aftermath import Aftermath
 from campaign.store.codec import decode
 from campaign.store.file import driver
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.service import Mission
 from campaign.store.transaction import Reading
-from campaign.store.war.clock import date_label
 
 Deed = Battle | Mission
 
@@ -36,7 +34,7 @@ class Part(NamedTuple):
 class _Kind(NamedTuple):
     table: type[Deed]
     parts: Callable[[Reading, Any], dict[str, Part]]
-    engagement: Callable[[Any], dict[str, Any]]
+    heading: Callable[[Any], dict[str, Any]]
 
 
 def key_of(deed: Deed) -> DeedKey:
@@ -71,17 +69,9 @@ def parts_in(tx: Reading, deed: Deed) -> dict[str, Part]:
     return _KINDS[key_of(deed).kind].parts(tx, deed)
 
 
-def engagement(tx: Reading, deed: Deed) -> Engagement:
-    kind, number = key_of(deed)
-    return Engagement(
-        kind=kind,
-        number=number,
-        place=deed.place,
-        date=deed.date,
-        day=deed.day,
-        shown_date=date_label(tx, deed.date, deed.day),
-        **_KINDS[kind].engagement(deed),
-    )
+def heading_of(deed: Deed) -> dict[str, Any]:
+    """What names a deed in a service record: its title, and whatever else its kind has."""
+    return _KINDS[key_of(deed).kind].heading(deed)
 
 
 def _battle_parts(tx: Reading, battle: Battle) -> dict[str, Part]:
@@ -120,7 +110,7 @@ def mission_part(mission: Mission, soldiers: int, lost: int) -> Part:
     return Part(lost, mission.worth if lost < soldiers else 0)
 
 
-def _battle_engagement(battle: Battle) -> dict[str, Any]:
+def _battle_heading(battle: Battle) -> dict[str, Any]:
     return {
         "title": battle.name,
         "sides": (battle.attacker, battle.defender),
@@ -129,12 +119,12 @@ def _battle_engagement(battle: Battle) -> dict[str, Any]:
     }
 
 
-def _mission_engagement(mission: Mission) -> dict[str, Any]:
+def _mission_heading(mission: Mission) -> dict[str, Any]:
     return {"title": mission.title, "struck_out": mission.removed}
 
 
 _KINDS = {
-    "battle": _Kind(Battle, _battle_parts, _battle_engagement),
-    "mission": _Kind(Mission, _mission_parts, _mission_engagement),
+    "battle": _Kind(Battle, _battle_parts, _battle_heading),
+    "mission": _Kind(Mission, _mission_parts, _mission_heading),
 }
 LINK_COLUMNS = tuple(f"{kind}_id" for kind in _KINDS)
