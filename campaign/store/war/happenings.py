@@ -6,8 +6,8 @@ from dataclasses import replace
 from sqlmodel import col, func, select
 
 from campaign.rules.war.happenings import Happening, Party
-from campaign.store import bulk
 from campaign.store.codec import decode, encode
+from campaign.store.file import driver
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army
 from campaign.store.tables.war import WarEntry
@@ -22,17 +22,10 @@ def record(tx: Change, facts: Iterable[Happening]) -> list[Happening]:
     """Saves them as part of this step, unless they name an earlier one."""
     saved = [it if it.step else replace(it, step=tx.step) for it in facts]
     tx.session.flush()
-    rows = [
-        {
-            "step": it.step,
-            "day": it.day,
-            "siege_id": it.siege,
-            "battle_id": it.battle,
-            "happening": encode({key: value for key, value in vars(it).items() if _said(value)}),
-        }
-        for it in saved
-    ]
-    bulk.insert(tx, "war_entry", rows)
+    driver(tx.session).executemany(
+        "INSERT INTO war_entry (step, day, siege_id, battle_id, happening) VALUES (?, ?, ?, ?, ?)",
+        ((it.step, it.day, it.siege, it.battle, _stored_form(it)) for it in saved),
+    )
     return saved
 
 
@@ -55,5 +48,6 @@ def happenings(
     return [replace(decode(Happening, text), day=day) for text, day in tx.session.exec(query)]
 
 
-def _said(value: object) -> bool:
-    return value not in (None, "", ())
+def _stored_form(happening: Happening) -> str:
+    """Without the fields that its kind leaves empty."""
+    return encode({key: it for key, it in vars(happening).items() if it not in (None, "", ())})

@@ -11,7 +11,6 @@ from campaign.records.war import SiegeState
 from campaign.rules.forces import SIDES, Side, enemy_of
 from campaign.rules.power import power_of
 from campaign.rules.war.happenings import Happening, Share
-from campaign.store.missions import count_mission
 from campaign.store.names import members
 from campaign.store.roster import strength_of
 from campaign.store.service import alter_hero, alter_unit
@@ -43,6 +42,8 @@ def end_siege(
     credited: tuple[Side, ...] = SIDES,
 ) -> Ending:
     """It counts as a mission for every unit of the `credited` sides that still has soldiers."""
+    from campaign.store.missions import count_mission  # Late: most battles end no siege.
+
     siege.state, siege.end_day, siege.battle_id = state, tx.today, battle_id
     fact = siege_fact(tx, siege, "taken" if state == "taken" else "lifted", battle=battle_id)
     ending = Ending(record(tx, [fact]))
