@@ -131,6 +131,16 @@ def test_a_faction_given_during_a_battle_opens_no_side(cli, report):
     assert "Praetors" not in report("battle --for Free", "a.html")
 
 
+def test_a_faction_renamed_during_a_battle_keeps_its_side(cli, report):
+    raise_armies(cli)
+    cli("battle start Legion League")
+    cli("army edit Free --name Union")
+    assert "Tides" in report("battle --for Isles", "a.html")
+    cli("battle end truce")
+    cli("battle finish")
+    assert "Tides" in report("battle --for Isles", "a.html")
+
+
 def test_the_view_has_a_rule_for_every_kind_of_event():
     assert {event.kind for event in events.Event.__args__} == set(rounds.EVENTS)
 

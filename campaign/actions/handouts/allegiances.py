@@ -65,6 +65,14 @@ class Allegiances:
     def faction_at(self, army: str, step: float) -> str:
         return next((fold(it.joined) for it in reversed(self.moves(army)) if it.step <= step), "")
 
+    def faction_on_arrival(self, army: str, banner_faction: str | None, began: int) -> str:
+        """In an open battle. A latecomer may have moved since it began, and its banner says so;
+        but a banner keeps the old name of a faction that has been renamed.
+        """
+        later = (fold(it.joined) for it in self.moves(army) if it.step > began)
+        named = fold(banner_faction or "")
+        return named if named and named in later else self.faction_at(army, began)
+
     def heirs(self, army: str, step: float) -> set[str]:
         """Those to whom the army has since given what it knew then: the factions that it joined
         with no change of side and, if it had no faction, a friendly army that took it in.

@@ -193,9 +193,7 @@ class Knowledge:
             return self._finished[number]
         step = self.tx.session.get_one(Battle, number).step
         armies = [
-            Enlisted(
-                it.uid, side, fold(it.faction or "") or self.allegiances.faction_at(it.uid, step)
-            )
+            Enlisted(it.uid, side, self.allegiances.faction_on_arrival(it.uid, it.faction, step))
             for side, it in banners_of(self.battle_record(number))
             if it.uid
         ]

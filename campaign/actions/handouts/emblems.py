@@ -30,7 +30,7 @@ def banner_emblem(knowledge: Knowledge, banner: Banner) -> Emblem:
 def faction_emblem(knowledge: Knowledge, name: str) -> Emblem | None:
     """None if there is no such faction."""
     if name not in knowledge.emblems and (faction := faction_named(knowledge.tx, name)):
-        knowledge.emblems[name] = _emblem(knowledge.tx, name, [faction])
+        knowledge.emblems[name] = _emblem(knowledge.tx, faction.name, [faction])
     return knowledge.emblems.get(name)
 
 
@@ -38,6 +38,8 @@ def side_emblem(knowledge: Knowledge, force: Force) -> Emblem:
     """Its faction's, where a faction took the field; else its first army's."""
     first = force.armies[0]
     of_faction = force.name != first.name and faction_emblem(knowledge, force.name)
+    if not of_faction and first.uid and force.name == first.faction:  # It has a new name since.
+        of_faction = faction_emblem(knowledge, knowledge.faction_last_seen(first.uid))
     return of_faction or banner_emblem(knowledge, first)
 
 
