@@ -103,7 +103,7 @@ class Honour(NamedTuple):
 
 
 class Encounter(NamedTuple):
-    """A battle in which the readers saw another army. Its numbers are in words."""
+    """A battle in which the readers saw another army. An enemy's numbers are in words."""
 
     title: str
     setting: str

@@ -59,7 +59,9 @@ def test_the_old_side_keeps_what_it_knew_and_learns_no_more(cli, fought, report)
     text = report("chronicle --for Empire", "a.html")
     assert all(words in text for words in ("Smuggling", "Crows: Beaks", "go over to Free"))
     assert not [it for it in ("Ravens", "Talons", "Scouting", "Tides") if it in text]
-    assert "Talons" not in report("army Ravens --for Legion", "a.html")
+    book = report("army Ravens --for Legion", "a.html")
+    assert "Talons" not in book
+    assert all(words in book for words in ("on our side", "3,210"))
 
 
 def test_a_turncoat_remembers_its_own_battles_and_not_its_new_sides(cli, fought, report):

@@ -47,6 +47,7 @@ def test_an_ordinary_night(cli, dated):
         assert words in text
     assert len(text.splitlines()) <= 10
     assert "Wolves" not in text
+    assert "Prisoners taken: Horde 22." in recap(cli, "--for Horde")
     assert "coins" not in recap(cli)
     assert recap(cli, "--gm").count("coins") == 2
 
@@ -82,7 +83,7 @@ def test_a_note_is_told_on_its_day_to_those_it_is_about(cli, dated, report):
 
     assert known("--for Avelar") == [[], []]
     assert known("--for Horde") == [["Feast"]] * 2
-    assert known("--gm") == [list(notes)] * 2
+    assert known("--gm") == [["Plot", "Feast"], list(notes)]
     cli("advance 9")
     assert known("--for Avelar") == [["Eclipse"]] * 2
 

@@ -9,6 +9,7 @@ from sqlmodel import col, func, select
 from campaign.actions.handouts import sieges
 from campaign.actions.handouts.audience import Knowledge
 from campaign.actions.handouts.chapters import chapter_title, find_chapter
+from campaign.actions.handouts.enemy_view import roughly
 from campaign.actions.handouts.timeline import episodes
 from campaign.i18n import _, listed_briefly, ngettext, number
 from campaign.records.battle_view import ArmyRow
@@ -78,31 +79,42 @@ class _Night:
 
     def lines(self) -> Iterator[RecapLine]:
         for episode in (it for it in self.episodes if it.battle):
-            yield RecapLine(episode.title, self._battle(episode))
+            yield from self._battle(episode)
         yield from self._sieges()
         missions = dict.fromkeys(it.title for it in self.episodes if it.kind == "mission")
         yield RecapLine(_("Missions"), _sentence(missions))
         entries = self._service_entries()
         yield RecapLine(_("Other losses"), self._by_army(self._other_losses(entries)))
+        yield RecapLine(_("Prisoners taken"), self._by_army(self._prisoners_taken()))
         returns = ((it.army_id, it.soldiers_change) for it in entries if it.kind in _RETURNS)
         yield RecapLine(_("Back in the ranks"), self._by_army(returns))
         yield RecapLine(_("Heroes"), _sentence(self._heroes(), most=20))
         yield RecapLine(_("Promotions"), self._promotions(entries))
         yield self._pay()
         for it in self.episodes:
-            if it.kind in ("side", "note", "secret"):
+            is_ahead = it.day is not None and it.day > (self.tx.today or 0)
+            if it.kind in ("side", "note", "secret") and not is_ahead:
                 yield RecapLine(_("For the GM's eyes") if it.kind == "secret" else "", it.account)
 
-    def _battle(self, episode: Episode) -> str:
+    def _battle(self, episode: Episode) -> Iterator[RecapLine]:
         assert episode.battle
+        yield RecapLine(episode.title, episode.account)
         toll = [it for it in self.happenings if it.battle and it.step == episode.step]
         losses = [
             _losses(army, toll if side.known else ())
             for side in episode.battle.sides
             for army in side.armies
-            if army.lost is not None
+            if army.lost not in (None, 0, roughly(0))
         ]
-        return f"{episode.account} " + _("Losses: {reason}.", reason="; ".join(losses))
+        yield RecapLine(_("Losses"), "; ".join(losses) + "." * bool(losses))
+
+    def _prisoners_taken(self) -> Iterator[tuple[int, int]]:
+        for it in self.happenings:
+            if it.kind in ("captured", "surrendered"):
+                captors = (
+                    army for army in it.others if self.knowledge.is_friend(army.uid, it.step)
+                )
+                yield from ((self.knowledge.armies[army.uid].id, it.soldiers) for army in captors)
 
     def _sieges(self) -> Iterator[RecapLine]:
         told_elsewhere = {"assault", "sortie", "sickness", "hunger"}

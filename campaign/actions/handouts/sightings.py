@@ -38,7 +38,7 @@ def sighting(knowledge: Knowledge, army: str) -> Sighting:
         conditions=[
             labels.condition_in_full(battle.rules, it) for it in conditions_felt(force.conditions)
         ],
-        encounters=[_encounter(it, army) for it in met],
+        encounters=[_encounter(knowledge, it, army) for it in met],
     )
 
 
@@ -60,15 +60,18 @@ def _leaders(battle: BattleRecord, side: Side, banner: Banner) -> Iterator[tuple
             yield hero.name, feat(battle, side, hero, known=False).story
 
 
-def _encounter(battle: BattleRecord, army: str) -> Encounter:
+def _encounter(knowledge: Knowledge, battle: BattleRecord, army: str) -> Encounter:
     side, banner, troops = _place_of(battle, army)
     aftermath = battle.aftermath.side(side) if battle.aftermath else None
-    row = troop_row("", troops, outcomes_of(battle.force(side), aftermath), known=False)
+    was_ally = side in knowledge.sides_in(battle.number)
+    row = troop_row("", troops, outcomes_of(battle.force(side), aftermath), known=was_ally)
     fate = battle.fate(side)
     stayed = banner in battle.force(side).armies
     return Encounter(
         title=labels.battle_title(battle),
-        setting=" · ".join(filter(None, [battle.place, battle.when])),
+        setting=" · ".join(
+            filter(None, [battle.place, battle.when, _("on our side") if was_ally else ""])
+        ),
         result=labels.fate_name(fate) if fate and stayed else _("left the field"),
         soldiers=row.soldiers,
         lost=row.lost,
