@@ -15,7 +15,6 @@ from campaign.records.roster import (
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.wording import labels
-from campaign.wording.aftermath import quality_change
 from campaign.wording.fields import as_for, hero_rank, hero_state
 
 Facts = dict[str, Cell]
@@ -211,6 +210,8 @@ def hero_facts(rules: Rules, hero: HeroRecord) -> Facts:
 
 
 def promotions(rules: Rules, changes: Sequence[UnitChange]) -> Iterator[Block]:
+    from campaign.wording.aftermath import quality_change  # Late: it brings in the engine.
+
     several_armies = len({it.after.army for it in changes}) > 1
     for it in changes:
         if it.changed_quality:
