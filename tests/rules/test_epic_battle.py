@@ -151,10 +151,22 @@ def test_an_order_given_while_others_roll_makes_the_same_battle():
     late = lead(battle(), "Bento", "volley", ARCHERS).roll(9)
     lead(late, "Iara", "charge", CAVALRY).roll(5)
     assert (late.events, late.awaited) == (early.events, early.awaited)
-    with pytest.raises(Refusal, match="roll that Iara has already made"):
-        lead(late, "defender", "hold", INFANTRY)
     with pytest.raises(Refusal, match="between rounds"):
         lead(late, "Iara", "rally", INFANTRY)
+
+
+def test_a_late_order_does_not_counter_a_roll_already_made():
+    field = lead(battle(), "Iara", "charge", CAVALRY).roll(5)
+    assert not any(it.counters for it in choosing.choices(field.state, "defender", None))
+    lead(field, "defender", "hold", INFANTRY).roll(5).benny(9, "Iara")
+    charge = field.events[1]
+    assert (charge.countered, charge.check.total) == (False, 9)
+
+
+def test_a_plan_that_has_countered_a_roll_cannot_be_dropped():
+    field = lead(lead(battle(), "Iara", "charge", CAVALRY), "defender", "hold", INFANTRY).roll(5)
+    with pytest.raises(Refusal, match="roll that Iara has already made"):
+        lead(field, "defender", "charge", CAVALRY)
 
 
 def test_losses_fall_on_those_who_took_the_risk():

@@ -137,12 +137,15 @@ def _lead(state: State, order: moves.Lead) -> Outcome:
 
 
 def _lead_late(state: State, order: moves.Lead) -> State:
-    """While others roll, a leader can still choose, if that changes no roll already made."""
+    """While others roll, a leader can still choose, but counters only the rolls still to come.
+
+    A plan that has already hindered an enemy's roll cannot be dropped.
+    """
     step, who = state.step, moves.Roller(order.side, order.hero)
     assert step
-    before, state = state, choosing.ordered(state, order)
-    for made in (it.turn for it in step.last_answers.values() if it.turn.plan):
-        if manoeuvre.is_countered(state, made) != manoeuvre.is_countered(before, made):
+    state = choosing.ordered(state, order)
+    for made in (it.turn for it in step.last_answers.values() if _was_countered(it.events[0])):
+        if not manoeuvre.is_countered(state, made):
             raise Refusal(
                 _(
                     "That would change the roll that {who} has already made. Choose another "
@@ -153,6 +156,10 @@ def _lead_late(state: State, order: moves.Lead) -> State:
     own = [turn for turn in phases.heroes_turns(state) if turn.who == who]
     others = [turn for turn in state.turns if turn.who != who or turn.step != "heroes"]
     return replace(state, turns=(*own, *others))
+
+
+def _was_countered(event: events.Event) -> bool:
+    return isinstance(event, events.ManoeuvreRolled) and event.countered
 
 
 def _change_tokens(state: State, order: moves.ChangeTokens) -> Outcome:

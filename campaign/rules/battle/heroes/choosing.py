@@ -49,6 +49,7 @@ def choices(state: State, side: Side, hero: int | None) -> tuple[Choice, ...]:
     busy = {*manoeuvre.resting(state, side), *(it.troop for it in others)}
     free = [it for it in manoeuvre.large_enough(rules, own.force) if it not in busy]
     mine = tactics.options(rules, own.force, hero, free)
+    to_come = [it.plan.manoeuvre for it in state.turns if it.plan and it.side != side]
     found = []
     for troop, name in sorted(mine, key=lambda it: -weighing.worth(*it)):
         countered = name in weighing.countered
@@ -60,7 +61,7 @@ def choices(state: State, side: Side, hero: int | None) -> tuple[Choice, ...]:
             die=weighing.die(troop.quality),
             modifier=total_of(modifiers),
             countered=countered,
-            counters=rules.manoeuvres[name].counters in against,
+            counters=rules.manoeuvres[name].counters in to_come,
             success=success,
             with_raise=with_raise,
         )
