@@ -90,7 +90,7 @@ class Conversation:
             yield from views.last_chance(position.state, saving)
         else:
             yield from views.outcome(position)
-            has_news = any(not isinstance(it, ManoeuvreOrdered) for it in position.happened)
+            has_news = not any(isinstance(it, ManoeuvreOrdered) for it in position.happened)
             yield from self._next(position, has_news)
 
     def _next(self, position: Position, has_news: bool) -> Iterable[Block]:
