@@ -1,6 +1,7 @@
 """A fresh Windows, as far as Wine can be one, with Python and a user called João."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -35,8 +36,10 @@ class Ran(NamedTuple):
 
 
 def check_needs():
+    if (sys.platform, platform.machine()) != ("linux", "x86_64"):
+        sys.exit("This needs Linux on x86-64.")
     if lacking := [f"  {name}: {how}" for name, how in _NEEDS.items() if not shutil.which(name)]:
-        sys.exit("\n".join(["This needs Linux on x86-64, and these programs:", *lacking]))
+        sys.exit("\n".join(["This needs these programs:", *lacking]))
 
 
 def fetch_python(folder):
