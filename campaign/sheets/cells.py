@@ -55,6 +55,7 @@ class Sheet:
     titles_are_armies: bool = False
     asides: dict[int, str] = field(default_factory=dict)
     """Lines of prose around a list or a table, by row."""
+    problems: list[str] = field(default_factory=list)
     lines: dict[int, int] | None = None
     turned: bool = False
     struck: set[Place] = field(default_factory=set)

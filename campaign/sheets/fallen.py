@@ -40,7 +40,13 @@ class FallenRows:
             return ""
         if row.stamp or row.table.kind != "unit":
             return str(status) if status else None
-        remark = _AFTER_A_NAME.search(str(row.cells.get("name", ""))[-60:])
+        name = str(row.cells.get("name", "")).strip()
+        if len(name) > 4 and name.startswith("~~") and name.endswith("~~"):
+            row.cells["name"] = name.strip("~")
+            return ""
+        if "†" in (name[:1], name[-1:]):
+            return "†"
+        remark = _AFTER_A_NAME.search(name[-60:])
         if remark and vocabulary.says_fallen(remark[1]):
             return remark[1]
         if vocabulary.is_listed(notes := str(row.cells.get("notes", "")), "fallen", "words"):

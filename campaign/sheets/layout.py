@@ -95,6 +95,7 @@ class _Scan:
         if not self._found.has_table:
             return Layout()
         sheet, context = self._sheet, self._context
+        self._found.problems += sheet.problems
         read_headings(
             self._found, self._lines, context.glossary, context.armies, sheet.titles_are_armies
         )

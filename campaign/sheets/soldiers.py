@@ -44,14 +44,20 @@ def _choose(table: Weighing, rivals: list[int]) -> None:
     is_weak = column is not None and table.sense(column) in ("weak", "current")
     is_outranked = is_weak and passed_over and column in table.rivals("soldiers")
     if column is None or is_outranked or (not counts[1:] and _looks_like_a_trait(table, column)):
-        unnamed = [at for at in table.spare() if at not in rivals and not table.field(at)]
-        others = [at for at in unnamed if not counts[1:] and _could_be_counts(table, at)]
+        others = [
+            at for at in _unnamed(table, rivals) if not counts[1:] and _could_be_counts(table, at)
+        ]
         table.doubt("soldiers", _choices(table, [*counts, *passed_over, *others[:_MOST_OFFERED]]))
         return
     header = table.header(column)
     if not vocabulary.scale(header) and (found := _ROUND_NUMBER.search(header)):
         factor = int(re.sub(r"\D", "", found[0]))
         table.doubt("soldiers", [Pick((column,)), Pick((column,), factor)])
+        return
+    if table.sense(column) in ("sure", "weak") and (
+        followers := [at for at in _unnamed(table, rivals) if _follows(table, at, column)]
+    ):
+        table.doubt("soldiers", [Pick((at,)) for at in (column, *followers)])
         return
     is_telling = len(rivals) > 1 or vocabulary.scale(header)
     table.read("soldiers", Pick((column,)), say="column-read" if is_telling else "")
@@ -84,6 +90,25 @@ def _could_be_counts(table: Weighing, column: int) -> bool:
     return not (
         numbers_the_rows and vocabulary.is_listed(table.header(column), "soldiers", "numbering")
     )
+
+
+def _unnamed(table: Weighing, rivals: Sequence[int]) -> list[int]:
+    """The other columns, whose header says nothing of what they count."""
+    return [
+        at
+        for at in table.spare()
+        if at not in rivals
+        and table.header(at)
+        and not table.field(at)
+        and not vocabulary.counts_something_else(table.header(at))
+    ]
+
+
+def _follows(table: Weighing, column: int, soldiers: int) -> bool:
+    """Row after row it is most of the count, as what is left after a battle would be."""
+    pairs = ((count_in(row.get(column)), count_in(row.get(soldiers))) for row in table.rows)
+    is_most = all(part and whole and whole / 2 <= part <= whole for part, whole in pairs)
+    return is_most and len(table.rows) > 2 and _disagree(table, (column, soldiers))
 
 
 def _looks_like_a_trait(table: Weighing, column: int) -> bool:

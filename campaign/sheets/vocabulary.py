@@ -95,10 +95,16 @@ def header(text: str) -> Header | None:
     return None
 
 
+def counts_something_else(text: str) -> bool:
+    """A header about losses, costs or the like."""
+    others = _stems("soldiers", "others") | _stems("columns", "unrelated")
+    return not others.isdisjoint(stems_of(text))
+
+
 def loose_sense(text: str) -> Sense | None:
     """Of a header that is not the soldiers', but may be: `Total`, `Men each`, `Full strength`."""
     stems = set(stems_of(text))
-    if not stems or stems & _stems("soldiers", "others") or header(text):
+    if not stems or counts_something_else(text) or header(text):
         return None
     is_full = bool(stems & _stems("soldiers", "full"))
     if stems & _stems("soldiers", "nouns") or stems <= _stems("soldiers", "full") | _stems("total"):

@@ -79,6 +79,12 @@ def test_a_doubt_gives_the_option_that_answers_it_and_is_asked_once(
     assert soldiers(cli) == {"U1": expected, "U2": expected}
 
 
+def test_a_column_that_follows_the_count_is_a_doubt_whatever_its_header(cli):
+    cells = ("400;310", "200;200", "90;80")
+    assert '"soldiers=In May" (310; 200; 80)' in cli.refused(roster("Soldiers;In May", *cells))
+    cli(roster("Soldiers;Cost", *cells))
+
+
 @pytest.mark.parametrize("cell", ["4 companies", "1.200 mil", "900/800", "hundreds", "75%", "2d6"])
 def test_what_is_no_plain_count_is_refused(cli, cell):
     assert "roster.csv!D2: Soldiers" in cli.refused(roster("Soldiers", cell))

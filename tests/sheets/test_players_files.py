@@ -38,6 +38,12 @@ def test_doubtful_edits_stand_out(cli):
     assert '"Avelra" is a new army, and its name is very like "Avelar"' in warnings[1]
 
 
+def test_a_new_army_that_is_the_short_name_of_an_old_one_stands_out(cli):
+    cli("army edit Horde --name 'Horde of Ash'")
+    result = cli.run(["import", text_file("*Horde* / - 5 heavy cavalry veteran", "list.txt")])
+    assert 'very like "Horde of Ash"' in result.err
+
+
 def test_a_review_accepts_or_declines_each_change_for_good(cli):
     with editing() as sheet:
         sheet.set("Wolves", Type="Heavy Cavalry", Notes="Hungry")

@@ -38,6 +38,7 @@ def test_a_complete_unit_is_never_a_total(cli, name):
         [[*HEAD, "Destroyed?"], [*GUARD, "no"], [*LANCERS, "yes"]],
         [[*HEAD, "Ativa?"], [*GUARD, "sim"], [*LANCERS, "não"]],
         [HEAD, GUARD, ["Units lost at the ford"], [None, *LANCERS[1:]]],
+        [HEAD, GUARD, ["North", "~~Lancers~~", *LANCERS[2:]]],
         [HEAD, GUARD, [], ["Destroyed units"], [None, *LANCERS[1:]]],
         [HEAD, GUARD, [None, "Unidades perdidas"], HEAD, LANCERS],
         [HEAD, GUARD, ["North", "Lancers (destroyed)", *LANCERS[2:]]],

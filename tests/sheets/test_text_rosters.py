@@ -76,6 +76,7 @@ def test_a_list_on_one_line(cli):
         ("- 100 spearmen", 'list.txt:3: There is no troop type "spearmen"'),
         ("- some light cavalry", "list.txt:3: "),
         ("- 2 companies of 100 light infantry", "list.txt:3: "),
+        ("- 2x 100 light cavalry", 'list.txt:3: "2x 100 light cavalry" is not understood'),
         ("- 300-400 light infantry", "list.txt:3: "),
         ("- Orcs 300 or so, 2 banners", "list.txt:3: "),
     ],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from campaign.actions.importing.plan import Plan
 from campaign.records.sheets import Remark
-from campaign.text import fold
+from campaign.text import fitting, fold
 
 # A count that falls to less than one part in so many, or grows by more than so many times.
 _TIMES = 20
@@ -26,14 +26,14 @@ def slips_in(plan: Plan) -> Iterator[Remark]:
 def _misspelt_armies(plan: Plan) -> Iterator[Remark]:
     new = [it.row for it in plan.changes if it.row.kind == "army" and not it.known]
     names: dict[str, list[str]] = defaultdict(list)
-    for known in plan.known.values() if new else ():
-        if known.kind == "army" and not known.gone:
-            for form in _with_a_letter_less(known.name):
-                names[form].append(known.name)
+    standing = [it.name for it in plan.known.values() if new and it.kind == "army" and not it.gone]
+    for name in standing:
+        for form in _with_a_letter_less(name):
+            names[form].append(name)
     for row in new:
         forms = _with_a_letter_less(row.name)
         alike = (it for form in forms for it in names[form] if _is_a_typo(row.name, it))
-        if other := next(alike, None):
+        if other := next(alike, None) or next(iter(fitting(row.name, standing)), None):
             yield Remark("like-army", row.cell(), {"name": row.name, "other": other})
         for form in forms:
             names[form].append(row.name)

@@ -10,13 +10,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from campaign.i18n import _
 from campaign.rules.glossary import Glossary
 from campaign.rules.notation import split_troops
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Cells, Sheet
 from campaign.sheets.formats.markdown import is_title, numbered_lines, plain
 from campaign.sheets.headings import could_name_army, is_section
-from campaign.text import fold
+from campaign.text import excerpt, fold
 
 _HEADERS: Cells = {1: "Unit", 2: "Type", 3: "Soldiers", 4: "Missions"}
 # What WhatsApp puts before a copied message: "[12/03, 20:15] Ana: ".
@@ -70,6 +71,9 @@ class _Listing:
         label, troops = self._troops(text.rstrip(".;"), is_item=bool(bullet))
         if is_title(body) and not any(self._glossary.kind(it.words) for it in troops):
             self._title(number, text.lstrip("# "))
+        elif any(self._is_unclear(it) for it in troops):
+            self._unclear(number, text, is_struck)
+            self.evidence += 1
         elif troops:
             if label:
                 self._title(number, label)
@@ -78,7 +82,7 @@ class _Listing:
             is_known = any(self._glossary.kind(it.words) for it in troops)
             self.evidence += 2 if bullet or is_known else 1
         elif self._may_be_troops(text, is_item=bool(bullet)):
-            self._unit(number, _Troop(text, count=""), is_struck)  # To be refused, not skipped.
+            self._unclear(number, text, is_struck)
         elif vocabulary.heads_the_fallen(text) or vocabulary.labelled_army(text):
             self._title(number, text)
         elif self._has_titles or line.startswith(("- ", "* ", "•")):
@@ -108,6 +112,24 @@ class _Listing:
             troops = [replace(troops[0], name="" if is_army else label, missions="".join(missions))]
             return label if is_army else "", troops
         return label, troops if bare == text else []
+
+    def _is_unclear(self, troop: _Troop) -> bool:
+        """A second number is no word that the GM could explain."""
+        return any(map(str.isdigit, troop.words)) and not self._glossary.kind(troop.words)
+
+    def _unclear(self, number: int, text: str, is_struck: bool) -> None:
+        row = self._next_row(number)
+        if is_struck:
+            self.sheet.asides[row] = text
+            return
+        self.sheet.problems.append(
+            _(
+                '{cell}: "{text}" is not understood. Give one number and a type: '
+                '"Scouts: 200 light cavalry (veteran)".',
+                cell=self.sheet.origin.cell(row, 1),
+                text=excerpt(text),
+            )
+        )
 
     def _may_be_troops(self, text: str, is_item: bool) -> bool:
         """It shows two of three signs: a bullet, a number, a type."""
