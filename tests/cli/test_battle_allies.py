@@ -44,6 +44,11 @@ def test_a_hero_leads_a_unit_of_his_own_army_and_can_think_again(cli):
     assert plans(play(cli, "lead iara none")) == plans(battle)[:1]
 
 
+def test_a_short_name_means_the_unit_that_suits_the_manoeuvre(cli):
+    battle = play(cli, "start Alliance Legion --rules epic", "lead bento charge heavy")
+    assert plans(battle) == [("Bento", "charge", "Heavy Cavalry")]
+
+
 def test_the_commander_leads_an_allys_unit(cli):
     battle = play(cli, "start Alliance Legion --rules epic", "lead morgana volley crows/archer")
     assert (battle["awaiting"]["roll"], battle["awaiting"]["dice"]) == ("manoeuvre", "d10")

@@ -8,6 +8,7 @@ from campaign.i18n import N_, _, alternatives
 from campaign.records.open_battle import Position
 from campaign.rules import terms
 from campaign.rules.battle.heroes.choosing import choices, leaders
+from campaign.rules.battle.heroes.manoeuvre import suited_to
 from campaign.rules.battle.moves import Lead, Roller
 from campaign.rules.battle.orders import check_between_rounds
 from campaign.rules.battle.state import State
@@ -37,7 +38,9 @@ def lead(
             current.play(Lead(who.side, who.hero))
         else:
             chosen = find_manoeuvre(current.state.rules, manoeuvre)
-            troop = _troop(current, who, unit) if unit else _best_troop(current, who, chosen)
+            troop = (
+                _troop(current, who, chosen, unit) if unit else _best_troop(current, who, chosen)
+            )
             current.play(Lead(who.side, who.hero, chosen, troop))
         if dice is not None:
             play_roll(current, dice, who)
@@ -96,13 +99,17 @@ def _check_in_time(state: State, who: Roller, dice: str | None) -> None:
         )
 
 
-def _troop(current: OpenBattle, who: Roller, typed: str) -> int:
-    """The hero's own army is searched first, since allies often have units of one name."""
+def _troop(current: OpenBattle, who: Roller, manoeuvre: str, typed: str) -> int:
+    """Allies often have units of one name, so those that the hero could well mean come first."""
     troops = current.force(who.side).troops
     army = current.state.side(who.side).fighter(who.hero).army
     own = [troop for troop in troops if troop.army == army]
-    exact = called(own, typed) or called(troops, typed)
-    among = exact or (own if partly_called(own, typed) else troops)
+    suited = [troop for troop in own if manoeuvre in suited_to(current.state.rules, troop)]
+    among = (
+        called(own, typed)
+        or called(troops, typed)
+        or next((group for group in (suited, own) if partly_called(group, typed)), troops)
+    )
     return troops.index(pick(among, typed, current.tx, _NOT_ON_THE_FIELD))
 
 
