@@ -25,10 +25,22 @@ battle amend 1 --losses Guard=3
 mission edit 1 --place Ford
 unit remove Horde Reavers
 hero heal Horde
-battle start Avelar Horde --seed 5 --without Militia -d fortified
+army edit Avelar --faction North --article os --condition fearless
+army add Keep --troops "300 medium infantry"
+hero add Keep Warden --commander --played-by Ana
+battle fight North Horde --rules swade --with Lia --with Bento --seed 2
+prisoners release Avelar --ransom 100
+siege start Horde Keep --place Tower --walls castle --food 60
+note add "A spy" --about Avelar --secret --date "June 1"
+advance 15 --seed 1
+chapter close Spring
+hero heal Avelar
+hero heal Horde
+battle start Avelar Horde --seed 5 --without Militia -d fortified --rules epic
 battle bonus Horde +1 omens
 battle story "Crows gather."
-battle roll 2
+battle lead Bento charge Knights
+battle roll 2 --who Bento
 battle benny 9
 battle roll
 army add Elves
@@ -37,6 +49,8 @@ undo
 VIEWS = [
     *("status", "army list", "unit list --gm", "hero list --gm", "mission show 1", "log --all"),
     *("battle show 1", "battle show 2", "battle show 3", "unit show Avelar Bowmen", "rules show"),
+    *("battle show 4", "hero show Avelar Bento", "calendar show", "treasury show Avelar"),
+    *("prisoners list", "siege show Tower", "note list --gm", "chapter list"),
 ]
 
 
