@@ -108,7 +108,7 @@ def _troop(current: OpenBattle, who: Roller, manoeuvre: str, typed: str) -> int:
     among = (
         called(own, typed)
         or called(troops, typed)
-        or next((group for group in (suited, own) if partly_called(group, typed)), troops)
+        or next((group for group in (suited, own) if partly_called(group, typed)), [*troops])
     )
     return troops.index(pick(among, typed, current.tx, _NOT_ON_THE_FIELD))
 

@@ -54,8 +54,8 @@ def outcome(position: Position, with_verdict: bool = True) -> Iterator[Block]:
             yield from views.narration(battle, run)
             continue
         for side in dict.fromkeys(it.side for it in run if isinstance(it, events.RecoveryRolled)):
-            if told := recovery_summary(battle, side):
-                yield from views.told_lines(told)
+            if summary := recovery_summary(battle, side):
+                yield from views.told_lines(summary)
 
 
 def waiting_for(position: Position) -> Iterator[Block]:
