@@ -1,7 +1,6 @@
 """Noticing words that PowerShell changed on their way here, before a wrong value is saved."""
 
 import re
-import sys
 from collections.abc import Sequence
 
 import click
@@ -11,8 +10,8 @@ from campaign.i18n import _
 
 # PowerShell reads a bare 1,000 as a list of the numbers 1 and 0, and passes it on as "1,0".
 _LOST_THOUSANDS = re.compile(r"(?:.*=)?(?P<number>[+-]?\d{1,3}(?:,\d{1,3})*,0)")
-# A list of dice may look the same. So may a rule's decimal, which only on Windows is in doubt.
-_FREE = ("TEXT", "DICE") if sys.platform == "win32" else ("TEXT", "DICE", "VALUE")
+# These may really be a list of dice, or a rule's decimal written with a comma.
+_FREE = ("TEXT", "DICE", "VALUE")
 
 
 def check_thousands(parameter: click.Parameter, value: object) -> None:
