@@ -98,5 +98,5 @@ def test_a_table_may_play_with_five_tokens(rules):
 
 def test_a_side_with_no_power_cannot_fight(rules):
     nobody = replace(force(1), name="Ghosts", troops=())
-    with pytest.raises(Refusal, match="Ghosts has no troops"):
+    with pytest.raises(Refusal, match="Ghosts have no troops"):
         engine.deploy(rules, force(10), nobody)
