@@ -1,7 +1,6 @@
 """An ordinary mishap is explained, by every command and for every path that it takes."""
 
 import json
-import os
 import shlex
 import shutil
 import subprocess
@@ -15,7 +14,7 @@ from tests.support.commands import every_command
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's files and devices")
 
-LATIN_1 = os.fsdecode("Legião".encode("latin-1"))
+LATIN_1 = "Legião".encode("latin-1").decode(errors="surrogateescape")
 # Each line takes one path, {}. With it: the suffix, and the line that makes such a file.
 TAKERS = {
     "demo {}": ("", None),

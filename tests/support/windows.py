@@ -129,6 +129,9 @@ def tests(machine):
     shutil.copytree(ROOT, copy, ignore=ignored)
     machine.uv("venv", "--python", machine.python, cwd=copy)
     machine.uv("pip", "install", "-c", ".ci/constraints.txt", "-e", ".[dev]", cwd=copy)
+    # From Python 3.12 on, the tests' copies would use this call, which Wine 8 lacks.
+    without = 'import _winapi; vars(_winapi).pop("CopyFile2", None)'
+    (copy / ".venv/Lib/site-packages/wine.pth").write_text(without)
     chosen = shlex.split(os.environ.get("TESTS") or "-n auto")
     pytest = [copy / ".venv/Scripts/python.exe", "-m", "pytest", "-q", *chosen]
     with wine.start(*pytest, cwd=copy, stderr=subprocess.STDOUT) as running:
