@@ -14,7 +14,6 @@ from campaign.wording.fields import hero_rank
 # Commands that fight no battle use these names too, and must not wait for the engine.
 if TYPE_CHECKING:
     from campaign.records.battle import BattleRecord, BattleState
-    from campaign.rules.battle.turns import Standing
 
 SIDE_ROLES: dict[Side, str] = {"attacker": N_("Attacker"), "defender": N_("Defender")}
 FATES: dict[Fate, str] = {
@@ -31,12 +30,6 @@ _HELP = {
     "morale": N_("{value} to morale"),
     "enemy_morale": N_("{value} to the enemy's morale"),
 }
-_CLASH_RESULTS: dict["Standing", str] = {
-    "victory": N_("victory"),
-    "marginal-victory": N_("marginal victory"),
-    "draw": N_("draw"),
-    "marginal-defeat": N_("marginal defeat"),
-}
 
 
 def troop_kind(rules: Rules, type_id: str, ranged: str | None) -> str:
@@ -46,10 +39,6 @@ def troop_kind(rules: Rules, type_id: str, ranged: str | None) -> str:
 
 def quality_name(rules: Rules, quality: str) -> str:
     return term_name(rules.qualities, quality)
-
-
-def rank_name(rules: Rules, rank: str) -> str:
-    return term_name(rules.ranks, rank)
 
 
 def power_sum(rules: Rules, unit: Strength) -> str:
@@ -114,10 +103,6 @@ def effect_name(rules: Rules, effect: str) -> str:
 
 def manoeuvre_name(rules: Rules, manoeuvre: str) -> str:
     return term_name(rules.manoeuvres, manoeuvre)
-
-
-def clash_result(result: "Standing") -> str:
-    return _(_CLASH_RESULTS[result])
 
 
 def condition_in_full(rules: Rules, condition: Condition) -> str:
