@@ -73,7 +73,8 @@ def solve(
                 rows += solved([start], THOROUGH)
                 progress(len(rows) / len(starts))
             return rows
-        return sampled.solve(state, (first, later), starts, had, effort[:2], progress)
+        limits = (effort.battles, effort.sampled_work)
+        return sampled.solve(state, (first, later), starts, had, limits, progress)
 
     return actors, solved(starts, effort)
 
