@@ -16,12 +16,11 @@ from campaign.rules.ruleset import Fate
 from campaign.rules.war.casualties import Casualties, divide_losses
 from campaign.rules.war.happenings import Happening, Party, Share
 from campaign.store import battles
-from campaign.store.file import Campaign
 from campaign.store.service import alter_unit
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.war import Casualty
-from campaign.store.transaction import Change, Reading, reading
+from campaign.store.transaction import Change, Reading
 from campaign.store.war import sieges
 from campaign.store.war.clock import clock_of, played_at, running_clock
 from campaign.store.war.happenings import happenings, party_of, record
@@ -60,11 +59,6 @@ def after_battle(tx: Change, battle: Battle, fought: BattleRecord | None = None)
     ending.add(lift_abandoned(tx, battle.id))
     news = _news(tx, battle.id, ending.happenings)
     return news and replace(news, credited=tuple(ending.credited))
-
-
-def toll_of(campaign: Campaign, number: int) -> News | None:
-    with reading(campaign) as tx:
-        return toll_in(tx, number)
 
 
 def toll_in(tx: Reading, number: int) -> News | None:
