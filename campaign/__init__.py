@@ -3,4 +3,4 @@
 The command line is the public interface; every module here is internal.
 """
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

@@ -1,8 +1,10 @@
 """What a reader sees follows what that reader knew at the time."""
 
+import re
 from pathlib import Path
 from random import Random
 
+import openpyxl
 import pytest
 
 from campaign.actions.handouts import rounds
@@ -236,11 +238,19 @@ class World:
         }
         for name, line in reports.items():
             self.cli(f"report {line} --for {reader} -o {name}")
+        self.cli(f"export own.xlsx --army {reader}")
         lines = ["recap", *(f"battle show {it}" for it in self.battles), "battle show 1 --json"]
         return {
             **{name: Path(name).read_bytes() for name in reports},
+            "workbook": cells_of("own.xlsx"),
             **{at: self.cli(f"{line} --for {reader}") for at, line in enumerate(lines)},
         }
+
+
+def cells_of(path):
+    """Every cell, hidden ones too, but for the ids, which are drawn at random."""
+    rows = (row for sheet in openpyxl.load_workbook(path) for row in sheet.values)
+    return re.sub(r"\b(u[0-9a-f]{16}|x[0-9a-f]{12})\b", "id", repr(list(rows)))
 
 
 @pytest.mark.parametrize(("seed", "reader"), list(enumerate(["Free", "League"] * 2)))
