@@ -26,12 +26,12 @@ class Garbled(Exception):
     """Something stored is not in the form in which it was written."""
 
 
-def encode(record: object) -> str:
+def encode(record: object, pack_from: int = _PACK_FROM_BYTES) -> str:
     # Not through pydantic, whose schemas take longer to build than a battle does to fight.
     document = json.dumps(
         record, default=_plain, ensure_ascii=False, separators=(",", ":")
     ).encode()
-    if len(document) < _PACK_FROM_BYTES:
+    if len(document) < pack_from:
         return document.decode()
     return _PACKED + b2a_base64(zlib.compress(document), newline=False).decode()
 

@@ -80,7 +80,8 @@ def _age(path):
 def _pay_for_ten_years(path):
     """A purse for each army, a battle in each month, prisoners who stay held, and a siege."""
     campaign = open_campaign(path)
-    house_rules.set_rules(campaign, [("treasury.cost_is_value", "true")])
+    # The demo pays wages. Most of these armies cannot, and would desert on every pay day.
+    house_rules.set_rules(campaign, [("treasury.desertion_percent", "0")])
     with changing(campaign, "treasury.add") as tx:
         tx.describe(army="Army 0", amount="0")
         for army in range(ARMIES):

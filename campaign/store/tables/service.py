@@ -1,5 +1,6 @@
 """Missions, and the service record of each unit and hero."""
 
+from sqlalchemy import Index, text
 from sqlmodel import Field
 
 from campaign.store.tables.base import Row, defaulting
@@ -63,13 +64,18 @@ class ServiceEntry(Row, table=True):
     """
 
     __tablename__ = "service_entry"
+    # Most entries have neither link, and this is the largest table.
+    __table_args__ = tuple(
+        Index(f"ix_service_entry_{it}", it, sqlite_where=text(f"{it} IS NOT NULL"))
+        for it in ("mission_id", "related_unit_id")
+    )
 
     step: int
     unit_id: int = Field(foreign_key="unit.id", index=True)
     kind: str
     battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
-    mission_id: int | None = Field(default=None, foreign_key="mission.id", index=True)
-    related_unit_id: int | None = Field(default=None, foreign_key="unit.id", index=True)
+    mission_id: int | None = Field(default=None, foreign_key="mission.id")
+    related_unit_id: int | None = Field(default=None, foreign_key="unit.id")
     reason: str | None = None
     """The GM's words."""
     kept_missions: bool | None = None

@@ -32,6 +32,12 @@ NEW_COLUMNS = {
 
 
 def upgrade() -> None:
+    for column in ("mission_id", "related_unit_id"):
+        index = f"ix_service_entry_{column}"
+        op.drop_index(index)
+        op.create_index(
+            index, "service_entry", [column], sqlite_where=sa.text(f"{column} IS NOT NULL")
+        )
     _create(
         "picture",
         sa.Column("media_type", sa.String(), nullable=False),
