@@ -5,8 +5,6 @@ from typing import Any
 
 from campaign.actions.fields import Typed, describe_edit, read_fields, set_article
 from campaign.actions.heraldry import read_heraldry
-from campaign.actions.roster import get_roster as get_roster
-from campaign.actions.roster import list_armies as list_armies
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.fields import values_of

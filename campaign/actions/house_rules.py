@@ -26,6 +26,7 @@ from campaign.rules.house.upgrade import standard_rules
 from campaign.rules.ruleset import Rules
 from campaign.store import roster
 from campaign.store.file import Campaign
+from campaign.store.names import members
 from campaign.store.open_battle import open_battle
 from campaign.store.service import service_row
 from campaign.store.tables.campaign import RuleSet
@@ -186,7 +187,7 @@ def adopt_rules(tx: Change, rules: Rules) -> RulesChange:
     tx.add(rule_set)
     tx.info.rule_set_id, tx.rules = rule_set.id, rules
     changes, entries = [], []
-    for unit in roster.members(tx, Unit):
+    for unit in members(tx, Unit):
         old, new = (roster.unit_record(it, tx.army(unit.army_id), unit) for it in (before, rules))
         changes.append(UnitChange(old, new))
         if (old.quality, old.power) != (new.quality, new.power):
@@ -211,7 +212,7 @@ def _was_moved(change: UnitChange) -> bool:
 
 
 def _heroes_moved(tx: Reading, before: Rules, after: Rules) -> Iterator[HeroChange]:
-    for hero in roster.members(tx, Hero):
+    for hero in members(tx, Hero):
         old, new = (roster.hero_record(it, tx.army(hero.army_id), hero) for it in (before, after))
         if old != new:
             yield HeroChange(old, new)

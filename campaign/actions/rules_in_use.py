@@ -7,7 +7,7 @@ from campaign.i18n import _, listed
 from campaign.rules.house.checks import Problems
 from campaign.rules.house.keys import Key
 from campaign.rules.ruleset import Rules
-from campaign.store import roster
+from campaign.store.names import living_armies, members
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.transaction import Reading
 from campaign.store.war.sieges import open_sieges
@@ -38,7 +38,7 @@ def _needs(tx: Reading, rules: Rules) -> Iterator[tuple[Key, str, str]]:
     def named(member: Unit | Hero) -> str:
         return f"{member.name} ({tx.army(member.army_id).name})"
 
-    for unit in roster.members(tx, Unit):
+    for unit in members(tx, Unit):
         if unit.type not in rules.types:
             yield ("types", unit.type), "unit", named(unit)
         elif unit.ranged and not rules.types[unit.type].takes_ranged:
@@ -46,13 +46,13 @@ def _needs(tx: Reading, rules: Rules) -> Iterator[tuple[Key, str, str]]:
         if unit.ranged and unit.ranged not in rules.ranged:
             yield ("ranged", unit.ranged), "unit", named(unit)
     removed = tx.rules.conditions.keys() - rules.conditions.keys()
-    for hero in roster.members(tx, Hero):
+    for hero in members(tx, Hero):
         if hero.rank not in rules.ranks:
             yield ("ranks", hero.rank), "hero", named(hero)
         yield from (
             (("conditions", it), "hero", named(hero)) for it in hero.conditions if it in removed
         )
-    for army in roster.living_armies(tx):
+    for army in living_armies(tx):
         yield from (
             (("conditions", it), "army", army.name) for it in army.conditions if it in removed
         )

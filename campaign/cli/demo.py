@@ -7,13 +7,14 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from campaign.actions.armies import edit_army, get_roster
+from campaign.actions.armies import edit_army
 from campaign.actions.battle.fight import fight
 from campaign.actions.campaigns import DEFAULT_NAME, Campaign, create_campaign, open_campaign
 from campaign.actions.handouts.battle import battle_handout
 from campaign.actions.handouts.recap import recap_handout
 from campaign.actions.house_rules import use_presets
 from campaign.actions.importing.merging import import_roster
+from campaign.actions.roster import get_roster
 from campaign.actions.story import add_note
 from campaign.actions.war.advance import advance
 from campaign.actions.war.calendar import set_clock

@@ -22,19 +22,10 @@ from campaign.rules.power import (
 from campaign.rules.ruleset import Rules
 from campaign.rules.traits import Trait
 from campaign.store.file import driver
-from campaign.store.names import army_named as army_named
-from campaign.store.names import army_or_faction as army_or_faction
-from campaign.store.names import find_armies as find_armies
-from campaign.store.names import find_army as find_army
-from campaign.store.names import find_hero as find_hero
-from campaign.store.names import find_member as find_member
-from campaign.store.names import find_unit as find_unit
-from campaign.store.names import free_name as free_name
-from campaign.store.names import living_armies as living_armies
-from campaign.store.names import member_named as member_named
-from campaign.store.names import members as members
-from campaign.store.names import no_army_or_faction as no_army_or_faction
-from campaign.store.names import transfer as transfer
+from campaign.store.names import (
+    living_armies,
+    members,
+)
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
 

@@ -9,6 +9,7 @@ from campaign.actions import armies, missions, reshaping, safety, units, winter
 from campaign.actions.battle.record import Result, record_battle
 from campaign.actions.campaigns import create_campaign, open_campaign
 from campaign.actions.corrections.battle import BattleEdits, amend_battle, strike_battle
+from campaign.actions.roster import get_roster
 from campaign.errors import Refusal
 from campaign.records.battle import Setup
 from tests.support import released
@@ -153,7 +154,7 @@ class Story:
         units.add_unit(self.campaign, "A", name, fields)
 
     def roster(self):
-        found = armies.get_roster(self.campaign).units
+        found = get_roster(self.campaign).units
         return {it.name: (it.soldiers, it.missions, it.trained) for it in found}
 
     def live(self, turns, most, rightly=None):

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from campaign.actions.armies import ArmyFields, add_army, list_armies
+from campaign.actions.armies import ArmyFields, add_army
+from campaign.actions.roster import list_armies
 from campaign.errors import Refusal
 from campaign.store import backups, database
 from campaign.store.transaction import changing

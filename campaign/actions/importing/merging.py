@@ -16,8 +16,9 @@ from campaign.records.importing import ImportOptions, ImportSummary
 from campaign.records.sheets import SheetRoster
 from campaign.rules.own_words import with_words
 from campaign.rules.ruleset import Rules
-from campaign.store import baselines, roster
+from campaign.store import baselines
 from campaign.store.file import Campaign
+from campaign.store.names import living_armies
 from campaign.store.transaction import Change, changing, reading
 from campaign.text import excerpt
 from campaign.wording.doubts import doubt_sentences
@@ -66,7 +67,7 @@ class Background(NamedTuple):
 
 def background(campaign: Campaign) -> Background:
     with reading(campaign) as tx:
-        armies = [army.name for army in roster.living_armies(tx)]
+        armies = [army.name for army in living_armies(tx)]
         return Background(tx.rules, armies, tuple(baselines.remembered_answers(tx)))
 
 

@@ -1,9 +1,9 @@
 """The GM's orders, each as the few questions that it needs."""
 
-from campaign.actions.armies import list_armies
 from campaign.actions.battle import arrivals, leading, orders
 from campaign.actions.battle.names import called, characters, partly_called
 from campaign.actions.battle.open_battle import on_the_field, roller_called
+from campaign.actions.roster import list_armies
 from campaign.cli import terminal
 from campaign.cli.conversation.seat import Seat, Word, names_of
 from campaign.cli.views.rolls_due import one_person

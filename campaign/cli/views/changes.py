@@ -10,9 +10,9 @@ from campaign.cli.views.roster import (
     hero_facts,
     promotions,
     unit_facts,
+    with_army,
     written,
 )
-from campaign.cli.views.roster import with_army as with_army
 from campaign.i18n import _, listed, ngettext
 from campaign.records.roster import (
     ArmyRecord,

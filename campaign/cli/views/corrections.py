@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from campaign.cli.terminal import Block, Line, heading
-from campaign.cli.views.changes import change_table, with_army
+from campaign.cli.views.changes import change_table
+from campaign.cli.views.roster import with_army
 from campaign.i18n import _, signed
 from campaign.records.roster import HeroChange
 from campaign.records.settlement import Landing, Settlement
