@@ -91,7 +91,7 @@ def _flip(campaign: Campaign, choose: Callable[[sqlite3.Connection], list[Row]])
         connection = driver(session)
         rows = choose(connection)
         before = Reading(session)
-        rules_before, war_before = before.rules, war_figures(before)
+        rules_before, war_before = before.rules, war_figures(before, [row[0] for row in rows])
         journal = Journal(connection)
         steps = []
         for *columns, patch in rows:
@@ -103,7 +103,9 @@ def _flip(campaign: Campaign, choose: Callable[[sqlite3.Connection], list[Row]])
             steps.append(replace(step, undone=not step.undone))
         session.expire_all()
         read_articles(before)
-        reversal = _Effects(Reading(session), journal, rules_before, war_before).of(steps)
+        after = Reading(session)
+        war = war_before, war_figures(after, [step.number for step in steps])
+        reversal = _Effects(after, journal, rules_before, war).of(steps)
         campaign.save(session)
         return reversal
 
@@ -111,11 +113,13 @@ def _flip(campaign: Campaign, choose: Callable[[sqlite3.Connection], list[Row]])
 class _Effects:
     """Reads what came back from the journal, so that no action has to say it."""
 
-    def __init__(self, tx: Reading, journal: Journal, rules_before: Rules, war: Figures) -> None:
+    def __init__(
+        self, tx: Reading, journal: Journal, rules_before: Rules, war: tuple[Figures, Figures]
+    ) -> None:
         self._tx = tx
         self._journal = journal
         self._rules_before = rules_before
-        self._war_before, self._war = war, war_figures(tx)
+        self._war_before, self._war = war
         self._armies = list(journal.changes_in("army"))
         self._former_armies = {was["id"]: Army(**was) for was, _now in self._armies if was}
 

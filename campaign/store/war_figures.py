@@ -1,6 +1,6 @@
 """The war's running figures, read before and after an undo to tell what it changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from campaign.records.history import Figure, FigureShift
@@ -11,9 +11,10 @@ from campaign.store.war.clock import date_label
 Figures = dict[tuple[str, int], tuple[str, Figure]]
 """By kind and by the id of what it is about: that one's name, and the figure."""
 
+_TOUCHED = "uid IN (SELECT uid FROM step_subject WHERE step_id BETWEEN :first AND :last)"
 _AWAY = (
-    "SELECT unit.id, name, sum(away) FROM casualty JOIN unit ON unit.id = unit_id "
-    "WHERE away > 0 AND captor_id IS {} NULL GROUP BY unit.id"
+    "SELECT unit.id, name, sum(away) FROM unit CROSS JOIN casualty ON unit.id = unit_id "
+    f"WHERE {_TOUCHED} AND away > 0 AND captor_id IS {{}} NULL GROUP BY unit.id"
 )
 _OF_A_PURSE = "SELECT army.id, name, {} FROM purse JOIN army ON army.id = purse.army_id"
 _BALANCE = (
@@ -31,12 +32,14 @@ _QUERIES = {
 _IN_HUNDREDTHS = ("purse", "income")
 
 
-def war_figures(tx: Reading) -> Figures:
+def war_figures(tx: Reading, steps: Sequence[int]) -> Figures:
+    """Of the units, only those that these steps touched."""
+    span = {"first": min(steps, default=0), "last": max(steps, default=0)}
     figures: Figures = {}
     if tx.today is not None:
         figures["today", 0] = "", date_label(tx, "", tx.today)
     for kind, query in _QUERIES.items():
-        for row_id, name, value in driver(tx.session).execute(query):
+        for row_id, name, value in driver(tx.session).execute(query, span):
             figures[kind, row_id] = name, Decimal(value) / 100 if kind in _IN_HUNDREDTHS else value
     return figures
 

@@ -103,7 +103,10 @@ class Casualty(Row, table=True):
     """
 
     __table_args__ = (
-        Index("casualty_away", "unit_id", sqlite_where=text("away > 0")),
+        # It holds all that a total needs, since prisoners may be kept for years.
+        Index(
+            "casualty_away", "unit_id", "captor_id", "due", "away", sqlite_where=text("away > 0")
+        ),
         CheckConstraint("away >= 0 AND returned >= 0 AND lost >= 0", name="casualty_counts"),
     )
 

@@ -54,7 +54,12 @@ def upgrade() -> None:
         sa.CheckConstraint("away >= 0 AND returned >= 0 AND lost >= 0", name="casualty_counts"),
         indexed=["battle_id"],
     )
-    op.create_index("casualty_away", "casualty", ["unit_id"], sqlite_where=sa.text("away > 0"))
+    op.create_index(
+        "casualty_away",
+        "casualty",
+        ["unit_id", "captor_id", "due", "away"],
+        sqlite_where=sa.text("away > 0"),
+    )
     _table(
         "war_entry",
         *_numbers("step", "day"),
