@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from campaign.errors import Refusal
 from campaign.i18n import _, alternatives
@@ -18,6 +19,7 @@ _UNSTORABLE = re.compile(f"[{_NOT_TEXT}]")
 _UNPRINTABLE = re.compile(f"[{_NOT_TEXT}\u202a-\u202e\u2066-\u2069]")
 
 
+@lru_cache(maxsize=1024)  # A large roster repeats its armies and its types on every row.
 def fold(name: str) -> str:
     """The form in which names are compared: no case, accents or odd spaces."""
     if not name.isascii():

@@ -28,7 +28,7 @@ class Effort(NamedTuple):
 
 # Half a point is four standard errors of so many battles.
 THOROUGH = Effort(160_000, 20_000_000)
-FOR_A_TABLE = Effort(40_000, 45_000_000, 30_000_000)
+FOR_A_TABLE = Effort(40_000, 30_000_000, 30_000_000)
 BESIDE_A_TABLE = THOROUGH._replace(exact_work=FOR_A_TABLE.exact_work)
 
 # Exact answers stop where they would take more than a second or so.
