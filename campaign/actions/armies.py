@@ -84,9 +84,7 @@ def edit_faction(
         faction.sqlmodel_update(read_heraldry(tx, typed))
         if new_name is not None:
             if faction_named(tx, new_name) not in (None, faction) or names.army_named(tx, new_name):
-                raise Refusal(
-                    _('The name "{name}" is already in use. Choose another.', name=new_name)
-                )
+                raise names.name_in_use(new_name)
             rename_faction(tx, faction, clean_name(new_name))
             tx.describe(changes={"name": [before.name, faction.name]})
         set_article(tx, faction.name, typed.get("article"))

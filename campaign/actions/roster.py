@@ -1,12 +1,10 @@
 """Looking at the armies. It is apart from what changes them, so that a listing starts quickly."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from campaign.records.roster import ArmySummary, Roster
 from campaign.store import names, roster
 from campaign.store.file import Campaign
-from campaign.store.tables.roster import Army
 from campaign.store.transaction import reading
 
 
@@ -22,14 +20,10 @@ def get_roster(campaign: Campaign, name: str | None = None) -> Roster:
             return roster.roster(tx, names.living_armies(tx))
         title, armies = names.find_armies(tx, name)
         return replace(
-            roster.roster(tx, armies), faction=None if _is_army(title, armies) else title
+            roster.roster(tx, armies), faction=None if names.is_one_army(title, armies) else title
         )
 
 
 def is_faction(campaign: Campaign, name: str) -> bool:
     with reading(campaign) as tx:
-        return not _is_army(*names.find_armies(tx, name))
-
-
-def _is_army(title: str, armies: Sequence[Army]) -> bool:
-    return armies[0].name == title
+        return not names.is_one_army(*names.find_armies(tx, name))

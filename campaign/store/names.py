@@ -44,7 +44,7 @@ def find_army(tx: Reading, name: str, whole: bool = False) -> Army:
         return army
     armies = living_armies(tx)
     title, found = army_or_faction(armies, name, whole)
-    if len(found) == 1 and found[0].name == title:
+    if is_one_army(title, found):
         return found[0]
     if found:
         raise Refusal(
@@ -90,6 +90,11 @@ def army_or_faction(
     return name, []
 
 
+def is_one_army(title: str, armies: Sequence[Army]) -> bool:
+    """Whether what was found is an army, and not a faction, which may have only one."""
+    return [army.name for army in armies] == [title]
+
+
 def no_army_or_faction(armies: Sequence[Army], name: str, otherwise: str) -> Refusal:
     message = _('There is no army or faction "{name}".', name=excerpt(name))
     return not_found(message, name, _titles(armies), otherwise)
@@ -97,10 +102,6 @@ def no_army_or_faction(armies: Sequence[Army], name: str, otherwise: str) -> Ref
 
 def find_unit(tx: Reading, army: Army, name: str) -> Unit:
     return _find_among(tx, Unit, army.name, [army], name, whole=False)
-
-
-def find_hero(tx: Reading, army: Army, name: str) -> Hero:
-    return _find_among(tx, Hero, army.name, [army], name, whole=False)
 
 
 def find_member(
@@ -114,9 +115,13 @@ def find_member(
 def free_name(typed: str, holder: Named | None, renamed: Named | None = None) -> dict[str, Any]:
     """The `name` and `name_key` to store, unless another living `holder` already has them."""
     if holder is not None and holder is not renamed:
-        raise Refusal(_('The name "{name}" is already in use. Choose another.', name=holder.name))
+        raise name_in_use(holder.name)
     name = clean_name(typed)
     return {"name": name, "name_key": fold(name)}
+
+
+def name_in_use(name: str) -> Refusal:
+    return Refusal(_('The name "{name}" is already in use. Choose another.', name=name))
 
 
 def transfer(tx: Reading, member: Member, army: Army, new_name: str | None) -> dict[str, Any]:

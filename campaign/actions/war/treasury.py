@@ -14,7 +14,7 @@ from campaign.rules.power import Strength, upkeep_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.treasury import read_amount, to_the_cent
 from campaign.store.file import Campaign
-from campaign.store.names import find_armies
+from campaign.store.names import find_armies, is_one_army
 from campaign.store.tables.roster import Army
 from campaign.store.tables.war import Casualty, LedgerEntry
 from campaign.store.transaction import Change, Reading, changing, reading
@@ -99,7 +99,7 @@ def strike_entry(campaign: Campaign, number: int) -> list[Payment]:
 def get_treasury(campaign: Campaign, name: str | None = None) -> Treasury:
     with reading(campaign) as tx:
         title, armies = (None, []) if name is None else find_armies(tx, name)
-        one = armies[0] if [title] == [army.name for army in armies] else None
+        one = armies[0] if title and is_one_army(title, armies) else None
         return Treasury(
             rules=tx.rules,
             clock=clock_of(tx),
