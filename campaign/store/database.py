@@ -16,7 +16,7 @@ from campaign.paths import real
 
 DEFAULT_NAME = "campaign.db"
 APPLICATION_ID = 0x53574D42  # "SWMB": tells our files from other SQLite databases.
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 PATIENCE_SECONDS = 30
 
 

@@ -2,7 +2,7 @@
 
 from sqlmodel import Field
 
-from campaign.store.tables.base import Row, new_uid
+from campaign.store.tables.base import Row, defaulting, new_uid
 
 
 class RuleSet(Row, table=True):
@@ -19,3 +19,5 @@ class CampaignInfo(Row, table=True):
     uid: str = Field(default_factory=new_uid)
     name: str
     rule_set_id: int = Field(foreign_key="rule_set.id")
+    no_players: bool = defaulting(0)
+    """The GM was asked which armies are the players', and said none."""

@@ -33,6 +33,8 @@ class Faction(Row, table=True):
     name_key: str = Field(unique=True)
     colour: str | None = None
     arms: int | None = Field(default=None, foreign_key="picture.id")
+    player: bool | None = None
+    """The GM's word on whether its armies are the players'. An army's own goes before it."""
 
 
 class Article(Row, table=True):
@@ -53,6 +55,8 @@ class Army(Named, table=True):
     arms: int | None = Field(default=None, foreign_key="picture.id")
     merged_into: int | None = Field(default=None, foreign_key="army.id")
     """The army that took it in, where `gone` is "merged"."""
+    player: bool | None = None
+    """The GM's word on whether it is the players'. With None, `store.players` works it out."""
 
 
 class Allegiance(Row, table=True):

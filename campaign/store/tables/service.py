@@ -138,3 +138,5 @@ class HeroEntry(Row, table=True):
     wounds_change: int
     fatigue: int
     fatigue_change: int
+    player: bool | None = None
+    """Formats 1 and 2 did not keep this."""
