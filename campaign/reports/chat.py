@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from campaign.records.handouts import RecapHandout
+from campaign.reports.links import around_links, autolink
 from campaign.text import printable
 
 LONGEST_MESSAGE = 2_000
 
 _NO_WIDTH = "\u200b"
 _GROUP_MENTION = re.compile(r"(?<=@)(?=everyone|here|all\b|todos\b)|(?<=<)(?=[@#])", re.IGNORECASE)
+_MENTION_IN_LINK = re.compile(r"(?<=@)(?:e(?=veryone)|h(?=ere))")
 _DISCORD_MARK = re.compile(r"[\\*_~`|\[\]<>#]|:(?=\w+:)|^-")
 # WhatsApp has no way to escape a mark, so each becomes a character that looks like it.
 _WHATSAPP_MARKS = str.maketrans("*_~`", "∗‗∼ˋ")
@@ -19,6 +21,7 @@ _WHATSAPP_MARKS = str.maketrans("*_~`", "∗‗∼ˋ")
 class Style(NamedTuple):
     bold: str
     escaped: Callable[[str], str]
+    link: Callable[[str], str]
 
 
 def _no_mentions(text: str) -> str:
@@ -29,10 +32,15 @@ def _for_discord(text: str) -> str:
     return _no_mentions(_DISCORD_MARK.sub(r"\\\g<0>", text))
 
 
+def _quiet_link(address: str) -> str:
+    """The same address, spelt so that it calls nobody."""
+    return _MENTION_IN_LINK.sub(lambda found: f"%{ord(found[0]):X}", address)
+
+
 STYLES = {
-    "plain": Style("", lambda text: _GROUP_MENTION.sub(_NO_WIDTH, text)),
-    "whatsapp": Style("*", lambda text: _no_mentions(text.translate(_WHATSAPP_MARKS))),
-    "discord": Style("**", _for_discord),
+    "plain": Style("", lambda text: _GROUP_MENTION.sub(_NO_WIDTH, text), _quiet_link),
+    "whatsapp": Style("*", lambda text: _no_mentions(text.translate(_WHATSAPP_MARKS)), str),
+    "discord": Style("**", _for_discord, lambda it: autolink(_quiet_link(it), _for_discord)),
 }
 
 
@@ -41,7 +49,7 @@ def messages(recap: RecapHandout, chat: str) -> list[str]:
     style = STYLES[chat]
 
     def text(words: str) -> str:
-        return style.escaped(" ".join(printable(words).split()))
+        return around_links(" ".join(printable(words).split()), style.escaped, style.link)
 
     def bold(words: str) -> str:
         return f"{style.bold}{text(words)}{style.bold}"

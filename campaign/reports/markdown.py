@@ -7,6 +7,7 @@ from campaign.i18n import _, number
 from campaign.records.handouts import Sighting
 from campaign.reports.chronicle import Chronicle, TimelineItem
 from campaign.reports.honour import Roll
+from campaign.reports.links import around_links, autolink
 from campaign.reports.report import Report
 from campaign.text import printable
 
@@ -98,12 +99,15 @@ def _table(columns: Sequence[str], rows: Iterable[Sequence[str | int | None]]) -
 
 
 def _text(text: str) -> str:
-    """One line, in which nothing acts as markup."""
+    """One line, in which nothing acts as markup and a link is still a link."""
+    return around_links(" ".join(printable(text).split()), _words, lambda it: autolink(it, _words))
 
+
+def _words(text: str) -> str:
     def escaped(found: re.Match[str]) -> str:
         # A full stop after a number is a mark only where it would begin a list.
         if found[0] in ".)" and not _LIST_NUMBER.fullmatch(found.string, 0, found.start()):
             return found[0]
         return "\\" + found[0]
 
-    return _MARK.sub(escaped, " ".join(printable(text).split()))
+    return _MARK.sub(escaped, text)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from campaign.actions.handouts.chronicle import chronicle_handout
 from campaign.records.handouts import Audience, RecapHandout, RecapLine
@@ -41,7 +42,8 @@ def test_an_ordinary_night(cli, dated):
         "Other losses: Avelar 5.",
         "Back in the ranks: Avelar 37.",
         "Knights → Average",
-        f"Avelar paid out {54321 - purse:,.2f}, leaving {purse:,.2f} coins.",
+        f"Avelar is left with {purse:,.2f} coins, after taking in 54,321 and paying the troops "
+        f"{54321 - purse:,.2f}.",
         "Famine comes.",
     ):
         assert words in text
@@ -68,6 +70,93 @@ def test_a_heros_fate_is_told_once(cli, sample):
     cli("hero edit Gorak --state retired")
     assert "Heroes: Inês (dead)." in recap(cli, "1")
     assert "Heroes: Gorak (retired)." in recap(cli)
+
+
+@pytest.mark.parametrize(
+    ("changes", "told"),
+    [
+        (["heal Inês"], "healed"),
+        (["heal Inês", "edit Inês --wounds 4"], "now with 4 wounds"),
+        (["edit Inês --wounds 1"], "now with 1 wound"),
+        (["heal Inês", "edit Inês --wounds 3", "heal Inês"], "healed"),
+        (["heal Inês", "edit Inês --state dead"], "healed, dead"),
+    ],
+)
+def test_a_hero_is_told_as_the_chapter_leaves_them(cli, sample, changes, told):
+    cli("hero edit Inês --wounds 2")
+    cli("chapter close")
+    for change in changes:
+        cli(f"hero {change}")
+    assert f"Heroes: Inês ({told})." in recap(cli, "--for Avelar")
+
+
+def test_a_hero_who_healed_and_fell_in_battle_is_not_told_as_healed(cli, sample):
+    cli("hero edit Gorak --wounds 2 --no-commander")
+    cli("chapter close")
+    cli("hero heal Gorak")
+    for seed in range(30):
+        cli(f"battle fight Avelar Horde --seed {seed}")
+        if cli.json("hero show Gorak")["wounds"]:
+            break
+        cli("undo")
+    text = recap(cli, "--for Horde")
+    assert re.search(r"Gorak \((\d wound|incapacitated)", text)
+    assert "healed" not in text
+
+
+def test_the_sums_of_a_purse_lead_to_its_balance(cli, dated):
+    cli("chapter close")
+    cli("advance 30")
+    paid = 54321 - cli.json("treasury show Avelar")["balance"]
+    cli("treasury add Avelar -1000 Bribe")
+    cli("treasury add Avelar 50 Toll")
+    assert (
+        f"Avelar is left with {54321 - paid - 950:,.2f} coins, after taking in 50, paying the "
+        f"troops {paid:,.2f} and spending 1,000."
+    ) in recap(cli, "--for Avelar")
+
+
+def test_deserters_are_told_as_deserters(cli, sample):
+    cli("calendar set 1312-03-01")
+    cli("rules use wages")
+    cli("rules set treasury.desertion_percent 10")
+    cli("treasury add Avelar 1 Alms")
+    before = cli.json("army show Avelar")["soldiers"]
+    cli("advance 30")
+    gone = before - cli.json("army show Avelar")["soldiers"]
+    text = recap(cli, "--for Avelar")
+    assert f"Deserted: Avelar {gone}." in text
+    assert "Other losses" not in text
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://example.org/my_big_map?a=1&b=~2#x_y",
+        "https://example.org/wiki/Ford_(battle)",
+        "https://example.org/@someone/a_",
+    ],
+)
+def test_a_link_stays_a_link_and_the_rest_stays_text(cli, sample, link):
+    cli(["note", "add", f"_See_ ({link}), *{link}*."])
+    told = [recap(cli, f"--for Avelar --format {it}").splitlines()[1] for it in STYLES]
+    assert told == [
+        f"• _See_ ({link}), *{link}*.",
+        f"• ‗See‗ ({link}), ∗{link}∗.",
+        rf"• \_See\_ (<{link}>), \*<{link}>\*.",
+    ]
+    cli("report chronicle --for Avelar -o a.md")
+    page = MarkdownIt().render(Path("a.md").read_text("utf-8")).replace("&amp;", "&")
+    anchor = f'<a href="{link}">{link}</a>'
+    assert f"_See_ ({anchor}), *{anchor}*." in page
+
+
+def test_a_link_needs_no_scheme_and_calls_nobody(cli, sample):
+    cli("note add 'www.example.org/a_b example.org/c_d https://example.org/@everyone'")
+    plain, whatsapp, discord = (recap(cli, f"--for Avelar --format {it}") for it in STYLES)
+    assert "www.example.org/a_b example.org/c_d" in whatsapp
+    assert r"<https://www.example.org/a_b> example.org/c\_d" in discord
+    assert all("https://example.org/@%65veryone" in it for it in (plain, discord))
 
 
 def test_a_note_is_told_on_its_day_to_those_it_is_about(cli, dated, report):

@@ -11,10 +11,11 @@ from campaign.actions.handouts.audience import Knowledge
 from campaign.actions.handouts.chapters import chapter_title, find_chapter
 from campaign.actions.handouts.enemy_view import roughly
 from campaign.actions.handouts.timeline import episodes
-from campaign.i18n import _, listed_briefly, ngettext, number
+from campaign.i18n import N_, _, listed, listed_briefly, ngettext, number
 from campaign.records.battle_view import ArmyRow
 from campaign.records.handouts import Episode, RecapHandout, RecapLine
 from campaign.records.story import ChapterRecord
+from campaign.records.treasury import LedgerLine
 from campaign.rules.war.happenings import Happening
 from campaign.store import log, story
 from campaign.store.file import Campaign, driver
@@ -31,7 +32,12 @@ from campaign.wording.fields import hero_state
 from campaign.wording.promotions import promotions_by_army
 
 _MOST_NAMES = 8
-_LOSSES = ("losses", "deserted", "sickness", "hunger")
+_LOSSES = {
+    "deserted": N_("Deserted"),
+    "sickness": N_("Lost to sickness"),
+    "hunger": N_("Lost to hunger"),
+    "losses": N_("Other losses"),
+}
 _RETURNS = ("returned", "released")
 
 
@@ -84,7 +90,8 @@ class _Night:
         missions = dict.fromkeys(it.title for it in self.episodes if it.kind == "mission")
         yield RecapLine(_("Missions"), _sentence(missions))
         entries = self._service_entries()
-        yield RecapLine(_("Other losses"), self._by_army(self._other_losses(entries)))
+        for kind, label in _LOSSES.items():
+            yield RecapLine(_(label), self._by_army(self._lost(kind, entries)))
         yield RecapLine(_("Prisoners taken"), self._by_army(self._prisoners_taken()))
         returns = ((it.army_id, it.soldiers_change) for it in entries if it.kind in _RETURNS)
         yield RecapLine(_("Back in the ranks"), self._by_army(returns))
@@ -139,29 +146,48 @@ class _Night:
         )
         return [it for it in self.tx.session.exec(query.order_by("id")) if self._is_friend(it)]
 
-    def _other_losses(self, entries: Sequence[ServiceEntry]) -> Iterator[tuple[int, int]]:
-        yield from ((it.army_id, -it.soldiers_change) for it in entries if it.kind in _LOSSES)
-        for mission in (it for it in self.episodes if it.kind == "mission"):
-            yield self.knowledge.armies[mission.armies[0]].id, mission.lost
+    def _lost(self, kind: str, entries: Sequence[ServiceEntry]) -> Iterator[tuple[int, int]]:
+        yield from ((it.army_id, -it.soldiers_change) for it in entries if it.kind == kind)
+        if kind == "losses":
+            for mission in (it for it in self.episodes if it.kind == "mission"):
+                yield self.knowledge.armies[mission.armies[0]].id, mission.lost
 
     def _heroes(self) -> Iterator[str]:
-        news: dict[str, list[str]] = defaultdict(list)
-        for side in (side for battle in self.battles for side in battle.sides):
-            for feat in (it for it in side.feats if it.harm):
-                news[feat.hero].append(feat.harm)
-        states: dict[int, str] = {}
+        """What befell each, in order, and then the wounds that they are left with."""
+        news: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        wounds_told: Counter[str] = Counter()
+        for episode in self.episodes:
+            sides = episode.battle.sides if episode.battle else ()
+            for feat in (it for side in sides for it in side.feats if it.harm):
+                news[feat.hero].append((episode.step, feat.harm))
+                wounds_told[feat.hero] += feat.wounds
+        wounds_changed: dict[int, HeroEntry] = {}
+        for before, it in self._hero_changes():
+            if it.state != before.state:
+                news[it.name].append((it.step, hero_state(it.name, it.state)))
+            if it.wounds_change:
+                wounds_changed[it.hero_id] = it
+        for it in wounds_changed.values():
+            if it.wounds and it.wounds != wounds_told[it.name]:
+                words = _("now with {wounds}", wounds=labels.wounds(it.wounds))
+                news[it.name].append((it.step, words))
+            elif not it.wounds and it.kind != "corrected":
+                news[it.name].append((it.step, _("{hero:healed/healed}", hero=it.name)))
+        for hero, told in news.items():
+            told.sort(key=lambda it: it[0])
+            yield f"{hero} ({', '.join(words for _step, words in told)})"
+
+    def _hero_changes(self) -> Iterator[tuple[HeroEntry, HeroEntry]]:
+        """Each entry of the chapter that the reader knows of, after the one that came before it."""
         entry = HeroEntry
         tonight = col(entry.step).between(self.steps.start, self.steps.stop - 1)
         latest = select(func.max(entry.id)).where(entry.step < self.steps.start)
         before = col(entry.id).in_(latest.group_by(col(entry.hero_id)))
+        last: dict[int, HeroEntry] = {}
         for it in self.tx.session.exec(select(entry).where(tonight | before).order_by("id")):
-            if it.step in self.steps and self._is_friend(it):
-                if it.state != states.get(it.hero_id, it.state):
-                    news[it.name].append(hero_state(it.name, it.state))
-                elif it.kind == "healed" and it.wounds_change and not it.wounds:
-                    news[it.name].append(_("{hero:healed/healed}", hero=it.name))
-            states[it.hero_id] = it.state
-        return (f"{hero} ({', '.join(words)})" for hero, words in news.items())
+            if it.hero_id in last and it.step in self.steps and self._is_friend(it):
+                yield last[it.hero_id], it
+            last[it.hero_id] = it
 
     def _promotions(self, entries: Sequence[ServiceEntry]) -> str:
         rules, found = self.tx.rules, []
@@ -179,27 +205,41 @@ class _Night:
     def _pay(self) -> RecapLine:
         knowledge, tx = self.knowledge, self.tx
         shown = knowledge.knows_purses(it for it in knowledge.armies.values() if not it.gone)
-        paid: dict[str, Decimal] = defaultdict(Decimal)
+        known: dict[str, list[LedgerLine]] = defaultdict(list)
         was_pay_day = False
         for line in (it for it in purses.ledger(tx, steps=self.steps) if not it.struck):
             uid = line.army.uid
             if uid in shown and knowledge.is_friend(uid, line.step):
-                paid[uid] -= line.amount if line.kind == "pay" else 0
+                known[uid].append(line)
             elif knowledge.is_everyone and line.kind == "pay":
                 was_pay_day = self.hides_purses = True
-        if was_pay_day and not paid:
+        if was_pay_day and not known:
             return RecapLine("", _("Pay day came round."))
-        label = _("Pay") if any(paid.values()) else _("Purse")
-        return RecapLine(label, " ".join(self._purse(*it) for it in paid.items()))
+        return RecapLine(_("Purse"), " ".join(self._purse(*it) for it in known.items()))
 
-    def _purse(self, uid: str, paid: Decimal) -> str:
+    def _purse(self, uid: str, tonight: Sequence[LedgerLine]) -> str:
+        """All that came in and went out is told, so that the sums lead to the balance."""
         army, rules = self.knowledge.armies[uid], self.tx.rules
         lines = purses.ledger(self.tx, army.id, range(self.steps.stop))
         balance = sum((it.amount for it in lines if not it.struck), Decimal(0))
+        sums = {
+            N_("taking in {amount}"): [it.amount for it in tonight if it.amount > 0],
+            N_("paying the troops {amount}"): [-it.amount for it in tonight if it.kind == "pay"],
+            N_("spending {amount}"): [
+                -it.amount for it in tonight if it.amount < 0 and it.kind != "pay"
+            ],
+        }
+        told = [
+            _(words, amount=wording.figure(total))
+            for words, amounts in sums.items()
+            if (total := sum(amounts, Decimal(0)))
+        ]
         values = {"army": army.name, "balance": wording.money(rules, balance)}
-        if not paid:
+        if not told:
             return _("{army} {army:has|have} {balance} in the purse.", **values)
-        return _("{army} paid out {paid}, leaving {balance}.", paid=wording.figure(paid), **values)
+        return _(
+            "{army} {army:is|are} left with {balance}, after {sums}.", sums=listed(told), **values
+        )
 
     def _by_army(self, counts: Iterable[tuple[int, int]]) -> str:
         totals: Counter[int] = Counter()
