@@ -1,11 +1,15 @@
 """The one way in which the program says no, and those in which it speaks up and goes on."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 
 on_warning: ContextVar[Callable[[str], None]] = ContextVar("on_warning", default=lambda _text: None)
 on_notice: ContextVar[Callable[[str], None]] = ContextVar("on_notice", default=lambda _text: None)
-"""Both are set by whoever has a person to tell."""
+on_long_wait: ContextVar[Callable[[str], AbstractContextManager[Callable[[str], None]]]] = (
+    ContextVar("on_long_wait", default=lambda _label: nullcontext(lambda _label: None))
+)
+"""These are set by whoever has a person to tell."""
 
 
 def warn(message: str) -> None:
@@ -15,6 +19,11 @@ def warn(message: str) -> None:
 def notify(message: str) -> None:
     """Says how something typed was understood."""
     on_notice.get()(message)
+
+
+def long_wait(label: str) -> AbstractContextManager[Callable[[str], None]]:
+    """Shows that work goes on. Call what it yields to change the label."""
+    return on_long_wait.get()(label)
 
 
 class Refusal(Exception):

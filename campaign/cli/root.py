@@ -16,7 +16,7 @@ from campaign.cli import language, streams, terminal
 from campaign.cli.command import COMMANDS, global_options
 from campaign.cli.help import Explained, Option
 from campaign.cli.index import MORE, SECTIONS, TOPICS
-from campaign.errors import Refusal, on_notice, on_warning
+from campaign.errors import Refusal, on_long_wait, on_notice, on_warning
 from campaign.i18n import N_, _, speaking
 from campaign.paths import typed_path, unusable
 
@@ -120,6 +120,7 @@ def run(arguments: Sequence[str] | None = None) -> NoReturn:
 def execute(arguments: Sequence[str], file: Path | None = None, speech: str | None = None) -> int:
     """Runs one command, and gives its exit status. It may name its own file and language."""
     on_warning.set(terminal.warn)
+    on_long_wait.set(terminal.progress)
     on_notice.set(cache(_notify))  # A name may be looked up twice, but is echoed once.
     with speaking(language.choose(arguments, speech)):
         return _exit_status(arguments, file)

@@ -1,8 +1,10 @@
 """A campaign file as SQLite sees it: its header, connecting to it, and copying it."""
 
 import os
+import secrets
 import sqlite3
 import stat
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
@@ -40,9 +42,11 @@ def read_header(path: Path) -> Header | None:
 def connect(path: Path) -> sqlite3.Connection:
     """Never creates the file, and opens a write-protected one for reading."""
     # The rollback journal is kept, not WAL: a copy of the one file must be the whole campaign.
-    connection = sqlite3.connect(
-        f"{_uri(path)}?mode=rw", uri=True, isolation_level=None, timeout=PATIENCE_SECONDS
-    )
+    return _connect(f"{_uri(path)}?mode=rw")
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=PATIENCE_SECONDS)
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA temp_store = MEMORY")
     # On macOS, an ordinary sync leaves the data in the drive's cache. Other systems ignore this.
@@ -56,6 +60,17 @@ def connect(path: Path) -> sqlite3.Connection:
 def engine(path: Path) -> Engine:
     """Holds nothing open between transactions, so the file can be moved or synced at any time."""
     return create_engine("sqlite://", creator=lambda: connect(path), poolclass=NullPool)
+
+
+def copy_in_memory(path: Path) -> Engine:
+    """It needs no room on any disk, and lasts as long as the engine does."""
+    uri = f"file:{secrets.token_hex(8)}?mode=memory&cache=shared"
+    copy = create_engine("sqlite://", creator=lambda: _connect(uri), poolclass=NullPool)
+    keeper = _connect(uri)  # SQLite frees the copy when its last connection closes.
+    weakref.finalize(copy, keeper.close)
+    with closing(connect(path)) as connection:
+        connection.backup(keeper)
+    return copy
 
 
 def pragma(connection: sqlite3.Connection, name: str) -> int:

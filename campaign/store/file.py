@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from sqlalchemy import Engine
 from sqlmodel import Session
 
 from campaign.errors import Refusal
@@ -20,14 +21,14 @@ from campaign.store.safeguards import Safeguards
 class Campaign:
     """A campaign file. With `dry_run`, every change is rolled back instead of saved.
 
-    If a `copy` is given, that is read instead, but messages still name `path`.
+    If the engine of a `copy` is given, that is read instead, but messages still name `path`.
     """
 
-    def __init__(self, path: Path, dry_run: bool = False, copy: Path | None = None) -> None:
+    def __init__(self, path: Path, dry_run: bool = False, copy: Engine | None = None) -> None:
         self.path = path
         self.dry_run = dry_run
         self._safeguards = Safeguards(path)
-        self._engine = database.engine(copy or path)
+        self._engine = copy or database.engine(path)
 
     @contextmanager
     def session(self, *, writing: bool) -> Iterator[Session]:

@@ -10,6 +10,7 @@ The journal is kept in memory and knows nothing of savepoints: a change goes on,
 import json
 import sqlite3
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -21,6 +22,7 @@ Values = dict[str, Any]
 """A row, by column."""
 RowChange = Sequence[Any]
 """An operation, a table, a row's id, and then its values in the order of the columns."""
+Statement = tuple[str, tuple[Any, ...]]
 
 _READERS: dict[str, Callable[[Any], Any]] = {"BOOLEAN": bool, "JSON": json.loads}
 
@@ -49,8 +51,14 @@ class Journal:
         if only:
             connection.set_authorizer(partial(_authorize, {*only, *UNJOURNALLED}))
 
-    def __bool__(self) -> bool:
-        return bool(self._reversals)
+    def __len__(self) -> int:
+        return len(self._reversals)
+
+    def close(self) -> None:
+        """Needed only where the connection goes on to change the tables themselves."""
+        query = "SELECT name FROM sqlite_temp_master WHERE type = 'trigger'"
+        for (trigger,) in self._connection.execute(query).fetchall():
+            self._connection.execute(f'DROP TRIGGER "{trigger}"')
 
     def take(self) -> list[RowChange]:
         """Gives the changes so far, as an unpacked patch, and forgets them."""
@@ -58,10 +66,9 @@ class Journal:
         self.touched.clear()
         return taken
 
-    def first_added(self, table: str) -> int | None:
-        """The lowest id among the rows that were added to a table."""
-        added = (it[2] for it in self._reversals if it[0] == "delete" and it[1] == table)
-        return min(added, default=None)
+    def rows_added(self, since: int) -> Counter[str]:
+        """How many to each table."""
+        return Counter(it[1] for it in self._reversals[since:] if it[0] == "delete")
 
     def changes_in(self, table: str) -> Iterator[tuple[Values | None, Values | None]]:
         """Each row that differs, as it first was and as it now is; None where it is absent."""
@@ -90,11 +97,11 @@ class Journal:
         """Applies a patch, and gives the one that would reverse that."""
         since = len(self._reversals)
         self._connection.execute("PRAGMA defer_foreign_keys = ON")
-        self.apply(unpack(patch))
+        self.run(statements(self.tables, unpack(patch)))
         return self.patch(since)
 
-    def apply(self, reversals: Sequence[RowChange]) -> None:
-        for statement, values in reversed(statements(self.tables, reversals)):
+    def run(self, reversals: Sequence[Statement]) -> None:
+        for statement, values in reversed(reversals):
             if self._connection.execute(statement, values).rowcount != 1:
                 raise Garbled  # Another program took the row away; half an undo is worse than none.
 
@@ -108,9 +115,7 @@ def unpack(patch: bytes) -> list[RowChange]:
         return list(json.loads(zlib.decompress(patch)))
 
 
-def statements(
-    tables: Mapping[str, TableShape], reversals: Sequence[RowChange]
-) -> list[tuple[str, tuple[Any, ...]]]:
+def statements(tables: Mapping[str, TableShape], reversals: Sequence[RowChange]) -> list[Statement]:
     try:
         with decoding():
             return [

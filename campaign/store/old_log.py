@@ -1,89 +1,117 @@
-"""Carrying the log of a format 1 file into today's format.
+"""Carrying the log through one revision, so that undo and redo go on as before.
 
-The campaign is undone to its start and then redone, a step at a time. Each step gains the records
-that format 1 did not keep, as if today's release had made it. So undo and redo go on as before.
+The campaign is undone to its start and then redone, a step at a time. After each step, the revision
+fills in what the new format keeps. What it writes becomes part of that step's patch, as if the new
+release had made the step. So every state that undo can reach is a whole state of the new format.
 """
 
 import sqlite3
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
 
-from sqlmodel import Session
-
-from campaign.store import backfill, log
+from campaign.store import log
 from campaign.store.codec import Garbled, decoding
-from campaign.store.file import driver
-from campaign.store.journal import Journal, RowChange, pack, unpack
-from campaign.store.transaction import Change
+from campaign.store.journal import Journal, RowChange, Statement, Values, pack, unpack
+from campaign.store.triggers import TableShape
 
-Columns = Mapping[str, Mapping[str, Any]]
-"""For each table, its columns but `id`, in order, each with its default."""
+Shapes = Mapping[str, TableShape]
 
 
-def columns_in(connection: sqlite3.Connection) -> Columns:
-    tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-    query = "SELECT name, coalesce(dflt_value, 'NULL') FROM pragma_table_info(?) WHERE name != 'id'"
-    return {
-        table: {
-            column: connection.execute(f"SELECT {default}").fetchone()[0]
-            for column, default in connection.execute(query, (table,)).fetchall()
-        }
-        for (table,) in tables
-    }
+@dataclass(frozen=True)
+class OldStep:
+    """What a revision's `fill` is given: the campaign as one step of its old log left it."""
+
+    connection: sqlite3.Connection
+    number: int
+    action: str | None
+    """None for the earliest state that undo can reach. All of it is still to be filled."""
+    is_present: bool
+    """Whether this is the campaign as the GM left it. Any later step is undone."""
+    changes_in: Callable[[str], Iterator[tuple[Values | None, Values | None]]]
+    """The rows of a table that the step changed, each as it was and as it is."""
 
 
-def carry_over(session: Session, former: Columns) -> None:
-    """`former` are the columns from before the migration, by which old patches are laid out."""
-    _OldLog(session, former).carry_over()
+Fill = Callable[[OldStep], None]
+
+
+def carry_over(
+    connection: sqlite3.Connection, former: Shapes, fill: Fill, progress: Callable[[float], None]
+) -> None:
+    """The tables are already those of the new format. The old patches follow the `former` ones."""
+    with closing(Journal(connection)) as journal:
+        _OldLog(connection, journal, former, progress).carry_over(fill)
 
 
 class _OldLog:
-    def __init__(self, session: Session, former: Columns) -> None:
-        self._session = session
-        self._connection = driver(session)
-        self._former, self._present = former, columns_in(self._connection)
-        self._journal = Journal(self._connection)
-        self._redos: dict[int, list[RowChange]] = {}
-        self._entries_added = 0
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        journal: Journal,
+        former: Shapes,
+        progress: Callable[[float], None],
+    ) -> None:
+        self._connection = connection
+        self._journal = journal
+        self._former = former
+        self._progress = progress
+        self._present = log.last_standing(connection)
+        self._redos: dict[int, bytes] = {}
+        # The rows that `fill` adds to a table move the ids of those that later steps add. So it
+        # may add only to a new table, or to one whose rows are never edited or referred to.
+        self._rows_added: Counter[str] = Counter()
+        # An old step sets only the columns that it knew, so it never blanks a new one.
+        self._kept = {
+            name: shape.with_only(former[name].types)
+            for name, shape in journal.tables.items()
+            if name in former
+        }
 
-    def carry_over(self) -> None:
-        last = log.last_standing(self._connection)
-        start = self._rewind(last)
-        backfill.what_is_there(Change(self._session, start))
-        if start == last:
-            backfill.differences(Change(self._session, last))
-        query = "SELECT id, action, patch FROM step WHERE id > ? ORDER BY id"
-        for number, action, patch in self._connection.execute(query, (start,)).fetchall():
+    def carry_over(self, fill: Fill) -> None:
+        start = self._rewind()
+        self._fill(fill, start, None)
+        query = "SELECT id, action FROM step WHERE id > ? ORDER BY id"
+        steps = self._connection.execute(query, (start,)).fetchall()
+        for done, (number, action) in enumerate(steps):
+            self._progress((1 + done / len(steps)) / 2)
             self._journal.take()
+            patch = self._patch(number)
             if number in self._redos:
-                self._journal.apply(self._renumbered(self._redos.pop(number)))
-            elif patch is not None and not self._apply_old(patch):
+                self._apply(self._redos.pop(number), self._journal.tables)
+            elif patch is not None and not self._try(patch):
                 log.drop_from(self._connection, number)
                 break
-            self._complete(Change(self._session, number), action, is_last=number == last)
+            self._fill(fill, number, action)
             if patch is not None:
-                self._keep(number, pack(self._journal.take()))
+                self._keep(number, self._journal.patch())
         query = "SELECT id, patch FROM step WHERE id > ? ORDER BY id DESC"
-        for number, patch in self._connection.execute(query, (last,)).fetchall():
+        for number, patch in self._connection.execute(query, (self._present,)).fetchall():
             self._keep(number, self._journal.flip(patch))
 
-    def _rewind(self, last: int) -> int:
+    def _rewind(self) -> int:
         """Undoes as far as the patches can be read, and gives the step at which that ends."""
-        query = "SELECT id, patch FROM step WHERE id <= ? AND patch IS NOT NULL ORDER BY id DESC"
-        for number, patch in self._connection.execute(query, (last,)).fetchall():
-            if not self._apply_old(patch):
+        for number in range(self._present, 0, -1):
+            self._progress((1 - number / self._present) / 2)
+            if (patch := self._patch(number)) is None:
+                continue
+            if not self._try(patch):
                 self._keep(number, None)
-                return int(number)
-            self._redos[number] = self._journal.take()
+                return number
+            self._redos[number] = pack(self._journal.take())
         return 0
 
-    def _apply_old(self, patch: bytes) -> bool:
-        """Applies a patch whole. One that another program has spoilt changes nothing."""
+    def _fill(self, fill: Fill, number: int, action: str | None) -> None:
+        before = len(self._journal)
+        is_present = number == self._present
+        fill(OldStep(self._connection, number, action, is_present, self._journal.changes_in))
+        self._rows_added += self._journal.rows_added(since=before)
+
+    def _try(self, patch: bytes) -> bool:
+        """Applies an old patch whole. One that another program has spoilt changes nothing."""
         self._connection.execute("SAVEPOINT old_patch")
         try:
-            with decoding():
-                changes = self._renumbered(map(self._widened, unpack(patch)))
-            self._journal.apply(changes)
+            self._apply(patch, self._former)
         except (Garbled, LookupError, sqlite3.IntegrityError):
             self._connection.execute("ROLLBACK TO old_patch")
             return False
@@ -91,28 +119,26 @@ class _OldLog:
             self._connection.execute("RELEASE old_patch")
         return True
 
-    def _widened(self, change: RowChange) -> RowChange:
-        """With today's columns."""
+    def _apply(self, patch: bytes, layout: Shapes) -> None:
+        with decoding():
+            found = [self._statement(change, layout) for change in unpack(patch)]
+        self._journal.run([it for it in found if it])
+
+    def _statement(self, change: RowChange, layout: Shapes) -> Statement | None:
+        """None for a change to a table that the revision has dropped."""
         operation, table, row_id, *values = change
-        if values:
-            known = {**self._present[table], **dict(zip(self._former[table], values, strict=True))}
-            values = [known[column] for column in self._present[table]]
-        return [operation, table, row_id, *values]
+        known = dict(zip(layout[table].types, values, strict=True)) if values else {}
+        if table not in self._kept:
+            return None
+        # A row that the rewind took out goes back whole, with what the revision gave it.
+        is_whole = operation == "insert" and layout is self._journal.tables
+        shape = layout[table] if is_whole else self._kept[table]
+        values = [known[column] for column in shape.types] if known else []
+        return shape.statements[operation], (*values, row_id + self._rows_added[table])
 
-    def _renumbered(self, changes: Iterable[RowChange]) -> list[RowChange]:
-        """Makes room for the service entries that were added on the way."""
-        return [
-            [*it[:2], it[2] + self._entries_added, *it[3:]] if it[1] == "service_entry" else it
-            for it in changes
-        ]
-
-    def _complete(self, tx: Change, action: str, is_last: bool) -> None:
-        self._session.expunge_all()
-        backfill.step(tx, action, self._journal)
-        if is_last or action in backfill.CORRECTING:
-            units = None if is_last else backfill.units_in(self._journal)
-            self._entries_added += backfill.differences(tx, units)
-        self._session.flush()
+    def _patch(self, number: int) -> bytes | None:
+        found = self._connection.execute("SELECT patch FROM step WHERE id = ?", (number,))
+        return next((patch for (patch,) in found), None)
 
     def _keep(self, number: int, patch: bytes | None) -> None:
         self._connection.execute("UPDATE step SET patch = ? WHERE id = ?", (patch, number))

@@ -1,12 +1,10 @@
 """Opening a campaign file. One of an older format is upgraded, or read through an upgraded copy."""
 
-import shutil
-import tempfile
-import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
+from sqlalchemy import Engine
 from sqlmodel import Session
 
 from campaign.errors import Refusal, warn
@@ -37,7 +35,7 @@ def open_campaign(path: Path, dry_run: bool = False) -> Campaign:
     return Campaign(path)
 
 
-def _upgrade(path: Path, copy: Path | None = None) -> Path | None:
+def _upgrade(path: Path, copy: Engine | None = None) -> Path | None:
     from campaign.store.upgrade import upgrade  # Only now is alembic worth its import.
 
     return upgrade(path, copy)
@@ -48,11 +46,8 @@ class StandIn(Campaign):
 
     def __init__(self, path: Path, obstacle: Refusal | None) -> None:
         self._obstacle = obstacle
-        folder = tempfile.mkdtemp()
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        copy = Path(folder, database.DEFAULT_NAME)
-        with faults.explaining(path), closing(database.connect(path)) as connection:
-            database.copy_to(connection, copy)
+        with faults.explaining(path):
+            copy = database.copy_in_memory(path)
         _upgrade(path, copy)
         super().__init__(path, dry_run=True, copy=copy)
 

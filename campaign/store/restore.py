@@ -73,8 +73,8 @@ def _stage(source: Path, draft: Path, path: Path) -> tuple[Contents, list[Proble
         if is_older:
             from campaign.store.upgrade import upgrade
 
-            upgrade(source, draft)
-        with reading(Campaign(source, copy=draft)) as tx:
+            upgrade(source, database.engine(draft))
+        with reading(Campaign(source, copy=database.engine(draft))) as tx:
             problems = inspection.problems(tx)
         if any(problem.kind in _FATAL for problem in problems):
             raise faults.malformed(source)

@@ -125,13 +125,13 @@ def changing(campaign: Campaign, action: str, only: tuple[str, ...] = ()) -> Ite
                 session.flush()
         if not journal:
             return
-        note_allegiances(change, journal)
+        _note_allegiances(change, journal)
         check_open_battle_stands(session, journal)
         redos_lost = log.append_step(connection, change.step, action, change.details, journal)
         campaign.save(session, redos_lost)
 
 
-def note_allegiances(tx: Change, journal: Journal) -> None:
+def _note_allegiances(tx: Change, journal: Journal) -> None:
     """Records each change of faction, whichever action made it."""
     last = "SELECT faction FROM allegiance WHERE army_id = ? ORDER BY id DESC LIMIT 1"
     for now in [now for _was, now in journal.changes_in("army") if now]:

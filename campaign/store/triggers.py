@@ -1,8 +1,8 @@
 """The SQL of the journal, made from the file's own schema, so that no model need be imported."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 UNJOURNALLED = ("step", "step_subject")
@@ -17,6 +17,9 @@ class TableShape:
     """The declared type of each column but `id`, in the order of a patch."""
     owners: Mapping[str, str]
     """For each column that refers to a row with a uid, that row's table."""
+
+    def with_only(self, columns: Container[str]) -> "TableShape":
+        return replace(self, types={key: it for key, it in self.types.items() if key in columns})
 
     @cached_property
     def select(self) -> str:

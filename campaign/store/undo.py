@@ -68,16 +68,9 @@ def _check_step(connection: sqlite3.Connection, number: int) -> None:
 
 
 def _cannot_pass(campaign: Campaign, step: StepRecord) -> Refusal:
-    if step.action == "restore":
-        message = _(
-            "Undo stops at step {step}, where a backup was restored.", step=str(step.number)
-        )
-    elif step.action == "migration":
-        message = _(
-            "Undo stops at step {step}, where the file was upgraded.", step=str(step.number)
-        )
-    else:
+    if step.action != "restore":
         return Refusal(_("There is nothing to undo."))
+    message = _("Undo stops at step {step}, where a backup was restored.", step=str(step.number))
     backup = backups.folder_of(campaign.path) / (step.details.get("backup") or "")
     if not backup.is_file():
         return Refusal(f"{message} {_('For an earlier state, see the backups: campaign restore')}")

@@ -1,33 +1,32 @@
-"""Bringing a file of an older format up to date, in one transaction.
+"""Bringing a file of an older format up to date: one format at a time, all in one transaction.
 
 `PRAGMA user_version` is the one record of a file's format; alembic keeps no table of its own here.
 """
 
 import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 
 from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
-from sqlmodel import Session
+from sqlalchemy import Connection, Engine
 
-from campaign.errors import Refusal
+from campaign.errors import Refusal, long_wait
 from campaign.i18n import _
-from campaign.store import backups, database, faults, log, old_log
-from campaign.store.file import driver
+from campaign.store import backups, database, faults, old_log
 from campaign.store.safeguards import insist_on_backup
+from campaign.store.triggers import journalled_tables
 
 REVISIONS = Path(__file__).with_name("migrations")
-# The log of this format is carried over. After any other, undo stops at the upgrade.
-_CARRIED_FORMAT = 1
 
 
-def upgrade(path: Path, copy: Path | None = None) -> Path | None:
+def upgrade(path: Path, copy: Engine | None = None) -> Path | None:
     """Gives the backup that it took. With a `copy`, upgrades that and leaves `path` as it is."""
-    with faults.explaining(path), database.engine(copy or path).connect() as alchemy:
-        connection = alchemy.connection.driver_connection
-        assert isinstance(connection, sqlite3.Connection)
+    with faults.explaining(path), (copy or database.engine(path)).connect() as alchemy:
+        connection = _driver(alchemy)
         # Rebuilding a table drops the old one, which foreign keys would forbid or cascade.
         connection.execute("PRAGMA foreign_keys = OFF")
         alchemy.exec_driver_sql("BEGIN IMMEDIATE")
@@ -39,35 +38,60 @@ def upgrade(path: Path, copy: Path | None = None) -> Path | None:
         _migrate(path, alchemy, found, target)
         # Nothing has reached the file yet, so this is a copy of it as it was.
         backup = None if copy else insist_on_backup(path, "before-upgrade", owner)
-        if found != _CARRIED_FORMAT:
-            details = {"version": target, "backup": backup and backup.name}
-            log.append_step(connection, log.last_standing(connection) + 1, "migration", details)
-        alchemy.commit()
+        try:
+            alchemy.commit()
+        except Exception:
+            # The file is still as it was. Each try would otherwise leave one more copy for good.
+            if backup:
+                with suppress(OSError):
+                    backup.unlink()
+            raise
         return backup
 
 
-def run_revisions(connection: Connection, found: int, target: int) -> None:
+def change_tables(connection: Connection, version: int) -> ModuleType:
+    """Runs the revision that makes this format's tables, and gives its module."""
     scripts = ScriptDirectory(REVISIONS, version_locations=[REVISIONS])
-    newest_first = scripts.iterate_revisions(str(target), str(found) if found else "base")
+    revision = scripts.get_revision(str(version)).module
     with Operations.context(MigrationContext.configure(connection)):
-        for script in reversed(list(newest_first)):
-            script.module.upgrade()
+        revision.upgrade()
+    return revision
 
 
-def _migrate(path: Path, connection: Connection, found: int, target: int) -> None:
-    orphans, session = _orphans(connection), Session(connection)
+def _migrate(path: Path, alchemy: Connection, found: int, target: int) -> None:
+    orphans = _orphans(alchemy)
     try:
-        former = old_log.columns_in(driver(session))
-        run_revisions(connection, found, target)
-        if found == _CARRIED_FORMAT:
-            old_log.carry_over(session, former)
+        with long_wait(_progress(0)) as show:
+            for version in range(found + 1, target + 1):
+
+                def report(share: float, formats_done: int = version - found - 1) -> None:
+                    show(_progress((formats_done + share) / (target - found)))
+
+                _one_format(alchemy, version, report)
     except Exception as error:
         cause = getattr(error, "orig", error)
         if faults.is_damage(cause):
             raise
         raise _failed(path, str(cause)) from error
-    if _orphans(connection) > orphans:
+    if _orphans(alchemy) > orphans:
         raise _failed(path, _("records would lose what they refer to"))
+
+
+def _one_format(alchemy: Connection, version: int, report: Callable[[float], None]) -> None:
+    connection = _driver(alchemy)
+    former = journalled_tables(connection)
+    revision = change_tables(alchemy, version)
+    old_log.carry_over(connection, former, getattr(revision, "fill", lambda _step: None), report)
+
+
+def _progress(share: float) -> str:
+    return _("Upgrading the campaign file: {percent}%", percent=int(100 * share))
+
+
+def _driver(alchemy: Connection) -> sqlite3.Connection:
+    connection = alchemy.connection.driver_connection
+    assert isinstance(connection, sqlite3.Connection)
+    return connection
 
 
 def _orphans(connection: Connection) -> int:

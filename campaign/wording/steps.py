@@ -46,7 +46,6 @@ _SENTENCES = {
     "rules.set": N_("House rule: {key} = {value}."),
     "rules.load": N_("Rules loaded from {file}."),
     "restore": N_("The campaign is restored from {file}."),
-    "migration": N_("The file is upgraded to format {version}."),
     "battle.start": N_("Battle {number} begins: {attacker} against {defender}."),
     "battle.roll": N_("Battle {number}: dice rolled."),
     "battle.benny": N_("Battle {number}: a Benny spent."),

@@ -10,6 +10,7 @@ import pytest
 from sqlalchemy import create_engine, inspect
 
 from campaign.store import database, upgrade
+from campaign.store.journal import Journal
 from tests.support.cli import contents
 from tests.support.fixture_campaign import FIXTURES
 
@@ -22,7 +23,13 @@ def upgrade():
     with op.batch_alter_table("unit", recreate="always") as unit:
         unit.add_column(sa.Column("banner", sa.String()))
     {{}}
+{{}}
 """
+FILL = """
+def fill(step):
+    step.connection.execute("UPDATE unit SET banner = 'Banner of ' || name")
+"""
+RELEASED = sorted(FIXTURES.glob("released-*/campaigns/*/campaign.db"))
 
 
 def holds(now, then):
@@ -64,9 +71,9 @@ def schema(engine):
 def next_release(monkeypatch, tmp_path):
     """As if a later release had one more migration, which ends with the given line."""
 
-    def install(last_line="pass"):
+    def install(last_line="pass", fill=""):
         folder = shutil.copytree(upgrade.REVISIONS, tmp_path / "migrations")
-        (folder / "format_next.py").write_text(REVISION.format(last_line))
+        (folder / "format_next.py").write_text(REVISION.format(last_line, fill))
         monkeypatch.setattr(upgrade, "REVISIONS", folder)
         monkeypatch.setattr(database, "SCHEMA_VERSION", NEXT)
 
@@ -92,11 +99,12 @@ def test_a_file_of_each_format_opens_whole(cli, version):
 def test_the_migrated_schema_equals_the_models(sample):
     migrated = create_engine("sqlite:///migrated.db")
     with migrated.begin() as connection:
-        upgrade.run_revisions(connection, 0, database.SCHEMA_VERSION)
+        for version in range(1, NEXT):
+            upgrade.change_tables(connection, version)
     assert schema(migrated) == schema(database.engine(sample.path))
 
 
-def test_an_upgrade_backs_up_first_loses_nothing_and_stops_undo(cli, sample, next_release):
+def test_an_upgrade_backs_up_first_and_loses_nothing(cli, sample, next_release):
     cli("battle fight Avelar Horde")
     before = contents()
     next_release()
@@ -105,7 +113,47 @@ def test_an_upgrade_backs_up_first_loses_nothing_and_stops_undo(cli, sample, nex
     assert after | {"unit": [row[:-1] for row in after["unit"]]} == before
     (backup,) = Path("campaign.db.backups").glob("*before-upgrade*")
     assert contents(backup) == before
-    assert backup.name in cli.refused("undo")
+
+
+def flip_all():
+    """Redoes all that is undone, and then undoes all. Gives each state on the way back."""
+    states = []
+    with closing(database.connect(Path("campaign.db"))) as connection:
+        connection.execute("BEGIN")
+        journal = Journal(connection)
+        query = "SELECT patch FROM step WHERE undone = ? AND patch NOT NULL ORDER BY id"
+        patches = [it for (it,) in connection.execute(query, (0,))]
+        patches += [journal.flip(it) for (it,) in connection.execute(query, (1,)).fetchall()]
+        for patch in reversed(patches):
+            states.append(connection.execute("SELECT * FROM unit ORDER BY id").fetchall())
+            journal.flip(patch)
+    return states
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda it: f"{it.parts[-4]}/{it.parts[-2]}")
+def test_undo_and_redo_go_on_through_a_further_format_with_what_it_fills(cli, next_release, path):
+    shutil.copyfile(path, "campaign.db")
+    steps, today, states = cli.json("log --all"), contents(), flip_all()
+    shutil.copyfile(path, "campaign.db")
+    next_release(fill=FILL)
+    assert cli.json("log --all") == steps
+
+    def with_banners(units):
+        return [(*unit, f"Banner of {unit[2]}") for unit in units]
+
+    assert contents() == today | {"unit": with_banners(today["unit"])}
+    assert flip_all() == [with_banners(units) for units in states]
+
+
+def test_undo_does_not_blank_a_column_that_a_revision_filled_at_once(cli, next_release):
+    shutil.copyfile(FIXTURES / "released-1/campaigns/war/campaign.db", "campaign.db")
+    next_release("op.execute(\"UPDATE unit SET banner = 'red'\")")
+    last = cli.json("log")[-1]["step"]
+    cli("undo --to 10")
+    assert {unit[-1] for unit in contents()["unit"]} == {"red"}
+    cli("undo --to 1")
+    cli(f"redo --to {last}")
+    assert {unit[-1] for unit in contents()["unit"]} == {"red"}
 
 
 def test_a_failed_upgrade_leaves_the_file_as_it_was(cli, sample, next_release):

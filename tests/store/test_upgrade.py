@@ -1,17 +1,22 @@
 """A file of the first release gains what format 2 keeps, and loses nothing."""
 
+import re
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
 from campaign.actions.campaigns import open_campaign
 from campaign.actions.service_record import get_hero_service
-from campaign.store import backfill, database
+from campaign.store import database
+from campaign.store.migrations.format_2_parts import past
 from tests.support import released
-from tests.support.cli import contents
+from tests.support.cli import PROGRAM, contents
 
 FIRST = released.RELEASES[0]
 HISTORIES = Path(__file__).with_name("format-1")
@@ -39,6 +44,24 @@ def test_every_old_row_and_step_is_kept(cli, name):
     for table, old in before.items():
         assert [row[: len(old[0])] for row in after[table] if old] == old, table
     assert rows("SELECT id, at, action, details, undone FROM step") == steps
+
+
+@pytest.mark.parametrize(
+    ("path", "digest"),
+    [
+        (FIRST / "campaigns/war/campaign.db", "96177b9c8446ed36"),
+        (FIRST / "campaigns/open/campaign.db", "9ae0cebc32bdb18d"),
+        (FIRST / "campaigns/redo/campaign.db", "bc6a075715f1c90b"),
+        (HISTORIES / "miscounted.db", "844187988b2fbe29"),
+        (HISTORIES / "turncoat.db", "ed07e204b92b956b"),
+    ],
+)
+def test_the_step_to_format_2_gives_the_rows_that_its_release_gave(monkeypatch, path, digest):
+    """The digests are of what 1.1.0 made of these files."""
+    shutil.copyfile(path, "campaign.db")
+    monkeypatch.setattr(database, "SCHEMA_VERSION", 2)
+    open_campaign(None)
+    assert sha256(repr(sorted(contents().items())).encode()).hexdigest()[:16] == digest
 
 
 def test_undo_and_redo_reach_through_the_upgrade_and_every_state_is_sound(cli):
@@ -111,12 +134,12 @@ def test_a_step_that_cannot_be_read_ends_only_the_reach_of_undo_or_redo(cli, spo
 
 
 def test_a_migration_that_fails_halfway_leaves_the_file_as_it_was(cli, monkeypatch):
-    def fail(tx, action, journal):
-        if tx.step == 30:
+    def fail(step, action):
+        if step.number == 30:
             raise RuntimeError("halfway")
 
     old_campaign()
-    monkeypatch.setattr(backfill, "step", fail)
+    monkeypatch.setattr(past, "_heroes", fail)
     assert "could not be upgraded (halfway)" in cli.refused("status")
     assert not Path("campaign.db.backups").exists()
 
@@ -130,3 +153,35 @@ def test_with_no_room_for_the_backup_the_old_file_is_read_but_not_changed(cli):
     Path("campaign.db.backups").unlink()
     cli("army add Elves")
     assert released.format_of("campaign.db") == database.SCHEMA_VERSION
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Needs a limit on the size of files")
+@pytest.mark.parametrize("room", [0, 1], ids=["none", "for the backup alone"])
+def test_on_a_full_disk_the_old_file_is_read_and_no_try_leaves_a_backup(room):
+    import resource
+
+    old_campaign()
+    before = Path("campaign.db").read_bytes()
+
+    def run(*words):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room * len(before),) * 2)
+
+        return subprocess.run([*PROGRAM, *words], preexec_fn=limit, capture_output=True, text=True)
+
+    assert "Avelar" in run("army", "list").stdout
+    refused = run("army", "add", "Elves")
+    assert refused.returncode == 1
+    assert "the disk is full" in refused.stderr
+    assert not list(Path().glob("campaign.db.backups/*"))
+    assert Path("campaign.db").read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Needs a pseudo-terminal")
+def test_an_upgrade_shows_its_progress_at_a_terminal(monkeypatch):
+    import pexpect
+
+    old_campaign()
+    monkeypatch.setenv("TERM", "xterm")
+    shown = pexpect.run(" ".join([*PROGRAM, "status"]), encoding="utf-8", timeout=120)
+    assert re.search(r"Upgrading the campaign file: [1-9]\d%", shown)
