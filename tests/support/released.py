@@ -21,7 +21,7 @@ ANY = "<any>"
 HERE = "<folder>"
 """In a transcript, the folder in which the command ran."""
 STORY = "a-campaign-from-nothing"
-"""The transcript that stores every kind of move and event, with typed dice alone."""
+"""The transcript that stores what can be made with typed dice alone."""
 
 
 def load(path):
@@ -63,7 +63,7 @@ def stored(path, table, name):
 
 
 def stored_schema(path):
-    """The field names of each kind of document that a campaign file holds for its battles."""
+    """The field names of each kind of document that a campaign file holds."""
     found = []
     for entry in stored(path, "battle_entry", "entry"):
         found.append(("entry", dict.fromkeys(entry)))
@@ -72,6 +72,8 @@ def stored_schema(path):
     for name in ("opening", "aftermath", "forces"):
         found += [(name, it) for it in stored(path, "battle", name)]
     found += [(f"amendment {it['kind']}", it) for it in stored(path, "correction", "amendment")]
+    found += [(f"happening {it['kind']}", it) for it in stored(path, "war_entry", "happening")]
+    found += [("calendar", it) for it in stored(path, "calendar", "document")]
     found += [("rules", it) for it in stored(path, "rule_set", "document")]
     return _schema(found)
 

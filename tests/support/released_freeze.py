@@ -1,7 +1,8 @@
 """Freezes a release in tests/fixtures/released-N, where N is its campaign file's format.
 
 Run it once, at the release: `python -m tests.support.released_freeze`. To freeze another commit,
-unpack it and run this from an empty folder, with PYTHONPATH set to the unpacked one.
+unpack it without its tests, and run this from an empty folder, with PYTHONPATH set to the unpacked
+one and then this checkout. The last line printed says which one was frozen.
 What a new format can store goes into released_story.py first.
 """
 
@@ -20,7 +21,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 import openpyxl
+from PIL import Image
 
+from campaign.i18n import LANGUAGES
 from tests.support import released
 from tests.support import released_story as story
 from tests.support.cli import run
@@ -30,16 +33,26 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+-]+")
 _BACKUP = re.compile(r"\d{4}-\d\d-\d\d_\d{6}_[\w-]+\.db")
 
 
-def ask(line, status=0):
+def printed_by(line, status):
     out, err = io.StringIO(), io.StringIO()
     with redirect_stdout(out), redirect_stderr(err):
         try:
-            run([*shlex.split(line), "--json"])
+            run(shlex.split(line))
         except SystemExit as stopped:
             if stopped.code != status:
                 raise RuntimeError(f"{line}: exit {stopped.code}: {err.getvalue()}") from None
-    printed = released.without_folder(json.loads(out.getvalue() or "null"))
+    return out.getvalue(), err.getvalue()
+
+
+def ask(line, status=0):
+    out, _ = printed_by(f"{line} --json", status)
+    printed = released.without_folder(json.loads(out or "null"))
     return {"line": line, "status": status, "json": printed}
+
+
+def tell(line, status):
+    out, err = (it.replace(str(Path.cwd()), released.HERE) for it in printed_by(line, status))
+    return {"line": line, "status": status, "out": out, "err": err}
 
 
 def play(script):
@@ -73,34 +86,37 @@ def _recovery_dice_left():
     return count
 
 
-def edited(rows):
-    """As a person might: a rename, two counts, a note, a row deleted and a row added."""
+def edited(rows, stronger):
+    """As a person might: a rename, a count and a note. `stronger` also replaces a row."""
     by_name = {row[1]: row for row in rows}
     by_name["Knights"][1] = "Lancers"
-    by_name["Guard"][4] = int(by_name["Guard"][4]) + 50
-    by_name["Trebuchets"][5] = 9
+    by_name["Guard"][4] = int(by_name["Guard"][4]) + (50 if stronger else -50)
     by_name["Bowmen"][8] = "Caçadores do rei."
-    militia = by_name["Militia"]
-    militia[:] = [None] * len(militia)
-    militia[:6] = ["Avelar", "Pikes", by_name["Guard"][2], None, 200, 2]
+    if stronger:
+        militia = by_name["Militia"]
+        militia[:] = [None] * len(militia)
+        militia[:6] = ["Avelar", "Pikes", by_name["Guard"][2], None, 200, 2]
     return rows
 
 
-def edit_sheet(source, target):
+def edit_sheet(source, target, stronger):
     if source.suffix == ".csv":
         delimiter = ";" if "pt-BR" in source.name else ","
         with source.open(encoding="utf-8-sig", newline="") as file:
-            rows = edited(list(csv.reader(file, delimiter=delimiter)))
+            rows = edited(list(csv.reader(file, delimiter=delimiter)), stronger)
         with target.open("w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file, delimiter=delimiter).writerows(rows)
         return
     book = openpyxl.load_workbook(source, data_only=True)
     units, heroes, armies = book.worksheets[:3]
-    for cells, values in zip(units.rows, edited([list(it) for it in units.values]), strict=True):
+    rows = edited([list(it) for it in units.values], stronger)
+    for cells, values in zip(units.rows, rows, strict=True):
         for cell, value in zip(cells, values, strict=True):
             if cell.value != value:
                 cell.value = value
-    heroes["H3"], armies["E2"] = "d10", "Edited in the sheet."
+    armies["G2"] = "Edited in the sheet."
+    if stronger:
+        heroes["H3"] = "d10"
     book.save(target)
 
 
@@ -116,8 +132,9 @@ def keep_campaign(release, name, backups=False):
 
 def build(release):
     """Makes the campaigns and the files; gives the answers to the story, and both schemas."""
-    Path("roster.csv").write_text(story.ROSTER, "utf-8")
-    Path("rules-partial.toml").write_text(story.PARTIAL_RULES, "utf-8")
+    for name, text in story.FILES.items():
+        Path(name).write_text(text, "utf-8")
+    Image.new("RGB", (24, 30), "navy").save("arms.png")
     answers = play(story.FROM_NOTHING)
     schemas = {
         "stored": released.stored_schema("campaign.db"),
@@ -126,7 +143,8 @@ def build(release):
     ask("rules export rules-whole.toml")
     for name, options in story.SHEETS.items():
         ask(f"export {name} {options}")
-        edit_sheet(Path(name), Path(name.replace(".", "-edited.")))
+        edit_sheet(Path(name), Path(name.replace(".", "-edited.")), name.startswith("gm"))
+    edit_sheet(Path("players-pt-BR.xlsx"), Path("players-stronger.xlsx"), stronger=True)
     ask("export imported.xlsx --gm")
     book = openpyxl.load_workbook("imported.xlsx", data_only=True)
     next(row for row in book.worksheets[0].rows if row[1].value == "Shields")[4].value += 100
@@ -134,9 +152,9 @@ def build(release):
     play(story.WAR)
     shutil.copytree(Path.cwd(), release / "files", ignore=shutil.ignore_patterns("campaign.db*"))
     keep_campaign(release, "war", backups=True)
-    for name, script in (("open", story.OPEN), ("redo", story.REDO)):
+    for name, (earlier, campaign, script) in story.CAMPAIGNS.items():
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            released.lay_out(release, "war")
+            released.lay_out(released.FIXTURES / earlier if earlier else release, campaign)
             play(script)
             keep_campaign(release, name)
     return answers, schemas
@@ -172,31 +190,45 @@ def transcribe(release, campaign, script):
         return masked(play(script), frozen)
 
 
+def watch(release, campaign, answers, language):
+    """Types the same lines again, for what a person sees."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        released.lay_out(release, campaign)
+        return [tell(f"{it['line']} --lang {language}", it["status"]) for it in answers]
+
+
 def _last_written(release):
     return max(it.stat().st_mtime for it in release.glob("campaigns/*/campaign.db"))
 
 
-def write_transcript(release, name, campaign, answers):
+def write_transcript(folder, name, campaign, answers):
     """One answer to a line."""
     lines = ",\n".join(json.dumps(it, ensure_ascii=False, separators=(",", ":")) for it in answers)
     text = f'{{"campaign":{json.dumps(campaign)},"answers":[\n{lines}\n]}}\n'
-    (release / "transcripts" / f"{name}.json").write_text(text, "utf-8")
+    folder.mkdir(exist_ok=True)
+    (folder / f"{name}.json").write_text(text, "utf-8")
 
 
 def freeze(release):
-    (release / "transcripts").mkdir(parents=True)
+    release.mkdir()
+    transcripts = release / "transcripts"
     (release / ".gitattributes").write_text("* -text\n")
     answers, schemas = build(release)
-    write_transcript(release, released.STORY, None, masked(answers, set()))
+    write_transcript(transcripts, released.STORY, None, masked(answers, set()))
     for name, (campaign, script) in story.QUESTIONS.items():
-        write_transcript(release, name, campaign, transcribe(release, campaign, script))
+        write_transcript(transcripts, name, campaign, transcribe(release, campaign, script))
+    for name, (campaign, script) in story.TERMINAL.items():
+        answers = transcribe(release, campaign, script)
+        for language in LANGUAGES:
+            seen = watch(release, campaign, answers, language)
+            write_transcript(release / "terminal", f"{name}-{language}", campaign, seen)
     for name, document in (("schemas", schemas), ("commands", released.command_line())):
         lines = json.dumps(document, ensure_ascii=False, indent=1)
         (release / f"{name}.json").write_text(lines + "\n", "utf-8")
 
 
 def main():
-    plain = {"CAMPAIGN_LANG": "en", "CAMPAIGN_FILE": "", "CAMPAIGN_DEBUG": "1"}
+    plain = {"CAMPAIGN_LANG": "en", "CAMPAIGN_FILE": "", "CAMPAIGN_DEBUG": "1", "COLUMNS": "80"}
     with tempfile.TemporaryDirectory() as folder, chdir(folder), patch.dict("os.environ", plain):
         ask("init Format -f format.db")
         target = released.FIXTURES / f"released-{released.format_of('format.db')}"

@@ -1,12 +1,13 @@
 """Types a release's transcript again, and compares the answers.
 
 An answer may gain keys. Beyond that, only what an upgrade is documented to do may show: a new
-format number and a backup.
+format number and a backup. Any other difference needs a row in tests/released/breaks.py.
 """
 
 import json
 import math
 
+from tests.released.breaks import BREAKS
 from tests.support import released
 
 
@@ -28,10 +29,34 @@ def differences(now, then, where=""):
         yield f"{where} was {then!r:.300}, and is {now!r:.300}"
 
 
+def without(document, keys, where=""):
+    if isinstance(document, list):
+        return [without(it, keys, where) for it in document]
+    if not isinstance(document, dict):
+        return document
+    return {
+        key: without(value, keys, f"{where}{key}.")
+        for key, value in document.items()
+        if where + key not in keys
+    }
+
+
+def as_of_today(release, name, frozen):
+    """A frozen line and its answer, with the breaks that were declared since."""
+    for declared in [it for it in BREAKS if it.covers(release, name, frozen["line"])]:
+        frozen = frozen | {"json": without(frozen.get("json"), declared.keys)}
+        if declared.now.startswith("! "):
+            frozen |= {"typed": declared.now.removeprefix("! "), "status": 1, "json": released.ANY}
+        elif declared.now:
+            frozen |= {"typed": declared.now}
+    return {"typed": frozen["line"]} | frozen
+
+
 class Replay:
-    def __init__(self, cli, release, name):
-        transcript = released.load(release / "transcripts" / f"{name}.json")
-        self.cli, self.answers = cli, transcript["answers"]
+    def __init__(self, cli, release, name, folder="transcripts"):
+        transcript = released.load(release / folder / f"{name}.json")
+        self.cli = cli
+        self.answers = [as_of_today(release, name, it) for it in transcript["answers"]]
         campaign = transcript["campaign"]
         self.original = campaign and release / "campaigns" / campaign / "campaign.db"
         released.lay_out(release, campaign)
@@ -40,10 +65,13 @@ class Replay:
         for frozen in self.answers:
             self.compare(frozen, self.ask(frozen))
 
+    def printed(self, frozen, options=""):
+        result = self.cli.run(f"{frozen['typed']} {options}")
+        assert result.status == frozen["status"], f"{frozen['typed']}\n{result.err}"
+        return result
+
     def ask(self, frozen):
-        result = self.cli.run(f"{frozen['line']} --json")
-        assert result.status == frozen["status"], f"{frozen['line']}\n{result.err}"
-        return released.without_folder(json.loads(result.out or "null"))
+        return released.without_folder(json.loads(self.printed(frozen, "--json").out or "null"))
 
     def compare(self, frozen, now):
         line, then = frozen["line"], frozen["json"]

@@ -2,6 +2,9 @@
 
 Each line is a command. One that starts with `!` exits with 1. One that starts with `until` types
 dice, chosen by the kind of roll, until a roll of the named kind is due or none is left.
+
+The story keeps to the plain uses that the manual shows. A doubtful use has a small transcript of
+its own, so that a later release can change it without touching the rest.
 """
 
 ROSTER = """\
@@ -24,7 +27,7 @@ Horde,Gorak,yes,,Veteran,d8,d8,d10,d10,,,
 """
 
 PARTIAL_RULES = """\
-format = 1
+format = 2
 tokens = 8
 
 [morale]
@@ -35,6 +38,7 @@ name = { en = "War Elephant", pt-BR = "Elefante de Guerra" }
 value = 20
 cost = 2.5
 archetype = "heavy"
+tags = ["cavalry"]
 
 [ranged.javelin]
 name = { en = "Javelin", pt-BR = "Dardo" }
@@ -43,7 +47,37 @@ value = 1
 [conditions.night-attack]
 name = { en = "Night attack", pt-BR = "Ataque à noite" }
 enemy_battle = -2
+
+[treasury]
+coin = { en = "crowns", pt-BR = "coroas" }
 """
+
+CALENDAR = """\
+{"calendar": {
+  "months": [
+    {"name": "Thaw", "numberOfDays": 40},
+    {"name": "Midsummer", "numberOfDays": 1, "numberOfLeapYearDays": 2},
+    {"name": "Harvest", "numberOfDays": 40},
+    {"name": "Frost", "numberOfDays": 60}
+  ],
+  "leapYear": {"rule": "custom", "customMod": 4},
+  "year": {"prefix": "", "postfix": " AR"}
+}}
+"""
+
+HIRED = """\
+Army,Unit,Type,Qty,Size,Missions
+Company,Pikemen,Spearmen,4,100,5
+Company,Outriders,Light Cavalry,2,60,7
+"""
+
+FILES = {
+    "roster.csv": ROSTER,
+    "rules-partial.toml": PARTIAL_RULES,
+    "calendar.json": CALENDAR,
+    "hired.csv": HIRED,
+    "hired-later.csv": "Army,Unit,Type,Qty,Size,Missions\nCompany,Halberds,Spearmen,3,50,4\n",
+}
 
 # Typed dice alone, so that a later release can play it again.
 FROM_NOTHING = """
@@ -91,7 +125,7 @@ until morale hero=23 damage=5 battle=7,2
 battle roll 11
 battle roll 1,1
 battle overrule Horde
-battle retreat Horde
+battle retreat defender
 until done recovery=5,2
 battle losses Guard 25
 battle finish
@@ -132,22 +166,144 @@ hero edit Avelar Inês --battle d10 --secret "Heir to the throne."
 hero remove Legião Odo
 army remove Marsh
 rules set qualities.elite.missions 17
+
+import hired.csv --column "soldiers=Qty*Size" --word "Spearmen=medium infantry"
+hero add Company Brand --commander --battle d8 --condition "drill=+1"
+hero edit Lia --played-by Ana --gender f
+army edit Avelar --colour "#1a3a8b" --arms arms.png
+army edit "Free Realms" --colour gold --arms arms.png --article os
+army edit Horde --condition "war drums=morale+1" --article a
+army copy Company Band
+unit copy Company Pikemen --name Reserve
+hero heal "Free Realms"
+hero heal Horde
+note add "Famine in the north"
+treasury add Avelar 20000 "The king's loan"
+chapter close "The crossing"
+
+calendar set "3 Thaw 412" --from calendar.json
+rules use wages
+army edit Avelar --income 20000
+treasury add Avelar -250.50 Bribes
+treasury add Horde 900 Plunder
+treasury add Company 7000 Savings
+treasury add Band 300 Savings
+treasury transfer Avelar Company 500 Retainer
+treasury add Avelar 75 "A slip of the pen"
+treasury remove 8
+note add "Scouts find the camp" --about Avelar
+note add "The captain opens the gate" --secret --date "10 Thaw 412"
+note add "The fair begins" --date "50 Frost 412"
+note add "A slip of the pen"
+note edit 1 "Famine in the south"
+note remove 5
+
+battle start "Free Realms" Horde --rules swade --seed 4 --name "The Marches"
+battle reinforce Horde Company
+battle commander Távio
+battle roll 11 --who Lia
+battle roll 3 --who Lia
+battle swap Lia
+battle roll 1,1 --who Bento
+until wounds effect=7
+battle roll 1
+battle benny 9 --who Bento --soak
+until morale hero=5 battle=5,2
+until hero morale=23
+battle withdraw Company
+battle retreat defender
+until done recovery=2,5
+battle finish
+hero heal Horde
+hero edit Bento --wounds 0 --fatigue 1
+hero heal Avelar Inês
+hero heal Legião
+
+battle start Avelar Horde --rules epic --seed 6 --name "The Long Field" --without Lia
+battle lead Bento charge Knights
+battle lead Inês volley Bowmen
+until morale manoeuvre=7 hero=23 damage=5 battle=11,2
+battle roll 1,1 --who Gorak
+until done morale=23 recovery=5,2
+battle finish
+hero heal Avelar --wounds 3
+hero heal Horde
+prisoners release Avelar --of Horde --unit Wolves --ransom 100
+advance 14 --seed 1
+chapter close "The marches"
+chapter edit 1 "The Old Ford"
+
+army add Keep --troops "300 medium infantry"
+hero add Keep Warden --commander
+army add Fort --troops "200 light infantry"
+siege start Company Keep --place Tower --walls castle --food 60
+siege edit Tower --besieger Band
+advance 7 --seed 1
+battle record Keep Company --winner Company --losses Keep=40 --losses Company=10
+battle record Company Keep --winner Keep --losses Company=60 --losses Keep=8
+siege edit Tower --without Band --food 40
+siege start Band Fort --place Bridge --walls palisade --food 30
+advance 3 --seed 1
+siege lift Bridge
+siege surrender Tower
+prisoners remove Company --soldiers 5
+prisoners release Company --of Keep --soldiers 100
+hero edit Warden --state active
+army merge Company Band
+advance 6 --seed 1
+army losses Horde 5% --reason "A hard winter"
+army reinforce Avelar --pay
+unit add Avelar Wardens --type "light infantry" --soldiers 50 --pay
+unit add Horde Warband --type "heavy infantry" --soldiers 1200 --quality veteran
+army edit Company --faction "Free Realms"
+army edit Company --faction ""
 """
 
 SHEETS = {
-    f"{reader}-{language}.{suffix}": f"{options} --lang {language}"
-    for reader, options in (("gm", "--gm"), ("players", "--army Avelar"))
-    for language in ("en", "pt-BR")
-    for suffix in ("xlsx", "csv")
+    "gm-en.xlsx": "--gm",
+    "gm-pt-BR.xlsx": "--gm --lang pt-BR",
+    "gm-pt-BR.csv": "--gm --lang pt-BR",
+    "players-pt-BR.xlsx": "--army Avelar --lang pt-BR",
+    "players-en.csv": "--army Avelar",
 }
 
-# What happens after the sheets are handed out, so that they come back old.
-WAR = """
+# What happens after the sheets are handed out, so that they come back old. The tool's own dice
+# belong here, since this part is never played again.
+WAR = f"""
 backup
-battle fight "Free Realms" Horde --seed 7 --with Lia -d terrain-minor
+battle fight "Free Realms" Horde --seed 4 --with Lia -d terrain-minor
     --defender-ally "Hirelings: 90 medium infantry veteran, 40 light cavalry, 2 siege engine"
 import imported.xlsx --prefer both
 mission add Legião Escolta --losses Recrutas=4
+battle start Avelar "Outlaws: 1500 light infantry" --rules epic --rules swade --seed 8
+battle auto
+battle finish
+hero heal Avelar
+
+hero add Fort Mara --commander --spirit d8 --vigor d4 --wounds 2
+hero add Fort Teo --vigor d4 --wounds 1
+hero add Fort Velho --state retired
+hero add Fort Caio --state dead
+hero edit Lia --wounds 1
+rules set healing.players_roll true
+advance 15 --seed 7
+unit add Legião Onagros --type "siege engine" --soldiers 20
+siege start Legião Fort --place Bridge --walls town-walls --food 21
+advance 33 --seed 2
+advance --to "40 Harvest"
+hero heal "Free Realms"
+hero heal Horde
+chapter close "The hungry bridge"
+
+army add Abbey --troops "{", ".join(["20 light infantry"] * 18)}"
+siege start Company Abbey --place Cloister --walls palisade --food 30
+advance 2
+battle record Company Abbey --winner Company --losses Abbey=180 --losses Company=12
+army add Citadel --troops "500 heavy infantry"
+siege start Company Citadel --place Crag --walls citadel --food 200
+advance 1
+battle record Avelar Horde --winner Avelar --losses Guard=20 --losses Shields=60
+battle amend 14 --losses Guard=24
 """
 
 OPEN = """
@@ -169,6 +325,15 @@ battle roll 2
 battle benny 9,2
 """
 
+# Leaves an epic battle of the Adventure Edition open, in the middle of a step.
+EPIC = """
+battle start Avelar Horde --rules epic --rules swade --seed 11 --name "The Last Field"
+battle lead Bento charge Knights
+battle lead Inês volley Bowmen
+battle roll 2 --who Bento
+battle benny 9,2 --who Bento
+"""
+
 # Leaves a battle decided but not finished, and three steps to redo.
 REDO = """
 battle start Legião Horde --seed 9
@@ -180,6 +345,71 @@ undo
 undo
 undo
 """
+
+
+def _rivals(number):
+    return "".join(
+        f"""
+army add {name}{number}
+unit add {name}{number} {name}s{number} --type "medium infantry" --soldiers 1000"""
+        for name in ("Red", "Blue")
+    )
+
+
+# Corrections after which 1.1.0 had too many soldiers or coins, each with its own pair of armies.
+UNBALANCED = f"""
+init Unbalanced
+calendar set "1 March 1312"
+{_rivals(1)}
+battle record Red1 Blue1 --winner nobody --losses Blues1=100
+advance 15
+siege start Red1 Blue1 --place Tower --walls castle --food 60
+siege surrender Tower
+battle amend 1 --losses Blues1=600
+prisoners release Red1
+advance 15
+{_rivals(2)}
+battle record Red2 Blue2 --winner Red2
+battle record Red2 Blue2 --winner Red2 --fate surrendered
+battle amend 2 --fate surrendered
+prisoners release Red2
+{_rivals(3)}
+mission add Blue3 Patrol --losses Blues3=10
+battle record Red3 Blue3 --winner Red3 --fate destroyed --losses Blues3=990
+mission edit 2 --losses Blues3=900
+prisoners release Red3
+{_rivals(4)}
+mission add Blue4 Patrol --losses Blues4=500
+siege start Red4 Blue4 --place Keep --walls castle --food 60
+siege surrender Keep
+mission remove 3
+{_rivals(5)}
+battle record Red5 Blue5 --winner Red5 --fate surrendered --losses Blues5=100
+prisoners release Red5
+battle amend 5 --losses Blues5=800
+{_rivals(6)}
+army add Green6 --troops "1000 medium infantry"
+battle record Red6 Blue6 --winner Red6 --fate routed --losses Blues6=100
+army merge Green6 Red6
+battle amend 6 --losses Blues6=200
+{_rivals(7)}
+treasury add Red7 1000 Savings
+treasury add Blue7 1000 Savings
+treasury transfer Red7 Blue7 100 Tribute
+army merge Blue7 Red7
+treasury remove 3
+{_rivals(8)}
+battle record "Pirates: 3000 light infantry" Blue8 --winner attacker --fate surrendered
+"""
+
+# Each further campaign by name: the release and the campaign that it starts from, and its lines.
+CAMPAIGNS = {
+    "open": (None, "war", OPEN),
+    "epic": (None, "war", EPIC),
+    "redo": (None, "war", REDO),
+    "unbalanced": (None, None, UNBALANCED),
+    "upgraded": ("released-1", "redo", "status"),
+}
 
 _ROSTER = """
 unit list --gm
@@ -193,6 +423,17 @@ battle list
 mission list
 check
 """
+_WAR = """
+calendar show
+treasury show Avelar --all
+treasury show Horde --all
+treasury show Company --all
+prisoners list
+siege list
+note list --gm
+chapter list
+"""
+_STORED_BATTLES = "".join(f"battle show {number}\n" for number in range(1, 15))
 
 # Each transcript by name: the campaign that it starts from, and its lines.
 QUESTIONS = {
@@ -222,7 +463,7 @@ rules show types
     ),
     "reading-the-history": (
         "war",
-        """
+        f"""
 log
 log --all
 log --army Marsh --all
@@ -231,19 +472,49 @@ mission list Horde
 mission show 1
 mission show 2
 mission show 3
-battle show
-battle show 1
-battle show 2
-battle show 3
-battle show 4
-battle show 5
-battle show 6
+{_STORED_BATTLES}
 report battle 1 -o battle.html --gm
 report army Avelar -o army.html --for Horde
-report chronicle -o chronicle.html
-report table Avelar Horde -o table.html
+report chronicle -o chronicle.html --gm
+report table Avelar Horde -o table.html --gm
 export new.csv
 """,
+    ),
+    "reading-the-war": (
+        "war",
+        f"""{_WAR}
+army show "Free Realms"
+army show Company
+hero show Bento
+hero show Mara
+unit show Company Pikemen
+siege show Tower
+siege show 2
+siege show 3
+siege show Cloister
+siege show Crag
+note list Avelar
+rules use
+""",
+    ),
+    "going-on-with-the-war": (
+        "war",
+        """
+treasury transfer Avelar Horde 300 Tribute
+prisoners release Avelar --of Horde --ransom 50
+siege lift Crag
+advance 14
+note add "Peace is sworn" --about "Free Realms"
+chapter close Peace
+import hired-later.csv
+unit list
+prisoners list
+check
+""",
+    ),
+    "correcting-the-war": (
+        "war",
+        "battle amend 14 --losses Shields=100\nbattle amend 14 --strike\nprisoners list\ncheck",
     ),
     "correcting-the-past": (
         "war",
@@ -252,11 +523,10 @@ battle amend 1 --losses Scouts=30 --with Trebuchets --without Wolves
 battle amend 2 --mission
 battle amend 3 --winner Horde --fate destroyed --losses Reavers=1
 battle amend 4 --name Skirmish
-battle amend 7 --strike
 mission edit 1 --losses Bowmen=20 --with Knights --date Winter
-mission remove 3
 unit show Avelar Bowmen
-{_OVERVIEW}
+{_ROSTER}
+check
 """,
     ),
     "changing-the-rules": (
@@ -264,6 +534,8 @@ unit show Avelar Bowmen
         """
 rules load rules-whole.toml
 rules set tokens 5 conditions.fearless default
+rules use swade epic
+rules use house
 rules load rules-partial.toml
 rules load rules-whole.toml
 rules show
@@ -286,7 +558,6 @@ import gm-pt-BR.xlsx
 import imported.xlsx
 import imported.xlsx --again
 import roster.csv
-import roster.csv --again
 ! import gm-en-edited.xlsx --dry-run
 import gm-en-edited.xlsx --prefer sheet --dry-run
 import gm-en-edited.xlsx --prefer campaign --recruits --remove-missing
@@ -304,8 +575,22 @@ army show Avelar --gm
         )
         for name in SHEETS
     },
+    "importing-a-players-sheet-that-adds-power": (
+        "war",
+        "import players-stronger.xlsx --prefer both --prefer sheet",
+    ),
+    "setting-a-count-with-a-sign": ("unbalanced", "unit edit Reds1 --soldiers +300"),
+    "reading-a-campaign-out-of-balance": ("unbalanced", "unit list\nbattle list\ncheck"),
+    "undoing-a-campaign-out-of-balance": (
+        "unbalanced",
+        "undo --to 1\narmy list\nredo --to LAST\nunit list",
+    ),
+    "undoing-an-upgraded-campaign": (
+        "upgraded",
+        f"undo --to 1\nstatus\nredo --to LAST\n{_OVERVIEW}\nhero show Inês",
+    ),
     "restoring": ("war", f"restore\nrestore BACKUP\n{_OVERVIEW}\nbattle show 1\nlog\nbackup"),
-    "undoing": ("war", f"undo\nundo --to 1\nstatus\nredo --to LAST\n{_OVERVIEW}"),
+    "undoing": ("war", f"undo\nundo --to 1\nstatus\nredo --to LAST\n{_OVERVIEW}{_WAR}"),
     "reading-with-steps-to-redo": ("redo", f"{_OVERVIEW}\nlog --all\nbattle show"),
     "redoing": ("redo", f"redo\nredo\nredo\n! redo\nbattle show\n{_OVERVIEW}"),
     "finishing-a-decided-battle": ("redo", f"battle finish\n{_ROSTER}\ncheck"),
@@ -327,21 +612,25 @@ battle finish
 {_OVERVIEW}
 """,
     ),
+    "going-on-with-the-epic-battle": (
+        "epic",
+        f"""
+battle show
+until morale manoeuvre=7 hero=5 battle=11,2
+until manoeuvre morale=23
+battle end nightfall
+until done recovery=6,1
+battle finish
+{_ROSTER}
+check
+""",
+    ),
+    "undoing-the-epic-battle": ("epic", "undo --to 1\nredo --to LAST\nbattle show\ncheck"),
     "taking-back-the-open-battle": ("open", "battle back\n" * 11 + "check"),
     "undoing-in-the-open-battle": ("open", "undo\nundo\nredo\nbattle show"),
     "aborting-the-open-battle": (
         "open",
         "battle abort\nunit losses Avelar Guard --soldiers 1\nstatus\ncheck",
-    ),
-    "sampled-odds": (
-        "war",
-        """
-hero heal Avelar
-hero add Avelar Rui
-hero add Avelar Eva --fighting d8
-hero add Avelar Gil --shooting d10
-odds "Free Realms" Horde --defender-ally "Hirelings: 3000 medium infantry veteran"
-""",
     ),
     "odds": (
         "war",
@@ -351,12 +640,51 @@ odds Avelar Horde --without Knights --without Lia --without Bento -d fortified
 odds "Free Realms" Horde -a night-attack -d cornered --commander Távio --without Lia
 odds Horde Avelar --defender-ally Legião -a "flank march=+2" -d oath=morale+2 --soldiers Guard=+100
 odds Legião "Bandits: 900 light infantry veteran" -d terrain-major --by-token
+odds Company Citadel
+odds Legião Horde --rules swade
 odds Legião "Bandits: 900 light infantry veteran" --how-many "heavy infantry" --chance 60
 rules set morale.both_fail worse morale.roll_per_token true
 odds "Blue: 1000 medium infantry" "Red: 700 medium infantry" -d artillery-heavy
 rules set morale.both_fail draw morale.roll_per_token false morale.after_percent_lost 30
     aftermath.recovery false
 odds "Blue: 1000 medium infantry" Horde -a fortified
+""",
+    ),
+}
+
+# What is kept as the terminal showed it, in each language: the campaign, and its lines.
+TERMINAL = {
+    "reading": (
+        "war",
+        f"""{_OVERVIEW}{_WAR}{_STORED_BATTLES}
+battle show 8 --for Avelar
+army show Avelar --gm
+unit show Avelar Guard
+hero show Bento
+mission show 1
+siege show Tower
+siege show Crag
+recap 2 --for Avelar
+recap 3 --gm
+log
+rules show
+odds Legião Horde
+! army show Atlantis
+""",
+    ),
+    "playing": (
+        "war",
+        """
+battle start Avelar Horde --seed 12 --name "The Mill" -d fortified
+battle roll 2
+battle benny 9,2
+until morale hero=23 damage=5 battle=11,2
+until hero morale=23
+battle story "The mill burns."
+battle retreat defender
+until done recovery=6,1
+battle finish
+battle show
 """,
     ),
 }

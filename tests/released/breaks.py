@@ -1,0 +1,31 @@
+"""Where today's program differs from a release on purpose. A fixture is never edited for that.
+
+Add a row for each break, once its upgrade step is in CHANGELOG.md. For example:
+
+    Break("released-2", "reading-the-war", "siege list", "Sieges", now="siege list --all")
+    Break("released-*", "*", "treasury show *", "Forecasts", keys=("bill", "items.soldiers"))
+"""
+
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+
+class Break(NamedTuple):
+    """In `release`, `transcript` and `line`, a `*` stands for any text."""
+
+    release: str
+    transcript: str
+    line: str
+    heading: str
+    """The heading in CHANGELOG.md under which the upgrade step is."""
+    now: str = ""
+    """The line to type now. One that starts with `!` is now refused, and has no answer to hold."""
+    keys: tuple[str, ...] = ()
+    """The keys that differ, with all below them. A path has dots, and no places in lists."""
+
+    def covers(self, release, transcript, line):
+        patterns = (self.release, self.transcript, self.line)
+        return all(map(fnmatchcase, (release.name, transcript, line), patterns))
+
+
+BREAKS: list[Break] = []
