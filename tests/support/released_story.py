@@ -356,7 +356,7 @@ unit add {name}{number} {name}s{number} --type "medium infantry" --soldiers 1000
     )
 
 
-# Corrections after which 1.1.0 had too many soldiers or coins, each with its own pair of armies.
+# Corrections and surrenders that put 1.1.0 out of balance, each with its own pair of armies.
 UNBALANCED = f"""
 init Unbalanced
 calendar set "1 March 1312"
