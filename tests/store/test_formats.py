@@ -12,7 +12,7 @@ from sqlalchemy import create_engine, inspect
 from campaign.store import database, upgrade
 from campaign.store.journal import Journal
 from tests.support.cli import contents
-from tests.support.fixture_campaign import FIXTURES
+from tests.support.released import FIXTURES
 
 NEXT = database.SCHEMA_VERSION + 1
 REVISION = f"""
@@ -80,8 +80,8 @@ def next_release(monkeypatch, tmp_path):
     return install
 
 
-@pytest.mark.parametrize("version", range(1, NEXT))
-def test_a_file_of_each_format_opens_whole(cli, version):
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_demo_of_each_release_opens_whole(cli, version):
     stem = FIXTURES / f"campaign-format-{version}"
     shutil.copyfile(stem.with_suffix(".db"), "campaign.db")
     for view, then in json.loads(stem.with_suffix(".json").read_text("utf-8")).items():
