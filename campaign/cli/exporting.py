@@ -1,7 +1,6 @@
 """campaign export"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from campaign.actions.campaigns import Campaign, campaign_if_any
@@ -51,12 +50,9 @@ def export(
     kind = format_of(path)
     campaign = campaign_if_any(app.file) if blank else app.campaign
     if campaign:
-        roster, purses = view_to_export(campaign, army, gm)
+        roster, purses = view_to_export(campaign, army, gm, blank)
     else:
         roster, purses = Roster(campaign="", campaign_uid="", rules=default_rules(), armies=()), {}
-    if blank:
-        emptied = (replace(it, units=(), heroes=()) for it in roster.armies if army)
-        roster, purses = replace(roster, armies=tuple(emptied)), {}
     if not overwrite:
         check_replaceable(campaign, path)
     _write(RosterView(roster, purses), path, gm, is_limited=army is not None)
@@ -65,7 +61,7 @@ def export(
     counts = {"armies": len(roster.armies), "units": len(roster.units)}
     counts["heroes"] = len(roster.heroes) if kind == "xlsx" else 0
     document = {"file": path.absolute(), "format": kind, "gm": gm, **counts}
-    return Reply(document, _written(roster, path, kind, gm))
+    return Reply(document, _written(roster, path, kind, gm, is_whole=army is None))
 
 
 def export_army(campaign: Campaign, army: str, path: Path, overwrite: bool = False) -> None:
@@ -108,7 +104,9 @@ def check_replaceable(campaign: Campaign | None, path: Path) -> None:
         )
 
 
-def _written(roster: Roster, path: Path, kind: str, gm: bool) -> Iterator[terminal.Block]:
+def _written(
+    roster: Roster, path: Path, kind: str, gm: bool, is_whole: bool
+) -> Iterator[terminal.Block]:
     if roster.units or roster.heroes:
         written = ngettext(
             "{n} unit written to {path}",
@@ -123,4 +121,8 @@ def _written(roster: Roster, path: Path, kind: str, gm: bool) -> Iterator[termin
         yield _("CSV holds the units alone. For the heroes too, export as .xlsx.")
     if gm:
         yield terminal.Line(_("It holds the GM's secrets: do not hand it out."), "bold yellow")
+    elif is_whole and roster.armies:
+        warning = _("It is your whole roster, the enemy included: do not hand it out.")
+        yield terminal.Line(warning, "bold yellow")
+        yield _("For a file to give to a player, add --army and the name of their army.")
     yield from terminal.hint(_("Once it is edited:"), f'campaign import "{path}"')

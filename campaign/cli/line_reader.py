@@ -4,6 +4,7 @@ prompt_toolkit is imported only here, and only once a person is really at a term
 """
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -15,6 +16,9 @@ from campaign.text import printable
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
+
+# A mistyped --secret counts too. So does every note, since any may be secret, now or later.
+_MAY_BE_SECRET = re.compile(r"-se[cg]r|\bnot[ea]\b.*\b(add|edit)\b", re.IGNORECASE | re.DOTALL)
 
 
 class Completion(NamedTuple):
@@ -28,7 +32,7 @@ Complete = Callable[[str], Iterable[Completion]]
 
 
 class LineReader:
-    """The history is kept in memory, unless a file is given for it."""
+    """The history is kept in memory, unless a file is given for it. No secret goes in the file."""
 
     def __init__(
         self, complete: Complete = lambda _text: (), history: Path | None = None, echo: bool = True
@@ -58,6 +62,14 @@ class LineReader:
         return _editor(self._complete, self._history)
 
 
+def forget_secrets(history: Path) -> None:
+    """Takes out of a history file the secrets that an earlier release left there."""
+    entries = re.split(r"(?=\n# )", history.read_bytes().decode(errors="replace"))
+    kept = [it for it in entries if not _MAY_BE_SECRET.search(it)]
+    if kept != entries:
+        history.write_bytes("".join(kept).encode())
+
+
 def _editor(complete: Complete, history: Path | None) -> "PromptSession[str]":
     from prompt_toolkit import PromptSession, completion
     from prompt_toolkit.document import Document
@@ -72,6 +84,11 @@ def _editor(complete: Complete, history: Path | None) -> "PromptSession[str]":
             for found in complete(document.text_before_cursor):
                 yield completion.Completion(printable(found.text), -found.replaces)
 
+    class DiscreetHistory(FileHistory):
+        def store_string(self, string: str) -> None:
+            if not _MAY_BE_SECRET.search(string):
+                super().store_string(string)
+
     output = create_output()
     # Asking a terminal where its cursor is delays every line, and only a menu needs to know.
     if hasattr(output, "enable_cpr"):
@@ -80,6 +97,6 @@ def _editor(complete: Complete, history: Path | None) -> "PromptSession[str]":
         completer=Completer(),
         # A list under the line, since a menu would keep a third of a small screen empty.
         complete_style=CompleteStyle.READLINE_LIKE,
-        history=FileHistory(history) if history else InMemoryHistory(),
+        history=DiscreetHistory(history) if history else InMemoryHistory(),
         output=output,
     )

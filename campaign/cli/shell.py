@@ -13,7 +13,7 @@ from click.shell_completion import ShellComplete
 
 from campaign.cli import quoting, terminal
 from campaign.cli.command import Invocation, command
-from campaign.cli.line_reader import Completion, LineReader
+from campaign.cli.line_reader import Completion, LineReader, forget_secrets
 from campaign.cli.root import execute, root
 from campaign.errors import Refusal
 from campaign.i18n import N_, _, language
@@ -158,11 +158,12 @@ def _paths(typed: str) -> Iterator[str]:
 
 
 def _history_file() -> Path | None:
-    """For its owner alone, since a line may hold a secret."""
+    """For its owner alone, since its lines tell of every side."""
     path = Path(click.get_app_dir("campaign"), "history")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        forget_secrets(path)
     except OSError:
         return None
     return path

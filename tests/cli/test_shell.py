@@ -159,6 +159,27 @@ def test_tab_completes_and_the_history_outlives_the_evening(cli, prompt):
     answer(prompt(), "\x1b[A\x1b[A\r", "Knights")
 
 
+@posix_only
+def test_the_history_file_keeps_no_secret(prompt, tmp_path):
+    history = tmp_path / "settings" / "campaign" / "history"
+    history.parent.mkdir(parents=True)
+    old = ("army list", "hero edit Lia --secret\n+traitor", "note edit 1 traitor", "hero list")
+    history.write_text("".join(f"\n# 2026-01-01\n+{line}\n" for line in old))
+    shell = prompt()
+    for line, reply in (
+        ("army edit Horde --secret traitor", "changed"),
+        ("unit edit Knights --secret=traitor", "changed"),
+        ("unit edit Knights --secrte traitor", "Error"),
+        ("note add traitor --secret", "Note 1"),
+        ("note edit 1 'two traitors'", "Note 1"),
+        ("\x1b[A", "Note 1"),
+        ("note list", "Note 1"),
+    ):
+        answer(shell, f"{line}\r", reply)
+    kept = [line for line in history.read_text().splitlines() if line.startswith("+")]
+    assert kept == ["+army list", "+hero list", "+note list"]
+
+
 def test_a_pdf_leaves_nothing_in_the_temp_folder(cli, sample, tmp_path):
     cli("battle fight Avelar Horde")
     temp = Path(tempfile.mkdtemp(dir=tmp_path))

@@ -263,3 +263,38 @@ def test_sorting_any_column_keeps_the_units_at_the_top(cli, sample):
         if name == "7Descending.xlsx":
             assert [row[7] for row in rows] == sorted(powers.values(), reverse=True)
     assert "changes nothing" in cli("import 7Descending.xlsx")
+
+
+def test_a_players_workbook_has_none_of_the_gms_own_terms_that_they_lack(cli, sample):
+    for setting in (
+        "types.Wyvern.value 20",
+        "types.Mammoth.value 15",
+        "ranged.Hellfire.value 3",
+        "ranks.Demigod.bonus 6",
+    ):
+        cli(f"rules set {setting}")
+    Path("top.toml").write_text(
+        '[qualities.deathless]\nname = "Deathless"\nmissions = 90\npercent = 200'
+    )
+    cli("rules load top.toml")
+    cli("unit add Horde Sky --type Wyvern --ranged Hellfire --soldiers 5 --missions 99")
+    cli("hero edit Gorak --rank Demigod")
+    cli("unit add Avelar Tusks --type Mammoth --soldiers 5")
+    terms = ["Mammoth", "Wyvern", "Hellfire", "Demigod", "Deathless"]
+
+    def listed(options):
+        cli(f"export a.xlsx {options}")
+        with zipfile.ZipFile("a.xlsx") as parts:
+            text = b"".join(map(parts.read, parts.namelist())).decode().lower()
+        return [it for it in terms if it.lower() in text]
+
+    assert listed("--army Avelar") == listed("--army Avelar --blank") == ["Mammoth"]
+    assert listed("--army Horde") == terms[1:]
+    assert listed("--blank") == []
+    assert listed("") == listed("--army Avelar --gm") == listed("--blank --gm") == terms
+
+
+def test_a_plain_export_says_that_it_holds_the_enemy(cli, sample):
+    assert "the enemy included" in cli("export a.xlsx")
+    assert "the enemy included" in cli("export a.csv")
+    assert "enemy" not in cli("export b.xlsx --army Avelar") + cli("export c.xlsx --blank")
