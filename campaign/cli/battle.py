@@ -24,8 +24,7 @@ from campaign.records.battle import Setup
 @shared.seed
 def fight_(app: Invocation, setup: Setup, seed: str | None) -> Reply:
     battle = fight(app.campaign, setup, seed)
-    view = views.whole_battle if app.dry_run else views.just_finished
-    return Reply(battle_json(battle), view(battle))
+    return Reply(battle_json(battle), views.fought(battle, app.dry_run))
 
 
 @command(

@@ -49,5 +49,5 @@ def odds(app: Invocation, setup: Setup, **asked: Any) -> Reply:
         def advanced(share: float) -> None:
             relabel(_("Working out the odds… {share}%", share=int(100 * share)))
 
-        found = get_odds(app.campaign, setup, Questions(**asked), advanced)
+        found = get_odds(app.campaign, setup, Questions(without_players=True, **asked), advanced)
     return Reply(odds_json(found), odds_view(found))

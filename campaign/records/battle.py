@@ -22,7 +22,7 @@ from campaign.rules.battle.events import (
     TokensLost,
 )
 from campaign.rules.dice import Check
-from campaign.rules.forces import Force, Opening, Side
+from campaign.rules.forces import Fighter, Force, Opening, Side
 from campaign.rules.ruleset import Fate, Rules
 
 if TYPE_CHECKING:
@@ -74,6 +74,8 @@ class BattleRecord:
     """Recorded when its losses and missions were already in the roster."""
     toll: "News | None" = None
     """Its wounded and prisoners, where the clock runs. Only the battle commands fill it in."""
+    sat_out: tuple[Fighter, ...] = ()
+    """The players' heroes who were left out of an automatic battle. Only `fight` fills it in."""
 
     @property
     def struck_out(self) -> bool:

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -99,7 +100,7 @@ def test_an_open_battle_keeps_its_own_rules(cli, sample):
     add_party(sample)
     fresh = cli.json("odds Avelar Horde --rules swade")
     cli("battle start Avelar Horde --rules swade")
-    assert cli.json("odds") == fresh
+    assert cli.json("odds") == fresh | {"without_players": None}
     assert "Tired by it" in cli("odds")
     assert "keeps the rules" in cli.refused("odds --rules epic")
 
@@ -111,3 +112,38 @@ def test_an_assault_takes_the_walls_of_the_siege(cli):
     assert cli.json("odds Avelar Horde") == typed
     assert typed["tokens"] == {"attacker": 5, "defender": 10}
     assert "surrendered" in typed["sides"]["defender"]["fates"]
+
+
+@pytest.mark.parametrize(
+    "setup", ["-d fortified", "--with Lia --soldiers Guard=10", "--rules epic"]
+)
+def test_the_odds_of_an_automatic_battle_are_given_too(cli, sample, setup):
+    assert cli.json("odds Avelar Horde")["without_players"] is None
+    add_party(sample)
+    odds = cli.json(f"odds Avelar Horde {setup}")
+    alone = odds["without_players"]
+    names = [it["name"] for it in alone.pop("sat_out")]
+    assert names == (["Bento"] if "--with" in setup else ["Lia", "Bento"])
+    without = cli.json(f"odds Avelar Horde {setup} " + " ".join(f"--without {it}" for it in names))
+    assert alone == {key: without[key] for key in alone}
+    assert without["without_players"] is None
+    assert re.search(
+        f"battle play Avelar wins \\S+ {odds['attacker']:.1%} .* Without {' and '.join(names)}, "
+        f"as in battle fight Avelar wins \\S+ {alone['attacker']:.1%}",
+        cli(f"odds Avelar Horde {setup}"),
+    )
+
+
+def test_a_fight_names_who_sat_out(cli, sample):
+    assert "sat out" not in cli("battle fight Avelar Horde --dry-run")
+    add_party(sample)
+    assert "Lia and Bento sat out" in cli("battle fight Avelar Horde --dry-run")
+    told = cli("battle fight Avelar Horde --with Lia --dry-run")
+    assert re.search(r'(?<!and) Bento sat out: .* --with "Bento" This', told)
+    assert "sat out" not in cli("battle fight Avelar Horde --with Lia --without Bento")
+
+
+def test_a_dry_run_says_how_to_fight_that_very_battle(cli):
+    story, _, advice = cli("battle fight Avelar Horde --dry-run").partition("This is one possible")
+    seed = re.search(r"--seed \d+", advice)[0]
+    assert cli(f"battle fight Avelar Horde {seed}").startswith(f"{story}It is on record")

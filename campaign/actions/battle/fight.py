@@ -7,7 +7,7 @@ from typing import cast
 from sqlmodel import col, select
 
 from campaign.actions.battle.names import forces_of
-from campaign.actions.battle.setup import opening_for, rules_for
+from campaign.actions.battle.setup import muster, rules_for
 from campaign.counts import MAX_SEED, read_count
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord, BattleState, BattleSummary, Forces, Setup
@@ -35,15 +35,15 @@ def fight(campaign: Campaign, setup: Setup, seed: str | int | None = None) -> Ba
 
 
 def fight_in(tx: Change, setup: Setup, seed: str | int | None = None) -> BattleRecord:
-    opening = opening_for(tx, setup, players_present=False)
-    chosen = choose_seed(seed)
+    mustered = muster(tx, setup)
+    opening, chosen = mustered.without_players(), choose_seed(seed)
     played = list(engine.play_out(engine.begin(rules_for(tx, setup), opening), chosen))
     entries, state = [entry for _state, entry in played], played[-1][0]
     battle = new_battle(tx, setup, opening, chosen)
     conclude(tx, battle, state)
     battles.append_entries(tx, battle, entries)
     fought = battles.battle_record(tx, battle, Replayed(state, engine.standing_events(entries)))
-    return with_toll(tx, battle, fought)
+    return replace(with_toll(tx, battle, fought), sat_out=mustered.sitting_out)
 
 
 def get_battle(campaign: Campaign, number: int | None = None) -> BattleRecord:

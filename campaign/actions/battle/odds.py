@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from campaign.actions.battle.names import find_side, pick
 from campaign.actions.battle.open_battle import OpenBattle
-from campaign.actions.battle.setup import opening_for, rules_for
+from campaign.actions.battle.setup import muster, rules_for
 from campaign.counts import MAX_SOLDIERS, parse_whole, read_count
 from campaign.errors import Refusal
 from campaign.i18n import _
@@ -13,11 +13,11 @@ from campaign.records.battle import Setup
 from campaign.rules.battle import engine
 from campaign.rules.battle.moves import ChangeCondition, OrderHero
 from campaign.rules.battle.state import State
-from campaign.rules.forces import SIDES, Opening, Side, Troop, resized
+from campaign.rules.forces import SIDES, Fighter, Opening, Side, Troop, resized
 from campaign.rules.notation import parse_condition, parse_passing_foe
 from campaign.rules.odds.forecast import Forecast, WinChances, forecast
 from campaign.rules.odds.solver.sampler import Progress
-from campaign.rules.odds.solving import BESIDE_A_TABLE, THOROUGH, unseen
+from campaign.rules.odds.solving import BESIDE_A_TABLE, IN_PASSING, THOROUGH, unseen
 from campaign.rules.odds.what_if import Needed, by_token, troops_needed
 from campaign.rules.ruleset import Rules
 from campaign.store.file import Campaign
@@ -35,6 +35,16 @@ class Questions:
     how_many: str | None = None
     side: str | None = None
     chance: str = "50"
+    without_players: bool = False
+    """Whether the odds of an automatic battle are wanted too."""
+
+
+@dataclass(frozen=True)
+class WithoutPlayers:
+    """The battle as `fight` would have it."""
+
+    sitting_out: tuple[Fighter, ...]
+    chances: WinChances
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,20 +54,21 @@ class Odds:
     forecast: Forecast
     by_token: tuple[WinChances, ...]
     needed: Needed | None
+    without_players: WithoutPlayers | None
 
 
 def get_odds(
     campaign: Campaign, setup: Setup, questions: Questions, progress: Progress = unseen
 ) -> Odds:
     """With no sides named, those of the open battle."""
-    is_open = not setup.attacker
+    is_open, mustered = not setup.attacker, None
     with reading(campaign) as tx:
         if is_open:
             state = _open_battle(tx, setup, questions)
         else:
-            opening = opening_for(tx, setup, players_present=True)
-            rules = rules_for(tx, setup)
-            state = engine.begin(rules, _with_soldiers(rules, opening, questions.soldiers))
+            mustered, rules = muster(tx, setup), rules_for(tx, setup)
+            opening = _with_soldiers(rules, mustered.opening, questions.soldiers)
+            mustered, state = replace(mustered, opening=opening), engine.begin(rules, opening)
     effort = BESIDE_A_TABLE if questions.by_token else THOROUGH
     present, needed = forecast(state, progress=progress, effort=effort), None
     if questions.how_many is not None:
@@ -68,7 +79,19 @@ def get_odds(
         needed = troops_needed(state, is_open, side, like, wanted, progress)
     rows = by_token(state, is_open, progress) if questions.by_token and not state.ending else ()
     table = tuple(present.chances if it.tokens == present.chances.tokens else it for it in rows)
-    return Odds(state=state, is_open=is_open, forecast=present, by_token=table, needed=needed)
+    automatic = None
+    if questions.without_players and mustered and mustered.sitting_out:
+        alone = engine.begin(state.rules, mustered.without_players())
+        effort = IN_PASSING if questions.by_token else THOROUGH
+        automatic = WithoutPlayers(mustered.sitting_out, forecast(alone, effort=effort).chances)
+    return Odds(
+        state=state,
+        is_open=is_open,
+        forecast=present,
+        by_token=table,
+        needed=needed,
+        without_players=automatic,
+    )
 
 
 def _open_battle(tx: Reading, setup: Setup, questions: Questions) -> State:

@@ -1,7 +1,7 @@
 """From the GM's words to two forces: who takes the field, under whom, in what conditions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
 from campaign.actions.battle.conditions import typed_conditions, with_usual_conditions
 from campaign.actions.battle.names import pick
@@ -40,6 +40,22 @@ class Available:
     """Each army's own commander, the leading army's first."""
 
 
+@dataclass(frozen=True)
+class Muster:
+    """Everyone who takes the field when the players are at the table."""
+
+    opening: Opening
+    sitting_out: tuple[Fighter, ...]
+    """When the tool rolls every die: the players' heroes that the set-up does not name."""
+
+    def without_players(self) -> Opening:
+        attacker, defender = (
+            replace(force, heroes=tuple(it for it in force.heroes if it not in self.sitting_out))
+            for force in (self.opening.attacker, self.opening.defender)
+        )
+        return replace(self.opening, attacker=attacker, defender=defender)
+
+
 def rules_for(tx: Reading, setup: Setup) -> Rules:
     """The campaign's, with any presets that the set-up asks for."""
     if not setup.rules:
@@ -50,7 +66,11 @@ def rules_for(tx: Reading, setup: Setup) -> Rules:
 
 
 def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
-    """Unless the players are present, their heroes fight only if the setup names them."""
+    mustered = muster(tx, setup)
+    return mustered.opening if players_present else mustered.without_players()
+
+
+def muster(tx: Reading, setup: Setup) -> Muster:
     rules = rules_for(tx, setup)
     sides = (
         gather(tx, rules, [setup.attacker, *setup.attacker_allies]),
@@ -70,20 +90,22 @@ def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
             it for it in available.heroes if it not in left_out and not is_incapacitated(rules, it)
         ]
         commander = _commander(rules, available, fit, commanders)
-        present = [it for it in fit if players_present or not it.player or it in invited]
         return Force(
             name=" + ".join(available.names),
             armies=tuple(available.banners),
             troops=tuple(it for it in available.troops if it.soldiers and it not in left_out),
             commander=commander,
-            heroes=tuple(hero for hero in present if hero is not commander),
+            heroes=tuple(hero for hero in fit if hero is not commander),
             conditions=typed_conditions(rules, conditions),
         )
 
     attacker = force(sides[0], setup.attacker_conditions)
     defender = force(sides[1], setup.defender_conditions)
     attacker, defender = with_usual_conditions(tx, rules, attacker, defender)
-    return engine.deploy(rules, attacker, defender, counts_mission=not setup.no_mission)
+    return Muster(
+        engine.deploy(rules, attacker, defender, counts_mission=not setup.no_mission),
+        tuple(it for it in attacker.heroes + defender.heroes if it.player and it not in invited),
+    )
 
 
 def against_itself(army: Banner) -> Refusal:

@@ -1,5 +1,6 @@
 """What an export may hold: one army, a faction or all, as their readers may know them."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from campaign.actions.handouts.roster import RosterView, roster_view
@@ -37,11 +38,11 @@ def _rules_known_to(roster: Roster) -> Rules:
     ladder = rules.rising_qualities
     in_sight = {*usual.qualities, *ladder[:2], *(it.next_quality or it.quality for it in units)}
     top = max(place for place, key in enumerate(ladder) if key in in_sight)
-    known = {
+    known: dict[str, Container[str | None]] = {
         "types": {*usual.types, *(it.type for it in units)},
         "ranged": {*usual.ranged, *(it.ranged for it in units)},
         "ranks": {*usual.ranks, *(it.rank for it in roster.heroes)},
-        "qualities": ladder[: top + 1],
+        "qualities": set(ladder[: top + 1]),
     }
     return rules.model_copy(
         update={

@@ -1,6 +1,6 @@
 """The odds of a battle."""
 
-from campaign.actions.battle.odds import Odds
+from campaign.actions.battle.odds import Odds, WithoutPlayers
 from campaign.cli.json.roster import Document
 from campaign.rules.forces import SIDES
 from campaign.rules.odds.forecast import SideForecast, WinChances
@@ -14,7 +14,13 @@ def odds_json(odds: Odds) -> Document:
         "sides": {side: _side(odds.forecast.side(side)) for side in SIDES},
         "by_token": [_chances(it) for it in odds.by_token],
         "needed": _needed(odds.needed) if odds.needed else None,
+        "without_players": _without(odds.without_players) if odds.without_players else None,
     }
+
+
+def _without(players: WithoutPlayers) -> Document:
+    heroes = [{"army": it.army, "name": it.name} for it in players.sitting_out]
+    return {"sat_out": heroes, **_chances(players.chances)}
 
 
 def _chances(chances: WinChances) -> Document:

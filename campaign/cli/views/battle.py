@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
-from campaign.i18n import _
+from campaign.i18n import _, listed, ngettext
 from campaign.records.battle import BattleRecord, BattleSummary
 from campaign.rules.battle import events
 from campaign.rules.battle.aftermath import Aftermath
@@ -46,10 +46,25 @@ def whole_battle(battle: BattleRecord) -> Iterator[Block]:
         yield from (Line(sentence, "yellow") for sentence in corrections)
 
 
-def just_finished(battle: BattleRecord) -> Iterator[Block]:
+def fought(battle: BattleRecord, dry_run: bool) -> Iterator[Block]:
+    """Who sat out is told at the end, which is the part that stays on the screen."""
     yield from whole_battle(battle)
     yield ""
-    yield from report_hint()
+    if names := [str(hero.name) for hero in battle.sat_out]:
+        sat_out = ngettext(
+            "{names} sat out: a player's hero fights only in battle play, or when named:",
+            "{names} sat out: the players' heroes fight only in battle play, or when named:",
+            len(names),
+            names=listed(names),
+        )
+        yield from hint(sat_out, " ".join(f'--with "{name}"' for name in names))
+    if dry_run:
+        yield from hint(
+            _("This is one possible battle. To fight this very one, replace --dry-run with:"),
+            f"--seed {battle.seed}",
+        )
+    else:
+        yield from report_hint()
 
 
 def report_hint() -> Iterator[Block]:

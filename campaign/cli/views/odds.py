@@ -7,9 +7,9 @@ from math import ceil
 from campaign.actions.battle.odds import Odds
 from campaign.cli.terminal import Block, Grid, Line, heading
 from campaign.cli.views.battle import force_lines
-from campaign.i18n import _, number
+from campaign.i18n import _, listed, number
 from campaign.rules.forces import SIDES
-from campaign.rules.odds.forecast import SideForecast
+from campaign.rules.odds.forecast import SideForecast, WinChances
 from campaign.rules.odds.what_if import Needed
 from campaign.rules.ruleset import Rules
 from campaign.wording import labels
@@ -25,7 +25,14 @@ def odds_view(odds: Odds) -> Iterator[Block]:
     yield ""
     yield from odds_in_brief(odds)
     yield ""
-    yield heading(_("What to expect"))
+    expect = _("What to expect")
+    if alone := odds.without_players:
+        names = listed(str(hero.name) for hero in alone.sitting_out)
+        yield heading(_("Without {names}, as in battle fight", names=names))
+        yield from _who_wins(odds, alone.chances)
+        yield ""
+        expect = _("What to expect with the players' heroes")
+    yield heading(expect)
     yield Line(_("Rounds: about {rounds}.", rounds=number(Decimal(forecast.rounds), 1)), indent=2)
     for own in sides:
         yield from (Line(line, indent=2) for line in _cost(own))
@@ -51,15 +58,23 @@ def odds_view(odds: Odds) -> Iterator[Block]:
 
 def odds_in_brief(odds: Odds) -> Iterator[Block]:
     """Only who wins, in a few lines."""
-    forecast, rules = odds.forecast, odds.state.rules
-    sides = [forecast.side(side) for side in SIDES]
-    yield heading(_("The odds from here") if odds.is_open else _("The odds"))
-    results = [(_("{side} {side:wins|win}", side=it.name), it.wins) for it in sides]
-    results.append((_("nobody wins"), forecast.draw))
-    yield Grid(["", "", ""], [(who, _bar(it), percent(it)) for who, it in results], indent=2)
-    yield _certainty(forecast.margin)
-    if rules.leading.enabled and not odds.state.ending:
+    if odds.without_players:
+        yield heading(_("The odds with the players' heroes, as in battle play"))
+    else:
+        yield heading(_("The odds from here") if odds.is_open else _("The odds"))
+    yield from _who_wins(odds, odds.forecast.chances)
+    if odds.state.rules.leading.enabled and not odds.state.ending:
         yield Line(_("The tool chooses every manoeuvre that is not yet ordered."), "dim", indent=2)
+
+
+def _who_wins(odds: Odds, chances: WinChances) -> Iterator[Block]:
+    results = [
+        (_("{side} {side:wins|win}", side=odds.forecast.side(side).name), getattr(chances, side))
+        for side in SIDES
+    ]
+    results.append((_("nobody wins"), chances.draw))
+    yield Grid(["", "", ""], [(who, _bar(it), percent(it)) for who, it in results], indent=2)
+    yield _certainty(chances.margin)
 
 
 def _certainty(margin: float | None) -> Line:

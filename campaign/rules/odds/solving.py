@@ -30,6 +30,7 @@ class Effort(NamedTuple):
 THOROUGH = Effort(160_000, 20_000_000)
 FOR_A_TABLE = Effort(40_000, 30_000_000, 30_000_000)
 BESIDE_A_TABLE = THOROUGH._replace(exact_work=FOR_A_TABLE.exact_work)
+IN_PASSING = Effort(40_000, 2_000_000, 2_000_000)
 
 # Exact answers stop where they would take more than a second or so.
 _MOST_STATES_OF_A_SIDE = 125
