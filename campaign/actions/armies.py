@@ -12,13 +12,14 @@ from campaign.records.roster import ArmyRecord, FactionRecord
 from campaign.store import names, roster
 from campaign.store.factions import ensure_faction, faction_named, rename_faction
 from campaign.store.file import Campaign
+from campaign.store.players import players_armies, say_if_not_theirs
 from campaign.store.service import alter_hero, alter_unit, raise_hero, raise_unit
 from campaign.store.tables.roster import Army, Faction, Hero, Unit
 from campaign.store.transaction import Change, changing
 from campaign.text import clean_name
 
 ArmyFields = dict[str, Any]
-_OF_A_FACTION = {"colour", "arms", "article", "income"}
+_OF_A_FACTION = {"colour", "arms", "article", "income", "player"}
 
 
 def add_army(campaign: Campaign, name: str, typed: Typed, troops: Sequence[str] = ()) -> ArmyRecord:
@@ -82,6 +83,7 @@ def edit_faction(
         assert faction
         before = _faction_record(faction)
         faction.sqlmodel_update(read_heraldry(tx, typed))
+        _mark_faction(faction, armies, typed.get("player"))
         if new_name is not None:
             if faction_named(tx, new_name) not in (None, faction) or names.army_named(tx, new_name):
                 raise names.name_in_use(new_name)
@@ -102,6 +104,7 @@ def merge_armies(campaign: Campaign, name: str, other_name: str) -> tuple[ArmyRe
         if army.id == other.id:
             raise Refusal(_("An army cannot join itself. Name two different armies."))
         record = roster.army_record(tx, other)
+        was_players = other.id in {it.id for it in players_armies(tx)}
         has_commander = any(hero.commander for hero in names.members(tx, Hero, army))
         for unit in names.members(tx, Unit, other):
             alter_unit(tx, unit, "moved", _joining(tx, unit, army, other))
@@ -111,6 +114,8 @@ def merge_armies(campaign: Campaign, name: str, other_name: str) -> tuple[ArmyRe
         pass_on(tx, other, army)
         other.gone, other.merged_into = "merged", army.id
         tx.describe(army=army.name, other=other.name)
+        if was_players:
+            say_if_not_theirs(tx, army)
         return roster.army_record(tx, army), record
 
 
@@ -141,11 +146,22 @@ def _alter(
     values = read_fields(tx.rules, "army", typed) | read_heraldry(tx, typed) | naming
     if "faction" in values:
         values["faction"] = ensure_faction(tx, values["faction"], army)
+    if typed.get("player") is not None:
+        values["player"] = typed["player"]
     if describe:
         describe_edit(tx, army, values)
     army.sqlmodel_update(values)
     set_article(tx, army.name, typed.get("article"))
     _set_income(tx, [army], typed)
+
+
+def _mark_faction(faction: Faction, armies: Sequence[Army], player: bool | None) -> None:
+    """An army's own mark stands, unless it would keep open what the GM has just closed."""
+    if player is not None:
+        faction.player = player
+    for army in armies:
+        if army.player and player is False:
+            army.player = None
 
 
 def _set_income(tx: Change, armies: Sequence[Army], typed: Typed) -> None:

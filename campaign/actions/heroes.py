@@ -12,6 +12,7 @@ from campaign.rules.forces import falls_at
 from campaign.rules.ruleset import Rules
 from campaign.store import names
 from campaign.store.file import Campaign
+from campaign.store.players import say_if_not_theirs
 from campaign.store.service import alter_hero, raise_hero
 from campaign.store.tables.roster import Army, Hero
 from campaign.store.transaction import Change, Reading, changing
@@ -100,6 +101,8 @@ def move_hero(
         values = names.transfer(tx, hero, destination, new_name) | {"commander": commander}
         relieved = _relieve_commander(tx, destination) if commander else None
         tx.describe(to=destination.name)
+        if hero.player or hero.played_by:
+            say_if_not_theirs(tx, destination)
         return replace(alter_hero(tx, hero, "moved", values), relieved=relieved)
 
 

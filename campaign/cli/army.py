@@ -19,6 +19,11 @@ from campaign.rules.ruleset import Rules
 
 _army_options = options(
     roster_options.field_options("army"),
+    option(
+        "--player/--no-player",
+        default=None,
+        help=N_("Whether it is the players', so that handouts show it. Else its heroes decide."),
+    ),
     roster_options.standing_conditions(
         N_("A condition in all of its battles, such as fearless. May be repeated; none clears.")
     ),
@@ -51,13 +56,16 @@ _army_options = options(
 @_army_options
 def add(app: Invocation, name: str, troops: tuple[str, ...], **typed: Any) -> Reply:
     army = armies.add_army(app.campaign, name, typed, troops)
-    return Reply(army_json(army), chain(_new_army(app.rules, army), _income(app.rules, typed)))
+    return Reply(
+        army_json(army), chain(_new_army(app.rules, army), _income(app.rules, typed), _whose(typed))
+    )
 
 
 @command("army list", help=N_("List the armies."), example=N_("campaign army list"))
 def list_(app: Invocation) -> Reply:
     found = list_armies(app.campaign)
-    return Reply([army_summary_json(army) for army in found], views.army_table(found))
+    view = chain(views.army_table(found), views.players_among(found))
+    return Reply([army_summary_json(army) for army in found], view)
 
 
 @command(
@@ -170,7 +178,14 @@ def _new_army(rules: Rules, army: ArmyRecord) -> Iterator[Block]:
 
 def _also_set(rules: Rules, name: str, typed: dict[str, Any]) -> list[str]:
     """What an edit has set that is not on the army's own record."""
-    return [changes.in_sentences(name)] * (typed["article"] is not None) + _income(rules, typed)
+    article = [changes.in_sentences(name)] * (typed["article"] is not None)
+    return article + _income(rules, typed) + _whose(typed)
+
+
+def _whose(typed: dict[str, Any]) -> list[str]:
+    if typed["player"] is None:
+        return []
+    return [_("Now belongs to the players.") if typed["player"] else _("Now belongs to the GM.")]
 
 
 def _income(rules: Rules, typed: dict[str, Any]) -> list[str]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import click
 
 from campaign.actions.handouts.recap import recap_handout
-from campaign.cli import shared_options as shared
 from campaign.cli import terminal
 from campaign.cli.command import Invocation, Reply, argument, command, option
-from campaign.cli.report import reader_option
+from campaign.cli.readers import caution, reader_options
 from campaign.errors import notify
 from campaign.i18n import N_, _
+from campaign.records.handouts import Reader
 from campaign.reports.chat import STYLES, messages
 
 
@@ -21,11 +21,10 @@ from campaign.reports.chat import STYLES, messages
         "CHAPTER is a number or a title. Without it: the open chapter or, if nothing has happened "
         "in it yet, the last one closed."
     ),
-    example=N_('campaign recap\ncampaign recap --for "Avelar" --format whatsapp'),
+    example=N_("campaign recap\ncampaign recap --format whatsapp"),
 )
 @argument("chapter", required=False)
-@reader_option
-@shared.gm
+@reader_options
 @option(
     *("--format", "chat"),
     type=click.Choice(list(STYLES), case_sensitive=False),
@@ -33,11 +32,11 @@ from campaign.reports.chat import STYLES, messages
     envvar="CAMPAIGN_CHAT",
     help=N_("The chat that it is for. Else CAMPAIGN_CHAT, else plain."),
 )
-def recap(app: Invocation, chapter: str | None, reader: str | None, gm: bool, chat: str) -> Reply:
+def recap(app: Invocation, chapter: str | None, reader: Reader, gm: bool, chat: str) -> Reply:
     handout = recap_handout(app.campaign, chapter, reader, gm)
     texts = messages(handout, chat)
-    if gm:
-        terminal.warn(_("It holds the GM's secrets: do not hand it out."))
+    if warning := caution(handout.audience):
+        terminal.warn(warning)
     if handout.hides_purses:
         notify(_("Purses are secret from other factions. To show a faction's, add --for."))
     document = {
@@ -45,6 +44,7 @@ def recap(app: Invocation, chapter: str | None, reader: str | None, gm: bool, ch
         "title": handout.title,
         "format": chat,
         "for": handout.audience.name,
+        "view": handout.audience.view,
         "gm": gm,
         "messages": texts,
     }

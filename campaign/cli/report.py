@@ -12,9 +12,10 @@ from campaign.cli import shared_options as shared
 from campaign.cli import terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command, option, options
 from campaign.cli.opener import open_file, open_option
+from campaign.cli.readers import caution, reader_options
 from campaign.i18n import N_, _, ngettext
 from campaign.records.battle import Setup
-from campaign.records.handouts import Audience, Handout
+from campaign.records.handouts import Audience, Handout, Reader
 from campaign.reports.report import Report
 
 if TYPE_CHECKING:
@@ -24,18 +25,13 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Printing:
     output: Path
-    reader: str | None
+    reader: Reader
     gm: bool
     paper: str
     templates: Path | None
     then_open: bool
 
 
-reader_option = option(
-    *("--for", "reader"),
-    metavar="ARMY",
-    help=N_("Show only what this army or faction knows: the enemy as seen across the field."),
-)
 page_options = options(
     option(
         "--paper",
@@ -53,17 +49,12 @@ page_options = options(
     ),
     open_option,
 )
-_printing_options = options(
-    option(
-        *("-o", "--output"),
-        type=PATH,
-        required=True,
-        metavar="FILE",
-        help=N_("The file to write: a .pdf, or an .html page for a group chat."),
-    ),
-    reader_option,
-    shared.gm,
-    page_options,
+_output_option = option(
+    *("-o", "--output"),
+    type=PATH,
+    required=True,
+    metavar="FILE",
+    help=N_("The file to write: a .pdf, or an .html page for a group chat."),
 )
 
 
@@ -75,7 +66,7 @@ def _printing(function: Callable[..., Reply]) -> Callable[..., Reply]:
         chosen = {field.name: given.pop(field.name) for field in fields(Printing)}
         return function(*args, printing=Printing(**chosen), **given)
 
-    return _printing_options(gathered)
+    return options(_output_option, reader_options, page_options)(gathered)
 
 
 @command(
@@ -84,7 +75,7 @@ def _printing(function: Callable[..., Reply]) -> Callable[..., Reply]:
         "Write the report of a battle: number N, else the latest.\n\n"
         "Its first page stands alone; the rounds and their dice follow."
     ),
-    example=N_('campaign report battle -o battle.pdf --for "Avelar"'),
+    example=N_("campaign report battle -o battle.pdf"),
 )
 @shared.number_argument()
 @_printing
@@ -100,7 +91,7 @@ def battle(app: Invocation, number: int | None, printing: Printing) -> Reply:
     "report army",
     help=N_(
         "Write the book of an army or a faction: a summary, and a card for each unit and hero.\n\n"
-        "With --for an enemy of it, a scout's report: only what that enemy has seen of it."
+        "For an enemy of the readers, a scout's report: only what they have seen of it."
     ),
     example=N_('campaign report army "Avelar" -o avelar.pdf'),
 )
@@ -173,6 +164,7 @@ def _write(handout: Handout, report: Report, printing: Printing) -> Reply:
         "pages": written.pages,
         "moved_aside": written.moved_aside and written.moved_aside.absolute(),
         "for": audience.name,
+        "view": audience.view,
         "gm": audience.gm,
     }
     return Reply(document, _written(report, path, written, audience))
@@ -183,15 +175,17 @@ def _written(
 ) -> Iterator[terminal.Block]:
     yield terminal.heading(report.title)
     yield from files_written(path, written)
-    if audience.name is None:
+    if audience.view == "all":
         yield _("View: every side in full.")
+    elif audience.view == "players":
+        yield _("View: what the players know; the enemy only as seen across the field.")
     else:
         yield _(
             "View: {reader} and its allies in full; the enemy only as seen across the field.",
             reader=audience.name,
         )
-    if audience.gm:
-        yield terminal.Line(_("It holds the GM's secrets: do not hand it out."), "bold yellow")
+    if warning := caution(audience):
+        yield terminal.Line(warning, "bold yellow")
     else:
         yield _("The GM's secrets are left out.")
 

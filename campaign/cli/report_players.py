@@ -20,8 +20,8 @@ from campaign.paths import safe_name
     "report players",
     help=N_(
         "Write each player's own workbook and army book into a folder.\n\n"
-        "A player's army is one with a player's hero in it. Each book holds only what that army "
-        "knows."
+        "Each book holds only what that army knows. To see which armies are the players': "
+        "campaign army list"
     ),
     example=N_('campaign report players handouts\ncampaign report players handouts --army "Horde"'),
 )

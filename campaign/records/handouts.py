@@ -10,10 +10,19 @@ from campaign.records.roster import ArmyRecord
 from campaign.rules.ruleset import Rules
 
 
+class Everyone:
+    """A reader who sees every side in full."""
+
+
+Reader = str | Everyone | None
+"""As the GM asks for it: an army or a faction by name, everyone, or else the players."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Audience:
-    """Who will read a handout: everyone, or the players of the army or faction called `name`."""
+    """Who will read a handout. With the view "army", `name` is that army's or faction's."""
 
+    view: Literal["players", "army", "all"] = "all"
     gm: bool = False
     name: str | None = None
 

@@ -121,6 +121,7 @@ class ArmySummary:
     uid: str
     name: str
     faction: str
+    player: bool
     commander: str | None
     units: int
     soldiers: int

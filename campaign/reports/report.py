@@ -30,8 +30,10 @@ def report_of(handout: Handout, kind: str, title: str, content: object) -> Repor
 
 
 def view_name(audience: Audience) -> str:
-    if audience.name is None:
-        return _("GM's copy, with secrets") if audience.gm else _("For everyone")
+    if audience.view == "players":
+        return _("For the players")
+    if audience.view == "all":
+        return _("GM's copy, with secrets") if audience.gm else _("Not the players' copy")
     if audience.gm:
         return _("For {reader}, with secrets", reader=audience.name)
     return _("For {reader}", reader=audience.name)

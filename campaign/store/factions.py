@@ -1,7 +1,10 @@
 """Factions. An army holds its faction's name, and the faction's row holds the rest."""
 
+import json
+
 from sqlmodel import col, select, update
 
+from campaign.store.tables.history import Step
 from campaign.store.tables.roster import Allegiance, Army, Faction
 from campaign.store.transaction import Change, Reading
 from campaign.text import fold
@@ -37,6 +40,16 @@ def rename_faction(tx: Change, faction: Faction, name: str) -> None:
             if fold(spelling) == faction.name_key:
                 tx.session.exec(update(table).filter_by(faction=spelling).values(faction=name))
     faction.name, faction.name_key = name, fold(name)
+
+
+def renamings(tx: Reading) -> list[tuple[int, str, str]]:
+    """The step, the old name and the new one of each, oldest first. Only the log keeps them."""
+    edits = select(Step.id, Step.details).filter_by(action="faction.edit", undone=False)
+    changes = (
+        (step, json.loads(details).get("changes", {}))
+        for step, details in tx.session.exec(edits.order_by(col(Step.id)))
+    )
+    return [(step, *changed["name"]) for step, changed in changes if "name" in changed]
 
 
 def faction_at(tx: Reading, army_id: int, step: int) -> str:

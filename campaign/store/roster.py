@@ -26,6 +26,7 @@ from campaign.store.names import (
     living_armies,
     members,
 )
+from campaign.store.players import players_armies
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
 
@@ -126,11 +127,13 @@ def army_summaries(tx: Reading) -> list[ArmySummary]:
         totals[army_id].append((soldiers, power))
     in_command = select(Hero.army_id, Hero.name).where(Hero.commander, col(Hero.gone).is_(None))
     commanders = dict(tx.session.exec(in_command).all())
+    of_players = {army.id for army in players_armies(tx)}
     return [
         ArmySummary(
             uid=army.uid,
             name=army.name,
             faction=army.faction,
+            player=army.id in of_players,
             commander=commanders.get(army.id),
             units=len(totals[army.id]),
             soldiers=sum(soldiers for soldiers, _power in totals[army.id]),

@@ -109,7 +109,7 @@ def raise_heroes(tx: Change, rows: Sequence[dict[str, Any]], kind: str) -> None:
     first = bulk.next_id(tx, "hero")
     numbered = [row | {"id": first + place} for place, row in enumerate(rows)]
     bulk.insert(tx, "hero", numbered)
-    unsaid = {"wounds": 0, "fatigue": 0, "state": "active"}
+    unsaid = {"wounds": 0, "fatigue": 0, "state": "active", "player": False, "played_by": ""}
     heroes = (cast(Hero, SimpleNamespace(**unsaid | row)) for row in numbered)
     bulk.insert(tx, "hero_entry", [hero_row(tx, hero, kind) for hero in heroes])
 
@@ -126,6 +126,7 @@ def hero_row(
         "name": hero.name,
         "rank": hero.rank,
         "state": hero.state,
+        "player": bool(hero.player or hero.played_by),
         "wounds": hero.wounds,
         "wounds_change": hero.wounds - wounds_before,
         "fatigue": hero.fatigue,

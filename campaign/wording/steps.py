@@ -19,6 +19,7 @@ _SENTENCES = {
     "army.reinforce": N_("Reinforcements for {army}: {soldiers}."),
     "army.losses": N_("Losses in {army}: {soldiers}."),
     "faction.edit": N_("Faction edited: {faction}."),
+    "players.name": N_("The GM says which armies are the players'."),
     "unit.copy": N_("New unit in {army}: {unit}, a copy of {other}."),
     "unit.add": N_("New unit in {army}: {unit}, {soldiers} strong."),
     "unit.edit": N_("Unit edited in {army}: {unit}."),
@@ -82,6 +83,8 @@ _NAMED_FIELDS = {
 _FLAGS = {
     ("commander", True): N_("Takes command."),
     ("commander", False): N_("Gives up command."),
+    ("player", True): N_("Now belongs to the players."),
+    ("player", False): N_("Now belongs to the GM."),
     ("trained", True): N_("Trained."),
     ("state", "active"): N_("Back in active service."),
     ("state", "captive"): N_("Falls into captivity."),

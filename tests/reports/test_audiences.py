@@ -17,20 +17,21 @@ def test_a_player_sees_the_enemy_only_across_the_field(cli, war, report, line):
     facts = enemy_facts(cli, war)
     in_full = report(f"{line} --gm", "report.html")
     assert any(fact in in_full for fact in facts) or line == "army Avelar"
-    text = report(f"{line} --for Avelar")
-    assert [fact for fact in [*facts, "Bribed"] if fact in text] == []
-    assert "Light Cavalry several hundred" in text or line == "army Avelar"
+    for text in (report(f"{line} --for Avelar"), report(line, "report.html")):
+        assert [fact for fact in [*facts, "Bribed"] if fact in text] == []
+        assert "Light Cavalry several hundred" in text or line == "army Avelar"
 
 
 @pytest.mark.parametrize("line", REPORTS)
 def test_secrets_need_the_gms_word(war, report, line):
     secret = "Mangy" if line == "army Horde" else "Bribed"
-    assert secret not in report(line, "report.html")
+    assert secret not in report(f"{line} --all", "report.html")
     assert secret in report(f"{line} --gm", "report.html")
 
 
 def test_the_command_says_which_view_it_wrote(cli, war):
-    assert "every side in full" in cli("report battle -o a.html")
+    assert "every side in full" in cli("report battle -o a.html --all")
+    assert "what the players know" in cli("report battle -o a.html")
     assert "Avelar and its allies in full" in cli("report battle -o a.html --for avelar")
     assert "do not hand it out" in cli("report battle -o a.html --gm")
 

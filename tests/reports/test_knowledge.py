@@ -118,7 +118,7 @@ def test_the_enemys_orders_are_hidden(cli, war, report):
     for order in (*ORDERS, "battle reinforce Horde Elves", "battle end truce"):
         cli(order)
     hidden = ["ambush", "will fight with", "2,422", "Moonguard"]
-    in_full = report("battle", "a.html")
+    in_full = report("battle --all", "a.html")
     assert all(words in in_full for words in hidden)
     for seen in (report("battle --for Avelar", "a.html"), cli("battle show --for Avelar")):
         assert "a few thousand strong" in seen
@@ -151,7 +151,7 @@ def test_the_view_has_a_rule_for_every_kind_of_event():
 
 def test_a_kind_of_event_with_no_rule_is_withheld(war, report, monkeypatch):
     monkeypatch.delitem(rounds.EVENTS, "battle")
-    assert "rolls Battle" in report("battle", "a.html")
+    assert "rolls Battle" in report("battle --all", "a.html")
     assert "rolls Battle" not in report("battle --for Avelar", "a.html")
 
 
@@ -225,9 +225,15 @@ class World:
             self.cli("unit add Legion Fresh --type catapult --soldiers 50")
             self.cli("hero edit Legion Varro --name Nero --fighting d4")
             self.cli("battle record Legion Mists --winner Legion")
+            self.cli("army edit Empire --name Dominion")
             self.cli("army edit Legion --name Eagles --faction Senate")
 
-    def handouts(self, reader):
+    def handouts(self, reader, plain):
+        """If `plain`, the reader is made the players', and no option names it."""
+        option = "" if plain else f"--for {reader}"
+        if plain:
+            self.cli(f"army edit {reader} --player")
+            self.cli("army add Rangers --player")
         enemy = "Eagles" if self.secret == "Omega" else "Legion"
         reports = {
             "battle.html": f"battle {self.battles[-1]}",
@@ -237,11 +243,12 @@ class World:
             "enemy.html": f"army {enemy}",
         }
         for name, line in reports.items():
-            self.cli(f"report {line} --for {reader} -o {name}")
+            self.cli(f"report {line} {option} -o {name}")
         self.cli(f"export own.xlsx --army {reader}")
-        lines = ["recap", *(f"battle show {it}" for it in self.battles), "battle show 1 --json"]
+        lines = [*(f"battle show {it}" for it in self.battles), "battle show 1 --json"]
         return {
             **{name: Path(name).read_bytes() for name in reports},
+            "recap": self.cli(f"recap {option}"),
             "workbook": cells_of("own.xlsx"),
             **{at: self.cli(f"{line} --for {reader}") for at, line in enumerate(lines)},
         }
@@ -253,13 +260,14 @@ def cells_of(path):
     return re.sub(r"\b(u[0-9a-f]{16}|x[0-9a-f]{12})\b", "id", repr(list(rows)))
 
 
+@pytest.mark.parametrize("plain", [False, True])
 @pytest.mark.parametrize(("seed", "reader"), list(enumerate(["Free", "League"] * 2)))
-def test_what_a_reader_cannot_know_changes_no_byte(cli, tmp_path, monkeypatch, seed, reader):
+def test_what_a_reader_cannot_know_changes_no_byte(cli, tmp_path, monkeypatch, seed, reader, plain):
     seen, whole = [], []
     for secret in ("Alpha", "Omega"):
         (tmp_path / secret).mkdir()
         monkeypatch.chdir(tmp_path / secret)
-        seen.append(World(cli, seed, secret).handouts(reader))
+        seen.append(World(cli, seed, secret).handouts(reader, plain))
         whole.append(cli("battle show 1"))
     assert whole[0] != whole[1]
     assert [name for name in seen[0] if seen[0][name] != seen[1][name]] == []

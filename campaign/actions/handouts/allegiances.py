@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sqlmodel import col, select
 
 from campaign.rules.forces import Side
+from campaign.store import factions
 from campaign.store.tables.roster import Allegiance, Army
 from campaign.store.transaction import Reading
 from campaign.text import fold
@@ -54,6 +55,7 @@ class Allegiances:
             left = moves[-1].joined if moves else ""
             if fold(left) != fold(row.faction):
                 moves.append(FactionMove(row.step, row.day, army, row.name, left, row.faction))
+        self.renamings = factions.renamings(tx)
         self.is_change_of_side = cache(self._is_change_of_side)
 
     def moves(self, army: str) -> Sequence[FactionMove]:
@@ -64,6 +66,13 @@ class Allegiances:
 
     def faction_at(self, army: str, step: float) -> str:
         return next((fold(it.joined) for it in reversed(self.moves(army)) if it.step <= step), "")
+
+    def former_name(self, faction: str, step: float) -> str:
+        """What the faction that has this name today was called at that step."""
+        for renamed, old, new in reversed(self.renamings):
+            if renamed > step and fold(new) == fold(faction):
+                faction = old
+        return faction
 
     def faction_on_arrival(self, army: str, banner_faction: str | None, began: int) -> str:
         """In an open battle. A latecomer may have moved since it began, and its banner says so;

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from campaign.actions.handouts.audience import Knowledge
+from campaign.actions.handouts.audience import Knowledge, unknown_to_them
 from campaign.actions.handouts.emblems import army_emblem, faction_emblem
 from campaign.actions.handouts.purse_and_casualties import purse_view, with_absences
 from campaign.actions.handouts.roster import army_in_full
@@ -13,18 +13,19 @@ from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
 from campaign.records.battle_view import Emblem
-from campaign.records.handouts import ArmyHandout, ArmyView, Honour
+from campaign.records.handouts import ArmyHandout, ArmyView, Honour, Reader
 from campaign.rules.forces import SIDES
 from campaign.store import names
 from campaign.store.file import Campaign
-from campaign.store.tables.roster import Army, Hero, Unit
+from campaign.store.players import players_armies
+from campaign.store.tables.roster import Army, Unit
 from campaign.store.transaction import reading
 from campaign.text import fold
 from campaign.wording.labels import battle_title
 
 
 def army_handout(
-    campaign: Campaign, name: str, reader: str | None = None, gm: bool = False
+    campaign: Campaign, name: str, reader: Reader = None, gm: bool = False
 ) -> ArmyHandout:
     with reading(campaign) as tx:
         knowledge = Knowledge(tx, reader, gm)
@@ -42,19 +43,13 @@ def army_handout(
             )
         ]
         if not friends and not foes:
-            raise Refusal(
-                _(
-                    "{reader} {reader:has|have} not met {army} in battle, and "
-                    "{reader:knows|know} nothing of it. Leave out --for.",
-                    reader=knowledge.audience.name,
-                    army=name,
-                )
-            )
+            raise _never_met(knowledge.audience.name, name)
         purses = knowledge.knows_purses(friends)
         views = [_army_view(knowledge, army, army.uid in purses) for army in friends]
         sightings = [sighting(knowledge, uid) for uid in foes]
         if is_faction:
             emblem = faction_emblem(knowledge, name) or Emblem(name)
+            name = knowledge.faction_name(name)
         else:
             name = name if views else sightings[0].name
             emblem = views[0].emblem if views else sightings[0].emblem
@@ -70,20 +65,31 @@ def army_handout(
 
 
 def players_handouts(campaign: Campaign, chosen: Sequence[str]) -> list[ArmyHandout]:
-    """A book for each army's own eyes. With none chosen, for those that have a player's hero."""
+    """A book for each army's own eyes. With none chosen, for each of the players'."""
     with reading(campaign) as tx:
         armies = [army for name in chosen for army in names.find_armies(tx, name)[1]]
-        if not chosen:
-            heroes = (it for it in names.members(tx, Hero) if it.player or it.played_by)
-            armies = [tx.army(it) for it in sorted({hero.army_id for hero in heroes})]
+        armies = armies or players_armies(tx)
         if not armies:
             raise Refusal(
                 _(
-                    "No army has a player's hero. Name an army or a faction with --army, or mark "
-                    "a hero: campaign hero edit HERO --player"
+                    "No army is the players' yet. Name an army or a faction with --army, or mark "
+                    "it: campaign army edit ARMY --player"
                 )
             )
         return [army_handout(campaign, it, it) for it in dict.fromkeys(it.name for it in armies)]
+
+
+def _never_met(reader: str | None, army: str) -> Refusal:
+    if reader is None:
+        fact = _("The players have not met {army} in battle, and know nothing of it.", army=army)
+    else:
+        fact = _(
+            "{reader} {reader:has|have} not met {army} in battle, and "
+            "{reader:knows|know} nothing of it.",
+            reader=reader,
+            army=army,
+        )
+    return unknown_to_them(fact)
 
 
 def _army_view(knowledge: Knowledge, army: Army, with_purse: bool) -> ArmyView:

@@ -7,24 +7,29 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import combinations
 from math import inf
 from typing import cast
 
+from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from campaign.actions.handouts.allegiances import Allegiances, Enlisted, FactionMove, Lineup
+from campaign.actions.handouts.readers import Witness, witnesses_of
+from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
 from campaign.records.battle_view import Emblem
-from campaign.records.handouts import Audience, Secret
+from campaign.records.handouts import Reader, Secret
 from campaign.rules.forces import SIDES, Banner, Opening, Side
-from campaign.store import battles, factions, names
+from campaign.store import battles
 from campaign.store.open_battle import open_battle
+from campaign.store.players import players_armies
 from campaign.store.tables.battles import Battle, BattleArmy
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.tables.war import Siege, SiegeArmy
 from campaign.store.transaction import Reading
-from campaign.text import clean_name, fold
+from campaign.text import fold
 
 TODAY = inf
 """Later than every step."""
@@ -33,16 +38,15 @@ TODAY = inf
 class Knowledge:
     """What one audience knows. Armies are given by uid, and battles by number."""
 
-    def __init__(self, tx: Reading, reader: str | None, gm: bool) -> None:
-        """`reader` is an army or, failing that, a faction; None is everyone."""
+    def __init__(self, tx: Reading, reader: Reader, gm: bool) -> None:
         self.tx = tx
-        name, army = (None, None) if reader is None else _find_reader(tx, reader)
-        self._army: str | None = army
-        self.audience = Audience(gm=gm, name=name)
-        self.is_everyone = name is None
+        self.audience, self._witnesses = witnesses_of(tx, reader, gm)
+        self.is_everyone = self.audience.view == "all"
         self.emblems: dict[str, Emblem] = {}
         """Those already made, by an army's uid or a faction's name: a picture is large."""
         self._records: dict[int, BattleRecord] = {}
+        if self.audience.view == "players":
+            self._keep_enemies_apart()
 
     def sides_in(self, number: int) -> tuple[Side, ...]:
         """The sides that they see in full; none, in a battle that they had no part in."""
@@ -101,13 +105,28 @@ class Knowledge:
             known += [(int(self.battles[number].step), it.name) for it in banners if it.uid == army]
         return max(known, default=(0, never_met))[1]
 
+    def faction_name(self, name: str) -> str:
+        """Given today's name: the same for a friend's faction; else the last that they knew."""
+        key, allegiances = fold(name), self.allegiances
+        if self.is_everyone or not allegiances.renamings:
+            return name
+        members = (it for it in self.armies.values() if fold(it.faction) == key and not it.gone)
+        is_own = any(key in self._own(it, TODAY) for it in self._witnesses)
+        if is_own or any(self.is_friend(it.uid) for it in members):
+            return name
+        moves = (it for it in allegiances.all_moves() if key in (fold(it.left), fold(it.joined)))
+        met = [it.step for it in self.battles.values() if key in (of.faction for of in it.armies)]
+        met += [it.step for it in moves if self.knows_move(it)]
+        return allegiances.former_name(name, max(met, default=TODAY))
+
     def knows_move(self, move: FactionMove) -> bool:
         """A change of faction is known to the side that is left, and to the one that is joined."""
         return any(self.is_friend(move.army, step) for step in (move.step - 1, move.step))
 
     def is_ours(self, army: str, step: float = TODAY) -> bool:
         """Whether it was the reader's own army then, or in the reader's faction."""
-        return not self._belongs_to(army, step).isdisjoint(self._own(step))
+        belongs_to = self._belongs_to(army, step)
+        return any(not belongs_to.isdisjoint(self._own(it, step)) for it in self._witnesses)
 
     def is_friend(self, army: str, step: float = TODAY) -> bool:
         """Whether they saw it in full then: it was theirs, or their ally when they last met."""
@@ -116,19 +135,26 @@ class Knowledge:
         met = next((it for it in self.meetings(army)[::-1] if self.battles[it].step <= step), None)
         if met is None:
             return False
-        then = self.battles[met]
+        then, allegiances = self.battles[met], self.allegiances
         quarrels = (it for it in self._unfinished if then.step < it.step <= step)
-        if any(self._is_against(army, it) for it in (then, *quarrels)):
+        if any(self._is_against(army, it) for it in quarrels):
             return False
-        # An alliance ends when either party moves to another faction.
-        allegiances = self.allegiances
-        own_moves = filter(allegiances.is_change_of_side, allegiances.moves(self._army or ""))
-        return not any(then.step < it.step <= step for it in (*allegiances.moves(army), *own_moves))
+
+        def is_still_allied(witness: Witness) -> bool:
+            """An alliance ends when either party moves to another faction."""
+            own = filter(allegiances.is_change_of_side, allegiances.moves(witness.army or ""))
+            return (
+                step <= witness.until
+                and _last_side(then, army) in self._sides_of(witness, then)
+                and not any(then.step < it.step <= step for it in (*allegiances.moves(army), *own))
+            )
+
+        return any(map(is_still_allied, self._witnesses))
 
     def knows_purses(self, armies: Iterable[Army]) -> set[str]:
         """Of the armies in one handout, those whose purses it may show.
 
-        A purse is secret from other factions, so a handout for everyone shows purses only when all
+        A purse is secret from other factions, so a handout of every side shows purses only when all
         its armies are of one faction.
         """
         sides = {army.uid: fold(army.faction) or army.uid for army in armies}
@@ -152,13 +178,49 @@ class Knowledge:
     def allegiances(self) -> Allegiances:
         return Allegiances(self.tx, self.armies.values(), self._finished.values())
 
+    def _keep_enemies_apart(self) -> None:
+        """No handout is for two players' armies at war. One that is gone is only left out."""
+        living = players_armies(self.tx)
+        for one, other in combinations(living, 2):
+            if self._are_enemies(one, other):
+                raise Refusal(
+                    _(
+                        "{one} and {other} are both the players', and are enemies, so no one "
+                        "handout suits them all. Choose a reader with --for, or write each "
+                        "army's own with: campaign report players FOLDER. If one is not theirs: "
+                        "campaign army edit ARMY --no-player",
+                        one=one.name,
+                        other=other.name,
+                    )
+                )
+        self._witnesses = [
+            it
+            for it in self._witnesses
+            if not (it.army and any(self._are_enemies(self.armies[it.army], of) for of in living))
+        ]
+
+    def _are_enemies(self, one: Army, other: Army) -> bool:
+        if one.faction and fold(one.faction) == fold(other.faction):
+            return False
+
+        def sides(lineup: Lineup) -> set[Side | None]:
+            return {_last_side(lineup, one.uid), _last_side(lineup, other.uid)}
+
+        latest_first = [*self._playing, *reversed(self._finished.values())]
+        last_shared = next((it for it in map(sides, latest_first) if None not in it), set())
+        return set(SIDES) in (last_shared, *map(sides, self._open_sieges))
+
     def _sides(self, lineup: Lineup) -> tuple[Side, ...]:
-        own, heirs = self._own(lineup.step), self.allegiances.heirs
+        seen = {side for it in self._witnesses for side in self._sides_of(it, lineup)}
+        return tuple(side for side in SIDES if side in seen)
+
+    def _sides_of(self, witness: Witness, lineup: Lineup) -> tuple[Side, ...]:
+        own, heirs = self._own(witness, lineup.step), self.allegiances.heirs
         armies = {side: [it for it in lineup.armies if it.side == side] for side in SIDES}
         turncoats = set.intersection(*({it.army for it in armies[side]} for side in SIDES))
 
         def fought(side: Side) -> bool:
-            return _last_side(lineup, self._army) == side
+            return _last_side(lineup, witness.army) == side
 
         def had_a_member(side: Side) -> bool:
             return any(it.faction in own and it.army not in turncoats for it in armies[side])
@@ -177,10 +239,14 @@ class Knowledge:
         own, side = self._sides(lineup), _last_side(lineup, army)
         return bool(own) and side is not None and side not in own
 
-    def _own(self, step: float) -> set[str]:
-        if self._army:
-            return self._belongs_to(self._army, step)
-        return {fold(self.audience.name or "")} - {""}
+    def _own(self, witness: Witness, step: float) -> set[str]:
+        if not witness.army:
+            return {fold(witness.name)}
+        if witness.until == TODAY:
+            return self._belongs_to(witness.army, step)
+        # An army that is gone never saw the inside of one that took it in.
+        faction = self.allegiances.faction_at(witness.army, step) if step <= witness.until else ""
+        return {witness.army, faction} - {""}
 
     def _belongs_to(self, army: str, step: float) -> set[str]:
         """The army itself, its faction then, and the heirs to that part of its past."""
@@ -214,13 +280,23 @@ class Knowledge:
     @cached_property
     def _unfinished(self) -> list[Lineup]:
         """Sieges and the open battle, which make an enemy of an ally before any battle is over."""
-        session, sieges = self.tx.session, defaultdict(list)
+        return self._sieges() + self._playing
+
+    @cached_property
+    def _playing(self) -> list[Lineup]:
+        return [self._lineup(it.id) for it in [open_battle(self.tx.session)] if it]
+
+    @cached_property
+    def _open_sieges(self) -> list[Lineup]:
+        return self._sieges(col(Siege.state) == "open", col(SiegeArmy.present).is_(True))
+
+    def _sieges(self, *conditions: ColumnElement[bool]) -> list[Lineup]:
+        sieges = defaultdict(list)
         rows = select(Siege.step, Army.uid, SiegeArmy.side).select_from(SiegeArmy)
-        for step, uid, side in session.exec(rows.join(Siege).join(Army)):
+        for step, uid, side in self.tx.session.exec(rows.join(Siege).join(Army).where(*conditions)):
             faction = self.allegiances.faction_at(uid, step)
             sieges[step].append(Enlisted(uid, cast(Side, side), faction))
-        playing = [self._lineup(it.id) for it in [open_battle(session)] if it]
-        return [Lineup(*siege) for siege in sieges.items()] + playing
+        return [Lineup(*siege) for siege in sieges.items()]
 
     @cached_property
     def _numbers(self) -> list[int]:
@@ -245,6 +321,11 @@ class Knowledge:
         }
 
 
+def unknown_to_them(fact: str) -> Refusal:
+    way_out = _("Choose another reader with --for, or see every side with --all or --gm.")
+    return Refusal(f"{fact} {way_out}")
+
+
 def banners_of(battle: BattleRecord) -> list[tuple[Side, Banner]]:
     """Those that left the field early, then those that stayed."""
     stayed = [(side, army) for side in SIDES for army in battle.force(side).armies]
@@ -254,14 +335,3 @@ def banners_of(battle: BattleRecord) -> list[tuple[Side, Banner]]:
 def _last_side(lineup: Lineup, army: str | None) -> Side | None:
     """An army that changed sides during a battle is listed on both."""
     return next((it.side for it in reversed(lineup.armies) if it.army == army), None)
-
-
-def _find_reader(tx: Reading, reader: str) -> tuple[str, str | None]:
-    """Its name as stored and, for an army, its uid. A faction outlasts its armies."""
-    armies, faction = names.living_armies(tx), factions.faction_named(tx, clean_name(reader))
-    if faction and not names.army_named(tx, reader):
-        return faction.name, None
-    name, own = names.army_or_faction(armies, reader)
-    if not own:
-        raise names.no_army_or_faction(armies, reader, _("See them all: campaign army list"))
-    return name, own[0].uid if own[0].name == name else None

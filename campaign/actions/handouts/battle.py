@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from campaign.actions.handouts import feats
-from campaign.actions.handouts.audience import Knowledge
+from campaign.actions.handouts.audience import Knowledge, unknown_to_them
 from campaign.actions.handouts.emblems import banner_emblem
 from campaign.actions.handouts.rounds import reckoning, round_views
 from campaign.actions.handouts.sides import secrets_of_forces, side_view
-from campaign.errors import Refusal
+from campaign.errors import notify
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord
 from campaign.records.battle_view import ArmyRow, BattleView, FoughtSide
-from campaign.records.handouts import BattleHandout
+from campaign.records.handouts import BattleHandout, Reader
 from campaign.rules.battle.events import ArmyWithdrew, Reinforced, StoryTold
 from campaign.rules.forces import SIDES, Side
 from campaign.store import battles
@@ -26,7 +26,7 @@ from campaign.wording.story import verdict
 
 
 def battle_handout(
-    campaign: Campaign, number: int | None = None, reader: str | None = None, gm: bool = False
+    campaign: Campaign, number: int | None = None, reader: Reader = None, gm: bool = False
 ) -> BattleHandout:
     """With no number, the latest battle that the reader had a part in."""
     with reading(campaign) as tx:
@@ -71,20 +71,15 @@ def _battle_known(knowledge: Knowledge, number: int | None) -> Battle:
     battle, reader = battles.find_battle(knowledge.tx, number), knowledge.audience.name
     if knowledge.sides_in(battle.id):
         return battle
-    if number is not None:
-        raise Refusal(
-            _(
-                "{reader} had no part in battle {number}. Choose another battle, "
-                "or leave out --for.",
-                reader=reader,
-                number=str(number),
-            )
-        )
-    if knowledge.battles:
-        return battles.find_battle(knowledge.tx, max(knowledge.battles))
-    raise Refusal(
-        _("{reader} {reader:has|have} fought no battle yet. Leave out --for.", reader=reader)
-    )
+    if reader is None:
+        absent = _("The players had no part in battle {number}.", number=str(battle.id))
+    else:
+        absent = _("{reader} had no part in battle {number}.", reader=reader, number=str(battle.id))
+    if number is not None or not knowledge.battles:
+        raise unknown_to_them(absent)
+    latest = max(knowledge.battles)
+    notify(absent + " " + _("This is battle {number}.", number=str(latest)))
+    return battles.find_battle(knowledge.tx, latest)
 
 
 def _headline(battle: BattleRecord) -> str:

@@ -14,7 +14,7 @@ from campaign.actions.handouts.sightings import sighting
 from campaign.actions.handouts.timeline import Wanted, episodes
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.records.handouts import ArmyHistory, ChapterView, ChronicleHandout, Episode
+from campaign.records.handouts import ArmyHistory, ChapterView, ChronicleHandout, Episode, Reader
 from campaign.records.story import ChapterRecord
 from campaign.rules.war.dates import read_date
 from campaign.store import story
@@ -33,7 +33,7 @@ class Limits:
 
 
 def chronicle_handout(
-    campaign: Campaign, reader: str | None = None, gm: bool = False, limits: Limits | None = None
+    campaign: Campaign, reader: Reader = None, gm: bool = False, limits: Limits | None = None
 ) -> ChronicleHandout:
     with reading(campaign) as tx:
         knowledge, chapters = Knowledge(tx, reader, gm), story.chapters(tx)

@@ -30,7 +30,8 @@ def banner_emblem(knowledge: Knowledge, banner: Banner) -> Emblem:
 def faction_emblem(knowledge: Knowledge, name: str) -> Emblem | None:
     """None if there is no such faction."""
     if name not in knowledge.emblems and (faction := faction_named(knowledge.tx, name)):
-        knowledge.emblems[name] = _emblem(knowledge.tx, faction.name, [faction])
+        known_as = knowledge.faction_name(faction.name)
+        knowledge.emblems[name] = _emblem(knowledge.tx, known_as, [faction])
     return knowledge.emblems.get(name)
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from campaign.actions.handouts.audience import Knowledge
+from campaign.records.handouts import Everyone
 from campaign.records.roster import ArmyRecord, Roster
 from campaign.store import roster
 from campaign.store.tables.roster import Army
@@ -21,7 +22,7 @@ class RosterView(NamedTuple):
 
 def roster_view(tx: Reading, armies: Sequence[Army], gm: bool) -> RosterView:
     """What a workbook of these armies is made from."""
-    knowledge = Knowledge(tx, None, gm)
+    knowledge = Knowledge(tx, Everyone(), gm)
     records = tuple(army_in_full(knowledge, army) for army in armies)
     shown = knowledge.knows_purses(armies)
     purses = {uid: balance for uid, balance in balances(tx).items() if uid in shown}

@@ -118,6 +118,11 @@ def _condition(battle: BattleRecord, event: events.ConditionChanged) -> Told | N
     return tell(battle, replace(event, condition=felt[0])) if felt else None
 
 
+def _tokens(battle: BattleRecord, event: events.TokensChanged) -> Told:
+    """The tokens are on the table for all to see, but the reason is that side's affair."""
+    return tell(battle, replace(event, reason=""))
+
+
 def _rest(battle: BattleRecord, event: events.HeroOrdered) -> Told | None:
     return tell(battle, event) if event.resting else None
 
@@ -135,7 +140,7 @@ EVENTS: dict[str, tuple[PassageKind | None, Callable[[BattleRecord, Any], Told |
     "condition": ("order", _condition),
     "hero-joined": ("order", tell),
     "hero-ordered": ("order", _rest),
-    "tokens": ("order", tell),
+    "tokens": ("order", _tokens),
     "reinforced": ("order", _reinforcements),
     "morale-overruled": ("order", tell),
     "story": ("story", tell),

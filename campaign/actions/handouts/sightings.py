@@ -29,7 +29,7 @@ def sighting(knowledge: Knowledge, army: str) -> Sighting:
     faction = faction_named(knowledge.tx, knowledge.faction_last_seen(army))
     return Sighting(
         name=banner.name,
-        faction=faction.name if faction else "",
+        faction=knowledge.faction_name(faction.name) if faction else "",
         emblem=banner_emblem(knowledge, banner),
         kinds=troops_by_kind(battle.rules, left, None, known=False),
         total=troop_row(_("Total"), left, None, known=False),

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from sqlmodel import select
 
 from campaign.actions.battle.setup import opening_for, rules_for
-from campaign.actions.handouts.audience import Knowledge
+from campaign.actions.handouts.audience import Knowledge, unknown_to_them
 from campaign.actions.handouts.emblems import banner_emblem
 from campaign.actions.handouts.sides import secrets_of_forces, side_view
-from campaign.errors import Refusal
 from campaign.i18n import _, signed
 from campaign.records.battle import Setup
 from campaign.records.handouts import (
     HeroLine,
     OpeningRoll,
     PlayerCard,
+    Reader,
     TableHandout,
     UnitToLead,
     WaitingSide,
@@ -35,19 +35,18 @@ from campaign.wording.arithmetic import modifier_list, tokens_working
 
 
 def table_handout(
-    campaign: Campaign, setup: Setup, reader: str | None = None, gm: bool = False
+    campaign: Campaign, setup: Setup, reader: Reader = None, gm: bool = False
 ) -> TableHandout:
     with reading(campaign) as tx:
         knowledge = Knowledge(tx, reader, gm)
         rules, opening = rules_for(tx, setup), opening_for(tx, setup, players_present=True)
         known = knowledge.sides_in_opening(opening)
         if not known:
-            raise Refusal(
-                _(
-                    "{reader} {reader:is|are} on neither side of this battle. Give --for an army "
-                    "that is, or leave it out.",
-                    reader=knowledge.audience.name,
-                )
+            name = knowledge.audience.name
+            raise unknown_to_them(
+                _("{reader} {reader:is|are} on neither side of this battle.", reader=name)
+                if name
+                else _("The players are on neither side of this battle.")
             )
         state = engine.begin(rules, opening)
         matchup = labels.matchup(opening.attacker.name, opening.defender.name)

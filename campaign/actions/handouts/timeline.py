@@ -113,7 +113,8 @@ def _changes_of_side(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
     for move in sorted(allegiances.all_moves(), key=lambda it: it.step):
         is_news = move.left or allegiances.is_change_of_side(move)
         if is_news and knowledge.knows_move(move) and wanted(move.step, move.day):
-            names = {"army": move.name, "old": move.left, "new": move.joined}
+            old, new = (knowledge.faction_name(it) for it in (move.left, move.joined))
+            names = {"army": move.name, "old": old, "new": new}
             if not move.joined:
                 told = _("{army} {army:breaks|break} with {old}.", **names)
             elif not move.left:
@@ -133,7 +134,9 @@ def _notes(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
         step = max(note.step, _first_step_on(knowledge, note.day))
         is_secret = note.secret or note.is_reminder
         friends = [knowledge.is_friend(tx.army(it).uid, step) for it in note.about]
-        is_known = (any(friends) or not friends) and (knowledge.audience.gm or not is_secret)
+        # A note about an army is for that army's side, and so in no handout of every side.
+        needs_gm = is_secret or (bool(friends) and knowledge.is_everyone)
+        is_known = (any(friends) or not friends) and (knowledge.audience.gm or not needs_gm)
         if is_known and wanted(step, note.day):
             yield Episode(
                 kind="secret" if is_secret else "note",

@@ -102,7 +102,12 @@ def heraldry_json(bearer: ArmyRecord | FactionRecord) -> Document:
 
 
 def army_summary_json(army: ArmySummary) -> Document:
-    return {**_army(army), "commander": army.commander, "unit_count": army.units}
+    return {
+        **_army(army),
+        "player": army.player,
+        "commander": army.commander,
+        "unit_count": army.units,
+    }
 
 
 def _army(army: ArmyRecord | ArmySummary) -> Document:

@@ -64,11 +64,13 @@ def fought(battle: BattleRecord, dry_run: bool) -> Iterator[Block]:
             f"--seed {battle.seed}",
         )
     else:
-        yield from report_hint()
+        yield from report_hint(battle)
 
 
-def report_hint() -> Iterator[Block]:
-    yield from hint(_("It is on record. To print it:"), _("campaign report battle -o battle.pdf"))
+def report_hint(battle: BattleRecord) -> Iterator[Block]:
+    """With its number, since the latest battle that the players know may be another."""
+    command = _("campaign report battle {number} -o battle.pdf", number=str(battle.number))
+    yield from hint(_("It is on record. To print it:"), command)
 
 
 def opening(battle: BattleRecord) -> Iterator[Block]:

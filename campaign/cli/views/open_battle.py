@@ -126,7 +126,7 @@ def closed(position: Position) -> Iterator[Block]:
 
         yield from toll_lines(position.battle.toll)
     yield ""
-    yield from views.report_hint()
+    yield from views.report_hint(position.battle)
 
 
 def finished(position: Position) -> Iterator[Block]:
@@ -135,7 +135,7 @@ def finished(position: Position) -> Iterator[Block]:
         yield heading(tell(battle, battle.ending).sentence)
         yield from views.losses(battle, battle.aftermath)
     yield ""
-    yield from views.report_hint()
+    yield from views.report_hint(battle)
 
 
 def on_offer(position: Position) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from campaign.cli.terminal import Block, Cell, Grid, Line, heading, hint
-from campaign.i18n import _, number
+from campaign.i18n import _, listed, number
 from campaign.records.roster import (
     ArmyRecord,
     ArmySummary,
@@ -28,6 +28,13 @@ def army_table(armies: Sequence[ArmySummary]) -> Iterator[Block]:
         [_("Army"), _("Faction"), _("Commander"), _("Units"), _("Soldiers"), _("Power")],
         [(it.name, it.faction, it.commander, it.units, it.soldiers, it.power) for it in armies],
     )
+
+
+def players_among(armies: Sequence[ArmySummary]) -> Iterator[Block]:
+    if players := [army.name for army in armies if army.player]:
+        yield _("The players' armies: {armies}.", armies=listed(players))
+    elif armies:
+        yield _("No army is the players'.")
 
 
 def no_armies() -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
-from campaign.cli.views.roster import army_table
+from campaign.cli.views.roster import army_table, players_among
 from campaign.cli.views.sections import more, section
 from campaign.i18n import _
 from campaign.records.roster import ArmySummary, HeroRecord
@@ -28,6 +28,7 @@ def overview(status: Status) -> Iterator[Block]:
         yield _("Today is {date}.", date=clock.write(clock.today))
     yield ""
     yield from _armies(status.armies)
+    yield from players_among(status.armies)
     if status.open_battle:
         yield from _open_battle(status.open_battle)
     if status.war:

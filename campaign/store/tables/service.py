@@ -139,4 +139,4 @@ class HeroEntry(Row, table=True):
     fatigue: int
     fatigue_change: int
     player: bool | None = None
-    """Formats 1 and 2 did not keep this."""
+    """Whether the hero was marked as a player's, or had one. Formats 1 and 2 did not keep this."""
