@@ -22,7 +22,7 @@ Reader = str | Everyone | None
 class Audience:
     """Who will read a handout. With the view "army", `name` is that army's or faction's."""
 
-    view: Literal["players", "army", "all"] = "all"
+    view: Literal["players", "army", "all"]
     gm: bool = False
     name: str | None = None
 

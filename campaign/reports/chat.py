@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from campaign.records.handouts import RecapHandout
 from campaign.reports.links import around_links, autolink
+from campaign.reports.report import view_name
 from campaign.text import printable
 
 LONGEST_MESSAGE = 2_000
@@ -56,6 +57,8 @@ def messages(recap: RecapHandout, chat: str) -> list[str]:
 
     # Every line starts with something of ours, since a chat reads marks at the start of a line.
     lines = [f"§ {bold(recap.title)}" + (f" ({text(recap.dates)})" if recap.dates else "")]
+    if recap.audience.view == "all":
+        lines[0] += f" · {view_name(recap.audience)}"
     for line in recap.lines:
         label = f"{bold(line.label + ':')} " if line.label else ""
         lines.append(f"• {label}{text(line.text)}")

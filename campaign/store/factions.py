@@ -49,7 +49,7 @@ def renamings(tx: Reading) -> list[tuple[int, str, str]]:
         (step, json.loads(details).get("changes", {}))
         for step, details in tx.session.exec(edits.order_by(col(Step.id)))
     )
-    return [(step, *changed["name"]) for step, changed in changes if "name" in changed]
+    return [(step, it["name"][0], it["name"][1]) for step, it in changes if "name" in it]
 
 
 def faction_at(tx: Reading, army_id: int, step: int) -> str:

@@ -8,7 +8,7 @@ from tests.support.pdf import bookmarks, pages
 
 
 def test_a_battles_first_page_stands_alone_and_the_rounds_follow(war, report):
-    report("battle")
+    report("battle --all")
     first, second = pages("report.pdf")
     for words in ("Old Ford", "Greywater · Thawing", f"Victory for {war[war['winner']]['name']}"):
         assert words in first
@@ -46,7 +46,7 @@ def test_an_old_battle_reads_the_same_after_any_change(cli, war, report):
 def test_recorded_amended_and_unfinished_battles(cli, war, report):
     cli("battle record Avelar Horde --winner Horde --losses Guard=40")
     cli("battle amend 2 --losses Guard=25")
-    text = report("battle", "report.html")
+    text = report("battle --all", "report.html")
     assert "Victory for Horde" in text
     assert "Guard (Avelar) lost 25, not 40" in text
     cli("battle amend 2 --strike")
@@ -83,7 +83,7 @@ def test_the_chronicle(cli, war, report):
     cli("mission add Avelar Mistake")
     cli("mission remove 3")
     cli("battle record Avelar Elves --winner Avelar --losses Starbows=77 --name Massacre")
-    text = report("chronicle")
+    text = report("chronicle --all")
     assert {"Timeline", "Old Ford", "Avelar", "Roll of honour"} <= set(bookmarks("report.pdf"))
     assert "Losses: 5 soldiers" in text
     assert "Mistake" not in text

@@ -105,7 +105,7 @@ def test_players_who_are_enemies_get_no_common_handout(cli, war):
 def test_a_siege_makes_enemies_while_it_lasts(cli, war):
     cli("army edit Elves --player")
     cli("calendar set 1312-03-01")
-    cli("siege start Avelar Elves --place Moonkeep --food 30")
+    cli("siege start Avelar Elves --place Moonkeep --food 30 --walls castle")
     assert "enemies" in cli.refused("recap")
     cli("siege lift")
     assert "Moonkeep" in cli("recap")
@@ -161,7 +161,7 @@ def test_what_becomes_of_a_hero_does_not_change_whose_the_armies_are(cli, sample
 
 
 def test_a_move_says_that_it_opens_no_army(cli, war):
-    assert 'army edit "Horde" --player' in cli.run("hero move Lia --to Horde").err
+    assert "does not make Horde the players'" in cli.run("hero move Lia --to Horde").err
 
 
 def test_an_import_opens_only_the_armies_that_it_raises(cli, sample):

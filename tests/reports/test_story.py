@@ -194,7 +194,7 @@ def test_peoples_text_is_no_markup_in_a_chat_or_a_wiki(cli, sample):
 def test_a_long_recap_is_cut_and_loses_nothing(repeats):
     lines = [RecapLine("", text * times) for text, times in repeats]
     handout = RecapHandout(
-        campaign="", audience=Audience(), chapter=1, title="", dates="", lines=lines,
+        campaign="", audience=Audience(view="players"), chapter=1, title="", dates="", lines=lines,
         hides_purses=False,
     )  # fmt: skip
     for chat in STYLES:

@@ -13,7 +13,7 @@ from campaign.actions.handouts.enemy_view import roughly
 from campaign.actions.handouts.timeline import episodes
 from campaign.i18n import N_, _, listed, listed_briefly, ngettext, number
 from campaign.records.battle_view import ArmyRow
-from campaign.records.handouts import Episode, RecapHandout, RecapLine
+from campaign.records.handouts import Episode, Reader, RecapHandout, RecapLine
 from campaign.records.story import ChapterRecord
 from campaign.records.treasury import LedgerLine
 from campaign.rules.war.happenings import Happening
@@ -42,7 +42,7 @@ _RETURNS = ("returned", "released")
 
 
 def recap_handout(
-    campaign: Campaign, chapter: str | None = None, reader: str | None = None, gm: bool = False
+    campaign: Campaign, chapter: str | None = None, reader: Reader = None, gm: bool = False
 ) -> RecapHandout:
     """With no chapter, the open one; or the last one closed, if the reader has no news since."""
     with reading(campaign) as tx:
