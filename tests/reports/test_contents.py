@@ -46,7 +46,7 @@ def test_an_old_battle_reads_the_same_after_any_change(cli, war, report):
 def test_recorded_amended_and_unfinished_battles(cli, war, report):
     cli("battle record Avelar Horde --winner Horde --losses Guard=40")
     cli("battle amend 2 --losses Guard=25")
-    text = report("battle --all", "report.html")
+    text = report("battle", "report.html")
     assert "Victory for Horde" in text
     assert "Guard (Avelar) lost 25, not 40" in text
     cli("battle amend 2 --strike")
@@ -61,7 +61,7 @@ def test_the_gms_orders_are_in_the_report(cli, war, report):
     cli("battle story 'Crows gather.'")
     cli("battle end truce")
     cli("battle auto")
-    text = report("battle", "report.html")
+    text = report("battle --all", "report.html")
     assert all(words in text for words in ("the bridge burns", "Crows gather.", "No victor"))
 
 
