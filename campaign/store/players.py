@@ -84,16 +84,15 @@ class _Entry(NamedTuple):
 
 # Older formats did not record since when a hero is a player's. There, the log tells.
 _ENTRIES = """
-SELECT hero_id, step, kind, entry.army_id, entry.state, coalesce(
-    entry.player,
-    step >= (
-        SELECT coalesce(min(edit.step), 0)
-        FROM hero_entry AS edit JOIN step AS logged ON logged.id = edit.step
-        WHERE edit.hero_id = hero.id AND edit.kind = 'edited'
-        AND json_extract(logged.details, '$.changes.player[1]')
-    )
+WITH marked AS (
+    SELECT hero_id AS marked_id, min(step) AS since
+    FROM hero_entry CROSS JOIN step ON step.id = hero_entry.step
+    WHERE kind = 'edited' AND json_extract(details, '$.changes.player[1]') GROUP BY hero_id
 )
+SELECT hero_id, step, kind, entry.army_id, entry.state,
+    coalesce(entry.player, step >= since, 1)
 FROM hero CROSS JOIN hero_entry AS entry ON hero_id = hero.id
+LEFT JOIN marked ON marked_id = hero.id
 WHERE (hero.player OR hero.played_by != '') AND kind != 'battle' AND NOT (
     -- One who was removed alive before any battle was entered by mistake.
     hero.gone IS NOT NULL AND hero.state = 'active'

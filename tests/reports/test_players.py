@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from campaign.cli import terminal
@@ -172,6 +173,17 @@ def test_an_import_opens_only_the_armies_that_it_raises(cli, sample):
 
     assert bring("Avelar,Lia,yes,d8") == ["Avelar"]
     assert bring("Horde,Spy,yes,d8", "Isles,Iara,yes,d8") == ["Avelar", "Isles"]
+
+
+def test_a_hero_moved_in_a_workbook_opens_no_army(cli, war):
+    cli("export a.xlsx")
+    book = openpyxl.load_workbook("a.xlsx")
+    (lia,) = (row for row in book["Heroes"].iter_rows() if "Lia" in (it.value for it in row))
+    next(it for it in lia if it.value == "Avelar").value = "Horde"
+    book.save("a.xlsx")
+    cli("import a.xlsx")
+    assert cli.json("hero show Lia")["army"] == "Horde"
+    assert players(cli) == ["Avelar"]
 
 
 @pytest.mark.parametrize("end", ["army remove Avelar", "army merge Elves Avelar"])
