@@ -21,6 +21,7 @@ from campaign.actions.war.calendar import set_clock
 from campaign.actions.war.treasury import add_money
 from campaign.cli import terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command
+from campaign.cli.exporting import export_army
 from campaign.cli.importing import read_sheet
 from campaign.cli.json.battle import battle_json
 from campaign.cli.terminal import Block, Line, heading
@@ -35,8 +36,6 @@ from campaign.reports.chat import messages
 from campaign.reports.output import write_report
 from campaign.reports.pango import PangoMissing
 from campaign.resources import DATA
-from campaign.sheets.stamps import new_export
-from campaign.sheets.writing import write_roster
 
 # A battle of a few rounds, in which heroes bleed and units are promoted.
 _SEED = 71
@@ -87,7 +86,7 @@ def _fresh_folder() -> Path:
 def _files_in(folder: Path) -> _Files:
     return _Files(
         folder / DEFAULT_NAME,
-        folder / _("roster.xlsx"),
+        folder / "avelar.xlsx",
         folder / _("battle.pdf"),
         folder / _("recap.txt"),
     )
@@ -117,9 +116,8 @@ def _build(folder: Path) -> tuple[BattleRecord, Path]:
         place=_("The banks of the Grey River"),
     )
     battle = fight(campaign, setup, _SEED)
-    roster = get_roster(campaign)
-    write_roster(roster, new_export(roster.campaign_uid, None), files.workbook)
-    recap = messages(recap_handout(campaign, reader=attacker), "plain")
+    export_army(campaign, attacker, files.workbook)
+    recap = messages(recap_handout(campaign), "plain")
     write_whole(files.recap, "\n\n".join(recap).encode() + b"\n")
     return battle, _print(campaign, files.report)
 
@@ -152,10 +150,15 @@ def _story(battle: BattleRecord, files: _Files) -> Iterator[Block]:
     yield from whole_battle(battle)
     yield ""
     yield heading(_("The sample campaign is ready."))
-    for label, path in zip(
-        (_("Campaign"), _("Workbook"), _("Report"), _("Recap")), files, strict=True
-    ):
-        yield Line(f"{label}: {path.absolute()}", indent=2, wrap=False)
+    yours = _("For you, the GM, with every side:")
+    theirs = _(
+        "For the players of {army}, with only what they know:", army=battle.opening.attacker.name
+    )
+    handouts = {_("Workbook"): files.workbook, _("Report"): files.report, _("Recap"): files.recap}
+    for whose, paths in ((yours, {_("Campaign"): files.campaign}), (theirs, handouts)):
+        yield whose
+        for label, path in paths.items():
+            yield Line(f"{label}: {path.absolute()}", indent=2, wrap=False)
     yield ""
     yield _("To go on with it:")
     commands = (

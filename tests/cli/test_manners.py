@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import click
@@ -18,6 +19,7 @@ from campaign.cli import language
 from campaign.i18n import LANGUAGES, speaking, translate
 from tests.support.cli import PROGRAM, contents
 from tests.support.commands import every_command
+from tests.support.pdf import printed
 from tests.support.systems import posix_only
 
 EXAMPLES = {it.command_path: it.command.example for it in every_command()}
@@ -89,6 +91,20 @@ def test_the_demo_says_where_its_files_are_and_overwrites_nothing(cli):
     assert all(Path(files[key]).is_file() for key in ("campaign", "workbook", "report"))
     assert "never written over" in cli.refused("demo demo")
     assert str(Path("demo-2", "battle.pdf").absolute()) in cli.run("demo").out
+
+
+def test_the_demos_handouts_are_fit_for_its_players(cli, demos):
+    with zipfile.ZipFile(demos / "en" / "avelar.xlsx") as parts:
+        workbook = b"".join(map(parts.read, parts.namelist())).decode()
+    recap = (demos / "en" / "recap.txt").read_text("utf-8")
+    for handout in (workbook, recap, printed(demos / "en" / "battle.pdf")):
+        assert "Knights" in handout
+        assert not any(it in handout for it in ("Wolves", "Shields", "Stalkers", "Reavers"))
+    yours, theirs = (
+        cli("demo --dry-run").split("For you, the GM")[1].split("For the players of Avelar")
+    )
+    assert "campaign.db" in yours
+    assert all(it in theirs for it in ("avelar.xlsx", "battle.pdf", "recap.txt"))
 
 
 def test_version_usage_and_suggestions(cli):

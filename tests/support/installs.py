@@ -49,7 +49,8 @@ def main_job(program, folder, language):
     folder.mkdir()
     demo = campaign("demo")
     campaign("init", "A Guerra das Cinzas")
-    campaign("import", demo["workbook"])
+    campaign("export", "all.xlsx", "-f", demo["campaign"])
+    campaign("import", "all.xlsx")
     before = campaign("unit", "list")
     armies = [army["name"] for army in campaign("army", "list")]
     assert campaign("battle", "fight", *armies, "--seed", "7")["state"] == "finished"
