@@ -11,7 +11,7 @@ from campaign.actions.battle.fight import (
 )
 from campaign.actions.battle.names import find_roller, find_side
 from campaign.actions.battle.open_battle import ANSWER_TABLES, OpenBattle, answer, require_open
-from campaign.actions.battle.setup import opening_for
+from campaign.actions.battle.setup import muster
 from campaign.errors import Refusal
 from campaign.i18n import _, listed, ngettext
 from campaign.records.battle import BattleRecord, Setup
@@ -40,7 +40,7 @@ def start(campaign: Campaign, setup: Setup, seed: str | int | None = None) -> Po
                     number=str(already.id),
                 )
             )
-        opening = opening_for(tx, setup, players_present=True)
+        opening = muster(tx, setup).opening
         tx.add(new_battle(tx, setup, opening, choose_seed(seed)))
         return OpenBattle(tx).save(tx)
 

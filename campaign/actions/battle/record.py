@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from campaign.actions.battle.fight import apply_aftermath, describe_battle, new_battle, with_toll
 from campaign.actions.battle.names import find_side, role_words, sides_named
-from campaign.actions.battle.setup import gather, opening_for, rules_for
+from campaign.actions.battle.setup import gather, muster, rules_for
 from campaign.actions.corrections.losses import read_losses
 from campaign.counts import read_count
 from campaign.errors import Refusal
@@ -46,7 +46,7 @@ def record_battle(campaign: Campaign, setup: Setup, result: Result) -> BattleRec
 
 
 def record_in(tx: Change, setup: Setup, result: Result) -> BattleRecord:
-    rules, opening = rules_for(tx, setup), opening_for(tx, setup, players_present=True)
+    rules, opening = rules_for(tx, setup), muster(tx, setup).opening
     if result.history_only:
         opening, losses = _before_its_losses(tx, setup, opening, result.losses)
     else:

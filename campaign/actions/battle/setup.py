@@ -65,11 +65,6 @@ def rules_for(tx: Reading, setup: Setup) -> Rules:
     return battle_rules(tx, setup.rules)
 
 
-def opening_for(tx: Reading, setup: Setup, *, players_present: bool) -> Opening:
-    mustered = muster(tx, setup)
-    return mustered.opening if players_present else mustered.without_players()
-
-
 def muster(tx: Reading, setup: Setup) -> Muster:
     rules = rules_for(tx, setup)
     sides = (

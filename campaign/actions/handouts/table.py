@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlmodel import select
 
-from campaign.actions.battle.setup import opening_for, rules_for
+from campaign.actions.battle.setup import muster, rules_for
 from campaign.actions.handouts.audience import Knowledge, unknown_to_them
 from campaign.actions.handouts.emblems import banner_emblem
 from campaign.actions.handouts.sides import secrets_of_forces, side_view
@@ -39,7 +39,7 @@ def table_handout(
 ) -> TableHandout:
     with reading(campaign) as tx:
         knowledge = Knowledge(tx, reader, gm)
-        rules, opening = rules_for(tx, setup), opening_for(tx, setup, players_present=True)
+        rules, opening = rules_for(tx, setup), muster(tx, setup).opening
         known = knowledge.sides_in_opening(opening)
         if not known:
             name = knowledge.audience.name
