@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from campaign.cli import language, terminal
+from campaign.cli.asking import with_answers
 from campaign.cli.help import Argument, Explained, Option
 from campaign.i18n import N_, _
 from campaign.paths import typed_path
@@ -51,6 +52,10 @@ class Invocation:
         from campaign.actions.campaigns import open_campaign
 
         return open_campaign(self.file, self.dry_run)
+
+    @property
+    def can_ask(self) -> bool:
+        return terminal.is_interactive() and not self.as_json
 
     @property
     def rules(self) -> "Rules":
@@ -95,7 +100,8 @@ def command(
         def run(as_json: bool = False, dry_run: bool = False, **given: Any) -> None:
             file = given.pop("campaign_file") or click.get_current_context().obj
             invocation = Invocation(file, as_json, dry_run)
-            if reply := function(invocation, **given):
+            work = partial(function, invocation, **given)
+            if reply := with_answers(work) if invocation.can_ask else work():
                 _deliver(invocation, reply)
 
         declared = click.command(name.split()[-1], cls=Explained, help=help, example=example)(run)

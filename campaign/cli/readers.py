@@ -37,7 +37,7 @@ def reader_options(function: Callable[..., Reply]) -> Callable[..., Reply]:
         if everyone and reader is not None:
             raise click.UsageError(_("Give --for or --all, not both."))
         is_plain = reader is None and not everyone and not given["gm"]
-        if is_plain and terminal.is_interactive() and not app.as_json:
+        if is_plain and app.can_ask:
             _ask_for_players(app)
         return function(app, reader=Everyone() if everyone else reader, **given)
 
