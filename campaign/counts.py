@@ -1,6 +1,8 @@
 """The one reader of whole numbers, and the limits on them."""
 
 import re
+from decimal import Decimal
+from typing import TypeVar
 
 from campaign.errors import Refusal
 from campaign.i18n import _
@@ -12,6 +14,8 @@ MAX_MODIFIER = 20
 MAX_TOUGHNESS = 99
 MAX_BENNIES = 20
 MAX_SEED = 10**15
+
+Figure = TypeVar("Figure", int, Decimal)
 
 # Thousands come in threes behind one kind of separator; "12,00" is twelve with empty decimals.
 _WHOLE = re.compile(
@@ -27,9 +31,16 @@ def parse_whole(text: str) -> int | None:
     return int(found["sign"] + re.sub(r"\D", "", found["digits"])) if found else None
 
 
-def read_count(value: str | int, what: str, lowest: int, highest: int) -> int:
-    """A whole number within limits; `what` names it in the refusal."""
+def read_count(
+    value: str | int, what: str, lowest: int, highest: int, now: int | None = None
+) -> int:
+    """A whole number within limits; `what` names it in the refusal.
+
+    An edit gives the count as it is `now`, and a number with a sign is then a change to that.
+    """
     count = parse_whole(value) if isinstance(value, str) else value
+    if count is not None and now is not None and is_change(value):
+        return changed_by(count, now, what, lowest, highest)
     if count is None or not lowest <= count <= highest:
         raise Refusal(
             _(
@@ -41,3 +52,23 @@ def read_count(value: str | int, what: str, lowest: int, highest: int) -> int:
             )
         )
     return count
+
+
+def is_change(typed: str | int) -> bool:
+    return isinstance(typed, str) and typed.strip().startswith(("+", "-", "−"))
+
+
+def changed_by(change: Figure, now: Figure, what: str, lowest: int, highest: int) -> Figure:
+    if not lowest <= now + change <= highest:
+        raise Refusal(
+            _(
+                "{what}: a number with a sign is a change, and this one would turn {now} into "
+                "{result}. The result must be from {lowest} to {highest}.",
+                what=what,
+                now=now,
+                result=now + change,
+                lowest=lowest,
+                highest=highest,
+            )
+        )
+    return now + change

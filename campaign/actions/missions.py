@@ -100,7 +100,7 @@ def edit_mission(
                 )
             )
         went = list(after)
-        after |= read_losses(tx, edits.losses, went, {"": went, army.name: went})
+        after |= read_losses(tx, edits.losses, went, {"": went, army.name: went}, recorded=after)
         old, new = _outcomes(tx, mission, before), _outcomes(tx, mission, after)
         title = None if edits.title is None else clean_name(edits.title)
         amendments = [

@@ -40,12 +40,18 @@ def read_losses(
     troops: Sequence[Troop],
     groups: Mapping[str, Sequence[Troop]],
     capped: bool = True,
+    recorded: Mapping[Troop, int] | None = None,
 ) -> dict[Troop, int]:
     """`Guard=40` for a unit, or `Avelar=200` for one of the `groups`, shared out by size.
 
     A bare number goes to the group with no name, if there is one. A group's total includes what
     its units were given by name. Unless `capped`, a loss may be more than the troop's soldiers.
+    A correction gives the losses `recorded` so far, which a number with a sign changes.
     """
+
+    def so_far(*group: Troop) -> int | None:
+        return None if recorded is None else sum(recorded.get(it, 0) for it in group)
+
     by_name = {fold(name): group for name, group in groups.items()}
     own_names = {fold(troop.name) for troop in troops}
     losses: dict[Troop, int] = {}
@@ -68,7 +74,7 @@ def read_losses(
             troop = pick_member(tx, troops, name)
             _check_once(troop in losses, name)
             most = troop.soldiers if capped else MAX_SOLDIERS
-            losses[troop] = read_count(count, troop.name, 0, most)
+            losses[troop] = read_count(count, troop.name, 0, most, so_far(troop))
     # Smallest first, so that a side's total includes that of an army on it.
     for group in sorted(totals, key=len):
         name, count = totals[group]
@@ -76,7 +82,7 @@ def read_losses(
         given = sum(losses.get(troop, 0) for troop in group)
         sizes = [troop.soldiers for troop in rest]
         room = sum(sizes) if capped or not any(sizes) else MAX_SOLDIERS
-        total = read_count(count, name, given, given + room)
+        total = read_count(count, name, given, given + room, so_far(*group))
         shares = spread(total - given, sizes, [troop.seniority for troop in rest])
         losses |= dict(zip(rest, shares, strict=True))
     return losses

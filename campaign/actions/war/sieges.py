@@ -55,7 +55,7 @@ def start_siege(
             besieger=outer,
             defender=inner,
             walls=_read_walls(tx.rules, walls),
-            food=_read_food(food, 0),
+            food=_read_food(food),
         )
         tx.add(siege)
         for side, armies in zip(SIDES, (outside, inside), strict=True):
@@ -152,12 +152,8 @@ def _read_walls(rules: Rules, typed: str) -> str | None:
     return walls
 
 
-def _read_food(typed: str, stock: int) -> int:
-    """With a sign, it is added to the stock."""
-    what = _("Days of food")
-    if typed.strip().startswith(("+", "-")):
-        return stock + read_count(typed, what, -stock, MAX_DAYS_PLAYED - stock)
-    return read_count(typed, what, 0, MAX_DAYS_PLAYED)
+def _read_food(typed: str, stock: int | None = None) -> int:
+    return read_count(typed, _("Days of food"), 0, MAX_DAYS_PLAYED, stock)
 
 
 def _check_enemies(armies: Sequence[Army], enemies: Sequence[Army]) -> None:

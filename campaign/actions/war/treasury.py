@@ -6,13 +6,14 @@ from typing import Any
 
 from sqlmodel import select
 
+from campaign.counts import changed_by, is_change
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.clock import Clock
 from campaign.records.treasury import LedgerLine, Payment, PurseRecord
 from campaign.rules.power import Strength, upkeep_of
 from campaign.rules.ruleset import Rules
-from campaign.rules.war.treasury import read_amount, to_the_cent
+from campaign.rules.war.treasury import MAX_AMOUNT, read_amount, to_the_cent
 from campaign.store.file import Campaign
 from campaign.store.names import find_armies, is_one_army
 from campaign.store.tables.roster import Army
@@ -109,11 +110,14 @@ def get_treasury(campaign: Campaign, name: str | None = None) -> Treasury:
         )
 
 
-def set_income(tx: Change, army: Army, typed: str) -> Decimal:
-    """What comes in on each pay day. It gives the army a purse."""
-    income = read_amount(typed)
-    purses.open_purse(tx, army).income = purses.to_cents(income)
-    return income
+def set_income(tx: Change, army: Army, typed: str) -> tuple[Decimal, Decimal]:
+    """What comes in on each pay day, before and after. It gives the army a purse."""
+    purse = purses.open_purse(tx, army)
+    before, income = purses.from_cents(purse.income), read_amount(typed, negative=True)
+    if is_change(typed):
+        income = changed_by(income, before, _("Income of {army}", army=army.name), 0, MAX_AMOUNT)
+    purse.income = purses.to_cents(income)
+    return before, income
 
 
 def pay_recruits(tx: Change, army: Army, unit_name: str, newcomers: Strength) -> Payment | None:
