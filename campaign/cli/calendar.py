@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -36,14 +37,24 @@ from campaign.i18n import N_, _, ngettext
     help=N_('A calendar from "campaign calendar export", or from Simple Calendar.'),
 )
 @option(
+    *("--calendar", "which"),
+    metavar="NAME",
+    help=N_("Which one, by its name or its place, if that file holds several."),
+)
+@option(
     "--months",
     metavar="TEXT",
     help=N_('Your months and their days, in a line: "Thaw 30, Sowing 31, Midsummer 1".'),
 )
-def set_(app: Invocation, words: tuple[str, ...], source: Path | None, months: str | None) -> Reply:
+@option("--accept", is_flag=True, help=N_("Go on even if something on record has a later date."))
+def set_(
+    app: Invocation, words: tuple[str, ...], source: Path | None, months: str | None, **answers: Any
+) -> Reply:
     if source and months is not None:
         raise click.UsageError(_("Give --from or --months, not both."), click.get_current_context())
-    result = calendar.set_clock(app.campaign, " ".join(words), source, months)
+    if answers["which"] is not None and not source:
+        raise click.UsageError(_("--calendar needs --from FILE."), click.get_current_context())
+    result = calendar.set_clock(app.campaign, " ".join(words), source, months, **answers)
     left_out = [
         {"kind": it.table, "id": it.number, "date": it.text}
         for it in result.old_dates

@@ -16,6 +16,11 @@ place_and_date = options(
     option("--date", default="", metavar="TEXT", help=N_("When, in the world's own calendar.")),
 )
 seed = option("--seed", metavar="N", help=N_("The same seed gives the same dice."))
+each_or_split = option(
+    "--each/--split",
+    default=None,
+    help=N_("For a faction: the amount is for each of its armies, or is shared equally."),
+)
 
 
 def _numbered(_context: object, _parameter: object, typed: str | None) -> int | None:

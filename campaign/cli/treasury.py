@@ -7,7 +7,7 @@ import click
 from campaign.actions.war import treasury
 from campaign.cli.command import Invocation, Reply, argument, command, option
 from campaign.cli.json.war import entry_json, payments_json, purse_json
-from campaign.cli.shared_options import number_argument
+from campaign.cli.shared_options import each_or_split, number_argument
 from campaign.cli.views import treasury as views
 from campaign.i18n import N_
 from campaign.records.treasury import Payment
@@ -20,7 +20,7 @@ _date = option("--date", default="", metavar="DATE", help=N_("When, if it was no
     help=N_(
         "Put money in an army's purse, or spend from it.\n\n"
         "A negative amount spends. The first entry gives the army its purse, and only armies "
-        "with one pay their soldiers. For a faction, each of its armies gets the amount."
+        "with one pay their soldiers. For a faction, say --each or --split."
     ),
     example=N_(
         'campaign treasury add "Avelar" 5000 "Plunder"\n'
@@ -33,18 +33,22 @@ _date = option("--date", default="", metavar="DATE", help=N_("When, if it was no
 @argument("amount")
 @argument("reason")
 @_date
-def add(app: Invocation, army: str, amount: str, reason: str, date: str) -> Reply:
+@each_or_split
+def add(
+    app: Invocation, army: str, amount: str, reason: str, date: str, each: bool | None
+) -> Reply:
     if mistyped := [word for word in (army, amount, reason) if word.startswith("--")]:
         context = click.get_current_context()
-        raise click.NoSuchOption(mistyped[0], possibilities=["--dry-run", "--date"], ctx=context)
-    return _paid(treasury.add_money(app.campaign, army, amount, reason, date))
+        known = ["--dry-run", "--date", "--each", "--split"]
+        raise click.NoSuchOption(mistyped[0], possibilities=known, ctx=context)
+    return _paid(treasury.add_money(app.campaign, army, amount, reason, date, each))
 
 
 @command(
     "treasury transfer",
     help=N_(
         "Move money from one army's purse to another's.\n\n"
-        "One of the two may be a faction: each of its armies then pays, or gets, the amount."
+        "One of the two may be a faction: then say --each or --split."
     ),
     example=N_('campaign treasury transfer "Horde" "Avelar" 500 "Tribute"'),
     changes=True,
@@ -54,10 +58,17 @@ def add(app: Invocation, army: str, amount: str, reason: str, date: str) -> Repl
 @argument("amount")
 @argument("reason", default="", required=False)
 @_date
+@each_or_split
 def transfer(
-    app: Invocation, source: str, target: str, amount: str, reason: str, date: str
+    app: Invocation,
+    source: str,
+    target: str,
+    amount: str,
+    reason: str,
+    date: str,
+    each: bool | None,
 ) -> Reply:
-    return _paid(treasury.transfer(app.campaign, source, target, amount, reason, date))
+    return _paid(treasury.transfer(app.campaign, source, target, amount, reason, date, each))
 
 
 @command(

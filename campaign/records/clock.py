@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from campaign.rules.war.calendar import Calendar, Date
-from campaign.rules.war.dates import write_date
+from campaign.rules.war.dates import Days, read_days, write_date
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,9 @@ class Clock:
     @property
     def date(self) -> Date:
         return self.calendar.date_of(self.today)
+
+    def read(self, typed: str) -> Days:
+        return read_days(self.calendar, typed, self.today)
 
     def write(self, day: int) -> str:
         return write_date(self.calendar, day)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import contents
+from tests.support.sheets import converse
 
 RETREAT = 'battle record Avelar Horde --winner Avelar --losses "Shields=150"'
 WORLD = {
@@ -72,6 +73,7 @@ def test_an_advance_is_one_step_and_its_dry_run_none(war, cli):
         ('calendar set "30 February"', "has no day 30"),
         ("calendar set 1/3/1313", "could be"),
         ("calendar set someday", "not a date"),
+        ('calendar set "28 December"', "could be 28 December 1311 or 28 December 1312"),
         ('advance --to "1 February"', "is not ahead"),
         ('advance --to "1 March"', "is not ahead"),
         ("advance --to 1500-01-01", "36,500 days"),
@@ -141,6 +143,67 @@ def test_free_text_is_kept_with_a_warning(war, cli):
     result = cli.run('mission add Avelar Patrol --date "at first frost"')
     assert (result.status, "plain text" in result.err) == (0, True)
     assert "at first frost" in cli("mission list")
+
+
+DATED = [
+    "mission add Avelar Patrol",
+    "mission edit 1",
+    RETREAT,
+    "battle start Avelar Horde",
+    "unit losses Guard --soldiers 5",
+    "treasury add Avelar -5 Bribes",
+    "treasury transfer Avelar Horde 5",
+]
+
+
+@pytest.mark.parametrize("line", DATED)
+def test_what_has_happened_is_neither_misdated_nor_dated_ahead(war, cli, line):
+    cli("mission add Avelar Scouting")
+    cli("treasury add Avelar 5 Alms")
+    cli("treasury add Horde 5 Alms")
+    for date, cause in (
+        ("3 Aprl 1312", "not a date"),
+        ("5/2/1312", "could be"),
+        ("30 February", "no day 30"),
+        ("4 March", "campaign advance 3"),
+        ("28 December 1312", "has not come yet"),
+    ):
+        assert cause in cli.refused(f'{line} --date "{date}"')
+
+
+def test_a_date_with_no_year_crosses_the_new_year(sample, cli):
+    cli("calendar set 1313-01-05")
+    cli('mission add Avelar Patrol --date "28 December"')
+    assert "28 December 1312" in cli("mission show 1")
+    assert "Note 1 · 28 December 1312" in cli('note add Feast --date "28 December"')
+    cli('report chronicle --from "20 December" --to "30 December" -o part.md')
+    assert "Patrol" in Path("part.md").read_text("utf-8")
+    cli("calendar set 1313-12-28")
+    assert "Reminder 2 · 5 January 1314" in cli('note add Fair --date "5 January"')
+    cli('mission add Avelar Escort --date "3 March"')
+    assert "3 March 1313" in cli("mission show 2")
+    assert cli.json('advance --to "2 January"')["days"] == 5
+
+
+def test_a_clock_that_starts_before_what_is_on_record_is_asked_about(sample, cli):
+    cli('mission add Avelar Patrol --date "2 February 1321"')
+    cli('note add Eclipse --date "3 February 1321"')
+    assert "--accept" in cli.refused("calendar set 1312-03-01")
+    assert cli.json("calendar set 1312-03-01 --accept")["undated"] == [
+        {"kind": "mission", "id": 1, "date": "2 February 1321"}
+    ]
+
+
+def test_one_of_several_calendars_is_chosen_by_the_gm(sample, cli):
+    other = {"name": "Elves", "months": [{"name": "Degelo", "numberOfDays": 90}]}
+    calendars = [other, WORLD["calendar"] | {"name": "Men"}]
+    Path("all.json").write_text(json.dumps({"exportVersion": 2, "calendars": calendars}))
+    line = "calendar set 1496-01-01 --from all.json"
+    assert "--calendar 1: Elves\n  --calendar 2: Men" in cli.refused(line)
+    assert "several" in cli.refused(f"{line} --calendar Dwarves")
+    assert "1496 AV" in cli(f"{line} --calendar men --dry-run")
+    assert "AV" not in cli(f"{line} --calendar 1 --dry-run")
+    assert "Today is 1 Degelo 1496 AV." in converse(line.split(), ("Type its number", "2"))
 
 
 def test_the_calendar_can_be_replaced_until_the_first_advance(war, world, cli):

@@ -71,11 +71,36 @@ def test_a_transfer_needs_two_purses_and_is_struck_out_of_both(sample, cli):
 def test_each_army_of_a_faction_gets_or_pays_the_amount(sample, cli):
     for line in ("army edit Avelar --faction League", "army add Crows --faction League"):
         cli(line)
-    cli("treasury add League 100 Grant")
+    cli("treasury add League 100 Grant --each")
     cli("treasury add Horde 0 Opening")
-    cli("treasury transfer League Horde 10")
+    cli("treasury transfer League Horde 10 --each")
     assert [it["balance"] for it in cli.json("treasury show League")] == [90, 90]
     assert balance(cli, "Horde") == 20
+
+
+def test_an_amount_for_a_faction_is_asked_about_and_a_split_is_exact(sample, cli):
+    def balances():
+        return [it["balance"] for it in cli.json("treasury show League")]
+
+    cli("army edit Avelar --faction League")
+    cli("treasury add League 0.01 Alone")
+    for line in ("army add Crows --faction League", "army add Owls --faction League"):
+        cli(line)
+    cli("treasury add League 0 Opening")
+    cli("treasury add Horde 5000 Loot")
+    for line in (
+        "transfer Horde League 5000",
+        "transfer League Horde 5000",
+        "add League -5000 Tax",
+    ):
+        asked = cli.refused(f"treasury {line}")
+        assert "--each: 5,000 coins each, 15,000 coins in all\n  --split: 5,000 coins in" in asked
+    cli("treasury transfer Horde League 5000 --split")
+    assert (balances(), balance(cli, "Horde")) == ([1666.68, 1666.67, 1666.66], 0)
+    cli("treasury add League -5000 Tax --split")
+    assert balances() == [0.01, 0, 0]
+    cli("treasury transfer Avelar League 10 --split")
+    assert balances() == [-9.99, 5, 5]
 
 
 def test_every_thirtieth_day_the_income_comes_in_and_the_pay_goes_out(war, cli):

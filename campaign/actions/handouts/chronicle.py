@@ -16,7 +16,6 @@ from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.handouts import ArmyHistory, ChapterView, ChronicleHandout, Episode, Reader
 from campaign.records.story import ChapterRecord
-from campaign.rules.war.dates import read_date
 from campaign.store import story
 from campaign.store.file import Campaign
 from campaign.store.transaction import Reading, reading
@@ -65,10 +64,11 @@ def _part(tx: Reading, chapters: Sequence[ChapterRecord], limits: Limits) -> tup
     if limits.first_day is not None or limits.last_day is not None:
         clock = running_clock(tx)
         if limits.first_day is not None:
-            first = read_date(clock.calendar, limits.first_day, clock.date.year)
+            first = clock.read(limits.first_day).looking_back
             names.append(_("from {date}", date=clock.write(first)))
         if limits.last_day is not None:
-            last = read_date(clock.calendar, limits.last_day, clock.date.year)
+            days = clock.read(limits.last_day)
+            last = days.looking_back if days.looking_back >= first else days.this_year
             names.append(_("up to {date}", date=clock.write(last)))
         if last < first:
             raise Refusal(_("The day of --to comes before that of --from. Swap them."))

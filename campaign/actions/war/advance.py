@@ -10,7 +10,6 @@ from campaign.i18n import _
 from campaign.records.clock import Clock
 from campaign.records.war import News
 from campaign.rules.war.calendar import MAX_DAYS_PLAYED, MAX_YEAR
-from campaign.rules.war.dates import read_date
 from campaign.rules.war.days import play_days
 from campaign.store.file import Campaign
 from campaign.store.open_battle import open_battle
@@ -77,7 +76,7 @@ def advance(
 def _days_asked(clock: Clock, days: str | int | None, to: str | None) -> int | None:
     if to is None:
         return None if days is None else read_count(days, _("Days"), 1, MAX_DAYS_PLAYED)
-    day = read_date(clock.calendar, to, clock.date.year)
+    day = clock.read(to).looking_ahead
     dates = {"date": clock.write(day), "today": clock.write(clock.today)}
     if day <= clock.today:
         raise Refusal(

@@ -11,7 +11,8 @@ from sqlmodel import select
 from campaign.decoding import decode
 from campaign.errors import Refusal
 from campaign.files import cannot_read, check_output, write_whole
-from campaign.i18n import _
+from campaign.i18n import _, ngettext
+from campaign.questions import confirm
 from campaign.records.clock import Clock
 from campaign.rules.war import calendar_file
 from campaign.rules.war.calendar import GREGORIAN, Calendar
@@ -22,18 +23,21 @@ from campaign.store.tables.every import METADATA
 from campaign.store.tables.war import WorldCalendar
 from campaign.store.transaction import Change, Reading, changing, reading
 from campaign.store.war.clock import clock_of, day_at, move_clock, stored_form
+from campaign.text import excerpt
 
 _EXAMPLE_YEAR = 1312
 _TABLES_WITH_TYPED_DATES = ("battle", "mission", "note", "ledger_entry")
 
 
 class OldDate(NamedTuple):
-    """A date that was typed before this calendar. With no `day`, it is not one of its dates."""
+    """A date that was typed before this calendar. With no `day`, it stays as text."""
 
     table: str
     number: int
     text: str
     day: int | None
+    is_ahead: bool
+    """Whether it dates something that has happened after today."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,18 +50,25 @@ class ClockSet:
 
 
 def set_clock(
-    campaign: Campaign, typed: str, source: Path | None = None, months: str | None = None
+    campaign: Campaign,
+    typed: str,
+    source: Path | None = None,
+    months: str | None = None,
+    which: str | None = None,
+    accept: bool = False,
 ) -> ClockSet:
     """The calendar comes from a file, or from typed months, or else stays as it is."""
-    given = _read_calendar(source) if source else None
+    given = _read_calendar(source, which) if source else None
     if months is not None:
         given = calendar_file.parse_months(months)
     with changing(campaign, "calendar.set") as tx:
         before = clock_of(tx)
         if before and given in (None, before.calendar):
-            result = _correct(tx, before, read_date(before.calendar, typed, before.date.year))
+            result = _correct(tx, before, _corrected_day(before, typed))
         else:
             result = _adopt(tx, before, given or GREGORIAN, typed)
+        if not accept:
+            _ask_about_later_dates(result)
         tx.describe(date=typed.strip(), day=result.clock.today)
         return result
 
@@ -70,7 +81,8 @@ def get_clock(campaign: Campaign) -> Clock | None:
 def calendar_document(campaign: Campaign | None) -> str:
     """The default calendar, until the campaign has one."""
     clock = get_clock(campaign) if campaign else None
-    return calendar_file.calendar_text(clock.calendar if clock else GREGORIAN)
+    calendar, today = (clock.calendar, clock.today) if clock else (GREGORIAN, 0)
+    return calendar_file.calendar_text(calendar, today)
 
 
 def export_calendar(campaign: Campaign | None, path: Path, overwrite: bool = False) -> None:
@@ -94,7 +106,7 @@ def _holds(path: Path, content: bytes) -> bool:
     return path.stat().st_size == len(content) and path.read_bytes() == content
 
 
-def _read_calendar(path: Path) -> Calendar:
+def _read_calendar(path: Path, which: str | None) -> Calendar:
     try:
         with path.open("rb") as file:
             content = file.read(calendar_file.MAX_FILE_BYTES + 1)
@@ -109,7 +121,36 @@ def _read_calendar(path: Path) -> Calendar:
                 limit=calendar_file.MAX_FILE_BYTES // 10**6,
             )
         )
-    return calendar_file.parse_calendar(decode(content) or "null")
+    return calendar_file.parse_calendar(decode(content) or "null", which)
+
+
+def _corrected_day(clock: Clock, typed: str) -> int:
+    days = clock.read(typed)
+    if days.nearest != days.this_year:
+        raise Refusal(
+            _(
+                '"{text}" could be {first} or {second}. Give its year.',
+                text=excerpt(typed),
+                first=clock.write(days.looking_back),
+                second=clock.write(days.looking_ahead),
+            )
+        )
+    return days.nearest
+
+
+def _ask_about_later_dates(result: ClockSet) -> None:
+    """They suggest that today's date was mistyped."""
+    if later := [it.text for it in result.old_dates if it.is_ahead]:
+        question = ngettext(
+            'Something on record is dated "{date}", which is after {today}. Set the clock anyway, '
+            "and keep that date as plain text?",
+            '{n} things on record are dated after {today}, such as "{date}". Set the clock anyway, '
+            "and keep those dates as plain text?",
+            len(later),
+            date=excerpt(later[0]),
+            today=result.clock.write(result.clock.today),
+        )
+        confirm(question, "--accept")
 
 
 def _correct(tx: Change, before: Clock, day: int) -> ClockSet:
@@ -149,11 +190,11 @@ def _adopt(tx: Change, before: Clock | None, calendar: Calendar, typed: str) -> 
     else:
         tx.add(WorldCalendar(document=document, seed=secrets.randbelow(10**9)))
     tx.session.flush()
-    old_dates = tuple(_read_old_dates(tx, calendar, calendar.date_of(day).year))
+    old_dates = tuple(_read_old_dates(tx, Clock(calendar, day, 0)))
     return ClockSet(clock=move_clock(tx, day, 0), before=before, old_dates=old_dates)
 
 
-def _read_old_dates(tx: Change, calendar: Calendar, year: int) -> Iterator[OldDate]:
+def _read_old_dates(tx: Change, clock: Clock) -> Iterator[OldDate]:
     """One that was typed with no clock joins the calendar only if it gives its year."""
     connection = driver(tx.session)
     for table in _TABLES_WITH_TYPED_DATES:
@@ -161,12 +202,16 @@ def _read_old_dates(tx: Change, calendar: Calendar, year: int) -> Iterator[OldDa
         for number, step, text, old_day in rows.fetchall():
             is_older = day_at(tx, step) is None
             try:
-                day = read_date(calendar, text, year, needs_year=is_older)
+                read_date(clock.calendar, text, clock.date.year, needs_year=is_older)
+                days = clock.read(text)
+                day = days.nearest if table == "note" else days.looking_back
             except Refusal:
+                day = None
+            if is_ahead := table != "note" and (day or 0) > clock.today:
                 day = None
             kept = old_day if day is None and not is_older else day
             connection.execute(f"UPDATE {table} SET day = ? WHERE id = ?", (kept, number))
-            yield OldDate(table, number, text, day)
+            yield OldDate(table, number, text, day, is_ahead)
 
 
 def _latest_event(tx: Reading, today: int) -> int | None:

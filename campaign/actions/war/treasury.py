@@ -9,8 +9,10 @@ from sqlmodel import select
 from campaign.counts import changed_by, is_change
 from campaign.errors import Refusal
 from campaign.i18n import _
+from campaign.questions import Answer, choose
 from campaign.records.clock import Clock
 from campaign.records.treasury import LedgerLine, Payment, PurseRecord
+from campaign.rules.battle.aftermath import spread
 from campaign.rules.power import Strength, upkeep_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.treasury import MAX_AMOUNT, read_amount, to_the_cent
@@ -22,6 +24,7 @@ from campaign.store.transaction import Change, Reading, changing, reading
 from campaign.store.war import purses
 from campaign.store.war.clock import clock_of, dated
 from campaign.text import clean_line
+from campaign.wording.war import money
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,28 +38,34 @@ class Treasury:
 
 
 def add_money(
-    campaign: Campaign, name: str, typed: str, reason: str, date: str = ""
+    campaign: Campaign, name: str, typed: str, reason: str, date: str = "", each: bool | None = None
 ) -> list[Payment]:
-    """For a faction, each of its armies gets the whole amount."""
     amount = read_amount(typed, negative=True)
     with changing(campaign, "treasury.add") as tx:
         title, armies = find_armies(tx, name)
         text, day = dated(tx, date)
         why = clean_line(reason)
-        tx.describe(army=title, amount=str(amount), why=why)
+        amounts = shares(tx, amount, title, len(armies), each)
+        tx.describe(army=title, amount=str(sum(amounts)), why=why)
         for army in armies:
             purses.open_purse(tx, army)
         entries = [
-            purses.enter(tx, army, "hand", amount, reason=why, date=text, day=day)
-            for army in armies
+            purses.enter(tx, army, "hand", share, reason=why, date=text, day=day)
+            for army, share in zip(armies, amounts, strict=True)
         ]
         return [purses.payment_of(tx, entry) for entry in entries]
 
 
 def transfer(
-    campaign: Campaign, source: str, target: str, typed: str, reason: str = "", date: str = ""
+    campaign: Campaign,
+    source: str,
+    target: str,
+    typed: str,
+    reason: str = "",
+    date: str = "",
+    each: bool | None = None,
 ) -> list[Payment]:
-    """One of the two may be a faction: each of its armies then pays, or gets, the amount."""
+    """One of the two may be a faction."""
     if not (amount := read_amount(typed)):
         raise Refusal(_("There is nothing to transfer. Give an amount above zero."))
     with changing(campaign, "treasury.transfer") as tx:
@@ -70,12 +79,37 @@ def transfer(
             _check_purse(tx, army)
         text, day = dated(tx, date)
         facts: dict[str, Any] = {"reason": clean_line(reason), "date": text, "day": day}
-        tx.describe(army=payer, to=payee, amount=str(amount), why=facts["reason"])
+        amounts = shares(tx, amount, payer if len(payers) > 1 else payee, len(pairs), each)
+        tx.describe(army=payer, to=payee, amount=str(sum(amounts)), why=facts["reason"])
         return [
             payment
-            for pair in pairs
-            for payment in purses.move_money(tx, *pair, "transfer", amount, **facts)
+            for pair, share in zip(pairs, amounts, strict=True)
+            if share
+            for payment in purses.move_money(tx, *pair, "transfer", share, **facts)
         ]
+
+
+def shares(
+    tx: Reading, amount: Decimal, faction: str, armies: int, each: bool | None
+) -> list[Decimal]:
+    """The amount of each of a faction's armies. In a split, the oldest take the odd cents."""
+    if armies == 1 or not amount:
+        return [amount] * armies
+    one, total = money(tx.rules, abs(amount)), money(tx.rules, abs(amount) * armies)
+    if each is None:
+        each = choose(
+            _(
+                "{faction}: is the amount for each of {count} armies, or for all together?",
+                count=armies,
+                faction=faction,
+            ),
+            Answer(True, _("{amount} each, {total} in all", amount=one, total=total), "--each"),
+            Answer(False, _("{amount} in all, in equal shares", amount=one), "--split"),
+        )
+    if each:
+        return [amount] * armies
+    cents = spread(purses.to_cents(abs(amount)), [1] * armies, range(armies))
+    return [purses.from_cents(-it if amount < 0 else it) for it in cents]
 
 
 def strike_entry(campaign: Campaign, number: int) -> list[Payment]:

@@ -6,7 +6,6 @@ from campaign.actions.war.calendar import ClockSet, OldDate
 from campaign.cli.terminal import Block, Grid, Line, heading, hint
 from campaign.cli.views.outlook import coming_up
 from campaign.i18n import N_, _, ngettext
-from campaign.records.clock import Clock
 from campaign.records.war import Outlook
 from campaign.wording import war as wording
 
@@ -28,7 +27,7 @@ def clock_set(result: ClockSet) -> Iterator[Block]:
             date=before.write(before.today),
         )
     yield from (Line(_("Reminder: {text}", text=text), "yellow") for text in result.reminders)
-    yield from _old_dates(clock, result.old_dates)
+    yield from _old_dates(result.old_dates)
     if not before:
         yield from hint(
             _("From now on, heroes heal, and battles leave wounded and prisoners. Let days pass:"),
@@ -63,7 +62,7 @@ def almanac(war: Outlook) -> Iterator[Block]:
     yield Grid(["#", _("Month"), _("Days"), ""], rows, indent=2)
 
 
-def _old_dates(clock: Clock, dates: Sequence[OldDate]) -> Iterator[Block]:
+def _old_dates(dates: Sequence[OldDate]) -> Iterator[Block]:
     joined = [it for it in dates if it.day is not None]
     if joined:
         yield ngettext(
@@ -71,11 +70,11 @@ def _old_dates(clock: Clock, dates: Sequence[OldDate]) -> Iterator[Block]:
             "{n} dates already on record are now days of the calendar.",
             len(joined),
         )
-    ahead = [it for it in joined if (it.day or 0) > clock.today and it.table != "note"]
-    yield from _listed(_("These come after today. If the clock is wrong, set it again:"), ahead)
+    ahead = [it for it in dates if it.is_ahead]
+    yield from _listed(_("These come after today, so they stay as text:"), ahead)
     yield from _listed(
         _("These have no year or no single reading, so they stay as text, in the order entered:"),
-        [it for it in dates if it.day is None],
+        [it for it in dates if it.day is None and not it.is_ahead],
     )
 
 

@@ -23,6 +23,8 @@ class Month(NamedTuple):
     name: str
     days: int
     leap_days: int
+    offset: int = 0
+    """It is added to the numbers of the month's days: with 1, the first day is day 2."""
 
     @property
     def is_feast(self) -> bool:
@@ -37,6 +39,8 @@ class Calendar:
     prefix: str = ""
     postfix: str = ""
     """What is written before and after a year's number."""
+    leap_from: int = 0
+    """The year from which the leap rule counts."""
 
     def month_name(self, month: int) -> str:
         name = self.months[month - 1].name
@@ -57,11 +61,14 @@ class Calendar:
     def has(self, date: Date) -> bool:
         if not (0 <= date.year <= MAX_YEAR and 1 <= date.month <= len(self.months)):
             return False
-        return 1 <= date.day <= self.lengths(date.year)[date.month - 1]
+        return 1 <= self.place_in_month(date) <= self.lengths(date.year)[date.month - 1]
+
+    def place_in_month(self, date: Date) -> int:
+        return date.day - self.months[date.month - 1].offset
 
     def day_of(self, date: Date) -> int:
         earlier_months = sum(self.lengths(date.year)[: date.month - 1])
-        return self.new_year(date.year) + earlier_months + date.day - 1
+        return self.new_year(date.year) + earlier_months + self.place_in_month(date) - 1
 
     def date_of(self, day: int) -> Date:
         year = day * MAX_YEAR // self.new_year(MAX_YEAR)  # Close, from the mean year's length.
@@ -72,7 +79,7 @@ class Calendar:
         left = day - self.new_year(year)
         for month, length in enumerate(self.lengths(year), 1):
             if left < length:
-                return Date(year, month, left + 1)
+                return Date(year, month, left + 1 + self.months[month - 1].offset)
             left -= length
         raise AssertionError("A year is as long as its months.")
 
@@ -92,7 +99,7 @@ class Calendar:
 
     def _leap_years_before(self, year: int) -> int:
         def multiples(of: int) -> int:
-            return -(-year // of)
+            return -self.leap_from // -of - (year - self.leap_from) // -of
 
         if self.leap == "gregorian":
             return multiples(4) - multiples(100) + multiples(400)

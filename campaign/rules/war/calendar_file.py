@@ -3,45 +3,65 @@
 import json
 import re
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from campaign.counts import read_count
 from campaign.errors import Refusal
 from campaign.i18n import _
-from campaign.rules.war.calendar import GREGORIAN, Calendar, Month
+from campaign.questions import Answer, choose
+from campaign.rules.war.calendar import GREGORIAN, MAX_YEAR, Calendar, Month
 from campaign.rules.war.dates import words_of
-from campaign.text import clean_line, clean_name, excerpt
+from campaign.text import clean_line, clean_name, excerpt, fold
 
 MAX_FILE_BYTES = 5_000_000
 MAX_MONTHS = 100
 MAX_MONTH_DAYS = 1_000
 MAX_LEAP_INTERVAL = 10_000
+MAX_DAY_OFFSET = 8_000
 
 _TYPED_MONTH = re.compile(r"(.*?)(?:[ :=]+([0-9]{1,9}))?")
 
 
-def calendar_text(calendar: Calendar) -> str:
-    """One month to a line, so that a GM can edit it."""
-    months = [
-        {
-            "name": calendar.month_name(place),
-            "numberOfDays": month.days,
-            "numberOfLeapYearDays": month.leap_days,
-        }
-        for place, month in enumerate(calendar.months, 1)
-    ]
-    leap: dict[str, object] = {"rule": calendar.leap or "none"}
-    if isinstance(calendar.leap, int) and calendar.leap:
-        leap = {"rule": "custom", "customMod": calendar.leap}
-    year = {"prefix": calendar.prefix, "postfix": calendar.postfix}
+def calendar_text(calendar: Calendar, today: int = 0) -> str:
+    """One month to a line, so that a GM can edit it.
+
+    Simple Calendar has no default for these keys, so they include some that we never read.
+    """
+    months, numbers, feast_numbers = [], count(1), count(-1, -1)
+    for place, month in enumerate(calendar.months, 1):
+        months.append(
+            {
+                "name": calendar.month_name(place),
+                "numberOfDays": month.days,
+                "numberOfLeapYearDays": month.leap_days,
+                "numericRepresentationOffset": month.offset,
+                "numericRepresentation": next(feast_numbers if month.is_feast else numbers),
+                "intercalary": month.is_feast,
+                "intercalaryInclude": month.is_feast,
+            }
+        )
+    interval = calendar.leap if isinstance(calendar.leap, int) else 0
+    rule = "custom" if interval else calendar.leap or "none"
+    leap = {"rule": rule, "customMod": interval, "startingYear": calendar.leap_from}
+    date = calendar.date_of(today)
+    year = {
+        "prefix": calendar.prefix,
+        "postfix": calendar.postfix,
+        "numericRepresentation": date.year,
+    }
+    # It counts the month and the day from 0.
+    now = {"year": date.year, "month": date.month - 1, "day": calendar.place_in_month(date) - 1}
     lines = ",\n".join(f"    {_json(month)}" for month in months)
     return (
-        f'{{"calendar": {{\n  "months": [\n{lines}\n  ],\n'
-        f'  "leapYear": {_json(leap)},\n  "year": {_json(year)}\n}}}}\n'
+        '{"exportVersion": 2, "calendars": [{\n  "id": "campaign", "name": "Campaign",\n'
+        f'  "months": [\n{lines}\n  ],\n  "leapYear": {_json(leap)},\n  "year": {_json(year)},\n'
+        f'  "currentDate": {_json(now | {"seconds": 0})}\n}}]}}\n'
     )
 
 
-def parse_calendar(text: str) -> Calendar:
+def parse_calendar(text: str, which: str | None = None) -> Calendar:
+    """`which` is the name or the place of one calendar, in a file that holds several."""
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
@@ -55,18 +75,19 @@ def parse_calendar(text: str) -> Calendar:
         ) from error
     except (ValueError, RecursionError) as error:
         raise _no_calendar() from error
-    found: Any = _part(document, "calendar", dict) or next(
-        iter(_part(document, "calendars", list)), {}
-    )
+    single = _part(document, "calendar", dict)
+    found = single or _chosen(_part(document, "calendars", list), which)
     if not isinstance(found, dict) or not isinstance(found.get("months"), list):
         raise _no_calendar()
     year = _part(found, "year", dict)
-    leap = _leap_rule(_part(found, "leapYear", dict))
+    leap_year = _part(found, "leapYear", dict)
+    leap = _leap_rule(leap_year)
+    leap_from = _number(leap_year, "startingYear", -MAX_YEAR, MAX_YEAR) if leap else 0
     months = [_month(it) for it in found["months"][: MAX_MONTHS + 1]]
     if not leap:
         months = [it._replace(leap_days=it.days) for it in months]
-    era = [_era(_part(year, key, str)) for key in ("prefix", "postfix")]
-    return _checked(Calendar(tuple(months), leap, *era))
+    prefix, postfix = (_era(_part(year, key, str)) for key in ("prefix", "postfix"))
+    return _checked(Calendar(tuple(months), leap, prefix, postfix, leap_from))
 
 
 def parse_months(typed: str) -> Calendar:
@@ -93,6 +114,24 @@ def _part(document: object, key: str, kind: type) -> Any:
     return value or kind()
 
 
+def _number(document: dict[str, Any], key: str, lowest: int, highest: int) -> int:
+    """0 where it is absent."""
+    return read_count(str(document.get(key) or 0), key, lowest, highest)
+
+
+def _chosen(calendars: list[Any], which: str | None) -> Any:
+    if len(calendars) < 2:
+        return next(iter(calendars), None)
+    names = {str(at): clean_line(_part(it, "name", str)) for at, it in enumerate(calendars, 1)}
+    places = [at for at, name in names.items() if which and fold(which) in (at, fold(name))]
+    if len(places) != 1:
+        answers = (
+            Answer(at, excerpt(name) or at, f"--calendar {at}") for at, name in names.items()
+        )
+        places = [choose(_("That file holds several calendars. Which one is yours?"), *answers)]
+    return calendars[int(places[0]) - 1]
+
+
 def _no_calendar() -> Refusal:
     return Refusal(
         _(
@@ -108,7 +147,9 @@ def _month(given: object) -> Month:
     name = clean_name(_part(given, "name", str))
     days, leap_days = given["numberOfDays"], given.get("numberOfLeapYearDays")
     lengths = (days, days if leap_days is None else leap_days)
-    return Month(name, *(read_count(str(it), name, 0, MAX_MONTH_DAYS) for it in lengths))
+    days, leap_days = (read_count(str(it), name, 0, MAX_MONTH_DAYS) for it in lengths)
+    offset = _number(given, "numericRepresentationOffset", -1, MAX_DAY_OFFSET)
+    return Month(name, days, leap_days, offset)
 
 
 def _leap_rule(given: dict[str, Any]) -> Any:

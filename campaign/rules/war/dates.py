@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from campaign.errors import Refusal
 from campaign.i18n import _, language
@@ -14,13 +15,32 @@ Words = tuple[str, ...]
 _WORD = re.compile(r"[0-9]+|[^\W0-9_]+")
 _YEAR_FIRST = re.compile(r"([0-9]{3,9})([-/.])([0-9]{1,3})\2([0-9]{1,4})")
 _YEAR_LAST = re.compile(r"([0-9]{1,4}) ?([-/.]) ?([0-9]{1,4})(?: ?\2 ?([0-9]{1,9}))?")
-_SHORT_YEAR = re.compile(r"[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{1,2}")
+_SHORT_FIGURES = re.compile(r"[0-9]{1,2}(?: ?[-/.] ?[0-9]{1,2}){2}")
+_LONG_NUMBER = re.compile(r"[0-9]{3}")
+_NEGATIVE = re.compile(r"(?:^|[\s,/.-])[-−–][0-9]")
 _FILLERS = frozenset(
     {"de", "do", "da", "dos", "das", "o", "em", "no", "dia", "mes", "ano"}
     | {"of", "the", "on", "in", "st", "nd", "rd", "th", "day", "month", "year"}
 )
 _FIRST = {"primeiro": "1", "first": "1"}
 _SHORTEST_ABBREVIATION = 3
+_TOO_LONG_AGO = 90
+"""In years. A year of two digits that lies so far back is likely to be short for another."""
+
+
+class Days(NamedTuple):
+    """What a typed date can mean. The two differ only if it gives no year."""
+
+    this_year: int
+    nearest: int
+
+    @property
+    def looking_back(self) -> int:
+        return min(self)
+
+    @property
+    def looking_ahead(self) -> int:
+        return max(self)
 
 
 def words_of(text: str) -> Words:
@@ -40,9 +60,18 @@ def read_date(calendar: Calendar, typed: str, year: int, needs_year: bool = Fals
                 example=example,
             )
         )
-    # 1/3/12 would otherwise be read as the year 12, where 1312 was meant.
-    short_year = year >= 1000 and _SHORT_YEAR.fullmatch(typed.strip())
-    if readings[0].year < 0 or short_year:
+    if _NEGATIVE.search(typed) and not calendar.prefix.endswith("-"):
+        raise Refusal(
+            _(
+                '"{text}" has a negative number, and the calendar begins with the year 0. Count '
+                "the years from an earlier event.",
+                text=excerpt(typed),
+            )
+        )
+    if _SHORT_FIGURES.match(typed.strip()) and not _LONG_NUMBER.search(typed):
+        # In 23-02-01, only its nearness to this year tells which number is the year.
+        readings = [it for it in readings if abs(it.year - year) <= 1]
+    if not readings or readings[0].year < 0:
         raise Refusal(
             _(
                 '"{text}" needs its year, in full. Write it like "{example}".',
@@ -63,6 +92,31 @@ def read_date(calendar: Calendar, typed: str, year: int, needs_year: bool = Fals
     if not days:
         raise Refusal(_no_such_day(calendar, typed, readings))
     return days[0]
+
+
+def read_days(calendar: Calendar, typed: str, today: int) -> Days:
+    """For a date that is typed while the clock runs."""
+    year = calendar.date_of(today).year
+    day = read_date(calendar, typed, year)
+    typed_year = calendar.date_of(day).year
+    if typed_year < 100 and year - typed_year >= _TOO_LONG_AGO and not _LONG_NUMBER.search(typed):
+        raise Refusal(
+            _(
+                '"{text}" needs its year in full: this one is {year}. If you do mean the year '
+                "{short}, write it as {padded}.",
+                text=excerpt(typed),
+                year=str(year),
+                short=str(typed_year),
+                padded=f"{typed_year:04}",
+            )
+        )
+    if _gives_year(calendar, typed):
+        return Days(day, day)
+    try:
+        other = read_date(calendar, typed, year - 1 if day > today else year + 1)
+    except Refusal:  # That year has no such day.
+        other = day
+    return Days(day, min(day, other, key=lambda it: abs(it - today)))
 
 
 def write_date(calendar: Calendar, day: int) -> str:
@@ -97,6 +151,10 @@ def _written(calendar: Calendar, day: int, _language: str) -> str:
     return next(clear, f"{date.year:04}-{date.month:02}-{date.day:02}")
 
 
+def _gives_year(calendar: Calendar, typed: str) -> bool:
+    return any(it.year >= 0 for it in _readings(calendar, typed, -1, day_first=False))
+
+
 def _readings(calendar: Calendar, typed: str, year: int, day_first: bool) -> list[Date]:
     """All that the text could mean, whether or not the calendar has such a day."""
     text = fold(typed[: 4 * MAX_NAME])
@@ -105,7 +163,10 @@ def _readings(calendar: Calendar, typed: str, year: int, day_first: bool) -> lis
         return [Date(int(found[1]), int(found[3]), int(found[4]))]
     if found := _YEAR_LAST.fullmatch(text) or _YEAR_LAST.fullmatch(figures):
         first, second, year = int(found[1]), int(found[3]), int(found[4] or year)
-        return [Date(year, second, first), *([] if day_first else [Date(year, first, second)])]
+        readings = [Date(year, second, first), *([] if day_first else [Date(year, first, second)])]
+        if found[2] == "-" and _SHORT_FIGURES.fullmatch(found[0]):
+            readings.append(Date(first, second, year))
+        return readings
     words = words_of(text)
     matches = [
         (end - start, date)
@@ -143,12 +204,12 @@ def _around(calendar: Calendar, month: int, before: Words, after: Words, year: i
     figures = [_FIRST.get(it, it) for it in before + after if it not in ignored or _is_number(it)]
     if not all(map(_is_number, figures)):
         return None
-    is_feast = calendar.months[month - 1].is_feast
+    is_feast, first = calendar.months[month - 1].is_feast, calendar.months[month - 1].offset + 1
     match [int(it) for it in figures]:
         case [] if is_feast:
-            return Date(year, month, 1)
-        case [number] if is_feast and number != 1 and figures[0] in after:
-            return Date(number, month, 1)
+            return Date(year, month, first)
+        case [number] if is_feast and number != first and figures[0] in after:
+            return Date(number, month, first)
         case [day]:
             return Date(year, month, day)
         case [day, given_year]:
@@ -174,9 +235,12 @@ def _no_such_day(calendar: Calendar, typed: str, readings: list[Date]) -> str:
     names = {"month": calendar.month_name(date.month), "year": str(date.year)}
     if not (length := calendar.lengths(date.year)[date.month - 1]):
         return _("The year {year} has no {month}. Choose another day.", **names)
+    offset = calendar.months[date.month - 1].offset
+    if date.day <= offset:
+        return _("The first day of {month} is day {first}.", month=names["month"], first=offset + 1)
     return _(
         "In {year}, {month} has no day {day}. Its last day is {last}.",
         **names,
         day=str(date.day),
-        last=length,
+        last=length + offset,
     )

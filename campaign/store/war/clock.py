@@ -8,7 +8,7 @@ from campaign.errors import Refusal, warn
 from campaign.i18n import _
 from campaign.records.clock import Clock
 from campaign.rules.war.calendar import Calendar, Month
-from campaign.rules.war.dates import read_date, shown_date
+from campaign.rules.war.dates import shown_date
 from campaign.store.codec import Garbled, decoding
 from campaign.store.file import driver
 from campaign.store.transaction import Change, Reading
@@ -48,6 +48,7 @@ def dated(
     """The text and the day to store for a typed --date.
 
     With no date it is today. So is free text, which thus keeps the place at which it was entered.
+    Text with a digit is never free text, since it is more likely to be a mistyped date.
     A correction gives the `step` of what it corrects, and that step's day stands in for today.
     """
     text, clock = clean_line(typed or ""), clock_of(tx)
@@ -55,16 +56,21 @@ def dated(
     if not clock or not text:
         return text, entered
     try:
-        day = read_date(clock.calendar, text, clock.date.year)
+        days = clock.read(text)
     except Refusal as refusal:
+        if any(map(str.isdigit, text)):
+            raise
         warn(_("{cause} It is kept as plain text.", cause=refusal.message))
         return text, entered
+    day = days.nearest if may_be_ahead else days.looking_back
     if day > clock.today and not may_be_ahead:
-        warn(
+        raise Refusal(
             _(
-                "{date} has not come yet: today is {today}. To move the clock: campaign advance",
+                "{date} has not come yet: today is {today}. Give an earlier date, with its year, "
+                "or let the days pass first: campaign advance {days}",
                 date=clock.write(day),
                 today=clock.write(clock.today),
+                days=str(day - clock.today),
             )
         )
     return text, day
