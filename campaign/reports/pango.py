@@ -16,6 +16,8 @@ from campaign.i18n import _
 _MAC_LIBRARIES = ("/opt/homebrew/lib", "/usr/local/lib", "/opt/local/lib", "/usr/lib")
 # pango, and the C++ runtime that it needs.
 _WINDOWS_WHEELS = ("gstreamer_libs", "gstreamer_ext_runtime")
+# On an ARM computer even Intel's Python says "ARM64", so the package must be asked for by name.
+_PACKAGE = "gstreamer-libs~=1.28.8"
 _WINDOWS_NAMES = ("pango-1.0-0.dll", "libpango-1.0-0.dll")
 _INSTALL_ON_LINUX = {
     "debian": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
@@ -51,7 +53,7 @@ def how_to_install() -> str:
         return _(
             "It comes with this program on a 64-bit Python for Intel or AMD. Install the program "
             "again, adding this to the uv command:\n  {option}",
-            option="--reinstall --python cpython-3.13-windows-x86_64-none",
+            option=f'--reinstall --python cpython-3.13-windows-x86_64-none --with "{_PACKAGE}"',
         )
     command = "brew install pango" if platform.system() == "Darwin" else _linux_command()
     if command:

@@ -7,19 +7,22 @@ import stat
 import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import Engine, NullPool, create_engine
 
+from campaign.errors import Refusal
 from campaign.files import draft_beside, flush_to_disk
+from campaign.i18n import _
 from campaign.paths import real
 
 DEFAULT_NAME = "campaign.db"
 APPLICATION_ID = 0x53574D42  # "SWMB": tells our files from other SQLite databases.
 SCHEMA_VERSION = 3
 PATIENCE_SECONDS = 30
+OLDEST_SQLITE = (3, 27)  # Backups are made with VACUUM INTO, which came then.
 
 
 class Header(NamedTuple):
@@ -46,6 +49,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def _connect(uri: str) -> sqlite3.Connection:
+    _check_sqlite()
     connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=PATIENCE_SECONDS)
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA temp_store = MEMORY")
@@ -54,6 +58,25 @@ def _connect(uri: str) -> sqlite3.Connection:
     # Until it commits, a change of any size stays in memory, and the file can still be backed up.
     connection.execute("PRAGMA cache_spill = OFF")
     return connection
+
+
+@cache
+def _check_sqlite() -> None:
+    """Before 3.38, SQLite could be built without its JSON functions."""
+    with closing(sqlite3.connect(":memory:")) as trial, suppress(sqlite3.OperationalError):
+        trial.execute("SELECT json('1')")
+        if sqlite3.sqlite_version_info >= OLDEST_SQLITE:
+            return
+    raise Refusal(
+        _(
+            "This program needs SQLite {needed} or later, with its JSON functions, and this "
+            "Python has SQLite {found}. Install the program again with uv, which brings a Python "
+            "of its own:\n  {command}",
+            needed=".".join(map(str, OLDEST_SQLITE)),
+            found=sqlite3.sqlite_version,
+            command="uv tool install --reinstall --managed-python .",
+        )
+    )
 
 
 @lru_cache(maxsize=4)
