@@ -1,6 +1,7 @@
 """Paths as people type them, and names that every system accepts."""
 
 import errno
+import glob
 import os
 import re
 import sys
@@ -19,8 +20,7 @@ _LONGEST_SAFE_NAME = 50  # Characters, of up to four bytes each. A name may have
 
 def typed_path(text: str) -> Path:
     """The path that was meant. Refuses one that could never lead to a file."""
-    if text == "~" or text.startswith(("~/", "~\\")):  # Windows' shells leave this to us.
-        text = os.path.expanduser("~") + os.sep + text[2:]  # noqa: PTH111  Path's may raise.
+    text = _with_home(text)
     # Windows reads the end of "my copies\" as a quote that belongs to the name.
     if text.endswith('"') and text.count('"') == 1 and not os.path.lexists(text):
         text = text[:-1]
@@ -37,6 +37,23 @@ def typed_path(text: str) -> Path:
         if error.errno in BAD_PATH:
             raise unusable(path, error) from error
     return path
+
+
+def files_matching(pattern: str) -> list[str]:
+    """Fills in * and ?, which Windows' shells and our own leave to the program."""
+    if not re.search("[*?]", pattern) or os.path.lexists(pattern):
+        return [pattern]
+    found = glob.glob(_with_home(pattern).replace("[", "[[]"))  # noqa: PTH207  It may be absolute.
+    # While a workbook is open, Excel keeps a hidden ~$ file beside it.
+    if names := sorted(it for it in found if not Path(it).name.startswith("~$")):
+        return names
+    raise Refusal(_("No file fits {pattern}. Check the name and the folder.", pattern=pattern))
+
+
+def _with_home(text: str) -> str:
+    if text == "~" or text.startswith(("~/", "~\\")):  # Windows' shells leave this to us.
+        return os.path.expanduser("~") + os.sep + text[2:]  # noqa: PTH111  Path's may raise.
+    return text
 
 
 def check_for_windows(path: str) -> None:

@@ -7,6 +7,7 @@ import click
 
 from campaign.cli import mangled, terminal
 from campaign.i18n import N_, _, translate
+from campaign.paths import files_matching
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -29,7 +30,7 @@ def translate_placeholders(text: str) -> str:
 
 class Parameter(click.Parameter):
     def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
-        mangled.check_thousands(self, value)
+        mangled.check_numbers(self, value)
         return super().type_cast_value(ctx, value)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
@@ -52,6 +53,12 @@ class Option(Parameter, click.Option):
 
 
 class Argument(Parameter, click.Argument):
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        # click's own expansion on Windows would also change names and notes, such as * or %x%.
+        if self.nargs == -1 and isinstance(self.type, click.Path):
+            value = [name for pattern in value for name in files_matching(pattern)]
+        return super().type_cast_value(ctx, value)
+
     def get_error_hint(self, ctx: click.Context | None) -> str:
         return translate_placeholders(super().get_error_hint(ctx))
 

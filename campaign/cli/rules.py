@@ -6,14 +6,16 @@ import click
 
 from campaign.actions import house_rules
 from campaign.actions.campaigns import campaign_if_any
+from campaign.cli import streams
 from campaign.cli.command import PATH, Invocation, Reply, argument, command, option
 from campaign.cli.json.rules import rulebook_json, rules_change_json
+from campaign.cli.mangled import came_from_powershell
 from campaign.cli.terminal import Line, hint
 from campaign.cli.views import rulebook
 from campaign.cli.views.presets import preset_list, presets_used
 from campaign.cli.views.rules_change import rules_change
 from campaign.i18n import N_, _
-from campaign.wording.rules_file import rules_toml
+from campaign.wording.rules_file import in_ascii, rules_toml
 
 _PART = N_("PART")
 _PRESET = N_("PRESET")
@@ -101,7 +103,10 @@ def export(app: Invocation, path: Path | None, overwrite: bool) -> Reply:
     campaign = campaign_if_any(app.file)
     if not path:
         text = rules_toml(house_rules.get_rulebook(campaign).rules)
-        return Reply({"file": None, "toml": text}, [Line(text.rstrip(), wrap=False)])
+        # PowerShell reads what it captures in the console's old code page, which spoils accents.
+        captured = streams.output_is_captured() and came_from_powershell("export")
+        printed = in_ascii(text) if captured else text
+        return Reply({"file": None, "toml": text}, [Line(printed.rstrip(), wrap=False)])
     house_rules.export_rules(campaign, path, overwrite)
     next_step = "campaign rules load" if campaign else "campaign init --rules"
     return Reply(

@@ -20,6 +20,10 @@ def prepare() -> None:
         sys.stdin = PipedText(sys.stdin)
 
 
+def output_is_captured() -> bool:
+    return not sys.stdout.isatty()
+
+
 class PipedText(io.TextIOBase):
     """Lines from a pipe or a file, in whichever encoding they come. It never waits for more."""
 

@@ -1,7 +1,9 @@
 """Rules as commented TOML, in the current language. data/rules.toml is the defaults, so written."""
 
 import json
+import re
 import textwrap
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,6 +30,21 @@ def rules_toml(rules: Rules) -> str:
         else:
             lines.append(_pair(name, section))
     return "\n".join(lines) + "\n"
+
+
+def in_ascii(toml: str) -> str:
+    """The same rules. A comment loses its accents, and a value keeps them as escapes."""
+    toml = re.sub("(?m)^#.*", lambda comment: _without_accents(comment[0]), toml)
+    return re.sub(r"[^\x00-\x7f]", lambda found: _escape(ord(found[0])), toml)
+
+
+def _without_accents(text: str) -> str:
+    text = text.translate(str.maketrans("×−–", "x--"))
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+
+
+def _escape(code: int) -> str:
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
 def _preamble(version: int) -> Iterator[str]:

@@ -4,17 +4,21 @@ import errno
 import io
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from campaign.cli import streams
 from campaign.errors import Refusal
 from campaign.paths import check_for_windows, safe_name
 from campaign.reports import pango
+from campaign.store import database
 from tests.support.cli import PROGRAM
 from tests.support.systems import posix_only
 
@@ -25,6 +29,7 @@ from tests.support.systems import posix_only
         ("unit add Avelar New --type light-infantry --soldiers 1,0", "1000"),
         ("unit edit Avelar Knights --soldiers=1,200,0", "1200000"),
         ("mission add Avelar Raid --losses Knights=2,0", "2000"),
+        ("rules set types.heavy-cavalry.cost 1,0", "1000"),
     ],
 )
 def test_thousands_that_powershell_shortened_are_refused(cli, sample, line, meant):
@@ -147,6 +152,43 @@ def test_where_pango_is_looked_for_on_windows(library):
     named = path | {"WEASYPRINT_DLL_DIRECTORIES": "named"}
     assert pango.windows_search(named, wheels)["PATH"] == "named;other;gtk"
     assert pango.windows_search({"PATH": "other"}, []) == {}
+
+
+def test_the_advice_for_windows_names_the_package_that_an_arm_computer_skips(monkeypatch):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    (declared,) = (Requirement(it) for it in project["project"]["dependencies"] if "gstream" in it)
+    monkeypatch.setattr(pango.platform, "system", lambda: "Windows")
+    advised = Requirement(pango.how_to_install().partition("--with ")[2].strip('"'))
+    assert (advised.name, advised.marker) == (declared.name, None)
+    assert all(it.version in declared.specifier for it in advised.specifier)
+
+
+def test_an_old_sqlite_is_refused_before_anything_is_written(cli, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 26, 0))
+    database._check_sqlite.cache_clear()
+    assert "needs SQLite 3.27 or later" in cli.refused("init War")
+    assert list(Path().iterdir()) == []
+
+
+def test_a_star_stands_for_files_and_for_nothing_else(cli, sample, monkeypatch):
+    monkeypatch.setenv("x", "expanded")
+    Path("war [1]").mkdir()
+    for name in ("North", "South", "~$North"):
+        roster = f"Army,Unit,Type,Soldiers,Missions\n{name},Pikes,Light Infantry,100,0\n"
+        Path("war [1]", f"{name}.csv").write_text(roster)
+    assert len(cli.json(["import", "war [1]/*.csv"])["files"]) == 2
+    assert {"North", "South"} < {it["name"] for it in cli.json("army list")}
+    assert "No file fits *.xlsx" in cli.refused("import *.xlsx")
+    for text in ("*", "%x%", "$x", "~"):
+        assert cli.json(["army", "edit", "North", "--notes", text])["notes"] == text
+
+
+@pytest.mark.parametrize("code_page", ["cp850", "cp437"])
+@pytest.mark.parametrize("saved_as", ["utf-16", "utf-8-sig"])
+def test_rules_that_were_captured_in_an_old_code_page_load_back(cli, sample, code_page, saved_as):
+    exported = cli.run("rules export --lang pt-BR").out
+    Path("rules.toml").write_text(exported.encode().decode(code_page), saved_as)
+    assert cli.json("rules load rules.toml")["changes"] == []
 
 
 def test_where_pango_is_looked_for_on_macos():
