@@ -8,7 +8,7 @@ from campaign.actions.heraldry import read_heraldry
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.fields import values_of
-from campaign.records.roster import ArmyRecord, FactionRecord
+from campaign.records.roster import ArmyRecord, FactionRecord, IncomeChange
 from campaign.store import names, roster
 from campaign.store.factions import ensure_faction, faction_named, rename_faction
 from campaign.store.file import Campaign
@@ -16,7 +16,7 @@ from campaign.store.players import players_armies, say_if_not_theirs
 from campaign.store.service import alter_hero, alter_unit, raise_hero, raise_unit
 from campaign.store.tables.roster import Army, Faction, Hero, Unit
 from campaign.store.transaction import Change, changing
-from campaign.text import clean_name
+from campaign.text import clean_name, clean_notes
 
 ArmyFields = dict[str, Any]
 _OF_A_FACTION = {"colour", "arms", "article", "income", "player"}
@@ -27,6 +27,7 @@ def add_army(campaign: Campaign, name: str, typed: Typed, troops: Sequence[str] 
     with changing(campaign, "army.add") as tx:
         army = _new_army(tx, name, {})
         _alter(tx, army, typed, {})
+        _set_income(tx, [army], typed)
         if troops:
             _raise_troops(tx, army, "; ".join(troops))
         return roster.army_record(tx, army)
@@ -51,8 +52,8 @@ def copy_army(campaign: Campaign, source_name: str, name: str) -> ArmyRecord:
 
 
 def edit_army(
-    campaign: Campaign, name: str, new_name: str | None, typed: Typed
-) -> tuple[ArmyRecord, ArmyRecord]:
+    campaign: Campaign, name: str, new_name: str | None, typed: Typed, accept: bool = False
+) -> tuple[ArmyRecord, ArmyRecord, list[IncomeChange]]:
     """Gives the army before and after."""
     with changing(campaign, "army.edit") as tx:
         army = names.find_army(tx, name)
@@ -62,12 +63,16 @@ def edit_army(
             naming = names.free_name(new_name, names.army_named(tx, new_name), army)
         _alter(tx, army, typed, naming, describe=True)
         tx.describe(army=army.name)
-        return before, roster.army_record(tx, army)
+        if army.faction != before.faction and not accept:
+            from campaign.actions.side_effects import confirm_side_effects
+
+            confirm_side_effects(tx, turned=[army.id])
+        return before, roster.army_record(tx, army), _set_income(tx, [army], typed)
 
 
 def edit_faction(
     campaign: Campaign, name: str, new_name: str | None, typed: Typed
-) -> tuple[FactionRecord, FactionRecord]:
+) -> tuple[FactionRecord, FactionRecord, list[IncomeChange]]:
     """Gives the faction before and after. An income goes to each of its armies."""
     with changing(campaign, "faction.edit") as tx:
         title, armies = names.find_armies(tx, name)
@@ -90,13 +95,15 @@ def edit_faction(
             rename_faction(tx, faction, clean_name(new_name))
             tx.describe(changes={"name": [before.name, faction.name]})
         set_article(tx, faction.name, typed.get("article"))
-        _set_income(tx, armies, typed)
         tx.describe(faction=faction.name)
-        return before, _faction_record(faction)
+        return before, _faction_record(faction), _set_income(tx, armies, typed)
 
 
-def merge_armies(campaign: Campaign, name: str, other_name: str) -> tuple[ArmyRecord, ArmyRecord]:
+def merge_armies(
+    campaign: Campaign, name: str, other_name: str, accept: bool = False
+) -> tuple[ArmyRecord, ArmyRecord]:
     """The other joins the first. Gives the first, and the other as it was."""
+    from campaign.actions.side_effects import confirm_side_effects
     from campaign.actions.war.treasury import pass_on
 
     with changing(campaign, "army.merge") as tx:
@@ -112,15 +119,21 @@ def merge_armies(campaign: Campaign, name: str, other_name: str) -> tuple[ArmyRe
             command = {"commander": hero.commander and not has_commander}
             alter_hero(tx, hero, "moved", _joining(tx, hero, army, other) | command)
         pass_on(tx, other, army)
+        army.notes = clean_notes(f"{army.notes}\n\n{other.notes}")
+        army.secret = clean_notes(f"{army.secret}\n\n{other.secret}")
         other.gone, other.merged_into = "merged", army.id
         tx.describe(army=army.name, other=other.name)
+        if not accept:
+            confirm_side_effects(tx)
         if was_players:
             say_if_not_theirs(tx, army)
         return roster.army_record(tx, army), record
 
 
-def remove_army(campaign: Campaign, name: str) -> ArmyRecord:
+def remove_army(campaign: Campaign, name: str, accept: bool = False) -> ArmyRecord:
     """Its units and heroes go with it. Gives the army as it was."""
+    from campaign.actions.side_effects import confirm_side_effects, lost_with_army
+
     with changing(campaign, "army.remove") as tx:
         army = names.find_army(tx, name, whole=True)
         record = roster.army_record(tx, army)
@@ -130,6 +143,8 @@ def remove_army(campaign: Campaign, name: str) -> ArmyRecord:
             alter_hero(tx, hero, "removed", {"gone": "removed"})
         army.gone = "removed"
         tx.describe(army=army.name)
+        if not accept:
+            confirm_side_effects(tx, lost_with_army(tx, army, {it.uid for it in record.units}))
         return record
 
 
@@ -152,7 +167,6 @@ def _alter(
         describe_edit(tx, army, values)
     army.sqlmodel_update(values)
     set_article(tx, army.name, typed.get("article"))
-    _set_income(tx, [army], typed)
 
 
 def _mark_faction(faction: Faction, armies: Sequence[Army], player: bool | None) -> None:
@@ -164,12 +178,12 @@ def _mark_faction(faction: Faction, armies: Sequence[Army], player: bool | None)
             army.player = None
 
 
-def _set_income(tx: Change, armies: Sequence[Army], typed: Typed) -> None:
-    if typed.get("income") is not None:
-        from campaign.actions.war.treasury import set_income
+def _set_income(tx: Change, armies: Sequence[Army], typed: Typed) -> list[IncomeChange]:
+    if typed.get("income") is None:
+        return []
+    from campaign.actions.war.treasury import set_income
 
-        for army in armies:
-            set_income(tx, army, typed["income"])
+    return [IncomeChange(army.name, *set_income(tx, army, typed["income"])) for army in armies]
 
 
 def _raise_troops(tx: Change, army: Army, listing: str) -> None:

@@ -24,9 +24,10 @@ Typed = Mapping[str, Any]
 _FINDERS = {"types": terms.find_type, "ranged": terms.find_ranged, "ranks": terms.find_rank}
 
 
-def read_fields(rules: Rules, kind: Kind, typed: Typed) -> dict[str, Any]:
+def read_fields(rules: Rules, kind: Kind, typed: Typed, now: object = None) -> dict[str, Any]:
+    """An edit gives the unit or hero as it is `now`, whose counts a number with a sign changes."""
     values = {
-        name: _read(rules, field, typed[name])
+        name: _read(rules, field, typed[name], getattr(now, name, None))
         for name, field in FIELDS[kind].items()
         if typed.get(name) is not None
     }
@@ -62,7 +63,7 @@ def describe_edit(tx: Change, row: Named, values: dict[str, Any]) -> None:
     )
 
 
-def _read(rules: Rules, field: Field, typed: Any) -> Any:
+def _read(rules: Rules, field: Field, typed: Any, now: Any) -> Any:
     if field.blank is None and terms.means_none(str(typed)):
         return None
     match field.holds:
@@ -71,7 +72,7 @@ def _read(rules: Rules, field: Field, typed: Any) -> Any:
         case "choice":
             return _choice(field, typed)
         case "count":
-            return read_count(typed, _(field.label), *field.limits(rules))
+            return read_count(typed, _(field.label), *field.limits(rules), now)
         case "trait":
             return str(Trait.parse(typed))
         case "line":

@@ -13,6 +13,7 @@ from campaign.rules.ruleset import Rules
 from campaign.store import names
 from campaign.store.file import Campaign
 from campaign.store.players import say_if_not_theirs
+from campaign.store.roster import hero_record
 from campaign.store.service import alter_hero, raise_hero
 from campaign.store.tables.roster import Army, Hero
 from campaign.store.transaction import Change, Reading, changing
@@ -25,7 +26,7 @@ def add_hero(campaign: Campaign, army_name: str, name: str, typed: Typed) -> Her
     with changing(campaign, "hero.add") as tx:
         army = names.find_army(tx, army_name)
         naming = names.free_name(name, names.member_named(tx, Hero, army, name))
-        values = new_hero_values(tx.rules) | _values(tx.rules, typed, wild_card=True)
+        values = new_hero_values(tx.rules) | _values(tx.rules, typed, None)
         relieved = _relieve_commander(tx, army) if values.get("commander") else None
         hero = Hero(army_id=army.id, **naming, **values)
         set_article(tx, hero.name, typed.get("gender"))
@@ -38,7 +39,8 @@ def edit_hero(
 ) -> HeroChange:
     with changing(campaign, "hero.edit") as tx:
         hero = _subject(tx, army_name, name)
-        army, values = tx.army(hero.army_id), _values(tx.rules, typed, hero.wild_card)
+        army = tx.army(hero.army_id)
+        values = _values(tx.rules, typed, hero_record(tx.rules, army, hero))
         if values.get("wild_card") is False:
             values.setdefault("wounds", min(hero.wounds, falls_at(tx.rules, wild_card=False)))
         if new_name is not None:
@@ -134,10 +136,14 @@ def _patients(tx: Reading, first: str, name: str | None) -> tuple[str, list[Hero
 
 
 def _means_a_hero(tx: Reading, typed: str) -> bool:
-    """The whole name of an army or a faction goes before any hero's."""
+    """A whole name goes before part of one, and an army's or a faction's before a hero's."""
     titles = (it for army in names.living_armies(tx) for it in (army.name, army.faction))
+    if fold(typed) in map(fold, titles):
+        return False
+    if names.ever_called(tx, Hero, typed):
+        return True
     heroes = (hero.name for hero in names.members(tx, Hero))
-    return fold(typed) not in map(fold, titles) and bool(fitting(typed, heroes))
+    return not names.titles_once_called(tx, typed) and bool(fitting(typed, heroes))
 
 
 def _relieve_commander(tx: Change, army: Army) -> str | None:
@@ -150,12 +156,11 @@ def _relieve_commander(tx: Change, army: Army) -> str | None:
     return former.name
 
 
-def _values(rules: Rules, typed: Typed, wild_card: bool) -> dict[str, Any]:
-    values = read_fields(rules, "hero", typed)
+def _values(rules: Rules, typed: Typed, now: HeroRecord | None) -> dict[str, Any]:
+    values = read_fields(rules, "hero", typed, now)
     if "wounds" in values:
-        read_count(
-            values["wounds"], _("Wounds"), 0, falls_at(rules, values.get("wild_card", wild_card))
-        )
+        wild_card = values.get("wild_card", not now or now.wild_card)
+        read_count(values["wounds"], _("Wounds"), 0, falls_at(rules, wild_card))
     if values.get("played_by"):
         values.setdefault("player", True)
     if values.get("state") in ("dead", "retired"):

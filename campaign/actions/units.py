@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from campaign.actions.fields import Typed, describe_edit, read_fields, set_article
+from campaign.counts import is_change
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.fields import values_of
@@ -63,17 +64,30 @@ def edit_unit(
             holder = names.member_named(tx, Unit, tx.army(unit.army_id), new_name)
             values |= names.free_name(new_name, holder, unit)
         describe_edit(tx, unit, values)
-        change = alter_unit(tx, unit, "edited", values)
+        links = {}
+        if values.get("soldiers", unit.soldiers) != unit.soldiers and is_change(typed["soldiers"]):
+            links["signed"] = True
+        change = alter_unit(tx, unit, "edited", values, **links)
         terms.check_ranged(tx.rules, unit.type, unit.ranged)
         set_article(tx, unit.name, typed.get("article"))
         tx.describe(unit=unit.name)
         return change
 
 
-def remove_unit(campaign: Campaign, army_name: str | None, name: str) -> UnitRecord:
+def remove_unit(
+    campaign: Campaign, army_name: str | None, name: str, accept: bool = False
+) -> UnitRecord:
+    from campaign.actions import (
+        side_effects,
+    )  # Late: it brings in the war, which an edit does without.
+
     with changing(campaign, "unit.remove") as tx:
         unit = subject_unit(tx, army_name, name, whole=True)
-        return alter_unit(tx, unit, "removed", {"gone": "removed"}).before
+        record = alter_unit(tx, unit, "removed", {"gone": "removed"}).before
+        if not accept:
+            losses = side_effects.lost_with_units(tx, unit.name, [unit.uid])
+            side_effects.confirm_side_effects(tx, losses)
+        return record
 
 
 def pay_for(tx: Change, unit: Unit, newcomers: Strength) -> "Payment | None":
@@ -97,7 +111,7 @@ def _values(rules: Rules, typed: Typed, unit: Unit | None) -> dict[str, Any]:
         carried = {"ranged": kind.ranged, "quality": None if counted else kind.quality}
         given = {name: value for name, value in typed.items() if value is not None}
         typed = carried | given | {"type": kind.type}
-    values = read_fields(rules, "unit", typed)
+    values = read_fields(rules, "unit", typed, unit)
     if (quality := typed.get("quality")) is not None:
         values |= _for_quality(rules, terms.find_quality(rules, quality), values, unit)
     return values

@@ -14,7 +14,7 @@ from campaign.cli.terminal import Block
 from campaign.cli.views import changes
 from campaign.cli.views import roster as views
 from campaign.i18n import N_, _, language
-from campaign.records.roster import ArmyRecord
+from campaign.records.roster import ArmyRecord, IncomeChange
 from campaign.rules.ruleset import Rules
 
 _army_options = options(
@@ -30,7 +30,10 @@ _army_options = options(
     option(
         "--income",
         metavar="AMOUNT",
-        help=N_("What comes into its purse on each pay day; for a faction, each army's."),
+        help=N_(
+            "What comes into its purse on each pay day; for a faction, each army's. "
+            "With a sign, it is a change."
+        ),
     ),
     roster_options.heraldry,
     roster_options.article,
@@ -95,16 +98,15 @@ def show(app: Invocation, army: str, gm: bool) -> Reply:
 @argument("army")
 @shared.rename
 @_army_options
-def edit(app: Invocation, army: str, new_name: str | None, **typed: Any) -> Reply:
+@roster_options.accept
+def edit(app: Invocation, army: str, new_name: str | None, accept: bool, **typed: Any) -> Reply:
     if is_faction(app.campaign, army):
-        was, faction = armies.edit_faction(app.campaign, army, new_name, typed)
+        was, faction, incomes = armies.edit_faction(app.campaign, army, new_name, typed)
         document = {"faction": faction.name, **heraldry_json(faction)}
-        return Reply(
-            document,
-            changes.faction_differences(was, faction, _also_set(app.rules, faction.name, typed)),
-        )
-    before, after = armies.edit_army(app.campaign, army, new_name, typed)
-    more = _also_set(app.rules, after.name, typed)
+        more = _also_set(app.rules, faction.name, typed, incomes)
+        return Reply(document, changes.faction_differences(was, faction, more))
+    before, after, incomes = armies.edit_army(app.campaign, army, new_name, typed, accept)
+    more = _also_set(app.rules, after.name, typed, incomes)
     return Reply(army_json(after), changes.army_differences(app.rules, before, after, more))
 
 
@@ -135,8 +137,9 @@ def copy(app: Invocation, army: str, new_name: str) -> Reply:
 )
 @argument("army")
 @argument("other")
-def merge(app: Invocation, army: str, other: str) -> Reply:
-    whole, joined = armies.merge_armies(app.campaign, army, other)
+@roster_options.accept
+def merge(app: Invocation, army: str, other: str, accept: bool) -> Reply:
+    whole, joined = armies.merge_armies(app.campaign, army, other, accept)
     sentence = _(
         "{other} {other:becomes|become} part of {army}.", other=joined.name, army=whole.name
     )
@@ -151,8 +154,9 @@ def merge(app: Invocation, army: str, other: str) -> Reply:
     changes=True,
 )
 @argument("army")
-def remove(app: Invocation, army: str) -> Reply:
-    gone = armies.remove_army(app.campaign, army)
+@roster_options.accept
+def remove(app: Invocation, army: str, accept: bool) -> Reply:
+    gone = armies.remove_army(app.campaign, army, accept)
     view = [
         _("Army removed: {army}.", army=gone.name),
         _(
@@ -176,10 +180,19 @@ def _new_army(rules: Rules, army: ArmyRecord) -> Iterator[Block]:
     yield from views.army_members(rules, army) if army.units else views.no_units(army.name)
 
 
-def _also_set(rules: Rules, name: str, typed: dict[str, Any]) -> list[str]:
+def _also_set(
+    rules: Rules, name: str, typed: dict[str, Any], incomes: list[IncomeChange]
+) -> list[str]:
     """What an edit has set that is not on the army's own record."""
     article = [changes.in_sentences(name)] * (typed["article"] is not None)
-    return article + _income(rules, typed) + _whose(typed)
+    return article + [_income_change(rules, it) for it in incomes] + _whose(typed)
+
+
+def _income_change(rules: Rules, change: IncomeChange) -> str:
+    from campaign.wording.war import money
+
+    before, after = money(rules, change.before), money(rules, change.after)
+    return _("Income of {name}: {before} → {after}", name=change.army, before=before, after=after)
 
 
 def _whose(typed: dict[str, Any]) -> list[str]:

@@ -76,7 +76,10 @@ def show(app: Invocation, army: str | None, name: str, gm: bool) -> Reply:
 
 @command(
     "hero edit",
-    help=N_("Change a hero: an advance, a new name, taking command."),
+    help=N_(
+        "Change a hero: an advance, a new name, taking command.\n\n"
+        "A number with a sign is a change: --wounds +1"
+    ),
     example=N_('campaign hero edit "Avelar" "Inês" --rank heroic --battle d10'),
     changes=True,
 )

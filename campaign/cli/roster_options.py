@@ -43,6 +43,11 @@ heraldry = options(
     ),
 )
 pay = option("--pay", is_flag=True, help=N_("Charge the army's purse for the newcomers."))
+accept = option(
+    "--accept",
+    is_flag=True,
+    help=N_("Go on even if wounded, prisoners, a purse or a siege would be lost."),
+)
 keep_missions = option(
     "--keep-missions",
     is_flag=True,

@@ -8,7 +8,14 @@ from campaign.actions import units
 from campaign.cli import shared_options as shared
 from campaign.cli.command import Invocation, Reply, command, option, options
 from campaign.cli.json.roster import paid_json, unit_change_json, unit_json
-from campaign.cli.roster_options import army_and_new_name, article, field_options, named_member, pay
+from campaign.cli.roster_options import (
+    accept,
+    army_and_new_name,
+    article,
+    field_options,
+    named_member,
+    pay,
+)
 from campaign.cli.terminal import Block
 from campaign.cli.views import roster as views
 from campaign.cli.views.changes import payments, unit_differences
@@ -63,7 +70,9 @@ def copy(
 
 @command(
     "unit edit",
-    help=N_("Rename, re-equip or correct a unit."),
+    help=N_(
+        "Rename, re-equip or correct a unit.\n\nA number with a sign is a change: --soldiers +300"
+    ),
     example=N_('campaign unit edit "Avelar" "Guard" --ranged archer'),
     changes=True,
 )
@@ -86,8 +95,9 @@ def edit(
     changes=True,
 )
 @named_member()
-def remove(app: Invocation, army: str | None, name: str) -> Reply:
-    unit = units.remove_unit(app.campaign, army, name)
+@accept
+def remove(app: Invocation, army: str | None, name: str, accept: bool) -> Reply:
+    unit = units.remove_unit(app.campaign, army, name, accept)
     removed = _("Unit removed from {army}: {unit}.", army=unit.army, unit=unit.name)
     cost = _(
         "The army is weaker by {soldiers} and {power} of power.",

@@ -109,6 +109,12 @@ class ArmyRecord:
         return next((hero for hero in self.heroes if hero.commander), None)
 
 
+class IncomeChange(NamedTuple):
+    army: str
+    before: Decimal
+    after: Decimal
+
+
 @dataclass(frozen=True, kw_only=True)
 class FactionRecord:
     name: str

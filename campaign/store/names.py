@@ -1,7 +1,8 @@
 """Finding armies, factions, units and heroes by name.
 
-A whole name always wins. Failing that, the start of a name or one word of it will do where only one
-fits, and the GM is told the full name. With `whole`, as for a removal, it will not.
+A whole name always wins. Next comes a whole former name, and last the start of a name or one word
+of it. These will do where only one fits, and the GM is told the full name. With `whole`, as for a
+removal, they will not. The name of one who has left is never taken as short for another's.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,7 +12,10 @@ from sqlmodel import col, select
 
 from campaign.errors import Refusal, notify
 from campaign.i18n import _, alternatives
-from campaign.store.tables.roster import Army, Hero, Named, Unit
+from campaign.store.factions import renamings
+from campaign.store.file import driver
+from campaign.store.log import former_army_names
+from campaign.store.tables.roster import Army, Faction, Hero, Named, Unit
 from campaign.store.transaction import Reading
 from campaign.text import clean_name, excerpt, fitting, fold, not_found
 
@@ -42,8 +46,7 @@ def member_named(tx: Reading, table: type[Member], army: Army, name: str) -> Mem
 def find_army(tx: Reading, name: str, whole: bool = False) -> Army:
     if army := army_named(tx, name):
         return army
-    armies = living_armies(tx)
-    title, found = army_or_faction(armies, name, whole)
+    title, found = army_or_faction(tx, name, whole)
     if is_one_army(title, found):
         return found[0]
     if found:
@@ -57,7 +60,7 @@ def find_army(tx: Reading, name: str, whole: bool = False) -> Army:
     raise not_found(
         _('There is no army "{name}".', name=excerpt(name)),
         name,
-        (army.name for army in armies),
+        (army.name for army in living_armies(tx)),
         _("See them all: campaign army list"),
     )
 
@@ -66,28 +69,63 @@ def find_armies(tx: Reading, name: str, whole: bool = False) -> tuple[str, list[
     """One army, or all those of a faction, with the name as it is stored."""
     if army := army_named(tx, name):
         return army.name, [army]
-    armies = living_armies(tx)
-    title, found = army_or_faction(armies, name, whole)
+    title, found = army_or_faction(tx, name, whole)
     if found:
         return title, found
+    armies = living_armies(tx)
     if any(army.faction for army in armies):
         raise no_army_or_faction(armies, name, _("See them all: campaign army list"))
     return name, [find_army(tx, name, whole)]
 
 
-def army_or_faction(
-    armies: Sequence[Army], name: str, whole: bool = False
-) -> tuple[str, list[Army]]:
+def army_or_faction(tx: Reading, name: str, whole: bool = False) -> tuple[str, list[Army]]:
     """Its name as stored, and its armies, if any. An army's name goes before a faction's."""
-    wanted = fold(name)
+    armies, wanted = living_armies(tx), fold(name)
     if named := [army for army in armies if army.name_key == wanted]:
         return named[0].name, named
     if faction := [army for army in armies if army.faction and fold(army.faction) == wanted]:
         return faction[0].faction, faction
-    # A colon marks a passing foe, which is never short for an army.
-    if ":" not in name and (fits := fitting(name, _titles(armies))):
-        return army_or_faction(armies, _the_one(name, fits, whole))
-    return name, []
+    if renamed := titles_once_called(tx, name):
+        fits = [it for it in _titles(armies) if fold(it) in renamed]
+    else:  # A colon marks a passing foe, which is never short for an army.
+        fits = [] if ":" in name else fitting(name, _titles(armies))
+    return army_or_faction(tx, _the_one(name, fits, whole)) if fits else (name, [])
+
+
+def titles_once_called(tx: Reading, name: str) -> set[str]:
+    """What each army or faction that ever had this name is called now, folded; "" if it is gone."""
+    wanted = fold(name)
+    uids = {uid for uid, was in former_army_names(driver(tx.session)) if fold(was) == wanted}
+    titles = {
+        "" if army.gone else army.name_key
+        for army in tx.session.exec(select(Army))
+        if army.uid in uids or army.name_key == wanted
+    }
+    factions: set[str] = set()
+    for _step, old, new in renamings(tx):
+        if fold(old) in (wanted, *factions):
+            factions = (factions - {fold(old)}) | {fold(new)}
+    return titles | factions | ({wanted} & set(tx.session.exec(select(Faction.name_key))))
+
+
+def ever_called(
+    tx: Reading, table: type[Member], name: str, armies: Sequence[Army] | None = None
+) -> list[Member]:
+    """Those who have or had this whole name or uid, even if they are gone; the latest first.
+
+    With `armies`, only those who bore it in one of them, or are in one now.
+    """
+    ids = ", ".join(str(it.id) for it in armies or ())
+    within = f"WHERE entry.army_id IN ({ids}) OR own.army_id IN ({ids})" if armies else ""
+    own, record = ("unit", "service_entry") if table is Unit else ("hero", "hero_entry")
+    borne = driver(tx.session).execute(
+        f"SELECT entry.name, own.id, own.uid FROM {record} AS entry "
+        f"JOIN {own} AS own ON own.id = entry.{own}_id {within} "
+        "GROUP BY entry.name, own.id ORDER BY max(entry.id) DESC"
+    )
+    key = _key(name)
+    found = dict.fromkeys(number for was, number, uid in borne if key in (fold(was), uid))
+    return [tx.session.get_one(table, number) for number in found]
 
 
 def is_one_army(title: str, armies: Sequence[Army]) -> bool:
@@ -156,10 +194,14 @@ def _find_among(
     found = tx.session.exec(living.where(table.name_key == _key(name))).all()
     if not found:
         everyone = tx.session.exec(living).all()
-        if not (fits := fitting(name, (it.name for it in everyone))):
+        if bearers := {it.id for it in ever_called(tx, table, name, armies)}:
+            found = [it for it in everyone if it.id in bearers]
+        else:
+            fits = set(fitting(name, (it.name for it in everyone)))
+            found = [it for it in everyone if it.name in fits]
+        if not found:
             raise _no_member(table, title, name, (it.name for it in everyone))
-        full_name = fold(_the_one(name, fits, whole))
-        found = [it for it in everyone if it.name_key == full_name]
+        _the_one(name, [it.name for it in found], whole)
     if len(found) > 1:
         raise Refusal(
             _(

@@ -9,7 +9,7 @@ from campaign.store import names as living
 from campaign.store.file import driver
 from campaign.store.log import former_army_names
 from campaign.store.names import Member
-from campaign.store.tables.roster import Army, Unit
+from campaign.store.tables.roster import Army
 from campaign.store.transaction import Reading
 from campaign.text import clean_name, excerpt, fitting, fold, not_found
 
@@ -28,7 +28,7 @@ def _armies_ever_named(tx: Reading, name: str) -> set[str]:
     names: Names = connection.execute("SELECT uid, name FROM army").fetchall()
     names += former_army_names(connection)
     if not any(fold(known) == fold(name) for _uid, known in names):
-        _title, armies = living.army_or_faction(living.living_armies(tx), name)
+        _title, armies = living.army_or_faction(tx, name)
         if armies:
             return {army.uid for army in armies}
     message = _('There is no army "{name}".', name=excerpt(name))
@@ -66,24 +66,10 @@ def find_even_if_gone(tx: Reading, table: type[Member], army: str | None, name: 
     A uid will do for the name.
     """
     armies = None if army is None else _armies_called(tx, army)
-    within = f"WHERE entry.army_id IN ({', '.join(str(it.id) for it in armies)})" if armies else ""
-    own, record = ("unit", "service_entry") if table is Unit else ("hero", "hero_entry")
-    borne = driver(tx.session).execute(
-        f"SELECT entry.name, own.id, own.uid FROM {record} AS entry "
-        f"JOIN {own} AS own ON own.id = entry.{own}_id {within} "
-        "GROUP BY entry.name, own.id ORDER BY max(entry.id) DESC"
-    )
-    key = fold(clean_name(name))
-    bearers = [
-        tx.session.get_one(table, number) for was, number, uid in borne if key in (fold(was), uid)
-    ]
-    present = [
-        it
-        for it in dict.fromkeys(bearer.id for bearer in bearers)
-        if _bears(tx.session.get_one(table, it), key, armies)
-    ]
+    bearers = living.ever_called(tx, table, name, armies)
+    present = [it for it in bearers if _bears(it, fold(clean_name(name)), armies)]
     if len(present) == 1:
-        return tx.session.get_one(table, present[0])
+        return present[0]
     if bearers and not present:
         return bearers[0]
     return living.find_member(

@@ -19,7 +19,7 @@ from campaign.store.codec import decoding
 from campaign.store.file import Campaign, driver
 from campaign.store.journal import Journal
 from campaign.store.tables.campaign import CampaignInfo, RuleSet
-from campaign.store.tables.roster import Allegiance, Army
+from campaign.store.tables.roster import Allegiance, Army, Faction
 from campaign.text import fold
 
 
@@ -126,6 +126,7 @@ def changing(campaign: Campaign, action: str, only: tuple[str, ...] = ()) -> Ite
         if not journal:
             return
         _note_allegiances(change, journal)
+        _note_former_names(change, journal)
         check_open_battle_stands(session, journal)
         redos_lost = log.append_step(connection, change.step, action, change.details, journal)
         campaign.save(session, redos_lost)
@@ -139,6 +140,17 @@ def _note_allegiances(tx: Change, journal: Journal) -> None:
         if fold(now["faction"]) != fold(before):
             army = {"army_id": now["id"], "name": now["name"], "faction": now["faction"]}
             tx.add(Allegiance(step=tx.step, day=tx.today, **army))
+
+
+def _note_former_names(tx: Change, journal: Journal) -> None:
+    """Records the name that an army or a faction gave up, whichever action renamed it."""
+    tables: dict[str, type[Army | Faction]] = {"army": Army, "faction": Faction}
+    for name, table in tables.items():
+        for was, now in list(journal.changes_in(name)):
+            if was and now and fold(was["name"]) != fold(now["name"]):
+                row: Army | Faction = tx.session.get_one(table, now["id"])
+                row.former_names = [*row.former_names, was["name"]]
+                tx.add(row)
 
 
 def read_articles(tx: Reading) -> None:

@@ -71,7 +71,11 @@ def record_in(tx: Change, setup: Setup, result: Result) -> BattleRecord:
 
 
 def read_battle_losses(
-    tx: Reading, typed: Sequence[str], forces: Forces, capped: bool = True
+    tx: Reading,
+    typed: Sequence[str],
+    forces: Forces,
+    capped: bool = True,
+    recorded: Mapping[Troop, int] | None = None,
 ) -> dict[Troop, int]:
     """Besides a unit, a loss may name an army or a whole side."""
     troops = forces.attacker.troops + forces.defender.troops
@@ -81,7 +85,7 @@ def read_battle_losses(
         groups |= dict.fromkeys((*role_words(side), force.name), force.troops)
     for army in {troop.army for troop in troops}:
         groups[army] = [troop for troop in troops if troop.army == army]
-    return read_losses(tx, typed, troops, groups, capped)
+    return read_losses(tx, typed, troops, groups, capped, recorded)
 
 
 def read_winner(typed: str, forces: Forces) -> Side | None:

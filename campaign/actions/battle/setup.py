@@ -158,14 +158,13 @@ def _newer_than_the_battle(name: str) -> Refusal:
 
 def _armies_called(tx: Reading, name: str) -> tuple[str, list[Army]]:
     """No armies means a passing foe."""
-    armies = living_armies(tx)
-    title, called = army_or_faction(armies, name)
+    title, called = army_or_faction(tx, name)
     if called or ":" in name:
         return title, called
     way_out = _(
         'See them with "campaign army list", or type a passing foe: "Bandits: 300 light infantry".'
     )
-    raise no_army_or_faction(armies, name, way_out)
+    raise no_army_or_faction(living_armies(tx), name, way_out)
 
 
 def _banner(army: Army) -> Banner:

@@ -159,7 +159,13 @@ def _corrected_aftermath(
             )
         )
     counts = record.counts_mission if edits.counts_mission is None else edits.counts_mission
-    losses = read_battle_losses(tx, edits.losses, forces)
+    losses = {}
+    for side in SIDES:
+        for troop in forces.side(side).troops:
+            losses[troop] = lost_when_left(record.amendments, troop, side)
+        for troop, outcome in zip(record.force(side).troops, before.side(side).units, strict=True):
+            losses[troop] = outcome.lost
+    losses |= read_battle_losses(tx, edits.losses, forces, recorded=losses)
     attacker, defender = (
         _corrected_side(record, side, before.side(side), forces.side(side), losses, counts)
         for side in SIDES
@@ -178,10 +184,7 @@ def _corrected_side(
     outcomes = dict(zip(record.force(side).troops, before.units, strict=True))
     units = []
     for troop in force.troops:
-        old = outcomes.get(troop)
-        lost = losses.get(
-            troop, old.lost if old else lost_when_left(record.amendments, troop, side)
-        )
+        old, lost = outcomes.get(troop), losses[troop]
         by_rules = old.lost_by_rules if old and not record.recorded else lost
         units.append(
             unit_outcome(

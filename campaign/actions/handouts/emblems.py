@@ -6,6 +6,7 @@ from campaign.rules.forces import Banner, Force
 from campaign.store.factions import faction_named
 from campaign.store.tables.roster import Army, Faction, Picture
 from campaign.store.transaction import Reading
+from campaign.text import fold
 
 
 def army_emblem(knowledge: Knowledge, army: Army, seen_as: str = "") -> Emblem:
@@ -45,6 +46,14 @@ def side_emblem(knowledge: Knowledge, force: Force) -> Emblem:
 
 
 def _emblem(tx: Reading, name: str, bearers: list[Army | Faction]) -> Emblem:
+    """`name` is the one by which the reader knows the first of the `bearers`.
+
+    A new name keeps the shield. A name that was given up in format 1 or 2 still has its own,
+    since that is the shield that this reader has seen.
+    """
+    names = [*bearers[0].former_names, bearers[0].name]
+    if fold(name) in map(fold, names):
+        name = names[0]
     colour = next((it.colour for it in bearers if it.colour), None)
     arms = next((tx.session.get_one(Picture, it.arms) for it in bearers if it.arms), None)
     return Emblem(name, colour, f"data:{arms.media_type};base64,{arms.data}" if arms else None)

@@ -43,7 +43,7 @@ def _named(tx: Reading, reader: str) -> Witness:
     armies, faction = names.living_armies(tx), factions.faction_named(tx, clean_name(reader))
     if faction and not names.army_named(tx, reader):
         return Witness(faction.name)
-    name, own = names.army_or_faction(armies, reader)
+    name, own = names.army_or_faction(tx, reader)
     if not own:
         raise names.no_army_or_faction(armies, reader, _("See them all: campaign army list"))
     return Witness(name, own[0].uid if own[0].name == name else None)

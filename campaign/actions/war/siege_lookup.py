@@ -10,7 +10,7 @@ from campaign.i18n import _, alternatives
 from campaign.records.war import News, SiegeRecord
 from campaign.rules.war.happenings import Party
 from campaign.store.file import Campaign
-from campaign.store.names import army_or_faction, living_armies
+from campaign.store.names import army_or_faction
 from campaign.store.tables.war import Siege
 from campaign.store.transaction import Reading, reading
 from campaign.store.war import sieges
@@ -45,7 +45,7 @@ def get_siege(campaign: Campaign, place: str | None) -> tuple[SiegeNews, Assault
 
 def _called(tx: Reading, armies: Sequence[Party]) -> list[str]:
     """Their names, or their faction's if they are the whole of it."""
-    title, whole = army_or_faction(living_armies(tx), armies[0].faction or armies[0].name)
+    title, whole = army_or_faction(tx, armies[0].faction or armies[0].name)
     is_whole = len(armies) > 1 and {it.uid for it in whole} == {it.uid for it in armies}
     return [title] if is_whole else [it.name for it in armies]
 

@@ -35,6 +35,8 @@ class Faction(Row, table=True):
     arms: int | None = Field(default=None, foreign_key="picture.id")
     player: bool | None = None
     """The GM's word on whether its armies are the players'. An army's own goes before it."""
+    former_names: list[str] = text_list()
+    """As an army's."""
 
 
 class Article(Row, table=True):
@@ -57,6 +59,11 @@ class Army(Named, table=True):
     """The army that took it in, where `gone` is "merged"."""
     player: bool | None = None
     """The GM's word on whether it is the players'. With None, `store.players` works it out."""
+    former_names: list[str] = text_list()
+    """Oldest first, and written by `changing`. Its shield is still drawn from the first.
+
+    Formats 1 and 2 kept former names only in the log.
+    """
 
 
 class Allegiance(Row, table=True):

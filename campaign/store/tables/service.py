@@ -104,6 +104,8 @@ class ServiceEntry(Row, table=True):
     extra_soldiers: int | None = None
     extra_missions: int | None = None
     """On a "difference": how many more the unit had than its record gave."""
+    signed: bool | None = None
+    """True on an "edited" whose soldiers were typed as a change, and not as a new count."""
 
 
 class HeroEntry(Row, table=True):
