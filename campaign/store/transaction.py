@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from typing import Any
 
-from sqlmodel import Session, select
+from sqlmodel import Session, select, update
 
 from campaign import grammar
 from campaign.rules.ruleset import Rules
@@ -144,13 +144,11 @@ def _note_allegiances(tx: Change, journal: Journal) -> None:
 
 def _note_former_names(tx: Change, journal: Journal) -> None:
     """Records the name that an army or a faction gave up, whichever action renamed it."""
-    tables: dict[str, type[Army | Faction]] = {"army": Army, "faction": Faction}
-    for name, table in tables.items():
+    for name, table in (("army", Army), ("faction", Faction)):
         for was, now in list(journal.changes_in(name)):
             if was and now and fold(was["name"]) != fold(now["name"]):
-                row: Army | Faction = tx.session.get_one(table, now["id"])
-                row.former_names = [*row.former_names, was["name"]]
-                tx.add(row)
+                former = [*was["former_names"], was["name"]]
+                tx.session.exec(update(table).filter_by(id=now["id"]).values(former_names=former))
 
 
 def read_articles(tx: Reading) -> None:

@@ -45,7 +45,7 @@ def test_an_army_shows_each_sum_and_the_next_promotion(cli):
         ("unit show Avelar Gaurd", 'Did you mean "Guard"'),
         ("unit add Avelar X --type dragons --soldiers 1", "no troop type"),
         ("unit add Avelar X --type siege-engine --ranged archer --soldiers 1", "no ranged"),
-        ("unit edit Avelar Guard --soldiers -5", "whole number from 0"),
+        ("unit edit Avelar Guard --soldiers -401", "must be from 0"),
         ("unit edit Avelar Guard --soldiers 99999999999999999999999", "whole number from 0"),
         ("unit edit Avelar Guard --missions 3 --quality elite", "contradicts"),
         ("unit edit Avelar Guard --name knights", "already in use"),
