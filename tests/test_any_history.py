@@ -29,13 +29,13 @@ RESHAPING = [
 ANYTHING = [
     "army add Army{n} --faction North",
     "army edit {army} --name Realm{n}",
-    "army add Doomed; unit move {army} {unit} --to Doomed; army remove Doomed",
+    "army add Doomed; unit move {army} {unit} --to Doomed; army remove Doomed --accept",
     "unit add {army} New{n} --type heavy-infantry --soldiers {n}00",
     "unit edit {army} {unit} --name Renamed{n} --missions {n}",
     "unit reinforce {army} {unit} --soldiers {n}00",
     "unit losses {army} {unit} --soldiers {n}",
     "unit edit {army} {unit} --untrained; unit train {army} {unit}",
-    "unit remove {army} {unit}",
+    "unit remove {army} {unit} --accept",
     "hero add {army} Hero{n} --wounds 1; hero heal {army}",
     "hero edit {army} {hero} --commander --rank heroic",
     "hero move {army} {hero} --to {enemy}",
@@ -49,7 +49,7 @@ ANYTHING = [
     "hero add {army} Champion; battle start {army} {enemy}; battle hero Champion --rest; "
     "battle tokens a +{n}; battle story Crows; battle auto; battle finish",
     "battle start {army} {enemy}; battle roll 2; battle benny; battle back; "
-    "unit remove {army} {unit}; army add Bystanders; battle abort",
+    "unit remove {army} {unit} --accept; army add Bystanders; battle abort",
     "battle start {army} {enemy}; battle retreat a; battle losses {unit} {n}; "
     "battle waive --mission; battle finish; battle abort",
     "battle start Few:9_siege-engine Band:9_siege-engine -a fear=morale-20; battle roll 2; "

@@ -116,14 +116,14 @@ def test_they_follow_the_unit_that_keeps_the_name_or_takes_it_in(war, cli, ranks
     cli("army add Crows")
     cli("unit move Horde Spears --to Crows")
     assert (ranks("Crows"), held()) == ({"Spears": (850, 37)}, {("Avelar", "Spears"): 22})
-    cli("unit remove Crows Spears")
+    cli("unit remove Crows Spears --accept")
     assert (held(), cli.json("advance 20")["events"]) == ({}, [])
     cli("check")
 
 
 def test_prisoners_go_free_when_their_captor_is_removed(war, cli, ranks):
     cli(RETREAT)
-    assert "go free" in cli.run("army remove Avelar").err
+    assert "go free" in cli.run("army remove Avelar --accept").err
     assert ranks("Horde")["Shields"] == (872, 37)
 
 

@@ -108,8 +108,8 @@ def test_a_failed_assault_leaves_the_siege_open(war, cli):
 @pytest.mark.parametrize(
     "line",
     [
-        "army remove Horde",
-        "army edit Horde --faction League",
+        "army remove Horde --accept",
+        "army edit Horde --faction League --accept",
         "army losses Horde 100%",
         "battle record Horde Avelar --winner Avelar --losses Horde=1625 --no-mission",
         "siege lift Keep",
@@ -129,7 +129,7 @@ def test_a_faction_besieges_as_one_and_goes_on_without_a_turncoat(war, cli, rank
     cli("siege start League Horde --place Keep --walls castle --food 70")
     cli("advance 7")
     assert [*ranks("Crows").values()] == [(297, 0)]
-    cli("army edit Crows --faction Empire")
+    cli("army edit Crows --faction Empire --accept")
     assert (siege(cli)["state"], siege(cli)["besiegers"]) == ("open", ["Avelar"])
     cli("siege edit --defender Crows --food +7 --walls none")
     assert [siege(cli)[it] for it in ("garrison", "food", "walls")] == [
