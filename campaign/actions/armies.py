@@ -27,7 +27,7 @@ def add_army(campaign: Campaign, name: str, typed: Typed, troops: Sequence[str] 
     with changing(campaign, "army.add") as tx:
         army = _new_army(tx, name, {})
         _alter(tx, army, typed, {})
-        _set_income(tx, [army], typed)
+        _set_income(tx, army.name, [army], typed)
         if troops:
             _raise_troops(tx, army, "; ".join(troops))
         return roster.army_record(tx, army)
@@ -67,13 +67,13 @@ def edit_army(
             from campaign.actions.side_effects import confirm_side_effects
 
             confirm_side_effects(tx, turned=[army.id])
-        return before, roster.army_record(tx, army), _set_income(tx, [army], typed)
+        return before, roster.army_record(tx, army), _set_income(tx, army.name, [army], typed)
 
 
 def edit_faction(
-    campaign: Campaign, name: str, new_name: str | None, typed: Typed
+    campaign: Campaign, name: str, new_name: str | None, typed: Typed, each: bool | None = None
 ) -> tuple[FactionRecord, FactionRecord, list[IncomeChange]]:
-    """Gives the faction before and after. An income goes to each of its armies."""
+    """Gives the faction before and after."""
     with changing(campaign, "faction.edit") as tx:
         title, armies = names.find_armies(tx, name)
         if any(value not in (None, ()) for it, value in typed.items() if it not in _OF_A_FACTION):
@@ -96,7 +96,7 @@ def edit_faction(
             tx.describe(changes={"name": [before.name, faction.name]})
         set_article(tx, faction.name, typed.get("article"))
         tx.describe(faction=faction.name)
-        return before, _faction_record(faction), _set_income(tx, armies, typed)
+        return before, _faction_record(faction), _set_income(tx, title, armies, typed, each)
 
 
 def merge_armies(
@@ -178,12 +178,14 @@ def _mark_faction(faction: Faction, armies: Sequence[Army], player: bool | None)
             army.player = None
 
 
-def _set_income(tx: Change, armies: Sequence[Army], typed: Typed) -> list[IncomeChange]:
+def _set_income(
+    tx: Change, title: str, armies: Sequence[Army], typed: Typed, each: bool | None = None
+) -> list[IncomeChange]:
     if typed.get("income") is None:
         return []
     from campaign.actions.war.treasury import set_income
 
-    return [IncomeChange(army.name, *set_income(tx, army, typed["income"])) for army in armies]
+    return set_income(tx, title, armies, typed["income"], each)
 
 
 def _raise_troops(tx: Change, army: Army, listing: str) -> None:

@@ -30,10 +30,7 @@ _army_options = options(
     option(
         "--income",
         metavar="AMOUNT",
-        help=N_(
-            "What comes into its purse on each pay day; for a faction, each army's. "
-            "With a sign, it is a change."
-        ),
+        help=N_("What comes into its purse on each pay day. With a sign, it is a change."),
     ),
     roster_options.heraldry,
     roster_options.article,
@@ -98,10 +95,13 @@ def show(app: Invocation, army: str, gm: bool) -> Reply:
 @argument("army")
 @shared.rename
 @_army_options
+@shared.each_or_split
 @roster_options.accept
-def edit(app: Invocation, army: str, new_name: str | None, accept: bool, **typed: Any) -> Reply:
+def edit(
+    app: Invocation, army: str, new_name: str | None, each: bool | None, accept: bool, **typed: Any
+) -> Reply:
     if is_faction(app.campaign, army):
-        was, faction, incomes = armies.edit_faction(app.campaign, army, new_name, typed)
+        was, faction, incomes = armies.edit_faction(app.campaign, army, new_name, typed, each)
         document = {"faction": faction.name, **heraldry_json(faction)}
         more = _also_set(app.rules, faction.name, typed, incomes)
         return Reply(document, changes.faction_differences(was, faction, more))

@@ -40,7 +40,7 @@ def test_a_faction_is_renamed_and_coloured_as_one(cli):
     assert "only a name" in cli.refused("army edit Union --notes 'For all'")
     cli("undo")
     assert cli.json("army show Avelar")["faction"] == "League"
-    cli("army edit League --income 250")
+    cli("army edit League --income 250 --each")
     assert cli.json("treasury show 'Red Legion'")["income"] == 250
 
 

@@ -41,7 +41,7 @@ def test_each_army_of_a_faction_changes_its_own_income(cli):
     cli("army edit Avelar --faction All --income 1000")
     cli("army edit Horde --faction All --income 200")
     assert re.search(r"Avelar: 1,000 \w+ → 2,500", cli("army edit Avelar --income +1500"))
-    assert re.search(r"→ 2,399.50 .* → 99.50", cli("army edit All --income -100.50"))
+    assert re.search(r"→ 2,399.50 .* → 99.50", cli("army edit All --income -100.50 --each"))
 
 
 @pytest.mark.parametrize(

@@ -101,6 +101,10 @@ def test_an_amount_for_a_faction_is_asked_about_and_a_split_is_exact(sample, cli
     assert balances() == [0.01, 0, 0]
     cli("treasury transfer Avelar League 10 --split")
     assert balances() == [-9.99, 5, 5]
+    assert "--split" in cli.refused("army edit League --income 100")
+    cli("army edit League --income 100 --split")
+    cli("army edit League --income +10 --each")
+    assert [it["income"] for it in cli.json("treasury show League")] == [43.34, 43.33, 43.33]
 
 
 def test_every_thirtieth_day_the_income_comes_in_and_the_pay_goes_out(war, cli):

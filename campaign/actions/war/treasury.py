@@ -1,5 +1,6 @@
 """Putting money in a purse, moving it, and looking at it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -11,6 +12,7 @@ from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.questions import Answer, choose
 from campaign.records.clock import Clock
+from campaign.records.roster import IncomeChange
 from campaign.records.treasury import LedgerLine, Payment, PurseRecord
 from campaign.rules.battle.aftermath import spread
 from campaign.rules.power import Strength, upkeep_of
@@ -45,7 +47,7 @@ def add_money(
         title, armies = find_armies(tx, name)
         text, day = dated(tx, date)
         why = clean_line(reason)
-        amounts = shares(tx, amount, title, len(armies), each)
+        amounts = _shares(tx, amount, title, len(armies), each)
         tx.describe(army=title, amount=str(sum(amounts)), why=why)
         for army in armies:
             purses.open_purse(tx, army)
@@ -79,7 +81,7 @@ def transfer(
             _check_purse(tx, army)
         text, day = dated(tx, date)
         facts: dict[str, Any] = {"reason": clean_line(reason), "date": text, "day": day}
-        amounts = shares(tx, amount, payer if len(payers) > 1 else payee, len(pairs), each)
+        amounts = _shares(tx, amount, payer if len(payers) > 1 else payee, len(pairs), each)
         tx.describe(army=payer, to=payee, amount=str(sum(amounts)), why=facts["reason"])
         return [
             payment
@@ -89,7 +91,7 @@ def transfer(
         ]
 
 
-def shares(
+def _shares(
     tx: Reading, amount: Decimal, faction: str, armies: int, each: bool | None
 ) -> list[Decimal]:
     """The amount of each of a faction's armies. In a split, the oldest take the odd cents."""
@@ -144,14 +146,21 @@ def get_treasury(campaign: Campaign, name: str | None = None) -> Treasury:
         )
 
 
-def set_income(tx: Change, army: Army, typed: str) -> tuple[Decimal, Decimal]:
-    """What comes in on each pay day, before and after. It gives the army a purse."""
-    purse = purses.open_purse(tx, army)
-    before, income = purses.from_cents(purse.income), read_amount(typed, negative=True)
-    if is_change(typed):
-        income = changed_by(income, before, _("Income of {army}", army=army.name), 0, MAX_AMOUNT)
-    purse.income = purses.to_cents(income)
-    return before, income
+def set_income(
+    tx: Change, title: str, armies: Sequence[Army], typed: str, each: bool | None
+) -> list[IncomeChange]:
+    """What comes in on each pay day. It gives each army a purse."""
+    amounts = _shares(tx, read_amount(typed, negative=True), title, len(armies), each)
+    changes = []
+    for army, income in zip(armies, amounts, strict=True):
+        purse = purses.open_purse(tx, army)
+        before = purses.from_cents(purse.income)
+        if is_change(typed):
+            what = _("Income of {army}", army=army.name)
+            income = changed_by(income, before, what, 0, MAX_AMOUNT)
+        purse.income = purses.to_cents(income)
+        changes.append(IncomeChange(army.name, before, income))
+    return changes
 
 
 def pay_recruits(tx: Change, army: Army, unit_name: str, newcomers: Strength) -> Payment | None:
