@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 
-from sqlmodel import insert, select
+from sqlmodel import col, insert, select
 
 from campaign.actions.rules_in_use import still_in_use
 from campaign.errors import Refusal
@@ -20,6 +21,7 @@ from campaign.records.roster import HeroChange, UnitChange
 from campaign.rules.house import parsing
 from campaign.rules.house.bundled import PRESETS, default_rules, preset_named, preset_path
 from campaign.rules.house.differences import differences
+from campaign.rules.house.documents import Document
 from campaign.rules.house.draft import MAX_PROBLEMS, Draft
 from campaign.rules.house.keys import dotted
 from campaign.rules.house.upgrade import standard_rules
@@ -145,9 +147,34 @@ def _files(typed: Sequence[str]) -> Iterator[Path]:
 
 
 def _with_files(rules: Rules, paths: Iterable[Path], tx: Reading | None = None) -> Rules:
+    laid = [rules]
     for path in paths:
-        rules = _finished(_draft(rules, _read(path)), _cannot_load(path), tx)
-    return rules
+        draft = _draft(laid[-1], _read(path))
+        if path == preset_path("house"):
+            draft.amend(_own_numbers([*(_rules_so_far(tx) if tx else ()), *laid]))
+        laid.append(_finished(draft, _cannot_load(path), tx))
+    return laid[-1]
+
+
+def _own_numbers(history: Sequence[Rules]) -> Document:
+    """For each number that the epic preset sets, the last value that did not come from there."""
+    epic = differences(default_rules(), _with_files(default_rules(), [preset_path("epic")]))
+    preset = {it.key: it.after for it in epic if not isinstance(it.after, bool)}
+    own = {it.key: it.before for it in epic if it.key in preset}
+    for before, after in pairwise([default_rules(), *history]):
+        for key, _was, value in differences(before, after):
+            if key in own and not (after.leading.enabled and value == preset[key]):
+                own[key] = value
+    numbers: Document = defaultdict(dict)
+    for (section, name), value in own.items():
+        numbers[section][name] = "none" if value is None else value
+    return numbers
+
+
+def _rules_so_far(tx: Reading) -> Iterator[Rules]:
+    """All that the campaign has had, oldest first."""
+    ids = select(RuleSet.id).order_by(col(RuleSet.id))
+    return map(tx.rule_set, tx.session.exec(ids).all())
 
 
 def _read(path: Path) -> parsing.RulesFile:

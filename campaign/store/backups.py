@@ -13,7 +13,7 @@ from campaign.records.safety import Backup, BackupKind
 from campaign.store import database
 
 # How many of each kind are kept. Any other kind is kept for good.
-_KEPT: dict[BackupKind, int] = {"daily": 10, "recent": 1, "undone": 10}
+_KEPT: dict[BackupKind, int] = {"daily": 10, "recent": 1, "undone": 30}
 _RECENT = timedelta(minutes=10)
 _STAMP = "%Y-%m-%d_%H%M%S"
 _NAME = re.compile(
@@ -43,6 +43,11 @@ def listed(path: Path) -> list[Backup]:
                     kind = cast(BackupKind, named[2])
                     found.append(Backup(path=file, at=at, kind=kind, owner=named[3]))
     return found
+
+
+def kind_of(file: Path) -> str | None:
+    named = _NAME.fullmatch(file.name)
+    return named[2] if named else None
 
 
 def latest(path: Path) -> Path | None:

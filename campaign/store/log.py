@@ -54,6 +54,12 @@ def append_step(
     return dropped
 
 
+def flip_step(connection: sqlite3.Connection, journal: Journal, number: int, patch: bytes) -> None:
+    """Undoes a step that stands, or redoes one that is undone."""
+    query = "UPDATE step SET undone = NOT undone, patch = ? WHERE id = ?"
+    connection.execute(query, (journal.flip(patch), number))
+
+
 def drop_from(connection: sqlite3.Connection, number: int) -> int:
     """Drops a step and all after it, and says how many that was."""
     connection.execute("DELETE FROM step_subject WHERE step_id >= ?", (number,))

@@ -15,6 +15,7 @@ from campaign.records.safety import Contents, Problem, Restoration
 from campaign.store import backups, database, faults, inspection, log
 from campaign.store.codec import Garbled
 from campaign.store.file import Campaign, format_of
+from campaign.store.journal import Journal
 from campaign.store.safeguards import insist_on_backup
 from campaign.store.transaction import reading
 
@@ -74,6 +75,10 @@ def _stage(source: Path, draft: Path, path: Path) -> tuple[Contents, list[Proble
             from campaign.store.upgrade import upgrade
 
             upgrade(source, database.engine(draft))
+        if backups.kind_of(source) == "undone":
+            with faults.explaining(source):
+                _redo_all(draft)
+            contents = contents_of(draft)
         with reading(Campaign(source, copy=database.engine(draft))) as tx:
             problems = inspection.problems(tx)
         if any(problem.kind in _FATAL for problem in problems):
@@ -82,6 +87,17 @@ def _stage(source: Path, draft: Path, path: Path) -> tuple[Contents, list[Proble
         way_out = _("Nothing was restored. See the other backups: campaign restore")
         raise Refusal(f"{error.cause} {way_out}") from error
     return contents, problems
+
+
+def _redo_all(draft: Path) -> None:
+    """The steps that this backup was taken to keep. A restore would otherwise end their redo."""
+    with closing(database.connect(draft)) as connection:
+        connection.execute("BEGIN")
+        journal = Journal(connection)
+        undone = connection.execute("SELECT id, patch FROM step WHERE undone ORDER BY id")
+        for number, patch in undone.fetchall():
+            log.flip_step(connection, journal, number, patch)
+        connection.commit()
 
 
 @contextmanager

@@ -10,8 +10,6 @@ from campaign.store import backups, database, faults
 
 # A larger file takes too long to look over at every command; its backups read all of it instead.
 _QUICK_TO_CHECK_BYTES = 4_000_000
-# A change after an undo drops the undone steps. So many of them are worth a backup first.
-_MANY_STEPS = 10
 
 
 class Safeguards:
@@ -35,13 +33,15 @@ class Safeguards:
     def before_saving(self, connection: sqlite3.Connection, redos_lost: int) -> None:
         """A backup that fails does not cost the GM the change, unless the change loses history."""
         owner = backups.owner_of(connection)
-        if redos_lost >= _MANY_STEPS:
+        # A single step is the slip that the GM has just seen taken back. More may be whole games.
+        if redos_lost > 1:
             kept = insist_on_backup(self._path, "undone", owner)
             warn(
                 _(
-                    "{count} undone steps can no longer be redone. They are kept in {path}",
+                    "{count} undone steps can no longer be redone, and are kept in a backup. To "
+                    "have them again in place of this change:\n  {command}",
                     count=redos_lost,
-                    path=kept,
+                    command=faults.restore_command(self._path, kept),
                 )
             )
         if kind := backups.due(self._path, owner):

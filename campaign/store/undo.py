@@ -89,10 +89,7 @@ def _flip(campaign: Campaign, choose: Callable[[sqlite3.Connection], list[Row]])
         steps = []
         for *columns, patch in rows:
             step = log.step_record(tuple(columns))
-            connection.execute(
-                "UPDATE step SET undone = ?, patch = ? WHERE id = ?",
-                (not step.undone, journal.flip(patch), step.number),
-            )
+            log.flip_step(connection, journal, step.number, patch)
             steps.append(replace(step, undone=not step.undone))
         session.expire_all()
         read_articles(before)

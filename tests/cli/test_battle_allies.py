@@ -103,11 +103,23 @@ def test_a_turncoat_brings_his_wounds_to_his_new_side(cli):
     assert cli.json("hero show Iara")["wounds"] == 1
 
 
-def test_retreating_by_an_allys_name_says_that_the_whole_side_goes(cli):
+def test_an_order_for_a_whole_side_is_refused_with_one_allys_name(cli):
+    play(cli, "start Alliance Legion --attacker-ally Horde")
+    for part in ("Crows", "crow", "Alliance", "Horde"):
+        refusal = cli.refused(f"battle retreat {part}")
+        assert 'name the side as "attacker"' in refusal
+        assert "campaign battle withdraw" in refusal
+    assert play(cli, "retreat attacker")["winner"] == "defender"
+    assert "campaign battle losses" in cli.refused("battle waive Crows")
+    assert play(cli, "abort", "start Alliance Legion", "retreat Alliance")["winner"] == "defender"
+
+
+def test_a_latecomer_brings_a_condition_that_is_newer_than_the_battle(cli):
     play(cli, "start Alliance Legion")
-    assert cli.run("battle retreat Alliance --dry-run").err == ""
-    assert 'campaign battle withdraw "Crows"' in cli.run("battle retreat Crows").err
-    assert cli.json("battle show")["winner"] == "defender"
+    cli("rules set conditions.zealots.morale 3")
+    cli("army edit Horde --condition zealots")
+    (brought,) = play(cli, "reinforce d Horde")["table"]["defender"]["conditions"]
+    assert (brought["name"], brought["morale"]) == ("Zealots", 3)
 
 
 def test_standing_conditions_follow_their_armies_and_the_command(cli):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.support.cli import contents
@@ -30,10 +32,22 @@ def test_to_a_step_and_back(cli):
     assert "nothing to undo" in cli.refused("undo")
 
 
-def test_a_change_ends_redo_and_many_undone_steps_are_kept_in_a_backup(cli):
-    cli("undo --to 1")
-    assert "10 undone steps" in cli.run("army add Elves").err
+@pytest.mark.parametrize("steps", [2, 10])
+def test_a_change_ends_redo_and_several_undone_steps_are_kept_in_a_backup(cli, steps):
+    before = contents()
+    cli(f"undo --to {11 - steps}")
+    told = cli.run("army add Elves").err
+    assert f"{steps} undone steps" in told
     assert "nothing to redo" in cli.refused("redo")
+    (backup,) = Path("campaign.db.backups").glob("*_undone_*")
+    assert f'campaign restore "{backup}"' in told
+    cli(["restore", backup])
+    assert contents() == before
+
+
+def test_one_undone_step_needs_no_backup(cli):
+    cli("undo")
+    assert not cli.run("army add Elves").err
 
 
 def test_the_log_is_in_the_current_language_and_follows_old_names(cli):

@@ -248,6 +248,20 @@ class TestPresets:
         cli("undo")
         assert contents() == before
 
+    def test_house_brings_back_the_numbers_of_the_gm_that_epic_replaced(self, cli, sample):
+        cli("rules set morale.after_percent_lost 30 battle.most_help 4")
+        own = changes(cli)
+        cli("rules use house")
+        assert changes(cli) == own
+        Path("once.toml").write_text("[morale]\nafter_percent_lost = 10\n")
+        cli("battle fight Avelar Horde --rules once.toml")
+        cli("rules use epic")
+        cli("rules set tokens 8")
+        assert "morale.after_percent_lost: 40 → 30" in cli("rules use house")
+        assert changes(cli) == own | {"tokens": 8}
+        cli("rules use epic house")
+        assert changes(cli) == own | {"tokens": 8}
+
     def test_wages_gives_a_cost_only_to_a_type_that_has_none(self, cli, sample):
         cli("rules set types.light-cavalry.cost 1")
         cli("rules use wages")

@@ -28,4 +28,10 @@ class Break(NamedTuple):
         return all(map(fnmatchcase, (release.name, transcript, line), patterns))
 
 
-BREAKS: list[Break] = []
+BREAKS = [
+    Break(
+        *("released-1", "a-campaign-from-nothing", "battle retreat Horde"),
+        "Orders for a whole side",
+        now="battle retreat defender",
+    ),
+]

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from sqlmodel import col, select
 
-from campaign.errors import Refusal, warn
+from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.rules.battle.moves import ChangeCondition
 from campaign.rules.battle.orders import displaces
@@ -74,7 +74,7 @@ def _standing(tx: Reading, rules: Rules, uids: set[str]) -> list[Condition]:
         *tx.session.exec(select(Army).where(col(Army.uid).in_(uids)).order_by(col(Army.id))),
         *tx.session.exec(select(Hero).where(col(Hero.uid).in_(uids)).order_by(col(Hero.id))),
     ]
-    found = (it for owner in owners for it in _brought_by(rules, owner))
+    found = (it for owner in owners for it in _brought_by(tx, rules, owner))
     return sorted(found, key=_strength, reverse=True)
 
 
@@ -100,19 +100,15 @@ def _of_an_assault(tx: Reading, rules: Rules, attacker: Force, defender: Force) 
     return [parse_condition(rules, name) for name in assault_conditions(tx, rules, *armies)]
 
 
-def _brought_by(rules: Rules, owner: Army | Hero) -> Iterator[Condition]:
+def _brought_by(tx: Reading, rules: Rules, owner: Army | Hero) -> Iterator[Condition]:
     for text in owner.conditions:
-        try:
-            yield replace(parse_condition(rules, text), owner=owner.uid)
-        except Refusal:
-            warn(
-                _(
-                    'The standing condition "{condition}" of {name} is not in the rules of this '
-                    "battle, and was left out.",
-                    condition=text,
-                    name=owner.name,
-                )
-            )
+        if text in tx.rules.conditions and text not in rules.conditions:
+            # It was added to the rules after this battle began, so it comes with its own name.
+            name = str(tx.rules.conditions[text].name)
+            condition = replace(parse_condition(tx.rules, text), name=name, custom=True)
+        else:
+            condition = parse_condition(rules, text)
+        yield replace(condition, owner=owner.uid)
 
 
 def _strength(condition: Condition) -> int:

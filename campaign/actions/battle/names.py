@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from campaign.errors import Refusal, notify
-from campaign.i18n import N_, _, alternatives, every_language, listed_briefly
+from campaign.i18n import N_, _, alternatives, every_language, listed, listed_briefly
 from campaign.records.battle import Forces
 from campaign.rules.battle.awaited import due
 from campaign.rules.battle.moves import Roller
@@ -66,6 +66,23 @@ def find_side(battle: State | Forces, typed: str, others: Sequence[str] = ()) ->
         raise Refusal(_('"{name}" fits both sides.', name=excerpt(typed)) + f" {way_out}")
     message = _('"{name}" is not a side of this battle.', name=excerpt(typed))
     raise not_found(message, typed, [*names["attacker"], *names["defender"], *roles], way_out)
+
+
+def find_whole_side(state: State, typed: str, way_out: str) -> Side:
+    """For an order that would harm or spare a whole side, where the GM may mean only one ally."""
+    side = find_side(state, typed)
+    force = state.side(side).force
+    named = [it for it in force.armies if fitting(typed, [it.name, it.faction or ""])]
+    if fold(typed) in role_words(side) or len(named) in (0, len(force.armies)):
+        return side
+    message = _(
+        '"{name}" is only part of a side, and this order is for all of it: {armies}. If you mean '
+        'them all, name the side as "{role}".',
+        name=excerpt(typed),
+        armies=listed(it.name for it in force.armies),
+        role=labels.side_role(side).lower(),
+    )
+    raise Refusal(f"{message} {way_out}")
 
 
 def find_army(state: State, typed: str) -> tuple[Side, int]:

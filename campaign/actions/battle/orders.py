@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Literal
 
-from campaign.actions.battle.names import find_roller, find_side, pick
+from campaign.actions.battle.names import find_roller, find_side, find_whole_side, pick
 from campaign.actions.battle.open_battle import OpenBattle, answer
 from campaign.counts import MAX_MODIFIER, read_count
-from campaign.errors import Refusal, warn
-from campaign.i18n import N_, _, alternatives, every_language, listed
+from campaign.errors import Refusal
+from campaign.i18n import N_, _, alternatives, every_language
 from campaign.records.open_battle import Position
 from campaign.rules.battle import moves
 from campaign.rules.battle.engine import open_choices
@@ -22,7 +22,7 @@ from campaign.rules.forces import (
 )
 from campaign.rules.notation import parse_condition
 from campaign.store.file import Campaign
-from campaign.text import clean_line, clean_notes, excerpt, fitting, fold, not_found
+from campaign.text import clean_line, clean_notes, excerpt, fold, not_found
 from campaign.wording import labels
 
 ENDINGS: dict[Literal["nightfall", "truce"], str] = {
@@ -83,23 +83,10 @@ def overrule_morale(campaign: Campaign, side: str) -> Position:
 
 
 def retreat(campaign: Campaign, side: str) -> Position:
-    """The whole side retreats, even if only one of its armies is named."""
-
     def orders(current: OpenBattle) -> Orders:
-        chosen = find_side(current.state, side)
         check_between_rounds(current.state)
-        force = current.force(chosen)
-        allies = [army.name for army in force.armies]
-        named = fitting(side, [force.name, *allies])
-        if len(allies) > 1 and (ally := next((it for it in named if it in allies), None)):
-            warn(
-                _(
-                    "The whole side retreats: {armies}. To take only {army} off the field, take "
-                    'this back ("campaign battle back"), then: campaign battle withdraw "{army}"',
-                    armies=listed(allies),
-                    army=ally,
-                )
-            )
+        way_out = _("To take one army off the field: campaign battle withdraw ARMY")
+        chosen = find_whole_side(current.state, side, way_out)
         yield moves.Retreat(chosen)
 
     return _give(campaign, orders)
@@ -155,7 +142,8 @@ def waive_losses(campaign: Campaign, side: str | None = None) -> Position:
     """One side's, or both sides'."""
 
     def orders(current: OpenBattle) -> Orders:
-        for each in SIDES if side is None else [find_side(current.state, side)]:
+        way_out = _("To spare one unit: campaign battle losses UNIT 0")
+        for each in SIDES if side is None else [find_whole_side(current.state, side, way_out)]:
             yield moves.OverruleLosses(each, None)
 
     return _give(campaign, orders)

@@ -157,7 +157,7 @@ ORDERS = (
     Word(
         N_("retreat, flee"),
         N_("a whole side retreats"),
-        lambda seat: orders.retreat(seat.campaign, seat.side()),
+        lambda seat: orders.retreat(seat.campaign, seat.side_as_typed()),
         between_rounds,
     ),
     Word(

@@ -32,8 +32,11 @@ class Seat:
         return [(self.state.side(side).force.name, side) for side in SIDES]
 
     def side(self) -> Side:
+        return find_side(self.state, self.side_as_typed())
+
+    def side_as_typed(self) -> str:
         typed = self.ask.name(_side_names(self.state))
-        return find_side(self.state, typed or self.ask.choice(_("Which side?"), self.sides))
+        return typed or self.ask.choice(_("Which side?"), self.sides)
 
     def member(self, question: str, members: Sequence[Fighter] | Sequence[Troop]) -> str:
         return self.who or self.ask.choice(question, [(it, it) for it in names_of(members)])
