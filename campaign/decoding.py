@@ -15,9 +15,6 @@ _MARKS = (
 _LEGACY = ("cp1252", "mac_roman", "cp850")
 _LIKELY = re.compile("[áàâãçéêíóôõúüñ]|(?<![a-z])[ÁÀÂÃÇÉÊÍÓÔÕÚ]|(?<=[0-9Nn])[ºª°]")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x19]")
-# `ExÃ©rcito` is UTF-8 that a program read as Windows text and saved again. `Ex├®rcito` and
-# `Ex├⌐rcito` are what PowerShell makes of it, in Brazil and in the United States.
-_MISREADINGS = (("Ã[¡-º]", "cp1252"), ("├", "cp850"), ("├", "cp437"))
 _LINES_TO_WEIGH = 2000
 
 
@@ -27,7 +24,7 @@ def decode(content: bytes) -> str | None:
         text = content.decode(wide) if (wide := _wide_encoding(content)) else _narrow(content)
     except UnicodeDecodeError:
         return None
-    text = _repaired(text.lstrip("\ufeff").rstrip("\x00\x1a"))
+    text = text.lstrip("\ufeff").rstrip("\x00\x1a")
     return None if _NOT_TEXT.search(text) else text
 
 
@@ -44,7 +41,7 @@ def _wide_encoding(content: bytes) -> str | None:
 def _narrow(content: bytes) -> str:
     """Line by line where need be, since a file edited in two programs may mix two encodings."""
     with suppress(UnicodeDecodeError):
-        return content.decode("utf-8-sig")
+        return _repaired(content.decode("utf-8-sig"))
     lines = content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
     sample = b"".join(islice((line for line in lines if _as_utf8(line) is None), _LINES_TO_WEIGH))
     legacy = max(_LEGACY, key=lambda name: len(_LIKELY.findall(sample.decode(name, "replace"))))
@@ -59,9 +56,9 @@ def _as_utf8(line: bytes) -> str | None:
 
 
 def _repaired(text: str) -> str:
-    """Takes back a wrong reading of UTF-8, if it explains the whole text."""
-    for sign, code_page in _MISREADINGS:
-        if re.search(sign, text):
-            with suppress(UnicodeError):
-                return text.encode(code_page).decode()
+    """`ExÃ©rcito` is UTF-8 that a program read as Windows text, and saved again."""
+    if not re.search("Ã[¡-º]", text):
+        return text
+    with suppress(UnicodeError):
+        return text.encode("cp1252").decode()
     return text

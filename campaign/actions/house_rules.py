@@ -173,7 +173,7 @@ def _own_numbers(history: Sequence[Rules]) -> Document:
 
 def _rules_so_far(tx: Reading) -> Iterator[Rules]:
     """All that the campaign has had, oldest first."""
-    ids = select(RuleSet.id).order_by(col(RuleSet.id))
+    ids = select(RuleSet.id).filter_by(for_one_battle=False).order_by(col(RuleSet.id))
     return map(tx.rule_set, tx.session.exec(ids).all())
 
 

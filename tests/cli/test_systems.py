@@ -183,14 +183,6 @@ def test_a_star_stands_for_files_and_for_nothing_else(cli, sample, monkeypatch):
         assert cli.json(["army", "edit", "North", "--notes", text])["notes"] == text
 
 
-@pytest.mark.parametrize("code_page", ["cp850", "cp437"])
-@pytest.mark.parametrize("saved_as", ["utf-16", "utf-8-sig"])
-def test_rules_that_were_captured_in_an_old_code_page_load_back(cli, sample, code_page, saved_as):
-    exported = cli.run("rules export --lang pt-BR").out
-    Path("rules.toml").write_text(exported.encode().decode(code_page), saved_as)
-    assert cli.json("rules load rules.toml")["changes"] == []
-
-
 def test_where_pango_is_looked_for_on_macos():
     name = "DYLD_FALLBACK_LIBRARY_PATH"
     folders = pango.mac_search({name: "/mine"})[name].split(":")

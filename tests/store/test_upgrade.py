@@ -105,6 +105,13 @@ def test_a_battle_keeps_the_factions_of_its_day(cli):
     ]
 
 
+def test_the_rules_of_a_single_battle_are_told_from_the_campaigns(cli):
+    shutil.copyfile(released.FIXTURES / "campaign-format-2.db", "campaign.db")
+    cli("status")
+    marked = rows("SELECT id FROM rule_set WHERE for_one_battle")
+    assert marked == rows("SELECT rule_set_id FROM battle WHERE id IN (3, 4)")
+
+
 def test_a_wrong_result_of_the_first_release_is_recorded_and_left(cli):
     shutil.copyfile(HISTORIES / "miscounted.db", "campaign.db")
     unit = cli.json("unit show A Host")

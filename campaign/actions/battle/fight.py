@@ -116,7 +116,9 @@ def _rule_set_id(tx: Change, rules: Rules) -> int:
     """Rules that are for this battle alone are saved with it."""
     if rules == tx.rules:
         return tx.info.rule_set_id
-    tx.add(own := rule_set_for(rules))
+    own = rule_set_for(rules)
+    own.for_one_battle = True
+    tx.add(own)
     return own.id
 
 

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from campaign.store.old_log import OldStep
+
 revision = "3"
 down_revision = "2"
 
@@ -18,3 +20,12 @@ def upgrade() -> None:
             table, sa.Column("former_names", sa.JSON(), nullable=False, server_default="[]")
         )
     op.add_column("service_entry", sa.Column("signed", sa.Boolean()))
+    op.add_column(
+        "rule_set", sa.Column("for_one_battle", sa.Boolean(), nullable=False, server_default="0")
+    )
+
+
+def fill(step: OldStep) -> None:
+    if step.action and step.action.startswith("battle."):
+        added = [(now["id"],) for was, now in step.changes_in("rule_set") if now and not was]
+        step.connection.executemany("UPDATE rule_set SET for_one_battle = 1 WHERE id = ?", added)

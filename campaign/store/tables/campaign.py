@@ -11,6 +11,8 @@ class RuleSet(Row, table=True):
     __tablename__ = "rule_set"
 
     document: str
+    for_one_battle: bool = defaulting(0)
+    """Such rules were never the campaign's own."""
 
 
 class CampaignInfo(Row, table=True):
