@@ -114,6 +114,12 @@ def test_a_former_name_goes_before_part_of_another(cli, namesakes):
     assert 'Did you mean "Shields"' in cli.refused("unit remove Bowmen")
 
 
+def test_a_former_name_goes_first_in_a_battle_too(cli, namesakes):
+    cli("unit edit Bowmen --name Archers")
+    cli("battle record Avelar Horde --winner Avelar --losses Bowmen=10")
+    assert by_name(cli, "unit")["Archers"]["soldiers"] == 290
+
+
 @pytest.mark.parametrize(
     ("leaving", "line"),
     [

@@ -34,4 +34,9 @@ BREAKS = [
         "Orders for a whole side",
         now="battle retreat defender",
     ),
+    Break(
+        *("released-2", "setting-a-count-with-a-sign", "unit edit *"),
+        "A signed number is a change",
+        now="unit edit Reds1 --soldiers 300",
+    ),
 ]

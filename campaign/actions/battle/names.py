@@ -10,7 +10,7 @@ from campaign.rules.battle.awaited import due
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Fighter, Force, Side, Troop
-from campaign.store.names import members
+from campaign.store.names import ever_called, members
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.transaction import Reading
 from campaign.text import excerpt, fitting, fold, not_found
@@ -161,7 +161,9 @@ def pick(
     # The whole name of someone else must never be read as a short form of a candidate's.
     outsider = _on_the_roster(tx, typed) if tx and not found else None
     if not found and not outsider:
-        found = partly_called(candidates, typed)
+        former = _ever_called(tx, typed) if tx else set()
+        renamed = [it for it in candidates if it.uid in former]
+        found = renamed if former else partly_called(candidates, typed)
         if len(found) == 1:
             echo(typed, str(found[0].name))
     if len(found) == 1:
@@ -193,6 +195,11 @@ def echo(typed: str, name: str) -> None:
 def _on_the_roster(tx: Reading, typed: str) -> Unit | Hero | None:
     everyone: list[Unit | Hero] = [*members(tx, Hero), *members(tx, Unit)]
     return next((it for it in everyone if it.name_key == fold(typed)), None)
+
+
+def _ever_called(tx: Reading, typed: str) -> set[str]:
+    heroes, units = ever_called(tx, Hero, typed), ever_called(tx, Unit, typed)
+    return {it.uid for it in heroes} | {it.uid for it in units}
 
 
 def _why_not(
