@@ -8,17 +8,18 @@ from typing import Any
 import click
 
 from campaign.actions.campaigns import Campaign
-from campaign.actions.importing.merging import InDoubt, Unsettled, background, import_rosters
-from campaign.cli import import_questions as questions
-from campaign.cli import terminal
+from campaign.actions.importing.asking import Unsettled
+from campaign.actions.importing.merging import background, import_rosters
+from campaign.cli import roster_options, terminal
 from campaign.cli.command import PATH, Invocation, Reply, argument, command, option
 from campaign.cli.json.importing import import_json
-from campaign.cli.views.importing import MOST_LINES, summary_view
+from campaign.cli.views.importing import summary_view
 from campaign.errors import Refusal
-from campaign.i18n import N_, _, ngettext
-from campaign.records.doubts import ColumnDoubt, ReadOptions
+from campaign.i18n import N_, _
+from campaign.questions import answers_of
+from campaign.records.doubts import ColumnAnswer, HeadingAnswer, ReadOptions, WordAnswer
 from campaign.records.importing import ImportOptions, ImportSummary
-from campaign.records.sheets import SheetRoster
+from campaign.records.sheets import Remark, SheetRoster
 from campaign.rules.own_words import with_words
 from campaign.sheets.reading import read_roster
 from campaign.wording import importing as wording
@@ -70,6 +71,15 @@ class _Preference(click.Choice[str]):
         "as in Ogres=12, it becomes a type of that value."
     ),
 )
+@option(
+    "--section",
+    "sections",
+    metavar="HEADING",
+    multiple=True,
+    help=N_("This heading names a part of an army, and not an army."),
+)
+@option("--accept", is_flag=True, help=N_("Accept a player's gains, and what looks like a slip."))
+@option("--decline", is_flag=True, help=N_("Decline those changes, and import the rest."))
 @option("--review", is_flag=True, help=N_("Go through the changes, to accept or decline each."))
 @option(
     "--prefer",
@@ -81,6 +91,7 @@ class _Preference(click.Choice[str]):
     ),
 )
 @option("--recruits", is_flag=True, help=N_("Soldiers added to a unit are raw recruits."))
+@roster_options.pay
 @option(
     "--remove-missing",
     is_flag=True,
@@ -101,79 +112,57 @@ def import_(
     include_fallen: bool,
     **chosen: Any,
 ) -> Reply:
-    reading = ReadOptions(army=army, columns=columns, include_fallen=include_fallen)
-    options = ImportOptions(**chosen)
-    if columns or include_fallen or options.words:  # The same file may now be read another way.
-        options = replace(options, again=True)
-    can_ask = terminal.is_interactive() and not app.as_json
-    if options.review and not can_ask:
+    parts = (it.text for it in answers_of(HeadingAnswer) if not it.is_army)
+    chosen["sections"] += tuple(parts)
+    chosen["words"] += answers_of(WordAnswer)
+    is_preview = app.dry_run and not chosen["review"]
+    options = ImportOptions(**chosen, can_ask=app.can_ask and not is_preview)
+    reading = ReadOptions(
+        army=army,
+        columns=columns,
+        answers=answers_of(ColumnAnswer),
+        sections=options.sections,
+        include_fallen=include_fallen,
+    )
+    if columns or include_fallen or options.words or options.sections:
+        options = replace(options, again=True)  # The same file may now be read another way.
+    if options.review and not app.can_ask:
         raise Refusal(
             _(
                 "--review asks about each change, so it needs a terminal and no --json. To only "
                 "see the changes, use --dry-run."
             )
         )
-    while True:
-        sheets = [read_sheet(app.campaign, it, reading, options.words) for it in paths]
-        try:
-            return _settle(app, sheets, options, can_ask)
-        except InDoubt as refusal:
-            if not (can_ask and refusal.doubts):
-                raise
-            doubt = refusal.doubts[0]
-        # One answer may settle other doubts too, so the files are read again after each.
-        if isinstance(doubt, ColumnDoubt):
-            answer = questions.ask_column(sheets[0].rules, doubt)
-            reading = replace(reading, answers=(*reading.answers, answer))
-        else:
-            word = questions.ask_word(sheets[0].rules, doubt)
-            options = replace(options, words=(*options.words, word))
+    sheets = [read_sheet(app.campaign, it, reading, options.words) for it in paths]
+    try:
+        with terminal.progress(_("Merging…")):
+            summaries = import_rosters(app.campaign, sheets, options)
+    except Unsettled as unsettled:
+        if not is_preview:
+            raise
+        terminal.error(str(unsettled))
+        return replace(_reply(unsettled.summaries, options), status=1)
+    return _reply(summaries, options)
 
 
 def read_sheet(
     campaign: Campaign, path: Path, options: ReadOptions | None = None, words: Sequence[str] = ()
 ) -> SheetRoster:
-    rules, armies, answers = background(campaign)
-    options = replace(options or ReadOptions(), remembered=answers)
+    rules, armies, answers, sections = background(campaign)
+    armies += (it.text for it in answers_of(HeadingAnswer) if it.is_army)
+    options = options or ReadOptions()
+    options = replace(options, remembered=answers, sections=(*options.sections, *sections))
     with terminal.progress(_("Reading {file}…", file=path.name)) as progress:
         return read_roster(path, with_words(rules, words), armies, options, progress)
 
 
-def _settle(
-    app: Invocation, sheets: Sequence[SheetRoster], options: ImportOptions, can_ask: bool
-) -> Reply:
-    """Imports, once each conflict and each change under review has had the GM's word."""
-    while True:
-        try:
-            with terminal.progress(_("Merging…")):
-                summaries = import_rosters(app.campaign, sheets, options)
-            return _reply(summaries, options)
-        except Unsettled as unsettled:
-            summaries = list(unsettled.summaries)
-        if app.dry_run and not options.review:
-            terminal.error(str(_conflicts(summaries)))
-            return replace(_reply(summaries, options), status=1)
-        if not can_ask:
-            raise _conflicts(summaries)
-        # What a later file changes depends on what is decided of an earlier one.
-        first = next(it for it in summaries if it.unsettled or it.unreviewed)
-        if first.unsettled:
-            answers = {it: questions.ask_conflict(first.rules, it) for it in first.unsettled}
-            options = replace(options, choices={**options.choices, **answers})
-        else:
-            options = replace(options, verdicts={**options.verdicts, **questions.review(first)})
-
-
 def _reply(summaries: Sequence[ImportSummary], options: ImportOptions) -> Reply:
     warnings = [
-        _of_file(summaries, summary, warning)
+        wording.in_file(summary.file, warning) if summaries[1:] else warning
         for summary in summaries
-        for warning in wording.warnings(summary.rules, summary.remarks)
+        for warning in wording.warnings(summary.rules, _unasked(summary))
     ]
-    if len(warnings) > MOST_LINES:
-        more = _("And {count} more; --json lists all.", count=len(warnings) - MOST_LINES)
-        warnings[MOST_LINES:] = [more]
-    for warning in warnings:
+    for warning in wording.at_most(warnings):
         terminal.warn(warning)
     documents = [import_json(it) for it in summaries]
     return Reply({"files": documents} if documents[1:] else documents[0], _view(summaries, options))
@@ -182,27 +171,13 @@ def _reply(summaries: Sequence[ImportSummary], options: ImportOptions) -> Reply:
 def _view(summaries: Sequence[ImportSummary], options: ImportOptions) -> Iterator[terminal.Block]:
     for place, summary in enumerate(summaries):
         yield from [""] * bool(place)
-        yield from summary_view(summary, options.recruits)
+        yield from summary_view(summary)
     if options.words:
         yield ""
         yield _("The campaign remembers your words. To see them: campaign rules show")
 
 
-def _conflicts(summaries: Sequence[ImportSummary]) -> Refusal:
-    told = [
-        _of_file(summaries, summary, wording.conflict_sentence(summary.rules, conflict))
-        for summary in summaries
-        for conflict in summary.unsettled
-    ]
-    message = ngettext(
-        "Nothing was imported: the sheet and the campaign disagree on {n} value. Choose with "
-        "--prefer sheet, --prefer campaign or, to add up the changes to a count, --prefer both.",
-        "Nothing was imported: the sheet and the campaign disagree on {n} values. Choose with "
-        "--prefer sheet, --prefer campaign or, to add up the changes to a count, --prefer both.",
-        len(told),
-    )
-    return Refusal(message, told)
-
-
-def _of_file(summaries: Sequence[ImportSummary], summary: ImportSummary, sentence: str) -> str:
-    return wording.in_file(summary.file, sentence) if summaries[1:] else sentence
+def _unasked(summary: ImportSummary) -> list[Remark]:
+    """The remarks that the refusal above a preview has not listed already."""
+    asked = {id(it) for it in (*summary.doubts, *(it.doubt for it in summary.unreviewed))}
+    return [it for it in summary.remarks if id(it) not in asked]

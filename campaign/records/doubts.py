@@ -39,7 +39,24 @@ class WordDoubt:
     """It is the name of a new unit, in a table that has no column of types."""
 
 
-Doubt = ColumnDoubt | WordDoubt
+class WordAnswer(str):
+    """As --word takes it."""
+
+
+class HeadingDoubt(NamedTuple):
+    """A heading that may name an army, or a part of one as the heading `other` does."""
+
+    cell: str
+    text: str
+    other: str
+
+
+class HeadingAnswer(NamedTuple):
+    text: str
+    is_army: bool
+
+
+Doubt = ColumnDoubt | WordDoubt | HeadingDoubt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,4 +69,6 @@ class ReadOptions:
     """Given at the terminal just now."""
     remembered: tuple[ColumnAnswer, ...] = ()
     """Given to earlier imports, the oldest first."""
+    sections: tuple[str, ...] = ()
+    """Headings that the GM says name a part of an army."""
     include_fallen: bool = False

@@ -149,12 +149,23 @@ class Remark:
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
+class Fallen(NamedTuple):
+    """A row that says that its unit or hero is no more. `army` is empty if the sheet names none."""
+
+    kind: Kind
+    army: str
+    name: str
+    stamp: Stamp | None
+    remark: Remark
+
+
 @dataclass(kw_only=True)
 class SheetRoster:
     file: str
     digest: str
     rules: Rules
     rows: list[SheetRow] = field(default_factory=list)
+    fallen: list[Fallen] = field(default_factory=list)
     stamps: list[Stamp] = field(default_factory=list)
     """All that the file holds, also on rows that were emptied."""
     export: Export | None = None

@@ -71,7 +71,8 @@ def _is_belied(table: Weighing, field: str, column: int) -> bool:
     """A "Level" of 3 is no quality, and a "Status" of "on leave" is no hero's state."""
     known = EVERY_FIELD.get(field)
     if known and known.choices and "id" not in table.row.rivals:
-        return not all(vocabulary.choice(known, shown(it)) for it in table.cells(column))
+        choices = [vocabulary.choice(known, shown(it)) for it in table.cells(column)]
+        return bool(choices) and not any(choices)
     if table.sense(column) != "weak" or field not in ("type", "ranged", "quality", "missions"):
         return False
     texts = [shown(it) for it in table.cells(column)]

@@ -3,7 +3,7 @@
 import re
 
 from campaign.sheets import vocabulary
-from campaign.sheets.cells import Sheet, Value
+from campaign.sheets.cells import Sheet, Value, shown
 from campaign.sheets.headers import SheetTable
 from campaign.sheets.other_columns import FALLEN
 from campaign.sheets.typed_rows import TypedRow
@@ -14,6 +14,13 @@ _AFTER_A_NAME = re.compile(r"[(\[]([^()\[\]]+)[)\]] *$")
 def is_struck(sheet: Sheet, number: int, table: SheetTable) -> bool:
     """A row is struck through where the cell that names it is."""
     return (number, table.columns.get("name") or table.columns.get("type")) in sheet.struck
+
+
+def living_name(row: TypedRow) -> str:
+    """The name in a fallen row, without what says that it is fallen."""
+    name = shown(row.cells.get("name") or row.cells.get("type", "")).strip(" †")
+    remark = _AFTER_A_NAME.search(name[-60:])
+    return name.removesuffix(remark[0]) if remark and vocabulary.says_fallen(remark[1]) else name
 
 
 class FallenRows:

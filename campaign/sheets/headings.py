@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from campaign.i18n import _
+from campaign.records.doubts import HeadingDoubt
 from campaign.records.sheets import Remark
 from campaign.rules.glossary import Glossary
 from campaign.sheets import vocabulary
@@ -41,16 +42,21 @@ def could_name_army(text: str) -> bool:
 def read_headings(
     layout: Layout,
     lines: Sequence[Line],
-    glossary: Glossary,
+    names_a_part: Callable[[str], bool],
     armies: Collection[str],
     titles_are_armies: bool,
 ) -> None:
     """Gives an army to the entries that no column gave one, and lists the other lines."""
     sure = {it for it in lines if fold(it.army) in armies or vocabulary.labelled_army(it.text)}
-    likely = [it for it in lines if could_name_army(it.text) and not is_section(glossary, it.army)]
+    likely = [it for it in lines if could_name_army(it.text) and not names_a_part(it.army)]
     nearest = _one_for_each_place(layout, likely) | _one_for_each_place(
         layout, [it for it in lines if it in sure]
     )
+    sections = [it for it in lines if it not in sure and names_a_part(it.army)]
+    unsure = [it for it in nearest.values() if it not in sure]
+    for line, other in _among_sections(layout, unsure, sections):
+        layout.doubts.append(HeadingDoubt(line.where, line.army, other.army))
+        sure.add(line)  # Until the GM answers, so that it causes no other problem.
     headings = {it.place: it for it in _headings(layout, nearest, sure, titles_are_armies)}
     heading, used = None, set()
     for place, entry in enumerate(layout.entries):
@@ -70,6 +76,20 @@ def is_section(glossary: Glossary, text: str) -> bool:
     return bool(
         vocabulary.is_listed(text, "sections") or glossary.kind(text) or glossary.training(text)
     )
+
+
+def _among_sections(
+    layout: Layout, lines: Sequence[Line], sections: Sequence[Line]
+) -> Iterator[tuple[Line, Line]]:
+    """Those that head units just as a section does, each with such a section."""
+    peers = {
+        place: line
+        for place, line in _one_for_each_place(layout, sections).items()
+        if layout.entries[place].table.kind == "unit"
+    }
+    for line in lines if peers else ():
+        if line.place not in peers and not line.above_headers:
+            yield line, next(iter(peers.values()))
 
 
 def _one_for_each_place(layout: Layout, lines: Sequence[Line]) -> dict[int, Line]:

@@ -33,6 +33,11 @@ class Context:
     glossary: Glossary
     armies: Collection[str]
     answers: Answers
+    sections: Collection[str]
+    """The headings that the GM says name a part of an army, folded."""
+
+    def names_a_part(self, text: str) -> bool:
+        return fold(text) in self.sections or is_section(self.glossary, text)
 
 
 def lay_out(sheet: Sheet, context: Context) -> Layout:
@@ -97,7 +102,7 @@ class _Scan:
         sheet, context = self._sheet, self._context
         self._found.problems += sheet.problems
         read_headings(
-            self._found, self._lines, context.glossary, context.armies, sheet.titles_are_armies
+            self._found, self._lines, context.names_a_part, context.armies, sheet.titles_are_armies
         )
         self._found.remarks += (
             self._remark("skipped-row", at, 1, it) for at, it in sheet.asides.items()
@@ -217,6 +222,7 @@ class _Scan:
         self._aside(number, {table.columns.get(field, 1): typed.get(field, "")})
         # In an export, whose every row names its army, an unknown label is only a label.
         is_label = self._found.stamps and fold(text) not in self._context.armies
+        is_label = is_label or fold(text) in self._context.sections
         if field == "army" and could_name_army(text) and not (is_label or self._heads_fallen(text)):
             self._army = vocabulary.labelled_army(text) or typed[field]
 
@@ -257,7 +263,7 @@ class _Scan:
         elif self._heads_fallen(text):
             self._fallen.begin(text)
         else:
-            if could_name_army(text) and not is_section(self._context.glossary, text):
+            if could_name_army(text) and not self._context.names_a_part(text):
                 self._fallen.begin(None)
             self._lines.append(Line(where, text, len(self._found.entries), not self._table))
 

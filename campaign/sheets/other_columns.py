@@ -1,6 +1,6 @@
 """Columns whose header names no field, but whose cells give a training, a quality or a fate."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from campaign.rules.glossary import Glossary
@@ -54,10 +54,17 @@ def _read_ticks(table: Weighing, columns: list[int]) -> None:
         for at in columns
         if (training := table.glossary.training(table.header(at)))
         and training.ranged
-        and all(vocabulary.truth(shown(it)) is not None for it in table.cells(at))
+        and _holds_ticks(table, at)
     }
     if ticks and "ranged" not in table.settled:
         table.read("ranged", Pick(tuple(ticks)), partial(_headers_ticked, ticks), "column-read")
+
+
+def _holds_ticks(table: Weighing, column: int) -> bool:
+    """Numbers alone count the archers, unless they are all 1 or 0."""
+    texts = set(map(shown, table.cells(column)))
+    are_ticks = all(vocabulary.truth(it) is not None for it in texts)
+    return are_ticks or any(count_in(it) is None for it in texts)
 
 
 def _read_weapons(table: Weighing, columns: list[int]) -> None:
@@ -75,13 +82,23 @@ def _read_terms(table: Weighing, columns: list[int]) -> None:
     readers = {"ranged": lambda it: (found := glossary.training(it)) and found.ranged}
     for field, read in (readers | {"quality": glossary.quality}).items():
         found = [at for at in columns if all(read(shown(it)) for it in table.cells(at))]
-        if field in table.settled or not found:
+        if field in table.settled:
             continue
+        if not found and (nearly := [at for at in columns if _is_nearly(table, at, read)]):
+            table.doubt(field, [*(Pick((at,)) for at in nearly), Pick(())])
         telling = [at for at in found if not is_everyday(table, at)]
         if len(telling) == 1:
             table.read(field, Pick((telling[0],)), say="column-read")
         elif telling or any(_would_change_a_unit(table, at) for at in found):
             table.doubt(field, [*(Pick((at,)) for at in telling or found), Pick(())])
+
+
+def _is_nearly(table: Weighing, column: int, read: Callable[[str], object]) -> bool:
+    """Whether it would be read but for one unknown word, or a few among many known ones."""
+    texts = set(map(shown, table.cells(column)))
+    known = {it for it in texts if read(it)}
+    is_telling = any(not vocabulary.is_listed(it, "columns", "everyday") for it in known)
+    return is_telling and column not in table.taken and 2 * len(known) >= len(texts)
 
 
 def is_everyday(table: Weighing, column: int) -> bool:
@@ -117,8 +134,10 @@ def _denied(column: int, header: str, row: Cells) -> str | None:
 
 
 def _headers_ticked(headers: Mapping[int, str], row: Cells) -> Value | None:
-    """Two that are ticked make a word that is no training, which the GM is then asked about."""
-    ticked = [text for at, text in headers.items() if vocabulary.truth(shown(row.get(at, "")))]
+    """Two that are ticked, or any other word, may be no training. The GM is then asked."""
+    cells = {header: shown(row.get(at, "")) for at, header in headers.items()}
+    truths = ((header, text, vocabulary.truth(text)) for header, text in cells.items())
+    ticked = [header if truth else text for header, text, truth in truths if truth is not False]
     return " + ".join(ticked) or None
 
 

@@ -9,12 +9,13 @@ from campaign.errors import Refusal
 from campaign.i18n import _, every_language
 from campaign.paths import name_of
 from campaign.records.doubts import ReadOptions
-from campaign.records.sheets import Remark, SheetRoster, SheetRow
+from campaign.records.sheets import Fallen, Remark, SheetRoster, SheetRow
 from campaign.rules.glossary import Glossary
 from campaign.rules.ruleset import Rules
 from campaign.sheets import stamps, vocabulary
 from campaign.sheets.answers import Answers
-from campaign.sheets.cells import MAX_ROWS, Sheet, too_many_rows
+from campaign.sheets.cells import MAX_ROWS, Sheet, shown, too_many_rows
+from campaign.sheets.fallen import living_name
 from campaign.sheets.formats import opening
 from campaign.sheets.layout import Context, lay_out
 from campaign.sheets.typed_rows import Layout
@@ -33,7 +34,7 @@ def read_roster(
     options = options or ReadOptions()
     army = None if options.army is None else clean_name(options.army)
     known = {fold(name) for name in (*armies, army) if name}
-    context = Context(Glossary(rules), known, Answers(options))
+    context = Context(Glossary(rules), known, Answers(options), set(map(fold, options.sections)))
     content = opening.read_content(path)
     roster = SheetRoster(
         file=name_of(path),
@@ -63,8 +64,11 @@ def read_roster(
             progress(_("Reading row {row} of {rows}…", row=done + 1, rows=len(layout.entries)))
         if entry.fallen is not None and not options.include_fallen:
             where, name = entry.label
-            roster.remarks.append(
-                Remark("fallen", where, {"name": name, "text": excerpt(entry.fallen)})
+            remark = Remark("fallen", where, {"name": name, "text": excerpt(entry.fallen)})
+            roster.remarks.append(remark)
+            army_name = shown(entry.army or "")
+            roster.fallen.append(
+                Fallen(entry.table.kind, army_name, living_name(entry), entry.stamp, remark)
             )
             continue
         if entry.hidden:
@@ -78,12 +82,18 @@ def read_roster(
 def _lay_out_all(
     roster: SheetRoster, sheets: list[Sheet], context: Context, army: str | None
 ) -> Layout:
+    own = (stamps.MANIFEST, *every_language(stamps.RULES_SHEET))
     if manifest := next((it for it in sheets if it.name == stamps.MANIFEST), None):
         roster.export, roster.exported_uids = stamps.read_manifest(manifest) or (None, None)
-        own = (stamps.MANIFEST, *every_language(stamps.RULES_SHEET))
         sheets = [sheet for sheet in sheets if sheet.name not in own]
+    # An export that has lost its hidden sheet still has its tables of rules, which are no roster.
     layouts = [
-        (sheet, Layout() if sheet.hidden else lay_out(sheet, context))
+        (
+            sheet,
+            Layout()
+            if sheet.hidden or (sheet.name in own and sheets[1:])
+            else lay_out(sheet, context),
+        )
         for sheet in sheets
         if sheet.rows
     ]

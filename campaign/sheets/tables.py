@@ -67,6 +67,8 @@ def _rows(contents: Contents, kind: Kind, fields: list[str]) -> Iterator[Values]
         for record in (army,) if kind == "army" else members:
             values = {it: _stored(record, it) for it in held}
             stamped = {it: values[it] for it in FIELDS[kind] if it in values}
+            if kind == "unit":  # The rules may give another by the time the file is back.
+                stamped["quality"] = values["quality"]
             if kind == "army" and army.uid in contents.purses:
                 values["purse"] = contents.purses[army.uid]
                 stamped["purse"] = f"{values['purse']:.2f}"

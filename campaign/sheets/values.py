@@ -62,6 +62,8 @@ class ValueReader:
         row.name = row.values.pop("name", row.army if kind == "army" else "")
         if kind != "army" and "name" not in cells and not doubted:
             self._fail(row, "name", _("The name is missing. Type one, or delete the row."))
+        if "played_by" in cells and "player" not in cells:
+            row.values.pop("player", None)  # Left blank, it follows from who plays the hero.
         if kind == "unit" and not doubted:
             self._finish_unit(row, cells)
         if row.stamp and "purse" in row.stamp.values and "purse" in columns:
@@ -85,7 +87,7 @@ class ValueReader:
     def _read(self, row: SheetRow, field: str, value: Value) -> None:
         if field in ("soldiers", "missions") and _SCIENTIFIC.fullmatch(str(value)):
             value = float(str(value).replace(",", "."))
-            self._roster.remarks.append(Remark("scientific", row.cell(field)))
+            self._roster.remarks.append(Remark("scientific", row.cell(field), {"value": value}))
         elif field == "soldiers" and is_part_of_a_whole(value):
             self._roster.remarks.append(Remark("part-of-whole", row.cell(field)))
         key = (field, type(value), value)
@@ -140,7 +142,8 @@ class ValueReader:
         if row.faulty:
             return
         if values.get("missions", 0) >= _UNHEARD_OF_MISSIONS and not row.stamp:
-            self._roster.remarks.append(Remark("many-missions", row.cell("missions")))
+            details = {"name": row.name, "missions": values["missions"]}
+            self._roster.remarks.append(Remark("many-missions", row.cell("missions"), details))
         if quality:
             self._weigh_quality(row, quality)
         if "power" in cells and {"type", "soldiers", "missions"} <= values.keys():
@@ -155,8 +158,10 @@ class ValueReader:
         if "missions" not in values:
             values["missions"], row.missions_implied = rule.missions, True
         actual = self._quality_of(values["missions"], values["trained"])
-        if actual != quality and quality != self._as_exported(row.stamp)[0]:
+        unedited = (exported.get("quality"), self._as_exported(row.stamp)[0])
+        if actual != quality and quality not in unedited and not self._roster.untouched:
             details = {"typed": quality, "quality": actual, "missions": values["missions"]}
+            details["name"] = row.name
             self._roster.remarks.append(Remark("quality-disagrees", row.cell("quality"), details))
 
     def _check_power(self, row: SheetRow, cell: Value) -> None:
@@ -167,8 +172,10 @@ class ValueReader:
         if readings and not any(
             abs(it - own) < 1 for it in readings for own in agreeing if own is not None
         ):
-            details = {"typed": readings[0], "power": power}
-            self._roster.remarks.append(Remark("power-disagrees", row.cell("power"), details))
+            details = {"typed": readings[0], "power": power, "name": row.name}
+            # In an export it is our own formula, and no sign that the row was misread.
+            kind = "power-edited" if row.stamp or self._roster.export else "power-disagrees"
+            self._roster.remarks.append(Remark(kind, row.cell("power"), details))
 
     def _check_purse(self, row: SheetRow, stamp: Stamp, cell: Value) -> None:
         if stamp.values["purse"] not in (f"{it:.2f}" for it in amounts(cell)):

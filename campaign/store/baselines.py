@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlmodel import col, select
 
@@ -16,7 +16,8 @@ from campaign.store.transaction import Change, Reading
 
 BY_HAND = ""
 """The source of every sheet that no export wrote."""
-_FILES = "files"
+Memory = Literal["files", "doubts", "sections"]
+"""Sources that only hold keys: the files imported, the doubts accepted, the headings of parts."""
 _TABLE = "import_baseline"
 
 
@@ -50,14 +51,13 @@ def save_baselines(tx: Change, baselines: Iterable[Baseline]) -> None:
     bulk.insert(tx, _TABLE, fresh)
 
 
-def was_imported(tx: Reading, digest: str) -> bool:
-    query = f"SELECT 1 FROM {_TABLE} WHERE source = ? AND row_key = ?"
-    return bool(driver(tx.session).execute(query, (_FILES, digest)).fetchall())
+def remembered(tx: Reading, memory: Memory) -> set[str]:
+    return set(baselines_of(tx, memory))
 
 
-def remember_file(tx: Change, digest: str) -> None:
-    if not was_imported(tx, digest):
-        save_baselines(tx, [Baseline(_FILES, digest, "", {})])
+def remember(tx: Change, memory: Memory, keys: Iterable[str]) -> None:
+    fresh = sorted(set(keys) - remembered(tx, memory))
+    save_baselines(tx, [Baseline(memory, key, "", {}) for key in fresh])
 
 
 def remembered_answers(tx: Reading) -> dict[ColumnAnswer, ColumnAnswerRow]:

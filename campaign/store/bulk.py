@@ -54,6 +54,13 @@ def everyone(tx: Reading) -> dict[str, Known]:
     return found
 
 
+def ever_had(tx: Reading, unit: Known, values: Values) -> bool:
+    """Whether the unit's service record has it with all these values at once."""
+    conditions = "".join(f" AND {column} IS ?" for column in values)
+    query = f"SELECT 1 FROM service_entry WHERE unit_id = ?{conditions} LIMIT 1"
+    return bool(driver(tx.session).execute(query, (unit.id, *values.values())).fetchall())
+
+
 def next_id(tx: Change, table: str) -> int:
     query = f"SELECT coalesce(max(id), 0) + 1 FROM {table}"
     return int(driver(tx.session).execute(query).fetchone()[0])

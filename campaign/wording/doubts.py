@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from campaign.i18n import _, alternatives, listed_briefly, pgettext
-from campaign.records.doubts import Choice, ColumnDoubt, Doubt, WordDoubt
+from campaign.records.doubts import Choice, ColumnDoubt, Doubt, HeadingDoubt, WordDoubt
 from campaign.rules.glossary import Meaning
 from campaign.rules.own_words import misspelt_term, suggested_training, suggested_type
 from campaign.rules.ruleset import Rules, Term
@@ -28,6 +28,13 @@ def question(rules: Rules, doubt: Doubt) -> str:
             '{cell}: it is not clear which column to read as "{field}".',
             cell=doubt.cell,
             field=field_label(doubt.field),
+        )
+    if isinstance(doubt, HeadingDoubt):
+        return _(
+            '{cell}: "{text}" may be an army, or a part of one, as "{other}" is.',
+            cell=doubt.cell,
+            text=excerpt(doubt.text),
+            other=excerpt(doubt.other),
         )
     cell, word = doubt.cells[0], excerpt(doubt.word)
     if doubt.is_name:
@@ -66,6 +73,11 @@ def _way_out(rules: Rules, doubt: Doubt) -> str:
         field = field_label(doubt.field).lower()
         options = (f'--column "{field}={it.typed}" ({choice_samples(it)})' for it in doubt.choices)
         return _("Choose with {options}.", options=alternatives(options))
+    if isinstance(doubt, HeadingDoubt):
+        return _(
+            'For a part, add --section "{text}". For an army, write "Army: {text}" in the cell.',
+            text=doubt.text,
+        )
     word = re.sub(r'["$`!]', " ", doubt.word).strip()  # A shell would act on these.
     option = f'--word "{word}={meaning_text(rules, suggestion(rules, doubt))}"'
     if doubt.field != "type":

@@ -56,8 +56,12 @@ _WARNINGS = {
     "many-missions": N_("{where}: that is a great many missions. Check that no cell has slipped."),
     "gone": N_("{where}: {name} has left the campaign, and stays out. To bring it back: --revive"),
     "goes-back": N_(
-        "{where}: {name} goes back to what was exported. If this is an older copy of the file: "
-        "campaign undo"
+        "{where}: {name} goes back to an earlier value, and so loses an edit that was imported. "
+        "This may be an older copy of the file."
+    ),
+    "ours-fallen": N_("{where}: the sheet marks {name} as fallen."),
+    "power-edited": N_(
+        "{where}: the sheet gives a power of {typed}, but the row makes it {power}, which stands."
     ),
     "quality-disagrees": N_(
         "{where}: the sheet says {typed}, but the row makes it {quality} ({missions}), "
@@ -69,6 +73,7 @@ _WARNINGS = {
 }
 _CELLS_NAMED = 8
 _DESCRIBE = ("soldiers", "type", "ranged")
+MOST_LINES = 60
 
 
 def skipped(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
@@ -114,6 +119,11 @@ def warnings(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
     return told
 
 
+def at_most(lines: list[str]) -> list[str]:
+    more = _("And {count} more; --json lists all.", count=len(lines) - MOST_LINES)
+    return [*lines[:MOST_LINES], more] if lines[MOST_LINES:] else lines
+
+
 def in_file(file: str, sentence: str) -> str:
     """Where several files are imported, a sentence about a cell also names its file."""
     return sentence if sentence.startswith(file) else f"{file}, {sentence}"
@@ -127,6 +137,12 @@ def conflict_sentence(rules: Rules, conflict: Conflict) -> str:
     if conflict.another_copy:
         values = _(
             "the sheet has {sheet}, as exported; another copy of the file made it {campaign}",
+            **shown,
+        )
+    elif conflict.diverged:
+        values = _(
+            "the sheet has {sheet}, as exported from another copy of the campaign or before an "
+            "undo; the campaign has {campaign}",
             **shown,
         )
     elif conflict.has_baseline:
@@ -147,19 +163,33 @@ def change_text(rules: Rules, field: str, old: Any, new: Any) -> str:
 def proposal_sentence(rules: Rules, proposal: Proposal) -> str:
     what = proposal.what
     if what == "add" and proposal.kind == "unit":
-        told = (
+        told = [
             value_text(rules, it, proposal.after[it]) for it in _DESCRIBE if proposal.after.get(it)
-        )
+        ]
+        told += [labels.missions(count)] if (count := proposal.after.get("missions")) else []
         parts = [_("new unit: {description}", description=", ".join(told))]
     elif what == "add":
         parts = [_("new army") if proposal.kind == "army" else _("new hero")]
+        parts += (
+            f"{field_label(field)} {value_text(rules, field, value)}"
+            for field, value in proposal.after.items()
+            if value and field not in ("name", "army", *LONG_TEXTS)
+        )
+    elif what == "rename":
+        parts = [_("the new name of {name}; if you decline, it is added", name=proposal.before)]
     elif what in ("revive", "remove"):
-        parts = [_("back in the campaign") if what == "revive" else _("no longer in the file")]
+        parts = [_("back in the campaign") if what == "revive" else _("leaves the campaign")]
     else:
         parts = [change_text(rules, what, proposal.before, proposal.after)]
     if proposal.power:
         parts.append(change_text(rules, "power", *proposal.power))
     return f"{named(proposal)}: {'; '.join(parts)}"
+
+
+def proposal_lines(rules: Rules, proposal: Proposal) -> list[str]:
+    """The change, and then why it may be a slip."""
+    doubts = [proposal.doubt] if proposal.doubt else []
+    return [proposal_sentence(rules, proposal), *warnings(rules, doubts)]
 
 
 def named(subject: Subject | Proposal) -> str:

@@ -182,11 +182,12 @@ def test_at_a_terminal_doubts_are_asked(cli):
     text_file("Exército;Unidade;Tipo;Qtd;Tamanho / N;A;Orcs;4;120 / N;B;orcs;1;50 / N;C;Ogros;1;9")
     seen = converse(
         ["import", "roster.csv", "--lang", "pt-BR"],
-        ("Qual é?", "3"),
-        ("O que é?", "dragões"),
-        ("O que é?", ""),
-        ("O que é?", "9"),
+        ("Digite o número", "3"),
+        ("ou um nome", "dragões"),
+        ("ou um nome", "1"),
+        ("ou um nome", "9"),
         ("O valor de um soldado", "12,5"),
+        ("Qual é a qualidade", "2"),
     )
     assert "3. Qtd*Tamanho: 480; 50; 9" in seen
     assert [it[2:5] for it in units(cli)] == [

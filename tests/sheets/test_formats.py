@@ -138,9 +138,10 @@ def test_a_formula_is_read_by_its_stored_value_unless_that_is_a_placeholder(cli)
     assert units(cli) == UNITS
 
 
-def test_scientific_notation_is_read_with_a_warning(cli):
+def test_scientific_notation_is_asked_about(cli):
     Path("roster.csv").write_bytes(delimited().replace("1200", "1.20E+03").encode())
-    assert "rounded. Check roster.csv!E3" in cli.run("import roster.csv").err
+    assert "rounded. Check roster.csv!E3" in cli.refused("import roster.csv")
+    cli("import roster.csv --accept")
     assert units(cli) == UNITS
 
 

@@ -177,7 +177,8 @@ def test_quality_and_count(cli):
         ["A", "Boastful", "Heavy Infantry", None, 10, 4, "Elite", 100],
         ["A", "Unknown", "Heavy Infantry", None, 10],
     ]
-    result = cli.run(["import", write(rows)])
+    assert "the sheet says Elite" in cli.refused(["import", write(rows)])
+    result = cli.run("import roster.xlsx --accept")
     found = [(it["missions"], it["quality"]) for it in cli.json("unit list")]
     assert found == [(10, "veteran"), (7, "irregular"), (4, "average"), (0, "novice")]
     assert "lowest count for that quality: Sheet1!F2" in " ".join(result.out.split())

@@ -60,7 +60,8 @@ def test_a_person_may_take_an_edit_back(cli):
     edit("Guard", Soldiers=500)
     cli("import roster.xlsx")
     edit("Guard", Soldiers=400)
-    assert "goes back to what was exported" in cli.run("import roster.xlsx").err
+    assert "goes back to an earlier value" in cli.refused("import roster.xlsx")
+    cli("import roster.xlsx --accept")
     assert figures(cli, "Guard") == (400, 12)
 
 

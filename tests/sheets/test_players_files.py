@@ -32,10 +32,10 @@ def test_doubtful_edits_stand_out(cli):
         sheet.set("Guard", Soldiers=100)
         for army in ("Avelra", "Horde II", "Elves"):
             sheet.add(Army=army, Unit="New", Type="Light Infantry", Soldiers=5, Missions=0)
-    warnings = cli.run("import roster.xlsx --dry-run").err.splitlines()
+    warnings = cli.run("import roster.xlsx --accept").err.splitlines()
     assert len(warnings) == 2
-    assert "Knights falls from 1,000 to 2" in warnings[0]
-    assert '"Avelra" is a new army, and its name is very like "Avelar"' in warnings[1]
+    assert "Knights falls from 1,000 to 2" in warnings[1]
+    assert '"Avelra" is a new army, and its name is very like "Avelar"' in warnings[0]
 
 
 def test_a_new_army_that_is_the_short_name_of_an_old_one_stands_out(cli):
@@ -75,7 +75,7 @@ def test_several_files_are_one_step_or_none(cli):
     with editing("rui.xlsx", save_as="bad.xlsx") as sheet:
         sheet.set("Wolves", Soldiers="many")
     assert "bad.xlsx, Units!E2" in cli.refused("import ana.xlsx bad.xlsx")
-    files = cli.json("import ana.xlsx rui.xlsx")["files"]
+    files = cli.json("import ana.xlsx rui.xlsx --accept")["files"]
     assert [it["changed"][0]["name"] for it in files] == ["Guard", "Wolves"]
     assert "ana.xlsx and rui.xlsx" in cli("undo")
     assert contents() == before
@@ -195,7 +195,7 @@ def test_a_factions_workbook_changes_its_own_armies_alone(cli):
     assert cli.json("export league.xlsx --army League")["armies"] == 2
     with editing("league.xlsx") as sheet:
         sheet.set("Guard", Army="Elves")
-    cli("import league.xlsx")
+    cli("import league.xlsx --accept")
     with editing("league.xlsx") as sheet:
         sheet.set("Knights", Army="Horde")
     assert "Avelar and Elves alone" in cli.refused("import league.xlsx")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from campaign.actions.importing.stamped import claim_stamps, name_key
-from campaign.records.sheets import SheetRoster, SheetRow, Stamp, Values
+from campaign.records.sheets import Fallen, SheetRoster, SheetRow, Stamp, Values
 from campaign.store.baselines import BY_HAND, baselines_of
 from campaign.store.bulk import FullName, Known, everyone, full_name
 from campaign.store.tables.base import new_uid
@@ -27,6 +27,8 @@ class Match:
     key: str
     is_gone: bool
     """It has left the campaign since the sheet was last seen."""
+    is_renamed: bool = False
+    """It has no stamp, and the GM agrees that it is `known` under a new name."""
 
 
 class Identities:
@@ -56,6 +58,20 @@ class Identities:
         )
         armies = self._match_armies(rows, stamps)
         return armies + self._match([row for row in rows if row.kind != "army"], stamps)
+
+    def renamed(self, match: Match, known: Known) -> Match:
+        baseline = self.last_read(known.uid)
+        return replace(match, uid=known.uid, known=known, baseline=baseline, is_renamed=True)
+
+    def of_fallen(self, row: Fallen) -> Known | None:
+        """The living unit or hero that the row is about, if no other row is."""
+        army = self._armies.get(fold(row.army)) or self._living.get(full_name("army", "", row.army))
+        armies = [army] if army else [] if row.army else self._armies.values()
+        namesakes = (self._living.get(full_name(row.kind, it.uid, row.name)) for it in armies)
+        record = self.recorded(self.source).get(name_key(row.kind, row.army, row.name))
+        uid = row.stamp.uid if row.stamp else record.subject if record else ""
+        known = self.known.get(uid) or next(filter(None, namesakes), None)
+        return known if known and not known.gone and known.uid not in self._claimed else None
 
     def _match_armies(self, rows: Sequence[SheetRow], stamps: dict[SheetRow, Stamp]) -> list[Match]:
         """An army that has no row of its own is known from the rows of its units and heroes."""
@@ -104,14 +120,14 @@ class Identities:
         namesake = self._namesake(row)
         if not namesake or namesake.uid in self._claimed:
             return None
-        return self._claim(row, namesake.uid, stamp, self._baseline(namesake.uid), False)
+        return self._claim(row, namesake.uid, stamp, self.last_read(namesake.uid), False)
 
     def _by_former_name(self, row: SheetRow, stamp: Stamp | None) -> Match | None:
         record = self.recorded(self.source).get(_key(row))
         known = self.known.get(record.subject) if record else None
         if not known or known.uid in self._claimed:
             return None
-        return self._claim(row, known.uid, stamp, self._baseline(known.uid), bool(known.gone))
+        return self._claim(row, known.uid, stamp, self.last_read(known.uid), bool(known.gone))
 
     def _by_name_or_new(self, row: SheetRow, stamp: Stamp | None) -> Match | None:
         if match := self._by_name(row, stamp):
@@ -139,7 +155,7 @@ class Identities:
         army = "" if row.kind == "army" else self._armies[fold(row.army)].uid
         return full_name(row.kind, army, row.name)
 
-    def _baseline(self, uid: str) -> Values | None:
+    def last_read(self, uid: str) -> Values | None:
         return self.by_subject[uid].values if uid in self.by_subject else None
 
     def _last_seen(self, stamp: Stamp) -> Values:

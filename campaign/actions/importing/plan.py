@@ -1,15 +1,18 @@
 """What a spreadsheet would change: only the cells that a person changed."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from campaign.actions.importing import slips
 from campaign.actions.importing.identity import Identities, Match, as_exported
 from campaign.actions.importing.missing import missing_from
+from campaign.actions.importing.requests import Requests
 from campaign.actions.importing.review import Review
 from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS
+from campaign.questions import answer_to
 from campaign.records.fields import MAX_FATIGUE
-from campaign.records.importing import Conflict, ImportOptions, Preference, Proposal
+from campaign.records.importing import Conflict, ImportOptions, Preference, Proposal, Topic, Verdict
 from campaign.records.sheets import FIELDS, Remark, SheetRoster, Values, brief
 from campaign.rules.power import quality_of
 from campaign.rules.reshaping import mean_missions
@@ -21,6 +24,11 @@ from campaign.text import MAX_NOTES, fold
 _MOST = {"soldiers": MAX_SOLDIERS, "missions": MAX_MISSIONS, "fatigue": MAX_FATIGUE}
 _DECLINED = "_declined"
 """In the baseline of a new row that the GM turned down."""
+_EARLIER = "_earlier"
+"""In a baseline, the last few pairs of a field and a value that an import has since replaced."""
+_EARLIER_KEPT = 20
+# In a sheet that is kept by hand, these return to an earlier value all the time.
+_COME_AND_GO = ("wounds", "fatigue", "state")
 
 
 @dataclass
@@ -35,7 +43,10 @@ class Plan:
     baselines: list[Baseline] = field(default_factory=list)
     conflicts: dict[Conflict, Preference | None] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
-    proposals: dict[Proposal, bool | None] = field(default_factory=dict)
+    proposals: dict[Proposal, Verdict | None] = field(default_factory=dict)
+    one_by_one: bool = False
+    recruited: set[str] = field(default_factory=set)
+    """The uids of the units whose added soldiers are raw recruits."""
     listed: set[str] = field(default_factory=set)
     """The uids of all that the file has a row for."""
     only_armies: tuple[str, ...] = ()
@@ -51,6 +62,7 @@ def plan_import(
 
 class _Planner:
     def __init__(self, tx: Reading, roster: SheetRoster, options: ImportOptions) -> None:
+        self._tx = tx
         self._roster = roster
         self._options = options
         self._rules = tx.rules
@@ -63,12 +75,33 @@ class _Planner:
         exported = roster.export.only_armies if roster.export else ()
         self._plan = Plan(known, names, only_armies=tuple(heirs.get(it, it) for it in exported))
         self._is_another_copy = _is_another_copy(self._matches)
-        self._review = Review(roster, options, names)
+        self._has_diverged = any(
+            slips.never_so_here(tx, it) for it in self._matches if not self._record(it)
+        )
+        self._misspelt = dict(slips.misspelt_armies(known, self._matches))
+        self._review = Review(roster, options, names, Requests(tx, roster, known, self._matches))
+        self._quality = answer_to(Topic("quality", roster.digest))
         self._left_out: set[str] = set()
         """The uids of those that stay gone, or whose addition is declined."""
 
     def run(self, elsewhere: Collection[str]) -> Plan:
         plan = self._plan
+        fallen = {
+            known: replace(row.remark, kind="ours-fallen")
+            for row in self._roster.fallen
+            if (known := self._identities.of_fallen(row)) and known.uid not in elsewhere
+        }
+        missing = [
+            known
+            for known in missing_from(self._roster, self._identities, self._matches)
+            if known not in fallen and (self._roster.export or known.uid not in elsewhere)
+        ]
+        renamed = {
+            match: self._identities.renamed(match, known)
+            for match, known in slips.renamed_rows(self._identities, self._matches, missing)
+            if self._review.accepts_name(match, known)
+        }
+        self._matches = [renamed.get(it, it) for it in self._matches]
         for match in self._matches:
             stays_gone = match.is_gone and not self._options.revive
             if stays_gone or (match.army in self._left_out and not match.known):
@@ -80,25 +113,31 @@ class _Planner:
             else:
                 self._add(match, self._read(match))
         plan.listed = {match.uid for match in self._matches}
-        for known in missing_from(self._roster, self._identities, self._matches):
-            if self._roster.export or known.uid not in elsewhere:
+        for known in missing:
+            if known.uid not in plan.listed:
                 goes = self._options.remove_missing and self._review.accepts_removal(known)
                 (plan.removed if goes else plan.missing).append(known)
-        plan.proposals = self._review.proposals
+        plan.removed += (it for it, why in fallen.items() if self._review.accepts_removal(it, why))
+        plan.proposals, plan.one_by_one = self._review.proposals, self._review.one_by_one
         return plan
 
     def _add(self, match: Match, read: Values) -> None:
         """A row that was declined stays so, until a person changes it."""
         declined = {name: brief(name, it) for name, it in read.items()} | {_DECLINED: True}
         declined.pop("army", None)
-        record = self._identities.recorded(match.source).get(match.key)
+        record, values = self._record(match), read.copy()
+        if read.get("played_by"):
+            values.setdefault("player", True)
+        if self._quality and match.row.kind == "unit":
+            rule = self._rules.qualities[self._quality]
+            values = {"missions": rule.missions, "trained": not rule.untrained} | values
         if record and record.values == declined and not self._options.revive:
             self._left_out.add(match.uid)
             self._remark("declined", match)
-        elif self._review.accepts_row(match, "add", read):
-            if match.row.kind == "unit" and "missions" not in read:
+        elif self._review.accepts_row(match, "add", values, self._misspelt.get(match)):
+            if match.row.kind == "unit" and "missions" not in values:
                 self._remark("no-missions", match, "missions")
-            self._plan.changes[match] = read | {"name": match.row.name, "army": match.army}
+            self._plan.changes[match] = values | {"name": match.row.name, "army": match.army}
             self._plan.baselines += self._baselines(match, read)
         else:
             self._left_out.add(match.uid)
@@ -114,8 +153,16 @@ class _Planner:
         changes = self._merge(match, known, read)
         if changes.get("army") in self._left_out and match.army not in self._plan.known:
             del changes["army"]  # To a new army that was declined.
-        changes = self._review.accepted(match, known, changes)
-        if self._options.recruits and changes.get("soldiers", 0) > known.values.get("soldiers", 0):
+        doubts = dict(self._going_back(match, known, changes))
+        if odd := slips.odd_count(match, known, changes):
+            doubts["soldiers"] = odd
+        changes, are_recruits = self._review.accepted(match, known, changes, doubts)
+        if match.is_renamed:
+            changes["name"] = match.row.name
+        if changes.get("played_by") and not known.values["player"]:
+            changes["player"] = True
+        if are_recruits:
+            self._plan.recruited.add(match.uid)
             veterans = (known.values["soldiers"], (known.values | changes)["missions"])
             changes["missions"] = mean_missions([veterans, (changes["soldiers"] - veterans[0], 0)])
             changes = {name: it for name, it in changes.items() if it != known.current[name]}
@@ -149,23 +196,51 @@ class _Planner:
     def _merge(self, match: Match, known: Known, read: Values) -> Values:
         current, baseline, changes = known.current, match.baseline or {}, {}
         exported = as_exported(match.stamp) if match.stamp else {}
+        is_foreign = self._is_foreign(match)
         for name, value in read.items():
             is_unchanged = name in baseline and brief(name, value) == baseline[name]
+            if is_unchanged and is_foreign and value != current[name]:
+                changes[name] = self._settle(match, name, value, current[name], diverged=True)
             is_respelt = name == "name" and name not in baseline and fold(value) == fold(known.name)
             if value == current[name] or is_unchanged or is_respelt:
                 continue
             goes_back = name in exported and brief(name, value) == exported[name]
             agreed = name in baseline and brief(name, current[name]) == baseline[name]
             if not agreed or (goes_back and self._is_another_copy):
-                value = self._settle(match, name, value, current[name], agreed)
-            elif goes_back:
-                self._remark("goes-back", match, name)
+                value = self._settle(match, name, value, current[name], copied=agreed)
             changes[name] = value
         return {name: value for name, value in changes.items() if value != current[name]}
 
-    def _settle(self, match: Match, name: str, sheet: Any, campaign: Any, copied: bool) -> Any:
-        """An unsettled conflict leaves the campaign's value."""
+    def _is_foreign(self, match: Match) -> bool:
+        """Whether the row's baseline may be of another history than this campaign's."""
+        if not self._has_diverged or not match.stamp or self._record(match):
+            return False
+        return match.row.kind != "unit" or slips.never_so_here(self._tx, match)
+
+    def _going_back(
+        self, match: Match, known: Known, changes: Values
+    ) -> Iterator[tuple[str, Remark]]:
+        """The changes that would take back an imported edit, and were no conflict."""
         baseline = match.baseline or {}
+        exported = as_exported(match.stamp) if match.stamp else {}
+        earlier = [*map(tuple, baseline.get(_EARLIER, ())), *exported.items()]
+        for name, value in changes.items():
+            agreed = name in baseline and brief(name, known.current[name]) == baseline[name]
+            is_conflict = self._is_another_copy and exported.get(name) == brief(name, value)
+            if agreed and not is_conflict and (name, brief(name, value)) in earlier:
+                yield name, Remark("goes-back", match.row.cell(name), {"name": match.row.name})
+
+    def _settle(
+        self,
+        match: Match,
+        name: str,
+        sheet: Any,
+        campaign: Any,
+        copied: bool = False,
+        diverged: bool = False,
+    ) -> Any:
+        """An unsettled conflict leaves the campaign's value."""
+        baseline = {} if diverged else match.baseline or {}
         shown = self._plan.army_names.get if name == "army" else lambda value: value
         conflict = Conflict(
             cell=match.row.cell(name),
@@ -174,11 +249,13 @@ class _Planner:
             field=name,
             has_baseline=name in baseline,
             another_copy=copied,
+            diverged=diverged,
             baseline=shown(baseline.get(name, "")) if name in baseline else None,
             sheet=shown(sheet),
             campaign=shown(campaign),
         )
-        wishes = (self._options.choices.get(conflict), *self._options.prefer)
+        for_all = answer_to(Topic("conflicts", self._roster.digest))
+        wishes = (answer_to(conflict), *self._options.prefer, for_all != "each" and for_all)
         choice = next((it for it in wishes if it and (it != "both" or conflict.allows_both)), None)
         self._plan.conflicts[conflict] = choice
         if choice != "both":
@@ -187,20 +264,33 @@ class _Planner:
         return both[:MAX_NOTES] if isinstance(both, str) else min(both, _MOST.get(name, both))
 
     def _baselines(self, match: Match, read: Values) -> Iterator[Baseline]:
-        values = (match.baseline or {}) | {name: brief(name, it) for name, it in read.items()}
+        last = match.baseline or {}
+        values = last | {name: brief(name, it) for name, it in read.items()}
         values.pop(_DECLINED, None)
+        replaced = [
+            [name, it]
+            for name, it in last.items()
+            if name in read and it != values[name] and name not in _COME_AND_GO
+        ]
+        if replaced:
+            values[_EARLIER] = [*last.get(_EARLIER, ()), *replaced][-_EARLIER_KEPT:]
         if match.stamp:
             values |= {"army": match.army, "army_name": match.row.army}
         else:
             values["name"] = match.row.name
-        record = self._identities.recorded(match.source).get(match.key)
+        record = self._record(match)
         is_as_stamped = match.stamp and match.stamp.uid == match.uid and values == match.baseline
-        if is_as_stamped or (record and (record.subject, record.values) == (match.uid, values)):
+        if (is_as_stamped and not self._is_foreign(match)) or (
+            record and (record.subject, record.values) == (match.uid, values)
+        ):
             return
         yield Baseline(match.source, match.key, match.uid, values, record.id if record else None)
         former = self._identities.by_subject.get(match.uid)
         if former and former.key != match.key and not match.stamp:
             yield former._replace(values={})
+
+    def _record(self, match: Match) -> Baseline | None:
+        return self._identities.recorded(match.source).get(match.key)
 
     def _remark(self, kind: str, match: Match, field_name: str = "name") -> None:
         self._plan.remarks.append(

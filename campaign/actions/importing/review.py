@@ -1,8 +1,12 @@
-"""Each change that a file asks for, put before the GM who wants to accept or decline it."""
+"""The changes that need the GM's word: a player's gains, likely slips, or with --review all."""
+
+from typing import Any
 
 from campaign.actions.importing.identity import Match
-from campaign.records.importing import ImportOptions, Proposal
-from campaign.records.sheets import SheetRoster, Values, power_in
+from campaign.actions.importing.requests import Requests
+from campaign.questions import answer_to
+from campaign.records.importing import ImportOptions, Proposal, Topic, Verdict
+from campaign.records.sheets import Remark, SheetRoster, Values, power_in
 from campaign.store.bulk import Known
 
 
@@ -10,63 +14,92 @@ class Review:
     """A change that the GM has not yet seen counts as accepted, so that planning can go on."""
 
     def __init__(
-        self, roster: SheetRoster, options: ImportOptions, army_names: dict[str, str]
+        self,
+        roster: SheetRoster,
+        options: ImportOptions,
+        army_names: dict[str, str],
+        requests: Requests,
     ) -> None:
-        self.proposals: dict[Proposal, bool | None] = {}
+        self.proposals: dict[Proposal, Verdict | None] = {}
         self._roster = roster
         self._options = options
         self._army_names = army_names
+        self._requests = requests
+        whole = answer_to(Topic("review", roster.digest))
+        self.one_by_one = options.review or whole == "each"
+        self._otherwise: Verdict | None = None
+        if not self.one_by_one:
+            self._otherwise = "no" if options.decline else "yes" if options.accept else whole
 
-    def accepts_row(self, match: Match, what: str, values: Values) -> bool:
+    def accepts_row(
+        self, match: Match, what: str, values: Values, doubt: Remark | None = None
+    ) -> bool:
         """`what` is "add" or "revive"."""
-        return not self._options.review or self._put(match, what, "name", None, values, {}, values)
+        if not (self._options.review or doubt or (what == "add" and self._requests.is_players)):
+            return True
+        return self._put(match, what, ({}, values), after=values, doubt=doubt) != "no"
 
-    def accepted(self, match: Match, known: Known, changes: Values) -> Values:
-        if not self._options.review:
-            return changes
+    def accepts_name(self, match: Match, known: Known) -> bool:
+        """Whether a row that seems to be new is this one, under a new name."""
+        return self._put(match, "rename", before=known.name, after=match.row.name) != "no"
+
+    def accepted(
+        self, match: Match, known: Known, changes: Values, doubts: dict[str, Remark]
+    ) -> tuple[Values, bool]:
+        """The changes that stand, and whether added soldiers are recruits."""
         kept: Values = {}
+        are_recruits = self._options.recruits
         for name, value in changes.items():
-            now = known.current | kept
+            now, verdict = known.current | kept, None
             old, new = (self._army_names[it] if name == "army" else it for it in (now[name], value))
-            if self._put(match, name, name, old, new, now, now | {name: value}):
+            is_answered = name == "soldiers" and value > old and self._options.recruits
+            is_request = not is_answered and self._requests.holds(known, name, value)
+            if self._options.review or is_request or name in doubts:
+                states = (now, now | {name: value})
+                verdict = self._put(
+                    match, name, states, before=old, after=new, doubt=doubts.get(name)
+                )
+            if verdict != "no":
                 kept[name] = value
-        return kept
+            are_recruits |= verdict == "recruits"
+        return kept, are_recruits and kept.get("soldiers", 0) > known.values.get("soldiers", 0)
 
-    def accepts_removal(self, known: Known) -> bool:
-        if not self._options.review:
+    def accepts_removal(self, known: Known, doubt: Remark | None = None) -> bool:
+        if not (self._options.review or doubt):
             return True
         power = power_in(self._roster.rules, known.values)
-        return self._verdict(
-            Proposal(
-                file=self._roster.digest,
-                cell="",
-                kind=known.kind,
-                army=self._army_names[known.army],
-                name=known.name,
-                what="remove",
-                power=(power, power * 0) if known.kind == "unit" else None,
-            )
+        proposal = Proposal(
+            file=self._roster.digest,
+            cell="",
+            kind=known.kind,
+            army=self._army_names[known.army],
+            name=known.name,
+            what="remove",
+            power=(power, power * 0) if known.kind == "unit" else None,
+            doubt=doubt,
         )
+        return self._verdict(proposal) != "no"
 
     def _put(
-        self, match: Match, what: str, field: str, old: object, new: object, *states: Values
-    ) -> bool:
+        self, match: Match, what: str, states: tuple[Values, Values] = ({}, {}), **told: Any
+    ) -> Verdict | None:
         before, after = (power_in(self._roster.rules, it) for it in states)
         row = match.row
         return self._verdict(
             Proposal(
                 file=self._roster.digest,
-                cell=row.cell(field),
+                cell=row.cell(what),
                 kind=row.kind,
                 army=row.army,
                 name=match.known.name if match.known else row.name,
                 what=what,
-                before=old,
-                after=new,
                 power=(before, after) if before != after else None,
+                **told,
             )
         )
 
-    def _verdict(self, proposal: Proposal) -> bool:
-        self.proposals[proposal] = self._options.verdicts.get(proposal)
-        return self.proposals[proposal] is not False
+    def _verdict(self, proposal: Proposal) -> Verdict | None:
+        verdict = self.proposals[proposal] = answer_to(proposal) or self._otherwise
+        if verdict == "all":
+            self._otherwise = "yes"
+        return verdict

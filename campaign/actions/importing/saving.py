@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 
+from sqlmodel import select
+
 from campaign.actions.heroes import new_hero_values
 from campaign.actions.importing.checks import result_of, takes_command
 from campaign.actions.importing.identity import Match
 from campaign.actions.importing.plan import Plan
+from campaign.actions.units import pay_for
 from campaign.records.importing import Edit, ImportSummary, Subject
-from campaign.records.sheets import FIELDS, Kind, Remark, Values, power_in
+from campaign.records.sheets import FIELDS, Kind, Remark, Values, power_in, strength_of
 from campaign.store import bulk
 from campaign.store.baselines import save_baselines
 from campaign.store.factions import ensure_faction
@@ -37,6 +40,18 @@ class Saving:
         self._save("hero")
         save_baselines(self._tx, self._plan.baselines)
         self._summary.powers = self._powers()
+
+    def pay(self) -> None:
+        """Charges each army for its new units, and for the soldiers added to the others."""
+        for match, changes in self._plan.changes.items():
+            before = match.known.values.get("soldiers", 0) if match.known else 0
+            if (added := changes.get("soldiers", 0) - before) > 0:
+                newcomers = result_of(match, changes) | {"soldiers": added}
+                if match.uid in self._plan.recruited:
+                    newcomers["missions"] = 0
+                unit = self._tx.session.exec(select(Unit).filter_by(uid=match.uid)).one()
+                if paid := pay_for(self._tx, unit, strength_of(newcomers)):
+                    self._summary.payments.append(paid)
 
     def _powers(self) -> dict[str, tuple[Decimal, Decimal]]:
         plan = self._plan

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from campaign.cli.json.roster import Document, promotions_json, unit_json
+from campaign.cli.json.roster import Document, paid_json, promotions_json, unit_json
 from campaign.records.importing import ImportSummary
 
 
@@ -25,6 +25,7 @@ def import_json(summary: ImportSummary) -> Document:
         "removed": [vars(subject) for subject in summary.removed],
         "missing": [vars(subject) for subject in summary.missing],
         "promotions": promotions_json(tuple(summary.unit_changes)),
+        **paid_json(*summary.payments),
         "conflicts": [
             vars(conflict)
             | (

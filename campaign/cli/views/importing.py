@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from campaign.cli.terminal import Block, Line, heading, hint
+from campaign.cli.views.changes import payments
 from campaign.cli.views.history import some
 from campaign.cli.views.roster import promotions, unit_table
 from campaign.i18n import _, listed, ngettext
@@ -12,11 +13,10 @@ from campaign.records.roster import UnitRecord
 from campaign.rules.ruleset import Rules
 from campaign.wording import importing as wording
 from campaign.wording import labels
+from campaign.wording.importing import MOST_LINES
 
-MOST_LINES = 60
 
-
-def summary_view(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
+def summary_view(summary: ImportSummary) -> Iterator[Block]:
     rules = summary.rules
     if summary.repeated:
         yield _(
@@ -29,14 +29,15 @@ def summary_view(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
     yield from _added(summary)
     yield from _section(_("Changed"), [_edit(rules, it) for it in summary.edits], most=None)
     yield from promotions(rules, summary.unit_changes)
-    yield from _gains(summary, recruits)
+    yield from _gains(summary)
+    yield from payments(*summary.payments)
     yield from _section(_("Removed"), [wording.named(it) for it in summary.removed], most=None)
     powers = [
         f"{army}: {wording.change_text(rules, 'power', *power)}"
         for army, power in summary.powers.items()
     ]
     yield from _section(_("Armies"), powers)
-    declined = [it for it, verdict in summary.proposals.items() if verdict is False]
+    declined = [it for it, verdict in summary.proposals.items() if verdict == "no"]
     yield from _section(_("Declined"), [wording.proposal_sentence(rules, it) for it in declined])
     settled = [
         f"{wording.conflict_sentence(rules, conflict)} {_settlement(choice)}"
@@ -107,11 +108,12 @@ def _edit(rules: Rules, edit: Edit) -> str:
     return f"{wording.named(edit)}: {'; '.join(parts)}"
 
 
-def _gains(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
+def _gains(summary: ImportSummary) -> Iterator[Block]:
     changes = summary.unit_changes
-    soldiers = sum(max(it.after.soldiers - it.before.soldiers, 0) for it in changes)
+    seasoned = [it for it in changes if it.after.uid not in summary.recruited]
+    soldiers = sum(max(it.after.soldiers - it.before.soldiers, 0) for it in seasoned)
     missions = sum(max(it.after.missions - it.before.missions, 0) for it in changes)
-    if soldiers and not recruits:
+    if soldiers:
         added = _(
             "Added to standing units, at their own quality: {soldiers}. With --recruits they "
             "would count as raw recruits.",
@@ -121,7 +123,7 @@ def _gains(summary: ImportSummary, recruits: bool) -> Iterator[Block]:
     if missions:
         added = _("Added to standing units: {missions}.", missions=labels.missions(missions))
         yield Line(added, "yellow")
-    if recruits and any(it.demoted for it in changes):
+    if any(it.demoted and it.after.uid in summary.recruited for it in changes):
         yield _('To keep the mission counts: "campaign undo", then again without --recruits.')
 
 
