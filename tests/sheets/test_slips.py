@@ -174,3 +174,13 @@ def test_with_no_quality_at_all_a_terminal_asks_once(cli, empty):
     seen = converse(line.split(), ("its number", "6"))
     assert "6. Veteran" in seen
     assert [it[6] for it in units(cli)] == ["veteran"] * 2
+
+
+def test_a_removal_that_would_lose_the_wounded(cli, demos):
+    shutil.copy(demos / "en" / "campaign.db", "campaign.db")
+    name = next(it["name"] for it in cli.json("unit list --gm") if it["wounded"])
+    cli("export roster.xlsx")
+    with editing() as sheet:
+        sheet.delete(name)
+    assert f"of {name} would never come back" in cli.refused("import roster.xlsx --remove-missing")
+    assert "1 removed" in cli("import roster.xlsx --remove-missing --accept")

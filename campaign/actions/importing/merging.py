@@ -1,6 +1,7 @@
 """Importing rosters, and asking whether a file holds anything left to import."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from campaign.actions.house_rules import adopt_rules
@@ -135,10 +136,21 @@ def _import(
     if options.pay:
         saving.pay()
     summary.missing = [saving.subject(known) for known in plan.missing]
+    if not (options.accept or summary.is_waiting):
+        _confirm_side_effects(tx, plan)
     listed |= plan.listed
     if plan.changes or plan.removed or plan.baselines:
         baselines.remember(tx, "files", [sheet.digest])
     return summary
+
+
+def _confirm_side_effects(tx: Change, plan: Plan) -> None:
+    turned = [it.known.id for it, new in plan.changes.items() if it.known and "faction" in new]
+    if plan.removed or turned:
+        from campaign.actions import side_effects  # Late, as it loads the whole war.
+
+        losses = (side_effects.lost_with_units(tx, it.name, [it.uid]) for it in plan.removed)
+        side_effects.confirm_side_effects(tx, chain.from_iterable(losses), turned)
 
 
 def _doubts_left(tx: Change, sheet: SheetRoster, options: ImportOptions) -> list[Remark]:
