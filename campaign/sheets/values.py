@@ -86,8 +86,10 @@ class ValueReader:
 
     def _read(self, row: SheetRow, field: str, value: Value) -> None:
         if field in ("soldiers", "missions") and _SCIENTIFIC.fullmatch(str(value)):
-            value = float(str(value).replace(",", "."))
-            self._roster.remarks.append(Remark("scientific", row.cell(field), {"value": value}))
+            written = Decimal(str(value).replace(",", "."))
+            value = float(written)
+            if int(written.as_tuple().exponent) > 0:  # Its last digits are not shown.
+                self._roster.remarks.append(Remark("scientific", row.cell(field), {"value": value}))
         elif field == "soldiers" and is_part_of_a_whole(value):
             self._roster.remarks.append(Remark("part-of-whole", row.cell(field)))
         key = (field, type(value), value)

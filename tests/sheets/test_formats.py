@@ -145,6 +145,12 @@ def test_scientific_notation_is_asked_about(cli):
     assert units(cli) == UNITS
 
 
+def test_scientific_notation_with_every_digit_is_exact(cli):
+    Path("roster.csv").write_bytes(delimited().replace("1200", "1.200E+03").encode())
+    cli("import roster.csv")
+    assert units(cli) == UNITS
+
+
 def test_a_stray_value_in_the_last_row_is_ordinary(cli):
     workbook = book({"Sheet1": [HEADER, *ROWS]})
     workbook.active["Z1048576"] = "x"
