@@ -40,3 +40,14 @@ BREAKS = [
         now="unit edit Reds1 --soldiers 300",
     ),
 ]
+BREAKS += [
+    Break("released-*", "importing-*", line, "A player's sheet", now=f"{line} --accept")
+    for name in (
+        "en-edited.csv",
+        "en-edited.xlsx",
+        "pt-BR-edited.csv",
+        "pt-BR-edited.xlsx",
+        "stronger.xlsx",
+    )
+    for line in [f"import players-{name} --prefer both --prefer sheet"]
+]
