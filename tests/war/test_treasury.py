@@ -150,3 +150,39 @@ def test_recruits_cost_three_pay_days(sample, cli):
     cli("treasury add Avelar 20000 Loot")
     cli(recruit)
     assert balance(cli) == 20000 - 3 * 4800
+
+
+def balances(cli):
+    return {it["army"]: it["balance"] for it in cli.json("treasury show")}
+
+
+@pytest.mark.parametrize("merger", ["Avelar Horde", "Horde Avelar"])
+def test_striking_out_a_payment_between_merged_armies_leaves_the_total(cli, war, merger):
+    for army in ("Avelar", "Horde"):
+        cli(f"treasury add {army} 1000 Taxes")
+    payment = cli.json("treasury transfer Avelar Horde 100")["entries"][0]["id"]
+    cli(f"army merge {merger}")
+    cli(f"treasury remove {payment}")
+    assert balances(cli) == {merger.split()[0]: 2000}
+    assert cli.json("check")["ok"]
+
+
+def test_a_struck_entry_of_a_merged_army_reaches_whoever_has_its_purse_now(cli, war):
+    cli("treasury add Horde 1000 Taxes")
+    cli("treasury add Horde 500 Mistake")
+    cli("army merge Avelar Horde")
+    cli("army add Elves")
+    cli("army merge Elves Avelar")
+    assert "Purse of Elves: 1,500 - 500 = 1,000" in cli("treasury remove 2")
+    assert balances(cli) == {"Elves": 1000}
+    assert "came with a merged army" in cli.refused("treasury remove 3")
+
+
+def test_a_long_advance_sums_up_desertion(cli, war):
+    cli("rules use wages")
+    cli("treasury add Avelar 1 Taxes")
+    before = cli.json("army show Avelar")["soldiers"]
+    told = cli("advance 3650")
+    lost = before - cli.json("army show Avelar")["soldiers"]
+    assert f"Lost to desertion, for want of pay: Avelar {lost:,}" in told
+    assert told.count("desertion") == 1

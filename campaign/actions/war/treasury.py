@@ -126,11 +126,29 @@ def strike_entry(campaign: Campaign, number: int) -> list[Payment]:
                     number=str(number),
                 )
             )
+        if entry.kind == "merge":
+            raise Refusal(
+                _(
+                    "Entry {number} is a purse that came with a merged army, and cannot be struck "
+                    "out. Strike out the entry that was wrong, or spend it: campaign treasury add",
+                    number=str(number),
+                )
+            )
         entries = [entry, *([tx.session.get_one(LedgerEntry, entry.twin)] if entry.twin else [])]
         for it in entries:
             it.struck = True
         tx.describe(army=tx.army(entry.army_id).name, number=number)
-        return [purses.payment_of(tx, it) for it in entries]
+        struck = [purses.payment_of(tx, it) for it in entries]
+        return struck + [paid for it in entries for paid in _empty_into_heir(tx, it.army_id)]
+
+
+def _empty_into_heir(tx: Change, army_id: int) -> list[Payment]:
+    """A merged army keeps no money. What its ledger comes to goes to the one that took it in."""
+    army = tx.army(army_id)
+    if not army.merged_into or not (balance := purses.balance_of(tx, army_id)):
+        return []
+    payments = purses.move_money(tx, army, tx.army(army.merged_into), "merge", balance)
+    return payments + _empty_into_heir(tx, army.merged_into)
 
 
 def get_treasury(campaign: Campaign, name: str | None = None) -> Treasury:

@@ -30,7 +30,10 @@ _MODIFIERS = {"engines": N_("engines"), "hunger": N_("hunger")}
 
 def timeline(news: News) -> Iterator[Block]:
     """Day by day, and then what the routine came to."""
-    notable = [it for it in news.happenings if it.kind not in _ROUTINE]
+    desertions = [it for it in news.happenings if it.kind == "desertion"]
+    is_lasting = len({it.day for it in desertions}) > 1
+    summed = (*_ROUTINE, "desertion") if is_lasting else _ROUTINE
+    notable = [it for it in news.happenings if it.kind not in summed]
     for day, happenings in groupby(notable, key=lambda it: it.day):
         yield ""
         yield heading(news.clock.write(day))
@@ -41,6 +44,9 @@ def timeline(news: News) -> Iterator[Block]:
                 yield from (line for it in found for line in told(news.rules, it, indent=2))
     yield from _weeks_of_siege(news)
     yield from _pay_days(news)
+    if is_lasting:
+        yield ""
+        yield from _by_army(_("Lost to desertion, for want of pay:"), wording.added_up(desertions))
     yield from _rolls_due(news)
     yield from credited(news)
 

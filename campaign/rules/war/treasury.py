@@ -3,7 +3,6 @@
 import re
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
-from math import floor
 
 from campaign.errors import Refusal
 from campaign.i18n import _, language, number
@@ -57,9 +56,9 @@ def pay_days_covered(balance: Decimal, income: Decimal, bill: Decimal) -> int | 
     return None if income >= bill else int(balance // (bill - income))
 
 
-def deserters(rules: Rules, soldiers: int, debt: Decimal, bill: Decimal) -> int:
-    unpaid = min(Fraction(debt) / Fraction(bill), Fraction(1)) if bill else 0
-    return floor(soldiers * Fraction(rules.treasury.desertion_percent, 100) * unpaid)
+def deserting_share(rules: Rules, debt: Decimal, bill: Decimal) -> Fraction:
+    unpaid = min(Fraction(debt) / Fraction(bill), Fraction(1)) if bill else Fraction(0)
+    return Fraction(rules.treasury.desertion_percent, 100) * unpaid
 
 
 def _two_readings(typed: str, large: str, small: str) -> Refusal:

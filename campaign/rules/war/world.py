@@ -11,6 +11,7 @@ from campaign.rules.forces import Fighter
 from campaign.rules.ruleset import Rules
 from campaign.rules.traits import Trait
 from campaign.rules.war.happenings import Happening, Kind, Party, Share
+from campaign.rules.war.treasury import to_the_cent
 
 
 @dataclass(eq=False, slots=True)
@@ -21,6 +22,10 @@ class WorldUnit:
     cost: Decimal
     """Of one soldier, on each pay day."""
     is_engine: bool
+
+    @property
+    def pay(self) -> Decimal:
+        return to_the_cent(self.soldiers * self.cost)
 
 
 @dataclass(eq=False)
@@ -37,6 +42,10 @@ class WorldArmy:
     party: Party
     units: list[WorldUnit] = field(default_factory=list)
     commander: WorldHero | None = None
+
+    @property
+    def bill(self) -> Decimal:
+        return sum((unit.pay for unit in self.units), Decimal(0))
 
 
 @dataclass(eq=False)
