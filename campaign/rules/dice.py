@@ -232,10 +232,11 @@ def make_check(
 
 
 def rerolled(rules: Rules, check: Check, shown: Shown) -> Check:
-    """The check with one more throw, keeping the better."""
+    """The check with one more throw, keeping the better unless a critical failure stands."""
     again = make_check(rules, TraitDice(check.sides, check.wild_die), check.modifiers, shown)
-    better = again if again.total > check.total else check
-    return replace(better, throws=check.throws + again.throws)
+    stands = again.critical and rules.critical_reroll_stands
+    kept = again if stands or again.total > check.total else check
+    return replace(kept, throws=check.throws + again.throws)
 
 
 @cache

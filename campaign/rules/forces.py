@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, Protocol
 
 from campaign.rules.power import Strength, power_of
 from campaign.rules.ruleset import Rules
@@ -51,6 +51,17 @@ class Skill:
 
     name: str
     trait: Trait
+
+
+class Health(Protocol):
+    """Of a character, or of a hero's row in the store."""
+
+    @property
+    def wild_card(self) -> bool: ...
+    @property
+    def wounds(self) -> int: ...
+    @property
+    def fatigue(self) -> int: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -212,5 +223,13 @@ def falls_at(rules: Rules, wild_card: bool) -> int:
     return rules.character.wild_card_falls if wild_card else rules.character.extra_falls
 
 
-def is_incapacitated(rules: Rules, character: Character) -> bool:
+def is_felled(rules: Rules, character: Health) -> bool:
     return character.wounds >= falls_at(rules, character.wild_card)
+
+
+def is_worn_out(rules: Rules, character: Health) -> bool:
+    return character.fatigue >= rules.character.fatigue_falls
+
+
+def is_incapacitated(rules: Rules, character: Health) -> bool:
+    return is_felled(rules, character) or is_worn_out(rules, character)

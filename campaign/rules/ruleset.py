@@ -1,15 +1,15 @@
 """The shape of a campaign's rules. data/rules.toml explains each key."""
 
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from campaign.counts import MAX_MISSIONS, MAX_MODIFIER
 from campaign.i18n import language
 from campaign.rules.traits import Trait
 
-FORMAT = 2
+FORMAT = 3
 """The newest version of the rules file that this release reads."""
 
 Fate = Literal["held", "disengaged", "retreated", "routed", "surrendered", "destroyed"]
@@ -116,6 +116,7 @@ class DiceRules(Section):
     wound_penalty: Small
     unskilled: Trait
     fatigue_penalty: Small
+    wounds_counted: Step
 
 
 class CharacterRules(Section):
@@ -129,6 +130,7 @@ class CharacterRules(Section):
     wound_step: Step
     wild_card_falls: Step
     extra_falls: Step
+    fatigue_falls: Step
 
 
 class BattleRules(Section):
@@ -157,6 +159,7 @@ class OpposedRules(Section):
     draw_loses: Small
     marginal: OpposedResult
     victory: OpposedResult
+    critical_stands: Flag
 
 
 class HeroResult(Section):
@@ -248,7 +251,7 @@ class SiegeRules(Section):
 
 
 class Rules(Section):
-    format: Literal[2]
+    format: Literal[3]
     tokens: Annotated[int, Field(strict=True, ge=1, le=30)]
     dice: DiceRules
     character: CharacterRules
@@ -274,15 +277,10 @@ class Rules(Section):
     words: dict[str, str] = {}
     """The GM's own words for troops, as he typed them, each with what it means."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _up_to_date(cls, document: Any) -> Any:
-        """Stored rules are never rewritten, so older ones are upgraded each time they are read."""
-        if isinstance(document, dict) and document.get("format") == 1:
-            from campaign.rules.house.upgrade import upgraded
-
-            return upgraded(document)
-        return document
+    @property
+    def critical_reroll_stands(self) -> bool:
+        """A rule of the Adventure Edition, which is the one that has opposed Battle rolls."""
+        return self.opposed.enabled and self.opposed.critical_stands
 
     @property
     def walls(self) -> list[str]:

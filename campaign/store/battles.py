@@ -115,7 +115,7 @@ def _record(
         day=battle.day,
         when=date_label(tx, battle.date, battle.day),
         seed=battle.seed,
-        rules=tx.rule_set(battle.rule_set_id),
+        rules=tx.rules_of(battle),
         opening=opening,
         events=events,
         awaiting=None,

@@ -42,7 +42,7 @@ def stored_entries(tx: Reading, battle: Battle) -> list[str]:
 
 def replay(tx: Reading, battle: Battle, entries: list[str]) -> Replayed:
     """Only an open battle is ever replayed; any other is read from its stored outcomes."""
-    rules, moments = tx.rule_set(battle.rule_set_id), _moments(battle.opening)
+    rules, moments = tx.rules_of(battle), _moments(battle.opening)
     if not moments or moments[0].state.rules is not rules:
         moments[:] = [_Moment("", engine.begin(rules, decode(Opening, battle.opening)))]
     known = [moment.text for moment in moments[1 : len(entries) + 1]]

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 
 from campaign.records.fields import values_of
 from campaign.records.roster import ArmyRecord, ArmySummary, HeroRecord, Roster, UnitRecord
-from campaign.rules.forces import TRAITS, Troop, default_toughness, falls_at
+from campaign.rules.forces import TRAITS, Troop, default_toughness, is_incapacitated
 from campaign.rules.power import (
     Strength,
     next_promotion,
@@ -91,7 +91,7 @@ def hero_record(rules: Rules, army: Army, hero: Hero) -> HeroRecord:
         name=hero.name,
         conditions=tuple(hero.conditions),
         toughness_given=hero.toughness is not None,
-        incapacitated=hero.wounds >= falls_at(rules, hero.wild_card),
+        incapacitated=is_incapacitated(rules, hero),
     )
 
 

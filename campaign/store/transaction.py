@@ -4,16 +4,18 @@ Undo, redo and --dry-run all come from `changing`; no action has code for them. 
 nested: an inner block joins the transaction, and the step, of the outer one.
 """
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlmodel import Session, select, update
 
 from campaign import grammar
-from campaign.rules.ruleset import Rules
+from campaign.rules.house.upgrade import as_played_in, upgraded
+from campaign.rules.ruleset import FORMAT, Rules
 from campaign.store import log
 from campaign.store.codec import decoding
 from campaign.store.file import Campaign, driver
@@ -22,6 +24,9 @@ from campaign.store.tables.campaign import CampaignInfo, RuleSet
 from campaign.store.tables.roster import Allegiance, Army, Faction
 from campaign.text import fold
 
+if TYPE_CHECKING:
+    from campaign.store.tables.battles import Battle
+
 
 class Reading:
     """A consistent view of the campaign."""
@@ -29,7 +34,7 @@ class Reading:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._armies: dict[int, Army] = {}
-        self._rule_sets: dict[int, Rules] = {}
+        self._rule_sets: dict[int, RuleSet] = {}
 
     @cached_property
     def info(self) -> CampaignInfo:
@@ -51,11 +56,14 @@ class Reading:
             self._armies[army_id] = self.session.get_one(Army, army_id)
         return self._armies[army_id]
 
-    def rule_set(self, rule_set_id: int) -> Rules:
+    def rule_set(self, rule_set_id: int, played_in: int = FORMAT) -> Rules:
         if rule_set_id not in self._rule_sets:
-            document = self.session.get_one(RuleSet, rule_set_id).document
-            self._rule_sets[rule_set_id] = _parse_rules(document)
-        return self._rule_sets[rule_set_id]
+            self._rule_sets[rule_set_id] = self.session.get_one(RuleSet, rule_set_id)
+        return _parse_rules(self._rule_sets[rule_set_id].document, played_in)
+
+    def rules_of(self, battle: "Battle") -> Rules:
+        """The rules that it began with, as they were played then."""
+        return self.rule_set(battle.rule_set_id, battle.rules_format)
 
 
 class Change(Reading):
@@ -183,7 +191,8 @@ def rule_set_for(rules: Rules) -> RuleSet:
     return RuleSet(document=rules.model_dump_json(by_alias=True))
 
 
-@lru_cache(maxsize=16)
-def _parse_rules(document: str) -> Rules:
+@lru_cache(maxsize=256)
+def _parse_rules(document: str, played_in: int) -> Rules:
+    """Stored rules are never rewritten, so older ones are upgraded each time they are read."""
     with decoding():
-        return Rules.model_validate_json(document)
+        return as_played_in(played_in, upgraded(json.loads(document)))

@@ -5,7 +5,7 @@ from decimal import ROUND_DOWN, Decimal
 from campaign.i18n import N_, _, ngettext, number, signed
 from campaign.rules.battle.events import ClashDecided, DamageTaken, EffectRolled, Harmed
 from campaign.rules.battle.walls import opening_power
-from campaign.rules.dice import Check, Modifier, Throw, faces
+from campaign.rules.dice import Check, Modifier, Throw, faces, total_of
 from campaign.rules.forces import SIDES, Opening
 from campaign.rules.power import tokens_worth
 from campaign.rules.ruleset import Rules
@@ -49,7 +49,7 @@ def check_working(rules: Rules, check: Check) -> str:
     """`d8: 11 (8+3), wild die: 3 → 11, +3 tokens ahead = 14`."""
     first, *rerolls = (_throw(check, throw) for throw in check.throws)
     dice = "; ".join([first, *(_("Benny: {dice}", dice=again) for again in rerolls)])
-    best = max(throw.best for throw in check.throws)
+    best = check.total - total_of(check.modifiers)
     if not check.modifiers:
         return f"{dice} →\u00a0{best}"
     sums = ", ".join([str(best), *modifier_list(rules, check.modifiers)])

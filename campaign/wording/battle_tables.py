@@ -199,6 +199,11 @@ def _support(rules: Rules) -> ReferenceTable:
             most=it.most_fatigue,
         ),
     ]
+    if rules.character.fatigue_falls <= it.most_fatigue:
+        tiring = labels.fatigue(rules.character.fatigue_falls)
+        notes.append(_("A hero with {fatigue} is incapacitated.", fatigue=tiring))
+    if rules.critical_reroll_stands:
+        notes.append(_("A critical failure on a Benny's reroll stands."))
     columns = (_("Result"), _("The side gets"), _("The hero gets"))
     return ReferenceTable("heroes", _("Support"), columns, rows, notes)
 

@@ -22,7 +22,9 @@ def skill_rolled(event: events.HeroRolled, side: str) -> str:
         parts.append(_("{bonus} to the Battle roll.", bonus=signed(event.bonus)))
     if event.effect:
         parts.append(_("That brings a battle effect."))
-    if event.fatigue:
+    if event.incapacitated:
+        parts.append(_("The Fatigue is too much: incapacitated, and out of the battle!"))
+    elif event.fatigue:
         parts.append(_("The effort costs {fatigue}.", fatigue=labels.fatigue(event.fatigue)))
     elif not event.damage_dice and not event.wounding:
         parts.append(_("Not a scratch."))

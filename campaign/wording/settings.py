@@ -99,6 +99,8 @@ MEANINGS = {
         ),
         ("archetypes", "house", N_("One soldier of each kind, for a scene at skirmish scale.")),
         ("dice.fatigue_penalty", "book", N_("Taken from trait rolls for each level of Fatigue.")),
+        ("dice.wounds_counted", "book", N_("Wounds beyond this many add no penalty.")),
+        ("character.fatigue_falls", "book", N_("The level of Fatigue that incapacitates.")),
         ("battle.most_tokens_taken", "default", N_("The most tokens that a Battle roll takes.")),
         (
             "battle.most_token_bonus",
@@ -123,6 +125,11 @@ MEANINGS = {
         ("opposed.draw_loses", "book", N_("Tokens that each side loses in a draw.")),
         ("opposed.marginal", "book", N_("Tokens lost in a marginal victory.")),
         ("opposed.victory", "book", N_("Tokens lost in a victory.")),
+        (
+            "opposed.critical_stands",
+            "book",
+            N_("With opposed rolls on, a critical failure on any reroll stands."),
+        ),
         ("support.enabled", "book", N_("Heroes give Support, as in the Adventure Edition.")),
         ("support.success_bonus", "book", N_("To Battle, for a success.")),
         (

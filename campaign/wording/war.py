@@ -20,6 +20,7 @@ _SENTENCES = {
     "healed": N_("{who} is healing, and still has {wounds}."),
     "worsened": N_("{who} gets worse, and now has {wounds}."),
     "rested": N_("{who} is free of Fatigue."),
+    "up-again": N_("{who} has rested, and can fight again."),
     "roll-due": N_("{who} is due a Vigor roll to heal."),
     "dead": N_("{army} {army:loses|lose} {soldiers} for good."),
     "wounded": N_("{army} {army:has|have} {soldiers} in the surgeons' care."),

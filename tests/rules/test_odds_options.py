@@ -46,6 +46,20 @@ def test_each_mix_of_options_agrees_with_play(options):
     assert_agrees_with_play(state, battles=500)
 
 
+@pytest.mark.parametrize("option", ["support.most_fatigue 3", "dice.wounds_counted 1"])
+def test_the_limits_on_wounds_and_fatigue_agree_with_play(option):
+    rules = rules_with(f"{OPPOSED} {SUPPORT} {option} morale.after_percent_lost 50")
+    tired, hurt = hero("Ana", fatigue=2), hero("Bia", wounds=2)
+    state = Field(force(9, heroes=[tired]), force(10, heroes=[hurt]), rules).state
+    exact, sampled = forecast(state), forecast(state, simulate=True)
+    assert exact.margin is None
+    for side in SIDES:
+        assert sampled.side(side).heroes[0].incapacitated == pytest.approx(
+            exact.side(side).heroes[0].incapacitated, abs=0.005
+        )
+    assert_agrees_with_play(state, battles=300)
+
+
 @pytest.mark.parametrize("presets", [["epic"], ["epic", "swade"]])
 def test_an_epic_battle_agrees_with_play(presets):
     assert_agrees_with_play(party_battle(preset(*presets)).state, battles=300)

@@ -27,7 +27,7 @@ def feat(battle: BattleRecord, side: Side, hero: Fighter, known: bool) -> Feat:
     rolls = [it for it in own if isinstance(it, events.HeroRolled)]
     led = [it for it in own if isinstance(it, events.ManoeuvreRolled)]
     blows = [it for it in own if isinstance(it, events.Harmed)]
-    harm = _harm(hero, blows, sum(roll.fatigue for roll in rolls), known)
+    harm = _harm(hero, blows, rolls, known)
     story = list(_leading(rules, led, known))
     if rolls:
         story += [
@@ -96,9 +96,12 @@ def _at_best(rolls: Sequence[events.HeroRolled]) -> str:
     return check_result(max(checks, key=lambda it: (it.successes, it.total))) if checks else ""
 
 
-def _harm(hero: Fighter, blows: Sequence[events.Harmed], fatigue: int, known: bool) -> str:
-    wounds = sum(blow.wounds for blow in blows)
-    if fall := next((blow for blow in blows if blow.incapacitated), None):
+def _harm(
+    hero: Fighter, blows: Sequence[events.Harmed], rolls: Sequence[events.HeroRolled], known: bool
+) -> str:
+    wounds, fatigue = sum(blow.wounds for blow in blows), sum(roll.fatigue for roll in rolls)
+    harms: list[events.Harmed | events.HeroRolled] = [*blows, *rolls]
+    if fall := next((it for it in harms if it.incapacitated), None):
         return _("incapacitated in round {number}", number=fall.round)
     if known:
         return listed(labels.harm(wounds, fatigue))

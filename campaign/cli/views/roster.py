@@ -12,6 +12,7 @@ from campaign.records.roster import (
     UnitChange,
     UnitRecord,
 )
+from campaign.rules.forces import is_felled, is_worn_out
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.wording import labels
@@ -145,8 +146,8 @@ def hero_table(rules: Rules, heroes: Sequence[HeroRecord]) -> Grid:
                 _role(hero),
                 hero_rank(rules, hero.name, hero.rank),
                 _best_at(hero),
-                _wounds(hero),
-                hero.fatigue or None,
+                _wounds(rules, hero),
+                _fatigue(rules, hero),
             )
             for hero in heroes
         ],
@@ -209,8 +210,8 @@ def hero_facts(rules: Rules, hero: HeroRecord) -> Facts:
         **{label: str(trait) if trait else None for label, trait in traits.items()},
         _("Toughness"): hero.toughness,
         _("Bennies"): hero.bennies,
-        _("Wounds"): _wounds(hero),
-        _("Fatigue"): hero.fatigue or None,
+        _("Wounds"): _wounds(rules, hero),
+        _("Fatigue"): _fatigue(rules, hero),
         _("Played by"): hero.played_by or None,
         _("Conditions"): conditions_text(rules, hero.conditions) or None,
     }
@@ -254,5 +255,11 @@ def _best_at(hero: HeroRecord) -> str:
     return labels.skill_with_die(hero.best_skill)
 
 
-def _wounds(hero: HeroRecord) -> str:
-    return as_for(hero.name, _("incapacitated")) if hero.incapacitated else str(hero.wounds)
+def _wounds(rules: Rules, hero: HeroRecord) -> str:
+    return as_for(hero.name, _("incapacitated")) if is_felled(rules, hero) else str(hero.wounds)
+
+
+def _fatigue(rules: Rules, hero: HeroRecord) -> str | int | None:
+    if is_worn_out(rules, hero):
+        return as_for(hero.name, _("incapacitated"))
+    return hero.fatigue or None

@@ -9,14 +9,13 @@ from campaign.cli.views.sections import more, section
 from campaign.i18n import _
 from campaign.records.roster import ArmySummary, HeroRecord
 from campaign.records.status import Status
-from campaign.rules.forces import SIDES
+from campaign.rules.forces import SIDES, is_felled
 from campaign.wording import labels
 from campaign.wording.fields import as_for, hero_state
 from campaign.wording.steps import step_sentence
 
 if TYPE_CHECKING:
     from campaign.records.battle import BattleRecord
-    from campaign.records.war import Outlook
 
 _MOST_ARMIES = 10
 _MOST_NAMES = 6
@@ -54,17 +53,18 @@ def _armies(armies: Sequence[ArmySummary]) -> Iterator[Block]:
 
 
 def _heroes(status: Status) -> Iterator[Block]:
-    lines = [_condition(hero, status.war) for hero in status.unwell[:_MOST_NAMES]]
+    lines = [_condition(status, hero) for hero in status.unwell[:_MOST_NAMES]]
     all_wounded = all(hero.wounds for hero in status.unwell)
     yield from section(_("Wounded") if all_wounded else _("Heroes"), lines)
     yield from more(len(status.unwell) - _MOST_NAMES, "campaign hero list")
 
 
-def _condition(hero: HeroRecord, war: "Outlook | None") -> str:
+def _condition(status: Status, hero: HeroRecord) -> str:
+    war = status.war
     facts = [hero_state(hero.name, hero.state)] if hero.state != "active" else []
     if hero.incapacitated:
         facts.append(as_for(hero.name, _("incapacitated")))
-    elif hero.wounds:
+    if hero.wounds and not is_felled(status.rules, hero):
         facts.append(labels.wounds(hero.wounds))
     if hero.fatigue:
         facts.append(labels.fatigue(hero.fatigue))

@@ -49,8 +49,9 @@ def own_modifiers(rules: Rules, fighter: Character, trait: Trait) -> Modifiers:
 
 
 def frailties(rules: Rules, fighter: Character) -> Modifiers:
+    wounds = min(fighter.wounds, rules.dice.wounds_counted)
     return counting(
-        Modifier("wounds", -fighter.wounds * rules.dice.wound_penalty),
+        Modifier("wounds", -wounds * rules.dice.wound_penalty),
         Modifier("fatigue", -fighter.fatigue * rules.dice.fatigue_penalty),
     )
 

@@ -57,6 +57,8 @@ class HeroRolled(OfCharacter):
     """Whether a battle effect follows."""
     wounding: bool = False
     """Whether wounds follow, with no roll for damage."""
+    incapacitated: bool = False
+    """Whether the Fatigue takes the hero out of the battle."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from campaign.i18n import N_
 from campaign.resources import DATA
+from campaign.rules.house.documents import Document
 from campaign.rules.ruleset import Rules
 from campaign.text import fold
 
@@ -26,10 +27,14 @@ _OTHER_NAMES = {
 
 @cache
 def default_rules() -> Rules:
-    text = (DATA / "rules.toml").read_text(encoding="utf-8")
-    document = tomllib.loads(text, parse_float=Decimal)
-    del document["whole"]
-    return Rules.model_validate(document)
+    document = read_document(DATA / "rules.toml")
+    return Rules.model_validate({key: it for key, it in document.items() if key != "whole"})
+
+
+@cache
+def read_document(path: Path) -> Document:
+    """Every caller is given the same one, so none may change it."""
+    return tomllib.loads(path.read_text(encoding="utf-8"), parse_float=Decimal)
 
 
 def preset_named(typed: str) -> str | None:

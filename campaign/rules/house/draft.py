@@ -78,11 +78,12 @@ class Draft:
     def replace(self, given: Document, version: int = FORMAT) -> None:
         """Starts over from the defaults. A list or an inner table that is given is all there is.
 
-        What a file in format 1 could not hold stays as it was.
+        What a file in an older format could not hold stays as it was.
         """
         before, self._document = self._document, deepcopy(self._defaults)
+        for later in range(version + 1, FORMAT + 1):
+            upgrade.copy_new_settings(later, before, self._document)
         if version == 1:
-            upgrade.copy_new_settings(before, self._document)
             upgrade.strip_entries(self._document)
         self._spellings = {}
         for typed, value in given.items():

@@ -45,11 +45,11 @@ def parse(content: bytes, name: str) -> RulesFile:
                 format=excerpt(str(version)),
             )
         )
-    older = str(version) == "1"
+    older = next((it for it in range(1, FORMAT) if str(it) == str(version)), None)
     if older:
         given.pop("format", None)
     try:
-        return RulesFile(Flag().read(given.pop("whole", False)), given, 1 if older else FORMAT)
+        return RulesFile(Flag().read(given.pop("whole", False)), given, older or FORMAT)
     except Refusal as refusal:
         raise Refusal(f"{name}: whole: {refusal.message}") from refusal
 

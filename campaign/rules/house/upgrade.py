@@ -1,41 +1,66 @@
-"""What format 2 added to the rules, and how rules in format 1 come to have it."""
+"""Bringing older rules up to date, one format at a time.
+
+What each format added is kept in data/added-rules, so a change to the defaults changes no upgrade.
+"""
 
 from copy import deepcopy
 
-from campaign.rules.house.bundled import default_rules
+from campaign.resources import DATA
+from campaign.rules.house.bundled import default_rules, read_document
 from campaign.rules.house.documents import Document, document_of, look_up
 from campaign.rules.ruleset import FORMAT, Rules
 from campaign.vocabulary import term_key
 
-_NEW_SECTIONS = (
-    *("opposed", "support", "leading", "effects", "manoeuvres"),
-    *("healing", "casualties", "treasury", "siege", "words"),
-)
-_NEW_SETTINGS = {
-    "dice": ("fatigue_penalty",),
-    "battle": ("most_tokens_taken", "most_token_bonus", "most_help"),
-    "morale": ("tokens_per_penalty",),
-    "aftermath": ("losses_percent",),
-}
+# Format 2 added whole lists, a key to the entries of two older lists, and the walls.
+_NEW_LISTS = ("effects", "manoeuvres", "words")
 _NEW_IN_ENTRIES = {"types": "tags", "qualities": "die"}
+_OLDER_LISTS = (*_NEW_IN_ENTRIES, "conditions")
+
+_NEVER = 100
+_PLAYED_BEFORE: dict[int, Document] = {
+    3: {
+        "dice": {"wounds_counted": _NEVER},
+        "character": {"fatigue_falls": _NEVER},
+        "opposed": {"critical_stands": False},
+    },
+}
+"""For each format that changed how the game is played, the values that give the earlier game."""
 
 
-def upgraded(stored: Document) -> Document:
+def upgraded(stored: Document) -> Rules:
     """The GM's own entries stay as they are, and those that he removed do not come back."""
-    document, defaults = deepcopy(stored), document_of(default_rules())
+    document = deepcopy(stored)
     try:
-        copy_new_settings(defaults, document)
-        complete_entries(defaults, document)
-    except (KeyError, TypeError, AttributeError) as error:
-        raise ValueError("These are not rules in format 1.") from error
-    return document | {"format": FORMAT}
+        for version in range(document["format"] + 1, FORMAT + 1):
+            added = _added_in(version)
+            copy_new_settings(version, added, document)
+            if version == 2:
+                complete_entries(added, document)
+            document["format"] = version
+    except (KeyError, TypeError, AttributeError, OSError) as error:
+        raise ValueError("These are not rules of any format.") from error
+    return Rules.model_validate(document)
 
 
-def copy_new_settings(source: Document, into: Document) -> None:
-    for section in _NEW_SECTIONS:
-        into[section] = deepcopy(source[section])
-    for section, names in _NEW_SETTINGS.items():
-        into[section] |= {name: source[section][name] for name in names if name in source[section]}
+def as_played_in(version: int, rules: Rules) -> Rules:
+    """These rules as the release that wrote this format played them, for its battles."""
+    for later in range(FORMAT, version, -1):
+        sections = {
+            name: getattr(rules, name).model_copy(update=values)
+            for name, values in _PLAYED_BEFORE.get(later, {}).items()
+        }
+        rules = rules.model_copy(update=sections)
+    return rules
+
+
+def copy_new_settings(version: int, source: Document, into: Document) -> None:
+    """Gives each key that this format added the value that it has in `source`."""
+    for section, names in _added_in(version).items():
+        if section in _NEW_LISTS:
+            into[section] = deepcopy(source[section])
+        elif section not in _OLDER_LISTS:
+            values = {name: source[section][name] for name in names if name in source[section]}
+            into[section] = into.get(section, {}) | deepcopy(values)
 
 
 def strip_entries(document: Document) -> None:
@@ -49,9 +74,8 @@ def strip_entries(document: Document) -> None:
 
 def complete_entries(source: Document, into: Document) -> None:
     """Gives each entry the new key that it has in `source`, and adds the walls."""
-    defaults = document_of(default_rules())
     for catalogue, name in _NEW_IN_ENTRIES.items():
-        known = defaults[catalogue] | source[catalogue]
+        known = _added_in(2)[catalogue] | source[catalogue]
         for term_id, entry in into[catalogue].items():
             if value := look_up(known, (term_id, name)):
                 entry.setdefault(name, value)
@@ -74,6 +98,10 @@ def standard_rules(rules: Rules) -> Rules:
             del document["conditions"][term_id]
             document["conditions"][key] = walls
     return Rules.model_validate(document)
+
+
+def _added_in(version: int) -> Document:
+    return read_document(DATA / "added-rules" / f"format-{version}.toml")
 
 
 def _renamed(term_id: str, entry: Document) -> tuple[str, Document]:

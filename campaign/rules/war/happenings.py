@@ -21,6 +21,7 @@ Kind = Literal[
     "fit",
     "worsened",
     "rested",
+    "up-again",
     "roll-due",
     # Purses.
     "pay",

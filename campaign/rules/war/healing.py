@@ -21,12 +21,19 @@ def wounds_after(rules: Rules, hero: Character, check: Check) -> int:
 def heal(world: World, hero: WorldHero) -> None:
     rules = world.rules
     if hero.sheet.fatigue and rules.healing.fatigue_per_day:
-        fatigue = max(hero.sheet.fatigue - rules.healing.fatigue_per_day, 0)
-        _change(world, hero, "rested", hero.sheet.wounds, fatigue)
-        if not fatigue:
-            world.tell("rested", armies=(hero.army,), who=hero.sheet.name)
+        _rest(world, hero)
     if hero.sheet.wounds and (world.played - hero.wounded_at) % rules.healing.every_days == 0:
         _roll_vigor(world, hero)
+
+
+def _rest(world: World, hero: WorldHero) -> None:
+    before = hero.sheet
+    fatigue = max(before.fatigue - world.rules.healing.fatigue_per_day, 0)
+    _change(world, hero, "rested", before.wounds, fatigue)
+    if _is_up_again(world.rules, before, hero.sheet):
+        world.tell("up-again", needs_gm=True, armies=(hero.army,), who=before.name)
+    if not fatigue:
+        world.tell("rested", armies=(hero.army,), who=before.name)
 
 
 def _roll_vigor(world: World, hero: WorldHero) -> None:
@@ -41,10 +48,12 @@ def _roll_vigor(world: World, hero: WorldHero) -> None:
         return
     kind: Kind = "worsened" if wounds > before.wounds else "healed"
     _change(world, hero, kind, wounds, before.fatigue)
-    is_up_again = is_incapacitated(rules, before) and not is_incapacitated(rules, hero.sheet)
-    world.tell(
-        kind if wounds else "fit", is_up_again or not wounds, check=check, wounds=wounds, **about
-    )
+    needs_gm = _is_up_again(rules, before, hero.sheet) or not wounds
+    world.tell(kind if wounds else "fit", needs_gm, check=check, wounds=wounds, **about)
+
+
+def _is_up_again(rules: Rules, before: Character, after: Character) -> bool:
+    return is_incapacitated(rules, before) and not is_incapacitated(rules, after)
 
 
 def _change(world: World, hero: WorldHero, kind: str, wounds: int, fatigue: int) -> None:

@@ -19,6 +19,9 @@ def upgrade() -> None:
         op.add_column(
             table, sa.Column("former_names", sa.JSON(), nullable=False, server_default="[]")
         )
+    op.add_column(
+        "battle", sa.Column("rules_format", sa.Integer(), nullable=False, server_default="2")
+    )
     op.add_column("service_entry", sa.Column("signed", sa.Boolean()))
     op.add_column(
         "rule_set", sa.Column("for_one_battle", sa.Boolean(), nullable=False, server_default="0")

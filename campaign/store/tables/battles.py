@@ -3,6 +3,7 @@
 from sqlalchemy import Index, text
 from sqlmodel import Field
 
+from campaign.rules.ruleset import FORMAT
 from campaign.store.tables.base import Row, defaulting
 
 
@@ -33,6 +34,8 @@ class Battle(Row, table=True):
     """Its losses and missions were in the roster before it was recorded, so it changes no unit."""
     day: int | None = None
     """The number of its day in the calendar, if it has one. `date` stays as typed."""
+    rules_format: int = Field(default=FORMAT, sa_column_kwargs={"server_default": "2"})
+    """The newest format of the rules when it began. A rule that a later one mends passes it by."""
 
 
 class BattleArmy(Row, table=True):

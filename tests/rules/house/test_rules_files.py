@@ -135,7 +135,7 @@ def test_a_problem_comes_with_its_key_and_no_other(text, key, said):
         (b"tokens = 5\n[dice\n\n", "at line 2"),
         (b"tokens = [\n\n", "at line 1"),
         ("character.rank = “heroic”".encode(), "straight quotes"),
-        (b"format = 3\nanything = 1", "format 3, from a newer release"),
+        (b"format = 4\nanything = 1", "format 4, from a newer release"),
         (b"whole = 7", "true or false"),
         (b"#" * 1_000_001, "over 1 MB"),
         (b"PK\x03\x04\x14\x00\x00\x00", "not a rules file"),

@@ -1,19 +1,17 @@
-"""Rules that were stored or exported in format 1."""
+"""Rules that were stored or exported in an older format."""
 
 import json
 import tomllib
 from pathlib import Path
 
 import pytest
-from pydantic import ValidationError
 
 from campaign.rules.house import parsing
 from campaign.rules.house.bundled import default_rules
 from campaign.rules.house.differences import differences
 from campaign.rules.house.draft import Draft
 from campaign.rules.house.keys import dotted
-from campaign.rules.house.upgrade import standard_rules
-from campaign.rules.ruleset import Rules
+from campaign.rules.house.upgrade import standard_rules, upgraded
 from tests.support.house_rules import finished, preset, rules_with
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -39,7 +37,7 @@ def stored():
 
 
 def read(document):
-    return Rules.model_validate_json(json.dumps(document))
+    return upgraded(document)
 
 
 def own_changes(rules):
@@ -85,7 +83,7 @@ def test_a_condition_of_the_gms_own_is_not_taken_for_the_new_walls(stored, own_i
 
 @pytest.mark.parametrize("damage", [{"types": 3}, {"dice": None}, {"conditions": {"x": 1}}])
 def test_damaged_old_rules_are_invalid_and_no_crash(stored, damage):
-    with pytest.raises(ValidationError):
+    with pytest.raises(ValueError, match=r"not rules|for Rules"):
         read(stored | damage)
 
 
@@ -103,10 +101,10 @@ def test_an_old_whole_file_replaces_only_what_it_could_hold(text):
         *("conditions.castle.power", "conditions.palisade"),
         *("types.light-cavalry.tags", "qualities.elite.die"),
     }
-    assert old == Rules.model_validate(
+    assert old == upgraded(
         {key: it for key, it in tomllib.loads(text).items() if key != "whole"} | {"format": 1}
     )
 
 
 def test_a_new_whole_file_replaces_everything():
-    assert loaded(preset("swade", "epic"), "format = 2\nwhole = true") == default_rules()
+    assert loaded(preset("swade", "epic"), "format = 3\nwhole = true") == default_rules()

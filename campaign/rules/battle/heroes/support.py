@@ -10,7 +10,7 @@ from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.state import Aid, Outcome, State
 from campaign.rules.battle.turns import Answer, Awaited, Turn
 from campaign.rules.dice import PlainDice, PlainDie
-from campaign.rules.forces import Fighter
+from campaign.rules.forces import Fighter, is_worn_out
 from campaign.rules.ruleset import Rules
 
 
@@ -108,6 +108,7 @@ def _play_skill(state: State, answer: Answer) -> Outcome:
             fatigue=tired,
             effect=row.effect,
             wounding=bool(row.wounds or row.wound_die),
+            incapacitated=is_worn_out(state.rules, state.fighter(turn)),
         )
     ]
     if row.wound_die:
