@@ -84,6 +84,11 @@ def record(app: Invocation, setup: Setup, **result: Any) -> Reply:
     default=None,
     help=N_("Whether the battle counts as a mission."),
 )
+@option(
+    *("--siege-goes-on/--no-siege-goes-on", "siege_goes_on"),
+    default=None,
+    help=N_("Whether the battle was a raid, after which the siege goes on."),
+)
 @option("--winner", metavar="SIDE", help=N_("Who won a battle fought without the tool."))
 @_fate
 @option(

@@ -66,6 +66,11 @@ _setup_options = options(
         help=N_("Rules for this battle alone: swade, epic or a rules file. May be repeated."),
     ),
     option("--no-mission", is_flag=True, help=N_("The battle counts as no mission.")),
+    option(
+        "--siege-goes-on",
+        is_flag=True,
+        help=N_("The battle is a raid: whoever wins, the siege goes on."),
+    ),
     option("--name", default="", metavar="TEXT", help=N_("What the battle is called.")),
     place_and_date,
 )

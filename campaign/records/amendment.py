@@ -6,7 +6,17 @@ from typing import Literal
 from campaign.rules.forces import Side
 
 AmendmentKind = Literal[
-    "name", "place", "date", "winner", "fate", "counts", "losses", "joined", "left", "struck"
+    "name",
+    "place",
+    "date",
+    "winner",
+    "fate",
+    "counts",
+    "raid",
+    "losses",
+    "joined",
+    "left",
+    "struck",
 ]
 
 
@@ -15,7 +25,8 @@ class Amendment:
     """One correction. `who` is the unit or hero for "losses", "joined" and "left".
 
     `before` and `after` are texts for a name, place or date; sides (or None) for the winner; the
-    loser's fate; the soldiers lost; and for "counts", whether the battle counts as a mission.
+    loser's fate; the soldiers lost; and for "counts" and "raid", whether the battle counts as a
+    mission, or was a raid.
     """
 
     kind: AmendmentKind

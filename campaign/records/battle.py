@@ -132,6 +132,10 @@ class BattleRecord:
 
     def side_name(self, side: Side, after_round: int = -1) -> str:
         """As the battle began; or after a round, when some of its armies may have left."""
+        if self.corrected_forces:
+            name = self.corrected_forces.side(side).name
+            if name != replace(self, corrected_forces=None).force(side).name:
+                return name  # A correction has left out an army that the side was named after.
         names = (
             it.side_name for it in self.withdrawals if it.side == side and it.round <= after_round
         )
@@ -251,6 +255,7 @@ class Setup:
     without: tuple[str, ...] = ()
     with_heroes: tuple[str, ...] = ()
     no_mission: bool = False
+    siege_goes_on: bool = False
     rules: tuple[str, ...] = ()
     name: str = ""
     place: str = ""

@@ -181,6 +181,8 @@ class Opening:
     attacker_tokens: int
     defender_tokens: int
     counts_mission: bool = True
+    siege_goes_on: bool = False
+    """A raid, which neither takes a place nor drives off its besiegers."""
 
     def force(self, side: Side) -> Force:
         return self.attacker if side == "attacker" else self.defender

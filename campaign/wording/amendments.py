@@ -34,6 +34,10 @@ def amendment_sentence(amendment: Amendment) -> str:
             return _("Correction: the battle counts as a mission.")
         case "counts":
             return _("Correction: the battle counts as no mission.")
+        case "raid" if amendment.after:
+            return _("Correction: it was a raid, which decides no siege.")
+        case "raid":
+            return _("Correction: it was no raid, and can decide a siege.")
         case "fate":
             fate = labels.fate_name(cast(Fate, amendment.after))
             return _("Correction, the fate of the beaten side: {fate}.", fate=fate)

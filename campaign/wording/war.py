@@ -45,6 +45,7 @@ _SENTENCES = {
     "surrender": N_("The garrison of {place} surrenders."),
     "assault": N_("{other} {other:assaults|assault} {place} (battle {battle})."),
     "sortie": N_("The garrison of {place} makes a sortie (battle {battle})."),
+    "relief": N_("{army} {army:comes|come} to the relief of {place} (battle {battle})."),
     "taken": N_("{other} {other:takes|take} {place}."),
     "lifted": N_("The siege of {place} is lifted."),
     "reminder": N_("Reminder: {text}"),

@@ -118,6 +118,7 @@ def test_a_failed_assault_leaves_the_siege_open(war, cli):
 def test_how_a_siege_lifts_and_counts_as_a_mission(war, cli, line):
     cli("army edit Avelar --faction League")
     cli(f"{START} 70")
+    cli("advance 1")
     cli(line)
     assert (siege(cli)["state"], missions(cli, "Avelar")) == ("lifted", [4, 13, 8, 1])
 
@@ -173,3 +174,105 @@ def test_an_army_that_fights_for_the_other_side_has_left_the_siege(war, cli):
     assert "Food: 70 days → 77 days" in cli("siege edit --besieger Crows --food +7")
     cli("battle record Avelar Horde --defender-ally Crows --winner Avelar --no-mission")
     assert (siege(cli)["besiegers"], missions(cli, "Crows")) == (["Avelar"], [4])
+
+
+def story(cli):
+    return [it["kind"] for it in cli.json("siege show Keep")["events"]]
+
+
+@pytest.fixture
+def besieged(war, cli):
+    """Avelar and the Crows have been outside the Keep for three days. The Watch is near."""
+    for army in ("Crows", "Watch"):
+        cli(f'army add {army} --troops "300 light infantry"')
+    cli(f"{START} 70")
+    cli("siege edit --besieger Crows")
+    cli("advance 3")
+
+
+@pytest.mark.parametrize("apart", ["--date 1312-01-05", "--place Ford"])
+@pytest.mark.parametrize("command", ["battle fight", "battle start", "battle record --winner a"])
+def test_a_battle_earlier_or_elsewhere_is_no_assault(besieged, cli, command, apart):
+    in_the_open = cli.json("odds Horde Avelar")["tokens"]
+    in_the_open = {"attacker": in_the_open["defender"], "defender": in_the_open["attacker"]}
+    assert cli.json(f"odds Avelar Horde {apart}")["tokens"] == in_the_open
+    cli(f"{command} Avelar Horde {apart}")
+    battle = cli.json("battle show")
+    assert (battle["defender"]["conditions"], battle["place"] == "Keep") == ([], False)
+    assert story(cli) == ["began", "joined"]
+
+
+def test_beaten_besiegers_leave_and_the_last_lift_the_siege(besieged, cli):
+    assert "Crows leave the siege" in cli("battle record Horde Crows --winner Horde")
+    assert (siege(cli)["state"], siege(cli)["besiegers"]) == ("open", ["Avelar"])
+    told = cli('battle record "Rebels: 900 light infantry" Avelar --winner Rebels')
+    assert "to the relief of Keep (battle 2)." in told
+    assert story(cli) == ["began", "joined", "sortie", "left", "relief", "lifted"]
+    cli("battle amend 1 --strike")
+    assert (siege(cli)["state"], siege(cli)["besiegers"]) == ("open", ["Crows"])
+    cli("check")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Avelar Horde --winner Horde --fate routed",
+        "Watch Avelar --winner Watch --place Ford",
+        "Watch Avelar --winner nobody",
+        "Horde Avelar --winner Horde --siege-goes-on",
+        "Avelar Horde --winner Avelar --siege-goes-on",
+    ],
+)
+def test_what_changes_no_siege(besieged, cli, line):
+    before = siege(cli)
+    cli(f"battle record {line}")
+    assert siege(cli) == before
+
+
+def test_an_army_beaten_before_it_came_stays(besieged, cli):
+    cli("siege edit --besieger Watch")
+    cli("battle record Horde Watch --winner Horde --date 1312-03-02")
+    assert siege(cli)["besiegers"] == ["Avelar", "Crows", "Watch"]
+
+
+RELIEF = "battle record Watch Avelar --attacker-ally Horde --defender-ally Crows --no-mission"
+
+
+def test_a_relief_is_told_as_one(besieged, cli):
+    cli(f"{RELIEF} --winner Watch")
+    for line in ("siege show", "recap --for Horde", "recap --for Watch"):
+        assert "to the relief of Keep" in cli(line)
+    assert "em socorro" in cli("--lang pt-BR siege show")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("--winner Avelar", "--winner Watch"),
+        ("--date 1312-01-05", "--date 1312-03-04"),
+        ("--place Ford", "--place keep"),
+        ("--siege-goes-on", "--no-siege-goes-on"),
+    ],
+)
+def test_a_corrected_relief_leaves_the_siege_as_it_would_have_been(besieged, cli, wrong, right):
+    cli(f"{RELIEF} --winner Watch")
+    lifted = siege(cli)
+    cli("advance 2")
+    assert "The siege of Keep goes on." in cli(f"battle amend 1 {wrong}")
+    assert [siege(cli)[it] for it in ("state", "days", "food")] == ["open", 5, 65]
+    assert missions(cli, "Avelar")[0] == 3
+    assert "The siege of Keep is lifted." in cli(f"battle amend 1 {right}")
+    assert (siege(cli), missions(cli, "Avelar")[0]) == (lifted, 4)
+    cli("check")
+
+
+def test_a_siege_with_no_day_and_no_battle_is_no_mission(war, cli):
+    cli(f"{START} 70")
+    cli("siege lift")
+    assert missions(cli, "Avelar")[0] == 3
+    cli(f"{START} 70")
+    cli("battle record Avelar Horde --winner Horde --no-mission")
+    cli("siege lift")
+    assert missions(cli, "Avelar")[0] == 4
+    cli("battle amend 1 --strike")
+    assert missions(cli, "Avelar")[0] == 3

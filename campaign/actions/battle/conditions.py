@@ -8,6 +8,7 @@ from sqlmodel import col, select
 
 from campaign.errors import Refusal
 from campaign.i18n import _
+from campaign.records.battle import Forces, Setup
 from campaign.rules.battle.moves import ChangeCondition
 from campaign.rules.battle.orders import displaces
 from campaign.rules.battle.state import State
@@ -17,6 +18,8 @@ from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.store.tables.roster import Army, Hero
 from campaign.store.transaction import Reading
+from campaign.store.war.clock import day_of
+from campaign.text import clean_line
 
 
 def typed_conditions(rules: Rules, typed: Sequence[str]) -> tuple[Condition, ...]:
@@ -34,12 +37,12 @@ def typed_conditions(rules: Rules, typed: Sequence[str]) -> tuple[Condition, ...
 
 
 def with_usual_conditions(
-    tx: Reading, rules: Rules, attacker: Force, defender: Force
+    tx: Reading, rules: Rules, setup: Setup, attacker: Force, defender: Force
 ) -> tuple[Force, Force]:
     """Adds what needs no typing: a siege's walls, then the standing conditions."""
     attacking = _standing(tx, rules, _owners_in(attacker))
     defending = [
-        *_of_an_assault(tx, rules, attacker, defender),
+        *_of_an_assault(tx, rules, setup, Forces(attacker, defender)),
         *_standing(tx, rules, _owners_in(defender)),
     ]
     return _with(attacker, attacking), _with(defender, defending)
@@ -91,13 +94,14 @@ def _with(force: Force, offered: Iterable[Condition]) -> Force:
     return replace(force, conditions=(*force.conditions, *_fitting_in(force.conditions, offered)))
 
 
-def _of_an_assault(tx: Reading, rules: Rules, attacker: Force, defender: Force) -> list[Condition]:
+def _of_an_assault(tx: Reading, rules: Rules, setup: Setup, forces: Forces) -> list[Condition]:
     if tx.today is None:
         return []
-    from campaign.store.war.sieges import assault_conditions  # There are no sieges without a clock.
+    from campaign.store.war.siege_battles import Meeting, parts_in  # No sieges without a clock.
 
-    armies = ([army.uid for army in it.armies if army.uid] for it in (attacker, defender))
-    return [parse_condition(rules, name) for name in assault_conditions(tx, rules, *armies)]
+    parts = parts_in(tx, Meeting(forces, clean_line(setup.place), day_of(tx, setup.date)))
+    names = (name for it in parts if it.role == "assault" for name in (it.siege.walls, "cornered"))
+    return [parse_condition(rules, it) for it in names if it and it in rules.conditions]
 
 
 def _brought_by(tx: Reading, rules: Rules, owner: Army | Hero) -> Iterator[Condition]:

@@ -92,7 +92,7 @@ def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> 
         step=tx.step,
         state="open",
         name=clean_line(setup.name),
-        place=clean_line(setup.place) or _besieged_place(tx, opening),
+        place=clean_line(setup.place) or _besieged_place(tx, opening, day),
         date=date,
         day=day,
         attacker=opening.attacker.name,
@@ -103,13 +103,13 @@ def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> 
     )
 
 
-def _besieged_place(tx: Change, opening: Opening) -> str:
+def _besieged_place(tx: Change, opening: Opening, day: int | None) -> str:
     if tx.today is None:
         return ""
-    from campaign.store.war.sieges import siege_of_battle
+    from campaign.store.war.siege_battles import Meeting, parts_in
 
-    found = siege_of_battle(tx, *(opening.force(side).uids for side in SIDES))
-    return found[0].place if found else ""
+    parts = parts_in(tx, Meeting(Forces(opening.attacker, opening.defender), "", day))
+    return next((it.siege.place for it in parts if it.has_garrison), "")
 
 
 def _rule_set_id(tx: Change, rules: Rules) -> int:

@@ -96,9 +96,10 @@ def muster(tx: Reading, setup: Setup) -> Muster:
 
     attacker = force(sides[0], setup.attacker_conditions)
     defender = force(sides[1], setup.defender_conditions)
-    attacker, defender = with_usual_conditions(tx, rules, attacker, defender)
+    attacker, defender = with_usual_conditions(tx, rules, setup, attacker, defender)
+    opening = engine.deploy(rules, attacker, defender, counts_mission=not setup.no_mission)
     return Muster(
-        engine.deploy(rules, attacker, defender, counts_mission=not setup.no_mission),
+        replace(opening, siege_goes_on=setup.siege_goes_on),
         tuple(it for it in attacker.heroes + defender.heroes if it.player and it not in invited),
     )
 

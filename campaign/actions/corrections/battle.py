@@ -15,9 +15,10 @@ from campaign.actions.battle.record import (
     unharmed,
 )
 from campaign.actions.corrections.apply import correcting
-from campaign.actions.corrections.heroes import note_participation, take_back_harm
+from campaign.actions.corrections.heroes import characters, note_participation, take_back_harm
 from campaign.actions.corrections.losses import lost_when_left, retitle, roll_amendments
 from campaign.actions.corrections.participants import Participants, corrected_forces
+from campaign.actions.war.assaults import correcting_sieges
 from campaign.actions.war.battles import correct_casualties, toll_in
 from campaign.errors import Refusal
 from campaign.i18n import _
@@ -25,10 +26,10 @@ from campaign.records.amendment import Amendment
 from campaign.records.battle import BattleRecord, Forces
 from campaign.records.settlement import Settlement
 from campaign.rules.battle.aftermath import Aftermath, SideAftermath, unit_outcome
-from campaign.rules.forces import SIDES, Banner, Force, Side, Troop, enemy_of
+from campaign.rules.forces import SIDES, Banner, Force, Opening, Side, Troop, enemy_of
 from campaign.store import battles
 from campaign.store.amendments import append_amendments
-from campaign.store.codec import encode
+from campaign.store.codec import decode, encode
 from campaign.store.file import Campaign
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
 from campaign.store.tables.roster import Army
@@ -47,6 +48,7 @@ class BattleEdits(Participants):
     date: str | None = None
     losses: Sequence[str] = ()
     counts_mission: bool | None = None
+    siege_goes_on: bool | None = None
     winner: str | None = None
     fate: str | None = None
 
@@ -54,12 +56,14 @@ class BattleEdits(Participants):
 def amend_battle(campaign: Campaign, number: int, edits: BattleEdits) -> Amended:
     with changing(campaign, "battle.amend") as tx:
         battle = battles.find_battle(tx, number)
+        was = battles.battle_record(tx, battle) if battle.state == "finished" else None
         amendments = [*retitle(tx, battle, edits.name, edits.place, edits.date)]
+        amendments += _mark_as_raid(battle, edits.siege_goes_on)
         settlement = Settlement()
-        if replace(edits, name=None, place=None, date=None) != BattleEdits() or (
-            edits.date is not None and battle.state == "finished"  # Its casualties are dated too.
-        ):
-            made, settlement = _amend_record(tx, battle, edits)
+        the_rest = replace(edits, name=None, place=None, date=None)
+        # Its casualties are dated too, and its part in a siege depends on where and when it was.
+        if the_rest != BattleEdits() or (was and any(it.kind != "name" for it in amendments)):
+            made, settlement = _amend_record(tx, battle, was or _finished(tx, battle)[0], edits)
             amendments += made
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
@@ -71,35 +75,44 @@ def strike_battle(campaign: Campaign, number: int) -> Amended:
     """Takes back its losses, missions and wounds. Its story stays on record."""
     with changing(campaign, "battle.strike") as tx:
         battle = battles.find_battle(tx, number)
-        _record, aftermath = _finished(tx, battle)
+        record, aftermath = _finished(tx, battle)
         with correcting(tx, battle) as settling:
             battle.state, battle.winner, battle.aftermath = "aborted", None, None
             tx.session.flush()
-            remarks = correct_casualties(tx, battle, None)
-            settlement = settling.finish(aftermath.units, ())
+            with correcting_sieges(tx, battle, record) as of_sieges:
+                remarks = correct_casualties(tx, battle, None)
+                settlement = settling.finish(aftermath.units, ())
         heroes = tuple(take_back_harm(tx, battle))
-        settlement = replace(settlement, heroes=heroes, remarks=remarks)
+        settlement = replace(settlement, heroes=heroes, remarks=(*remarks, *of_sieges))
         amendments = [Amendment(kind="struck")]
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
         return battles.battle_record(tx, battle), amendments, settlement
 
 
+def _mark_as_raid(battle: Battle, goes_on: bool | None) -> Iterator[Amendment]:
+    if goes_on is None or goes_on == (opening := decode(Opening, battle.opening)).siege_goes_on:
+        return
+    battle.opening = encode(replace(opening, siege_goes_on=goes_on))
+    yield Amendment(kind="raid", before=not goes_on, after=goes_on)
+
+
 def _amend_record(
-    tx: Change, battle: Battle, edits: BattleEdits
+    tx: Change, battle: Battle, was: BattleRecord, edits: BattleEdits
 ) -> tuple[list[Amendment], Settlement]:
     record, before = _finished(tx, battle)
     forces = corrected_forces(tx, battle, record, edits)
     with correcting(tx, battle) as settling:
         amendments = [*_amend_result(tx, battle, record, forces, edits)]
         after = _corrected_aftermath(tx, record, before, forces, edits)
-        amendments += _differences(record, before, after, edits)
+        amendments += _differences(record, forces, before, after, edits)
         _save(tx, battle, record, forces, after)
         tx.session.flush()
-        remarks = correct_casualties(tx, battle, after)
-        settlement = settling.finish(before.units, after.units)
-    note_participation(tx, battle, before.heroes, after.heroes)
-    return amendments, replace(settlement, remarks=remarks)
+        with correcting_sieges(tx, battle, was) as of_sieges:
+            remarks = correct_casualties(tx, battle, after)
+            settlement = settling.finish(before.units, after.units)
+    note_participation(tx, battle, record.forces, forces)
+    return amendments, replace(settlement, remarks=(*remarks, *of_sieges))
 
 
 def _finished(tx: Change, battle: Battle) -> tuple[BattleRecord, Aftermath]:
@@ -208,16 +221,16 @@ def _corrected_side(
 
 
 def _differences(
-    record: BattleRecord, before: Aftermath, after: Aftermath, edits: BattleEdits
+    record: BattleRecord, forces: Forces, before: Aftermath, after: Aftermath, edits: BattleEdits
 ) -> Iterator[Amendment]:
     if edits.counts_mission not in (None, record.counts_mission):
         yield Amendment(kind="counts", before=record.counts_mission, after=edits.counts_mission)
     for side in SIDES:
-        old, new = before.side(side), after.side(side)
-        yield from roll_amendments(old.units, new.units, side)
-        for hero in (*old.heroes, *new.heroes):
-            if hero not in old.heroes or hero not in new.heroes:
-                joined = hero in new.heroes
+        yield from roll_amendments(before.side(side).units, after.side(side).units, side)
+        old, new = characters(record.force(side)), characters(forces.side(side))
+        for hero in (*old, *new):
+            if hero not in old or hero not in new:
+                joined = hero in new
                 yield Amendment(
                     kind="joined" if joined else "left", side=side, army=hero.army, who=hero.name
                 )
@@ -230,6 +243,8 @@ def _save(
         battle.aftermath = encode(aftermath)
     if forces != record.forces:
         battle.forces = encode(forces)
+        corrected = replace(record, corrected_forces=forces)
+        battle.attacker, battle.defender = map(corrected.side_name, SIDES)
         for side in SIDES:
             _enlist_anew(tx, battle, side, record.force(side).armies, forces.side(side).armies)
 

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from sqlmodel import col, select
 
+from campaign.records.battle import Forces
 from campaign.records.roster import HeroChange
-from campaign.rules.battle.aftermath import HeroOutcome
+from campaign.rules.forces import SIDES, Fighter, Force
 from campaign.store.service import alter_hero
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Hero
@@ -13,11 +14,17 @@ from campaign.store.tables.service import HeroEntry
 from campaign.store.transaction import Change
 
 
-def note_participation(
-    tx: Change, battle: Battle, before: Sequence[HeroOutcome], after: Sequence[HeroOutcome]
-) -> None:
+def characters(force: Force) -> list[Fighter]:
+    """Its heroes, and its commander unless that is a nameless stand-in."""
+    return [it for it in (force.commander, *force.heroes) if it.name]
+
+
+def note_participation(tx: Change, battle: Battle, before: Forces, after: Forces) -> None:
     """Writes in their service records who took part after all, and who did not."""
-    old, new = ({hero.uid for hero in heroes} for heroes in (before, after))
+    old, new = (
+        {hero.uid for side in SIDES for hero in characters(forces.side(side))}
+        for forces in (before, after)
+    )
     for hero in tx.session.exec(select(Hero).where(col(Hero.uid).in_(old ^ new))).all():
         kind = "enrolled" if hero.uid in new else "withdrawn"
         alter_hero(tx, hero, kind, {}, battle_id=battle.id)

@@ -11,7 +11,7 @@ from campaign.actions.corrections.losses import check_not_both, pick_member
 from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.battle import BattleRecord, Forces
-from campaign.rules.forces import SIDES, Banner, Fighter, Force, Side, Troop
+from campaign.rules.forces import SIDES, Banner, Fighter, Force, Side, Troop, stand_in
 from campaign.rules.power import knows
 from campaign.store import lineage
 from campaign.store.factions import faction_at
@@ -64,8 +64,6 @@ def corrected_forces(
     joining = [member for name in typed.joining for member in _joiners(tx, everyone, first, name)]
     leaving = [member for name in typed.leaving for member in _leavers(tx, everyone, name)]
     check_not_both(joining, leaving)
-    if not record.recorded:
-        _check_no_hero([it for it in joining if it not in on_field] + leaving)
 
     def corrected(side: Side) -> Force:
         coming = joining.copy()
@@ -73,6 +71,15 @@ def corrected_forces(
             coming += _brought_by(tx, battle, record, ally, absent[side])
         members = present[side] + [it for it in absent[side] if it in coming]
         staying = [it for it in members if it not in leaving]
+        # An army's heroes go with its last unit, and come back with its first.
+        had, has = _manned(present[side]), _manned(staying)
+        staying = [it for it in staying if it.army not in had - has]
+        back = (it for it in first.side(side).heroes if it.army in has - had)
+        staying += [it for it in back if it not in staying and it not in leaving]
+        if not record.recorded:
+            moved = (it for it in members if (it in staying) != (it in present[side]))
+            on_record = first.side(side).heroes
+            _check_no_hero([it for it in moved if it.army not in had ^ has or it not in on_record])
         return _force(record, first.side(side), banners[side], staying)
 
     return Forces(corrected("attacker"), corrected("defender"))
@@ -80,6 +87,11 @@ def corrected_forces(
 
 def _members(force: Force) -> list[Member]:
     return [*force.troops, *force.heroes]
+
+
+def _manned(members: Sequence[Member]) -> set[str | None]:
+    """The names of the armies that have troops among them."""
+    return {it.army for it in members if isinstance(it, Troop)}
 
 
 def _identity(banner: Banner) -> str:
@@ -193,7 +205,13 @@ def _force(
         )
     heroes = tuple(it for it in members if isinstance(it, Fighter))
     never_manned = {it.name for it in force.armies} - {it.army for it in _members(force)}
-    here = never_manned | {it.army for it in (*members, force.commander)}
+    commander = force.commander
+    if commander.army in _manned(force.troops) - _manned(troops):
+        commander = stand_in(record.rules)
+    here = never_manned | {it.army for it in (*members, commander)}
     ordered = dict.fromkeys([*(it for it in force.armies if it in banners), *banners])
     armies = tuple(banner for banner in ordered if banner.name in here)
-    return replace(force, armies=armies, troops=troops, heroes=heroes)
+    corrected = replace(force, armies=armies, troops=troops, heroes=heroes, commander=commander)
+    for gone in [it for it in force.armies if it not in armies]:
+        corrected = replace(corrected, name=corrected.without(gone).name)
+    return corrected

@@ -14,8 +14,9 @@ from campaign.wording import war as wording
 # Any other kind is withheld.
 _SEEN_BY_ALL_THERE = {
     *("began", "joined", "left", "walls", "breach"),
-    *("assault", "sortie", "surrender", "taken", "lifted"),
+    *("assault", "sortie", "relief", "surrender", "taken", "lifted"),
 }
+_ABOUT_A_BATTLE = {"assault", "sortie", "relief"}
 _KNOWN_TO_THE_CAPTOR_TOO = {"captured", "surrendered"}
 _OWN_HARDSHIPS = {"sickness", "hunger", "last-food", "held"}
 _WEEKLY = ("sickness", "hunger", "held")
@@ -23,12 +24,15 @@ _WEEKLY = ("sickness", "hunger", "held")
 
 def story_known(knowledge: Knowledge, siege: SiegeRecord) -> Iterator[Happening]:
     present: set[str] = set()
+    # Those who come to its relief see what their battle does to the siege.
+    relief = {it.battle: it.armies for it in siege.story if it.kind == "relief"}
     for it in siege.story:
         if it.kind in ("began", "joined"):
             present |= {army.uid for army in (*it.armies, *it.others)}
-        is_there = knowledge.is_everyone or any(knowledge.is_ours(uid, it.step) for uid in present)
+        near = present | {army.uid for army in relief.get(it.battle, ())}
+        is_there = knowledge.is_everyone or any(knowledge.is_ours(uid, it.step) for uid in near)
         if is_there and _is_known(knowledge, it):
-            battle = it.battle and knowledge.number_for(it.battle)
+            battle = knowledge.number_for(it.battle) if it.battle in knowledge.battles else None
             yield replace(it, place=siege.place, battle=battle)
         if it.kind == "left":
             present -= {army.uid for army in it.armies}
@@ -75,7 +79,7 @@ def _added_up(story: Sequence[Happening]) -> Iterator[Happening]:
 
 def _is_known(knowledge: Knowledge, it: Happening) -> bool:
     if it.kind in _SEEN_BY_ALL_THERE:
-        return it.battle is None or it.battle in knowledge.battles
+        return it.kind not in _ABOUT_A_BATTLE or it.battle in knowledge.battles
     parties = it.armies + it.others if it.kind in _KNOWN_TO_THE_CAPTOR_TOO else it.armies
     is_listed = it.kind in _KNOWN_TO_THE_CAPTOR_TOO | _OWN_HARDSHIPS
     return is_listed and any(knowledge.is_friend(army.uid, it.step) for army in parties)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlmodel import col, func, select
 
-from campaign.actions.war.assaults import captor_in, correct_siege, entries_of, join_siege
+from campaign.actions.war.assaults import captor_in, entries_of, join_sieges
 from campaign.records.battle import BattleRecord
 from campaign.records.war import News
 from campaign.rules.battle.aftermath import Aftermath
@@ -21,7 +21,6 @@ from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change, Reading
-from campaign.store.war import sieges
 from campaign.store.war.clock import clock_of, played_at, running_clock
 from campaign.store.war.happenings import happenings, party_of, record
 from campaign.store.war.siege_end import Ending, lift_abandoned
@@ -53,9 +52,7 @@ def after_battle(tx: Change, battle: Battle, fought: BattleRecord | None = None)
         if toll.casualties.surrendered:
             alter_unit(tx, toll.unit, "captured", {"soldiers": 0}, battle_id=battle.id)
     ending = Ending(record(tx, _toll_facts(tx, battle, tolls)))
-    uids = ([army.uid for army in fought.force(side).armies] for side in SIDES)
-    if found := sieges.siege_of_battle(tx, *uids):
-        ending.add(join_siege(tx, fought, *found))
+    ending.add(join_sieges(tx, battle, fought))
     ending.add(lift_abandoned(tx, battle.id))
     news = _news(tx, battle.id, ending.happenings)
     return news and replace(news, credited=tuple(ending.credited))
@@ -74,8 +71,7 @@ def correct_casualties(tx: Change, battle: Battle, aftermath: Aftermath | None) 
         return ()
     fought = battles.stored_record(tx, battle)
     tolls = list(_tolls(tx, fought)) if aftermath else []
-    said = correct_siege(tx, fought, struck=not aftermath)
-    said = [*_save_casualties(tx, battle, fought, tolls), *said]
+    said = _save_casualties(tx, battle, fought, tolls)
     for entry in entries_of(tx, battle.id):
         if not entry.siege_id:
             tx.session.delete(entry)

@@ -41,6 +41,7 @@ Kind = Literal[
     "surrender",
     "assault",
     "sortie",
+    "relief",
     "taken",
     "lifted",
     # A note whose day has come.

@@ -76,6 +76,14 @@ def dated(
     return text, day
 
 
+def day_of(tx: Reading, typed: str) -> int | None:
+    """The past day that a typed --date names, if any. It is `dated` that judges the text."""
+    try:
+        return running_clock(tx).read(clean_line(typed)).looking_back if typed.strip() else None
+    except Refusal:
+        return None
+
+
 def date_label(tx: Reading, typed: str, day: int | None) -> str:
     """What to print for a stored date."""
     return typed if day is None else shown_date(calendar_of(tx), typed, day)

@@ -14,12 +14,20 @@ from campaign.rules.war.happenings import Happening, Share
 from campaign.store.names import members
 from campaign.store.roster import strength_of
 from campaign.store.service import alter_hero, alter_unit
+from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.tables.war import Casualty, Siege
 from campaign.store.transaction import Change, Reading
 from campaign.store.war.casualties import away
 from campaign.store.war.happenings import party_of, record
-from campaign.store.war.sieges import armies_at, army_fact, open_sieges, roll_of, siege_fact
+from campaign.store.war.sieges import (
+    armies_at,
+    army_fact,
+    has_battle,
+    open_sieges,
+    roll_of,
+    siege_fact,
+)
 
 
 @dataclass
@@ -41,14 +49,23 @@ def end_siege(
     battle_id: int | None = None,
     credited: tuple[Side, ...] = SIDES,
 ) -> Ending:
-    """It counts as a mission for every unit of the `credited` sides that still has soldiers."""
+    """It counts as a mission for every unit of the `credited` sides that still has soldiers.
+
+    One that has seen no day and no battle counts for nobody.
+    """
     from campaign.store.missions import count_mission  # Late: most battles end no siege.
 
     siege.state, siege.end_day, siege.battle_id = state, tx.today, battle_id
-    fact = siege_fact(tx, siege, "taken" if state == "taken" else "lifted", battle=battle_id)
+    when = {}
+    if battle_id:
+        battle = tx.session.get_one(Battle, battle_id)
+        when = {"battle": battle_id, "step": battle.step}
+        date_end(siege, battle)
+    fact = siege_fact(tx, siege, "taken" if state == "taken" else "lifted", **when)
     ending = Ending(record(tx, [fact]))
     title = _("Siege of {place}", place=siege.place)
-    for present in roll_of(tx, siege) if tx.rules.siege.missions else ():
+    counts = tx.rules.siege.missions and (siege.days or has_battle(tx, siege))
+    for present in roll_of(tx, siege) if counts else ():
         army = tx.army(present.army_id)
         if present.side in credited and (units := _ranks(tx, army)):
             mission, changes = count_mission(
@@ -57,6 +74,11 @@ def end_siege(
             present.mission_id = mission.id
             ending.credited += changes
     return ending
+
+
+def date_end(siege: Siege, battle: Battle) -> None:
+    if battle.day is not None and battle.day >= siege.day:
+        siege.end_day = battle.day
 
 
 def surrender(tx: Change, siege: Siege) -> Ending:
@@ -118,9 +140,9 @@ def lift_abandoned(
     return ending
 
 
-def leave(tx: Change, siege: Siege, army: Army) -> list[Happening]:
+def leave(tx: Change, siege: Siege, army: Army, **when: int) -> list[Happening]:
     next(it for it in roll_of(tx, siege) if it.army_id == army.id).present = False
-    return record(tx, [army_fact(tx, siege, "left", party_of(army))])
+    return record(tx, [army_fact(tx, siege, "left", party_of(army), **when)])
 
 
 def _staying(armies: list[Army], enemies: list[Army], turned: Collection[int]) -> list[Army]:

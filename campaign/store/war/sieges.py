@@ -1,23 +1,18 @@
-"""Sieges: who is in them, and which battles belong to them."""
+"""Sieges: who is in them, and their story."""
 
-from collections.abc import Collection, Sequence
-from typing import Any, Literal, cast
+from collections.abc import Sequence
+from typing import Any, cast
 
 from sqlmodel import col, select
 
 from campaign.records.war import SiegeRecord, SiegeState
 from campaign.rules.forces import Side
-from campaign.rules.ruleset import Rules
 from campaign.rules.war.happenings import Happening, Kind, Party
 from campaign.store.tables.roster import Army
-from campaign.store.tables.war import Siege, SiegeArmy
+from campaign.store.tables.war import Siege, SiegeArmy, WarEntry
 from campaign.store.transaction import Reading
 from campaign.store.war.happenings import happenings, party_of
 from campaign.text import fold
-
-Role = Literal["assault", "sortie"]
-
-_CORNERED = "cornered"
 
 
 def open_sieges(tx: Reading) -> Sequence[Siege]:
@@ -34,30 +29,9 @@ def armies_at(tx: Reading, siege: Siege, side: Side) -> list[Army]:
     return [tx.army(it.army_id) for it in roll_of(tx, siege) if it.side == side]
 
 
-def siege_of_battle(
-    tx: Reading, attackers: Collection[str | None], defenders: Collection[str | None]
-) -> tuple[Siege, Role] | None:
-    """The open siege in which armies with these uids would be fighting, if there is one."""
-    roles: tuple[tuple[Role, Collection[str | None], Collection[str | None]], ...] = (
-        ("assault", attackers, defenders),
-        ("sortie", defenders, attackers),
-    )
-    for role, outside, inside in roles:
-        for siege in open_sieges(tx):
-            besieging = any(it.uid in outside for it in armies_at(tx, siege, "attacker"))
-            if besieging and any(it.uid in inside for it in armies_at(tx, siege, "defender")):
-                return siege, role
-    return None
-
-
-def assault_conditions(
-    tx: Reading, rules: Rules, attackers: Collection[str | None], defenders: Collection[str | None]
-) -> tuple[str, ...]:
-    """The ids of the defender's conditions, where the battle is an assault."""
-    match siege_of_battle(tx, attackers, defenders):
-        case (siege, "assault"):
-            return tuple(it for it in (siege.walls, _CORNERED) if it and it in rules.conditions)
-    return ()
+def has_battle(tx: Reading, siege: Siege) -> bool:
+    fought = select(WarEntry.id).filter_by(siege_id=siege.id)
+    return bool(tx.session.exec(fought.where(col(WarEntry.battle_id).is_not(None))).first())
 
 
 def siege_fact(tx: Reading, siege: Siege, kind: Kind, **more: Any) -> Happening:
