@@ -150,7 +150,7 @@ def merge(app: Invocation, army: str, other: str, accept: bool) -> Reply:
 @command(
     "army remove",
     help=N_("Remove an army, with its units and heroes.\n\nIts old battles stay on record."),
-    example=N_('campaign army remove "Horde"'),
+    example=N_('campaign army remove "Horde" --accept'),
     changes=True,
 )
 @argument("army")

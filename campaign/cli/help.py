@@ -20,7 +20,7 @@ PLACEHOLDERS = (
     *(N_("FILE"), N_("FOLDER"), N_("OPTIONS"), N_("COMMAND"), N_("ARGS")),
     *(N_("FACTION"), N_("STATE"), N_("COLOUR"), N_("MANOEUVRE"), N_("CHAPTER"), N_("DATE")),
     *(N_("DAYS"), N_("AMOUNT"), N_("FROM"), N_("TO"), N_("PLACE"), N_("WALLS"), N_("BESIEGER")),
-    *(N_("FIELD"), N_("HEADER"), N_("WORD"), N_("MEANING")),
+    *(N_("FIELD"), N_("HEADER"), N_("HEADING"), N_("WORD"), N_("MEANING")),
 )
 
 

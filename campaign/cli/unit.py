@@ -91,7 +91,7 @@ def edit(
 @command(
     "unit remove",
     help=N_("Disband a unit.\n\nIts service record and its old battles stay."),
-    example=N_('campaign unit remove "Avelar" "Militia"'),
+    example=N_('campaign unit remove "Avelar" "Militia" --accept'),
     changes=True,
 )
 @named_member()

@@ -173,7 +173,7 @@ class TestSet:
         assert [(it["name"], it["power_before"], it["power"]) for it in moved] == [
             ("Wolves", 3000, 3750)
         ]
-        assert "nothing changed" in cli("rules set tokens 10 types.light-cavalry.value 4,0")
+        assert "nothing changed" in cli("rules set tokens 10 types.light-cavalry.value 4,00")
         assert contents() == before
 
     def test_past_battles_stay_as_they_were(self, cli):
