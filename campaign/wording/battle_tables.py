@@ -158,6 +158,8 @@ def _opposed(rules: Rules) -> ReferenceTable:
         "Both commanders roll Battle, and the totals are compared. A critical failure counts as "
         "the 1 that it shows."
     )
+    if rules.critical_reroll_stands:
+        note += " " + _("A critical failure on a Benny's reroll stands.")
     columns = (_("Margin"), _("Result"), _("The winner loses"), _("The loser loses"))
     return ReferenceTable("clash", _("The opposed Battle roll"), columns, rows, [note])
 
@@ -202,8 +204,6 @@ def _support(rules: Rules) -> ReferenceTable:
     if rules.character.fatigue_falls <= it.most_fatigue:
         tiring = labels.fatigue(rules.character.fatigue_falls)
         notes.append(_("A hero with {fatigue} is incapacitated.", fatigue=tiring))
-    if rules.critical_reroll_stands:
-        notes.append(_("A critical failure on a Benny's reroll stands."))
     columns = (_("Result"), _("The side gets"), _("The hero gets"))
     return ReferenceTable("heroes", _("Support"), columns, rows, notes)
 

@@ -12,6 +12,7 @@ from campaign.rules.house.differences import differences
 from campaign.rules.house.draft import Draft
 from campaign.rules.house.keys import dotted
 from campaign.rules.house.upgrade import standard_rules, upgraded
+from tests.support import released
 from tests.support.house_rules import finished, preset, rules_with
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -108,3 +109,16 @@ def test_an_old_whole_file_replaces_only_what_it_could_hold(text):
 
 def test_a_new_whole_file_replaces_everything():
     assert loaded(preset("swade", "epic"), "format = 3\nwhole = true") == default_rules()
+
+
+def test_a_whole_file_in_format_2_leaves_the_newer_keys_as_they_are():
+    before = rules_with("dice.wounds_counted 4 tokens 5")
+    assert own_changes(loaded(before, "format = 2\nwhole = true")) == {"dice.wounds_counted"}
+
+
+def test_format_1_becomes_what_the_second_release_made_of_it(stored):
+    """That release's defaults are the first rules of its campaigns."""
+    campaign = released.RELEASES[1] / "campaigns" / "war" / "campaign.db"
+    first = released.stored(campaign, "rule_set", "document")[0]
+    assert first["format"] == 2
+    assert read(stored) == read(first)
