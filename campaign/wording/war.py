@@ -63,6 +63,8 @@ _MONEY_OUT = {"transfer": N_("To {other}"), "ransom": N_("Ransom to {other}")}
 
 def tell(happening: Happening, rules: Rules) -> str:
     it = happening
+    if it.kind == "relief" and not it.battle:
+        return _("An army comes to the relief of {place}.", place=it.place)
     after_assault = it.kind == "surrendered" and it.siege and it.battle
     sentences = []
     if it.units or not it.heroes:

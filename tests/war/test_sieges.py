@@ -276,3 +276,10 @@ def test_a_siege_with_no_day_and_no_battle_is_no_mission(war, cli):
     assert missions(cli, "Avelar")[0] == 4
     cli("battle amend 1 --strike")
     assert missions(cli, "Avelar")[0] == 3
+
+
+def test_a_garrison_that_only_watches_is_told_of_the_relief_but_not_whose(besieged, cli):
+    cli("battle record Watch Avelar --defender-ally Crows --winner Watch")
+    recap = cli("recap --for Horde")
+    assert "An army comes to the relief of Keep. The siege of Keep is lifted." in recap
+    assert "Watch" not in recap

@@ -16,7 +16,7 @@ _SEEN_BY_ALL_THERE = {
     *("began", "joined", "left", "walls", "breach"),
     *("assault", "sortie", "relief", "surrender", "taken", "lifted"),
 }
-_ABOUT_A_BATTLE = {"assault", "sortie", "relief"}
+_ABOUT_A_BATTLE = {"assault", "sortie"}
 _KNOWN_TO_THE_CAPTOR_TOO = {"captured", "surrendered"}
 _OWN_HARDSHIPS = {"sickness", "hunger", "last-food", "held"}
 _WEEKLY = ("sickness", "hunger", "held")
@@ -33,7 +33,9 @@ def story_known(knowledge: Knowledge, siege: SiegeRecord) -> Iterator[Happening]
         is_there = knowledge.is_everyone or any(knowledge.is_ours(uid, it.step) for uid in near)
         if is_there and _is_known(knowledge, it):
             battle = knowledge.number_for(it.battle) if it.battle in knowledge.battles else None
-            yield replace(it, place=siege.place, battle=battle)
+            told = replace(it, place=siege.place, battle=battle)
+            # Whoever only watches a relief does not learn who it was.
+            yield replace(told, armies=(), name="") if it.kind == "relief" and not battle else told
         if it.kind == "left":
             present -= {army.uid for army in it.armies}
 
