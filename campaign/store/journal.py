@@ -20,8 +20,8 @@ from campaign.store.triggers import UNJOURNALLED, TableShape, journalled_tables
 
 Values = dict[str, Any]
 """A row, by column."""
-RowChange = Sequence[Any]
-"""An operation, a table, a row's id, and then its values in the order of the columns."""
+RowChange = tuple[str, str, int, Values]
+"""An operation, a table, a row's id, and the values to write. An update has only the changed."""
 Statement = tuple[str, tuple[Any, ...]]
 
 _READERS: dict[str, Callable[[Any], Any]] = {"BOOLEAN": bool, "JSON": json.loads}
@@ -36,7 +36,9 @@ class Journal:
     def __init__(self, connection: sqlite3.Connection, only: tuple[str, ...] = ()) -> None:
         self._connection = connection
         self.tables = journalled_tables(connection)
-        self._reversals: list[RowChange] = []
+        # As the triggers give them: an operation, a table, a bit for each column that changed, and
+        # the whole row as it was, its id first.
+        self._reversals: list[tuple[Any, ...]] = []
         self.touched: set[str] = set()
         """The uids of whatever was changed, or is referred to by a changed row."""
         connection.create_function("remember", -1, lambda *row: self._reversals.append(row))
@@ -60,11 +62,9 @@ class Journal:
         for (trigger,) in self._connection.execute(query).fetchall():
             self._connection.execute(f'DROP TRIGGER "{trigger}"')
 
-    def take(self) -> list[RowChange]:
-        """Gives the changes so far, as an unpacked patch, and forgets them."""
-        taken, self._reversals[:] = self._reversals.copy(), []
+    def forget(self) -> None:
+        self._reversals.clear()
         self.touched.clear()
-        return taken
 
     def rows_added(self, since: int) -> Counter[str]:
         """How many to each table."""
@@ -74,7 +74,7 @@ class Journal:
         """Each row that differs, as it first was and as it now is; None where it is absent."""
         shape = self.tables[table]
         first: dict[int, Values | None] = {}
-        for operation, name, *values in self._reversals:
+        for operation, name, _changed, *values in self._reversals:
             if name == table and values[0] not in first:
                 first[values[0]] = None if operation == "delete" else _values(shape, values)
         for row_id, before in sorted(first.items()):
@@ -91,7 +91,12 @@ class Journal:
                     yield before, after
 
     def patch(self, since: int = 0) -> bytes:
-        return pack(self._reversals[since:])
+        changes = [self._change(*it) for it in self._reversals[since:]]
+        return zlib.compress(json.dumps(changes, separators=(",", ":")).encode())
+
+    def _change(self, operation: str, table: str, changed: int, *row: Any) -> RowChange:
+        cells = enumerate(zip(self.tables[table].types, row[1:], strict=False))
+        return operation, table, row[0], dict(it for place, it in cells if changed >> place & 1)
 
     def flip(self, patch: bytes) -> bytes:
         """Applies a patch, and gives the one that would reverse that."""
@@ -106,11 +111,7 @@ class Journal:
                 raise Garbled  # Another program took the row away; half an undo is worse than none.
 
 
-def pack(reversals: Sequence[RowChange]) -> bytes:
-    return zlib.compress(json.dumps(reversals, separators=(",", ":")).encode())
-
-
-def unpack(patch: bytes) -> list[RowChange]:
+def unpack(patch: bytes) -> list[Any]:
     with decoding():
         return list(json.loads(zlib.decompress(patch)))
 
@@ -119,10 +120,10 @@ def statements(tables: Mapping[str, TableShape], reversals: Sequence[RowChange])
     try:
         with decoding():
             return [
-                (tables[table].statements[operation], (*values, row_id))
-                for operation, table, row_id, *values in reversals
+                (tables[table].statement(operation, values), (*values.values(), row_id))
+                for operation, table, row_id, values in reversals
             ]
-    except KeyError as error:
+    except (KeyError, AttributeError) as error:
         raise Garbled from error
 
 

@@ -47,17 +47,27 @@ def append_step(
             journal.patch() if journal else None,
         ),
     )
-    connection.executemany(
-        "INSERT INTO step_subject (step_id, uid) VALUES (?, ?)",
-        ((number, uid) for uid in (sorted(journal.touched) if journal else ())),
-    )
+    if journal:
+        # A unit's service record tells which steps touched it, and units are most of the subjects.
+        _note_subjects(connection, number, journal, ":uid NOT IN (SELECT uid FROM unit)")
     return dropped
 
 
 def flip_step(connection: sqlite3.Connection, journal: Journal, number: int, patch: bytes) -> None:
     """Undoes a step that stands, or redoes one that is undone."""
     query = "UPDATE step SET undone = NOT undone, patch = ? WHERE id = ?"
+    journal.touched.clear()
     connection.execute(query, (journal.flip(patch), number))
+    _note_subjects(connection, number, journal)  # An undone step is in no service record.
+
+
+def _note_subjects(
+    connection: sqlite3.Connection, number: int, journal: Journal, condition: str = "1"
+) -> None:
+    connection.executemany(
+        f"INSERT OR IGNORE INTO step_subject SELECT :step, :uid WHERE {condition}",
+        ({"step": number, "uid": uid} for uid in sorted(journal.touched)),
+    )
 
 
 def drop_from(connection: sqlite3.Connection, number: int) -> int:
@@ -72,9 +82,13 @@ def newest_first(
     """Read only as far as is asked for. `about` keeps the steps that touched one of these uids."""
     query = f"SELECT {STEP_COLUMNS} FROM step"
     if about is not None:
-        marks = ", ".join("?" * len(about))
-        query += f" WHERE id IN (SELECT step_id FROM step_subject WHERE uid IN ({marks}))"
-    return map(step_record, connection.execute(f"{query} ORDER BY id DESC", tuple(about or ())))
+        query += """ WHERE id IN (
+            SELECT step_id FROM step_subject WHERE uid IN (SELECT value FROM json_each(:uids))
+            UNION SELECT step FROM service_entry JOIN unit ON unit.id = unit_id
+            WHERE uid IN (SELECT value FROM json_each(:uids))
+        )"""
+    uids = {"uids": json.dumps(list(about or ()))}
+    return map(step_record, connection.execute(f"{query} ORDER BY id DESC", uids))
 
 
 def latest_steps(connection: sqlite3.Connection, count: int) -> list[StepRecord]:

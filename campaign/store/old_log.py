@@ -10,10 +10,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from typing import Any
 
 from campaign.store import log
 from campaign.store.codec import Garbled, decoding
-from campaign.store.journal import Journal, RowChange, Statement, Values, pack, unpack
+from campaign.store.journal import Journal, RowChange, Values, statements, unpack
 from campaign.store.triggers import TableShape
 
 Shapes = Mapping[str, TableShape]
@@ -61,12 +62,6 @@ class _OldLog:
         # The rows that `fill` adds to a table move the ids of those that later steps add. So it
         # may add only to a new table, or to one whose rows are never edited or referred to.
         self._rows_added: Counter[str] = Counter()
-        # An old step sets only the columns that it knew, so it never blanks a new one.
-        self._kept = {
-            name: shape.with_only(former[name].types)
-            for name, shape in journal.tables.items()
-            if name in former
-        }
 
     def carry_over(self, fill: Fill) -> None:
         start = self._rewind()
@@ -75,10 +70,10 @@ class _OldLog:
         steps = self._connection.execute(query, (start,)).fetchall()
         for done, (number, action) in enumerate(steps):
             self._progress((1 + done / len(steps)) / 2)
-            self._journal.take()
+            self._journal.forget()
             patch = self._patch(number)
             if number in self._redos:
-                self._apply(self._redos.pop(number), self._journal.tables)
+                self._apply(self._redos.pop(number))
             elif patch is not None and not self._try(patch):
                 log.drop_from(self._connection, number)
                 break
@@ -98,7 +93,8 @@ class _OldLog:
             if not self._try(patch):
                 self._keep(number, None)
                 return number
-            self._redos[number] = pack(self._journal.take())
+            self._redos[number] = self._journal.patch()
+            self._journal.forget()
         return 0
 
     def _fill(self, fill: Fill, number: int, action: str | None) -> None:
@@ -111,7 +107,7 @@ class _OldLog:
         """Applies an old patch whole. One that another program has spoilt changes nothing."""
         self._connection.execute("SAVEPOINT old_patch")
         try:
-            self._apply(patch, self._former)
+            self._apply(patch)
         except (Garbled, LookupError, sqlite3.IntegrityError):
             self._connection.execute("ROLLBACK TO old_patch")
             return False
@@ -119,22 +115,23 @@ class _OldLog:
             self._connection.execute("RELEASE old_patch")
         return True
 
-    def _apply(self, patch: bytes, layout: Shapes) -> None:
+    def _apply(self, patch: bytes) -> None:
         with decoding():
-            found = [self._statement(change, layout) for change in unpack(patch)]
-        self._journal.run([it for it in found if it])
+            changes = [it for change in unpack(patch) for it in self._fitted(*change)]
+        self._journal.run(statements(self._journal.tables, changes))
 
-    def _statement(self, change: RowChange, layout: Shapes) -> Statement | None:
-        """None for a change to a table that the revision has dropped."""
-        operation, table, row_id, *values = change
-        known = dict(zip(layout[table].types, values, strict=True)) if values else {}
-        if table not in self._kept:
-            return None
-        # A row that the rewind took out goes back whole, with what the revision gave it.
-        is_whole = operation == "insert" and layout is self._journal.tables
-        shape = layout[table] if is_whole else self._kept[table]
-        values = [known[column] for column in shape.types] if known else []
-        return shape.statements[operation], (*values, row_id + self._rows_added[table])
+    def _fitted(self, operation: str, table: str, row_id: int, *cells: Any) -> Iterator[RowChange]:
+        """Less what the revision has dropped. It names no new column, and so never blanks one."""
+        if cells and not isinstance(
+            cells[0], dict
+        ):  # Formats 1 and 2 kept whole rows, by position.
+            cells = (dict(zip(self._former[table].types, cells, strict=True)),)
+        if table in self._former and table not in self._journal.tables:
+            return
+        columns = self._journal.tables[table].types
+        values = {key: it for row in cells for key, it in row.items() if key in columns}
+        if values or operation != "update":
+            yield operation, table, row_id + self._rows_added[table], values
 
     def _patch(self, number: int) -> bytes | None:
         found = self._connection.execute("SELECT patch FROM step WHERE id = ?", (number,))

@@ -1,9 +1,9 @@
 """The SQL of the journal, made from the file's own schema, so that no model need be imported."""
 
 import sqlite3
-from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 UNJOURNALLED = ("step", "step_subject")
 _REVERSE_OF = {"INSERT": "delete", "UPDATE": "update", "DELETE": "insert"}
@@ -14,26 +14,19 @@ _known: dict[str, Mapping[str, "TableShape"]] = {}
 class TableShape:
     name: str
     types: Mapping[str, str]
-    """The declared type of each column but `id`, in the order of a patch."""
+    """The declared type of each column but `id`, in the order of the table."""
     owners: Mapping[str, str]
     """For each column that refers to a row with a uid, that row's table."""
-
-    def with_only(self, columns: Container[str]) -> "TableShape":
-        return replace(self, types={key: it for key, it in self.types.items() if key in columns})
 
     @cached_property
     def select(self) -> str:
         return f'SELECT id, {self._each()} FROM "{self.name}" WHERE id = ?'
 
-    @cached_property
-    def statements(self) -> Mapping[str, str]:
-        """By operation. Each takes the row's values, if it needs them, and last its id."""
-        marks, assignments = "?, " * len(self.types), self._each('"{0}" = ?')
-        return {
-            "delete": f'DELETE FROM "{self.name}" WHERE id = ?',
-            "update": f'UPDATE "{self.name}" SET {assignments} WHERE id = ?',
-            "insert": f'INSERT INTO "{self.name}" ({self._each()}, id) VALUES ({marks}?)',
-        }
+    def statement(self, operation: str, columns: Collection[str]) -> str:
+        """It takes the values of these columns, and last the row's id."""
+        if not self.types.keys() >= set(columns):
+            raise KeyError(columns)
+        return _statement(operation, self.name, tuple(columns))
 
     @cached_property
     def triggers(self) -> list[str]:
@@ -42,13 +35,15 @@ class TableShape:
     def _trigger(self, event: str) -> str:
         rows = {"INSERT": ["new"], "UPDATE": ["old", "new"], "DELETE": ["old"]}[event]
         saved = "new.id" if event == "INSERT" else "old.id, " + self._each('old."{0}"')
-        differs = self._each('old."{0}" IS NOT new."{0}"', " OR ")
+        differs = [f'(old."{it}" IS NOT new."{it}")' for it in self.types]
+        changed = " | ".join(f"({it} << {place})" for place, it in enumerate(differs))
         uids = ", ".join(uid for row in rows for uid in self._uids(row))
         return (
             f'CREATE TEMP TRIGGER "journal_{event}_{self.name}" AFTER {event} '
             + f'ON main."{self.name}" '
-            + (f"WHEN {differs} " if event == "UPDATE" else "")
-            + f"BEGIN SELECT remember('{_REVERSE_OF[event]}', '{self.name}', {saved}), "
+            + (f"WHEN {' OR '.join(differs)} " if event == "UPDATE" else "")
+            + f"BEGIN SELECT remember('{_REVERSE_OF[event]}', '{self.name}', "
+            + f"{changed if event == 'UPDATE' else -1}, {saved}), "
             + f"touch({uids}); END"
         )
 
@@ -58,8 +53,19 @@ class TableShape:
         for column, table in self.owners.items():
             yield f'(SELECT uid FROM "{table}" WHERE id = {row}."{column}")'
 
-    def _each(self, form: str = '"{0}"', separator: str = ", ") -> str:
-        return separator.join(map(form.format, self.types))
+    def _each(self, form: str = '"{0}"') -> str:
+        return ", ".join(map(form.format, self.types))
+
+
+@cache
+def _statement(operation: str, table: str, columns: tuple[str, ...]) -> str:
+    names = [f'"{it}"' for it in columns]
+    return {
+        "delete": f'DELETE FROM "{table}" WHERE id = ?',
+        "update": f'UPDATE "{table}" SET {", ".join(f"{it} = ?" for it in names)} WHERE id = ?',
+        "insert": f'INSERT INTO "{table}" ({", ".join([*names, "id"])}) '
+        f"VALUES ({'?, ' * len(names)}?)",
+    }[operation]
 
 
 def journalled_tables(connection: sqlite3.Connection) -> Mapping[str, TableShape]:

@@ -11,7 +11,10 @@ from campaign.store.war.clock import date_label
 Figures = dict[tuple[str, int], tuple[str, Figure]]
 """By kind and by the id of what it is about: that one's name, and the figure."""
 
-_TOUCHED = "uid IN (SELECT uid FROM step_subject WHERE step_id BETWEEN :first AND :last)"
+_TOUCHED = (
+    "army_id IN (SELECT id FROM step_subject CROSS JOIN army USING (uid) "
+    "WHERE step_id BETWEEN :first AND :last)"
+)
 _AWAY = (
     "SELECT unit.id, name, sum(away) FROM unit CROSS JOIN casualty ON unit.id = unit_id "
     f"WHERE {_TOUCHED} AND away > 0 AND captor_id IS {{}} NULL GROUP BY unit.id"
@@ -33,7 +36,7 @@ _IN_HUNDREDTHS = ("purse", "income")
 
 
 def war_figures(tx: Reading, steps: Sequence[int]) -> Figures:
-    """Of the units, only those that these steps touched."""
+    """Of the units, only those of the armies that these steps touched."""
     span = {"first": min(steps, default=0), "last": max(steps, default=0)}
     figures: Figures = {}
     if tx.today is not None:

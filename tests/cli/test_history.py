@@ -59,3 +59,11 @@ def test_the_log_is_in_the_current_language_and_follows_old_names(cli):
     assert actions == ["unit.add", "unit.edit", "unit.remove"]
     assert "Raid" not in cli("log --army Realm")
     assert "Missão" in cli("log --lang pt-BR --army Horde")
+
+
+def test_the_log_of_a_unit_lists_a_step_whether_it_stands_or_is_undone(cli):
+    cli("unit losses Guard --soldiers 5")
+    for line, undone in (("status", False), ("undo", True), ("redo", False)):
+        cli(line)
+        steps = cli.json("log --army Avelar --unit Guard")
+        assert [(it["action"], it["undone"]) for it in steps[1:]] == [("unit.losses", undone)]

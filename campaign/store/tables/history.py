@@ -19,7 +19,7 @@ class Step(Row, table=True):
 
 
 class StepSubject(SQLModel, table=True):
-    """An army, unit or hero that a step touched."""
+    """An army or hero that a step touched. Its units are listed only once it has been undone."""
 
     __tablename__ = "step_subject"
     __table_args__ = ({"sqlite_with_rowid": False},)
