@@ -4,7 +4,7 @@ import random
 import subprocess
 from contextlib import suppress
 
-from campaign.actions import heroes, house_rules, missions, units
+from campaign.actions import heroes, missions, units
 from campaign.actions.battle.fight import fight
 from campaign.actions.campaigns import open_campaign
 from campaign.actions.importing.merging import import_roster
@@ -78,10 +78,11 @@ def _age(path):
 
 
 def _pay_for_ten_years(path):
-    """A purse for each army, a battle in each month, prisoners who stay held, and a siege."""
+    """A purse for each army, a battle in each month, prisoners who stay held, and a siege.
+
+    The purses run dry in the later years, and most units then desert on every pay day.
+    """
     campaign = open_campaign(path)
-    # The demo pays wages. Most of these armies cannot, and would desert on every pay day.
-    house_rules.set_rules(campaign, [("treasury.desertion_percent", "0")])
     with changing(campaign, "treasury.add") as tx:
         tx.describe(army="Army 0", amount="0")
         for army in range(ARMIES):

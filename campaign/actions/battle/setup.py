@@ -181,7 +181,10 @@ def _troop(rules: Rules, army: Army, unit: Unit) -> Troop:
 def check_fit(rules: Rules, hero: Fighter, left_out: Sequence[Troop | Fighter] = ()) -> Fighter:
     if is_incapacitated(rules, hero):
         raise Refusal(
-            _("{name} is incapacitated. Heal the wounds first: campaign hero heal", name=hero.name)
+            _(
+                "{name} is incapacitated. Heal the wounds or Fatigue first: campaign hero heal",
+                name=hero.name,
+            )
         )
     if hero in left_out:
         raise Refusal(_("{name} is both chosen and left out. Drop one of the two.", name=hero.name))
