@@ -37,6 +37,7 @@ AnyEntry = ServiceEntry | HeroEntry
 _TAKING_PART = ("battle", "mission", "enrolled")
 _OF_A_UNIT = (
     *("type", "ranged", "quality", "quality_before", "extra_soldiers", "extra_missions"),
+    "away_change",
     *("soldiers", "soldiers_change", "missions", "missions_change"),
 )
 _OF_A_HERO = ("rank", "state", "wounds", "wounds_change", "fatigue", "fatigue_change")

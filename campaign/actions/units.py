@@ -13,7 +13,7 @@ from campaign.rules.power import Strength, quality_of
 from campaign.rules.ruleset import Rules
 from campaign.store import names
 from campaign.store.file import Campaign
-from campaign.store.service import alter_unit, raise_unit
+from campaign.store.service import Links, alter_unit, raise_unit
 from campaign.store.tables.roster import Unit
 from campaign.store.transaction import Change, changing
 
@@ -64,7 +64,7 @@ def edit_unit(
             holder = names.member_named(tx, Unit, tx.army(unit.army_id), new_name)
             values |= names.free_name(new_name, holder, unit)
         describe_edit(tx, unit, values)
-        links = {}
+        links: Links = {}
         if values.get("soldiers", unit.soldiers) != unit.soldiers and is_change(typed["soldiers"]):
             links["signed"] = True
         change = alter_unit(tx, unit, "edited", values, **links)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any
 
 from campaign.actions.reshaping import joined_fields
 from campaign.actions.units import pay_for, subject_unit
@@ -13,9 +12,10 @@ from campaign.errors import Refusal
 from campaign.i18n import _
 from campaign.records.roster import Recruitment, UnitChange
 from campaign.rules.battle.aftermath import spread
+from campaign.rules.power import trained_after
 from campaign.store import names, roster
 from campaign.store.file import Campaign
-from campaign.store.service import alter_unit
+from campaign.store.service import Links, alter_unit
 from campaign.store.tables.roster import Unit
 from campaign.store.transaction import Change, changing
 from campaign.store.war.casualties import shortfall
@@ -107,7 +107,9 @@ def _recruit(
     own, count = roster.strength_of(unit), read_count(missions, _("Missions"), 0, MAX_MISSIONS)
     if not soldiers:
         return Recruitment(alter_unit(tx, unit, "reinforced", {}), None)
-    newcomers = replace(own, soldiers=soldiers, missions=count, trained=own.trained or count > 0)
+    newcomers = replace(
+        own, soldiers=soldiers, missions=count, trained=trained_after(own.trained, count)
+    )
     joined = joined_fields([own, newcomers], keep_missions)
     change = alter_unit(
         tx, unit, "reinforced", joined, kept_missions=keep_missions, joined_missions=count
@@ -122,7 +124,7 @@ def _lose(
 ) -> list[UnitChange]:
     losses, why = _read_losses(typed, units), clean_line(reason) or None
     text, day = dated(tx, date)
-    links: dict[str, Any] = {"reason": why, "date": text or None, "day": day}
+    links: Links = {"reason": why, "date": text or None, "day": day}
     tx.describe(soldiers=sum(losses), reason=why)
     return [
         alter_unit(tx, unit, "losses", {"soldiers": unit.soldiers - lost}, **links)

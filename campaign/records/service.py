@@ -82,6 +82,7 @@ class ServiceLine(RecordLine):
     """The other unit, by the name that it has today."""
     extra_soldiers: int | None
     extra_missions: int | None
+    away_change: int | None
     type: str
     ranged: str | None
     soldiers: int

@@ -34,6 +34,11 @@ def quality_of(rules: Rules, missions: int, trained: bool) -> str:
     return next(key for needed, key in reversed(ladder(rules)) if missions >= needed)
 
 
+def trained_after(trained: bool, missions_gained: int) -> bool:
+    """A mission trains a unit."""
+    return trained or missions_gained > 0
+
+
 def next_promotion(rules: Rules, missions: int, trained: bool) -> tuple[int, str] | None:
     """The missions left until the unit's quality next changes, and the quality then."""
     if not trained:

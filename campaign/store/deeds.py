@@ -4,14 +4,15 @@ A further kind needs a row in `_KINDS`, and a column named after its table (as `
 `ServiceEntry` and in `Correction`.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 from campaign.rules.battle.aftermath import Aftermath
 from campaign.store.codec import decode
 from campaign.store.file import driver
+from campaign.store.service import Links
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.service import Mission
 from campaign.store.transaction import Reading
@@ -29,6 +30,15 @@ class Part(NamedTuple):
 
     lost: int = 0
     missions: int = 0
+    wounded: Fraction = Fraction(0)
+    captured: Fraction = Fraction(0)
+    """Shares of the losses."""
+    surrendered: bool = False
+    """Whether all who were left gave themselves up."""
+
+    @property
+    def dead(self) -> int:
+        return self.lost - int(self.lost * self.wounded) - int(self.lost * self.captured)
 
 
 class _Kind(NamedTuple):
@@ -58,9 +68,9 @@ def find_deed(tx: Reading, key: DeedKey) -> Deed:
     return cast(Deed, tx.session.get_one(_KINDS[key.kind].table, key.number))
 
 
-def link_to(deed: Deed) -> dict[str, int]:
+def link_to(deed: Deed) -> Links:
     """The column, and its value, by which a row points at the deed."""
-    return {f"{key_of(deed).kind}_id": deed.id}
+    return {"battle_id": deed.id} if isinstance(deed, Battle) else {"mission_id": deed.id}
 
 
 def parts_in(tx: Reading, deed: Deed) -> dict[str, Part]:
@@ -77,15 +87,18 @@ def heading_of(deed: Deed) -> dict[str, Any]:
 def _battle_parts(tx: Reading, battle: Battle) -> dict[str, Part]:
     if not battle.aftermath or battle.history_only:
         return {}
-    parts = defaultdict(Part, _aftermath_parts(battle.aftermath))
-    surrendered = driver(tx.session).execute(
-        "SELECT uid, casualty.soldiers FROM casualty JOIN unit ON unit.id = first_unit_id "
-        "WHERE battle_id = ? AND kind = 'surrendered'",
+    parts = dict(_aftermath_parts(battle.aftermath))
+    accounts = driver(tx.session).execute(
+        "SELECT uid, kind, percent, casualty.soldiers FROM casualty "
+        "JOIN unit ON unit.id = first_unit_id WHERE battle_id = ?",
         (battle.id,),
     )
-    for uid, soldiers in surrendered:
-        parts[uid] = parts[uid]._replace(lost=parts[uid].lost + soldiers)
-    return dict(parts)
+    for uid, kind, percent, soldiers in accounts:
+        if part := parts.get(uid):
+            share = Fraction(*((soldiers, part.lost or 1) if percent is None else (percent, 100)))
+            terms: dict[str, Any] = {kind: bool(share) if kind == "surrendered" else share}
+            parts[uid] = part._replace(**terms)
+    return parts
 
 
 @lru_cache(maxsize=1024)

@@ -9,12 +9,12 @@ from campaign.errors import Refusal
 from campaign.records.safety import Problem
 from campaign.store import log
 from campaign.store.amendments import amendments_of
+from campaign.store.balance import disagreements
 from campaign.store.battles import battle_record
 from campaign.store.codec import Garbled
 from campaign.store.file import driver
 from campaign.store.journal import statements, unpack
 from campaign.store.names import members
-from campaign.store.recount import disagreements
 from campaign.store.roster import hero_record
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.campaign import RuleSet
@@ -139,7 +139,10 @@ def _service(connection: sqlite3.Connection) -> Iterator[Problem]:
 
 def _recounts(tx: Reading) -> Iterator[Problem]:
     """A unit must be what its whole record gives, with each deed as last corrected."""
-    for unit, count in disagreements(tx):
+    units, accounts = disagreements(tx)
+    for name in dict.fromkeys(tx.session.get_one(Unit, it.unit_id).name for it, _due in accounts):
+        yield _problem("casualties", name=name)
+    for unit, count in units:
         army = tx.army(unit.army_id).name
         yield _problem(
             "recount", army=army, name=unit.name, soldiers=count.soldiers, missions=count.missions

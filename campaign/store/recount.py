@@ -1,11 +1,14 @@
 """Working out a unit's figures again from its service record, with each deed as last corrected.
 
+Each soldier is in one place: the ranks, an account of the wounded or of prisoners, or gone. An
+event only moves soldiers between these, and never more than there are.
+
 The result is what the unit would be if every deed had been entered rightly at first. It depends
 on the record alone, and not on the order of the corrections, whose own entries are passed over.
 A change by hand counts as the difference that it made, so a correction still reaches past it.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,17 +16,16 @@ from math import inf
 from typing import NamedTuple
 
 from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS
-from campaign.rules.power import round_half_up
+from campaign.rules.power import round_half_up, trained_after
 from campaign.rules.reshaping import mean_missions, mostly_trained
 from campaign.store import deeds
 from campaign.store.deeds import DeedKey, Part
 from campaign.store.file import driver
-from campaign.store.tables.roster import Unit
 from campaign.store.transaction import Reading
 
 CORRECTIONS = ("corrected", "enrolled", "withdrawn")
 """The kinds of service entry that a correction writes."""
-_COMING_BACK = ("returned", "released")
+_FROM_AN_ACCOUNT = ("returned", "released")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,40 @@ class Count:
             min(max(self.missions + missions, 0), MAX_MISSIONS),
             self.trained,
         )
+
+
+@dataclass(slots=True)
+class Account:
+    """A `Casualty`, with the figures that the record gives."""
+
+    id: int
+    kind: str
+    battle_id: int | None
+    captor_id: int | None
+    foe: str | None
+    unit_id: int
+    away: int = 0
+    returned: int = 0
+    lost: int = 0
+
+    def draw(self, wanted: int) -> int:
+        drawn = min(wanted, self.away)
+        self.away -= drawn
+        return drawn
+
+
+class Books(NamedTuple):
+    """Where the soldiers of some units are."""
+
+    counts: dict[int, Count]
+    """By unit id, without those that have left the roster."""
+    accounts: dict[int, Account]
+
+    @property
+    def spared(self) -> int:
+        """All whom no deed has killed."""
+        absent = (it.away + it.lost for it in self.accounts.values() if it.unit_id in self.counts)
+        return sum(it.soldiers for it in self.counts.values()) + sum(absent)
 
 
 class _Row(NamedTuple):
@@ -58,7 +94,13 @@ class _Row(NamedTuple):
     joined_missions: int | None
     extra_soldiers: int | None
     extra_missions: int | None
+    casualty_id: int | None
+    away_change: int | None
     deed: DeedKey | None
+
+    @property
+    def battle_id(self) -> int | None:
+        return self.deed.number if self.deed and self.deed.kind == "battle" else None
 
 
 class _Event(NamedTuple):
@@ -93,23 +135,25 @@ class Recount:
             events.append(self._joined(own[0].row, key))
             events.sort(key=lambda event: event.place)
 
-    def family_of(self, unit_id: int) -> dict[int, Count]:
-        """The unit and its kin, by id, without those that have left the roster."""
-        tally = _Tally()
+    def family_of(self, unit_id: int) -> Books:
+        """The unit and its kin."""
+        tally = _Tally(_accounts(self._tx, self._families[unit_id]))
         for event in self._events_of(unit_id):
             row = event.row
             if event.is_deed and row.deed:
-                tally.take_part(row.unit_id, self._part(row.deed, row.unit_id))
-            elif row.kind in _COMING_BACK and row.deed:
-                first = row.related_unit_id or row.unit_id
-                tally.come_back(row, first, self._part(row.deed, first).lost)
+                tally.take_part(row, self._part(row.deed, row.unit_id))
             else:
                 tally.follow(row, event.trained_changed)
-        return {unit: count for unit, count in tally.counts.items() if unit not in tally.gone}
+        counts = {unit: count for unit, count in tally.counts.items() if unit not in tally.gone}
+        return Books(counts, tally.accounts)
 
-    def everyone(self) -> dict[int, Count]:
-        firsts = {family[0] for family in self._families.values()}
-        return {unit: it for first in firsts for unit, it in self.family_of(first).items()}
+    def everyone(self) -> Books:
+        books = Books({}, {})
+        for first in {family[0] for family in self._families.values()}:
+            counts, accounts = self.family_of(first)
+            books.counts.update(counts)
+            books.accounts.update(accounts)
+        return books
 
     def heirs(self, unit_id: int, step: int) -> set[int]:
         """The unit, and those that its soldiers have passed into since a step."""
@@ -118,15 +162,6 @@ class Recount:
             if row.kind in ("detached", "absorbed") and row.related_unit_id in heirs:
                 heirs.add(row.unit_id)
         return heirs
-
-    def came_back(self, unit_id: int, deed: deeds.Deed) -> int:
-        """How many of those that the unit lost in a deed have come back since."""
-        return sum(
-            row.soldiers_change
-            for row in (event.row for event in self._events_of(unit_id))
-            if row.kind in _COMING_BACK
-            and (row.deed, row.related_unit_id or row.unit_id) == (deeds.key_of(deed), unit_id)
-        )
 
     def _part(self, key: DeedKey, unit_id: int) -> Part:
         if key not in self._parts:
@@ -149,7 +184,7 @@ class Recount:
         rows, seen = _rows(self._tx, unit_id), set()
         for previous, row in zip([*rows[:1], *rows], rows, strict=False):
             place = (row.step, row.id)
-            if not row.deed or row.kind in _COMING_BACK:
+            if not row.deed or row.kind in _FROM_AN_ACCOUNT:
                 yield _Event(place, row, trained_changed=row.trained != previous.trained)
             elif row.deed not in seen and row.kind != "corrected":
                 seen.add(row.deed)
@@ -162,43 +197,39 @@ class Recount:
         return _Event((max(step, first.step), inf, step), first._replace(deed=key), is_deed=True)
 
 
-def disagreements(tx: Reading, unit_ids: Iterable[int] | None = None) -> list[tuple[Unit, Count]]:
-    """Each living unit that is not what its record gives, with the count that it does give."""
-    query = "SELECT id, soldiers, missions, trained FROM unit WHERE gone IS NULL"
-    today = {
-        row[0]: Count(row[1], row[2], bool(row[3])) for row in driver(tx.session).execute(query)
-    }
-    counts = Recount(tx, today if unit_ids is None else unit_ids).everyone()
-    return [
-        (tx.session.get_one(Unit, unit), count)
-        for unit, count in sorted(counts.items())
-        if today.get(unit, count) != count
-    ]
-
-
 class _Tally:
-    """The counts of one family of units, as its record is followed."""
+    """The counts and the accounts of one family of units, as its record is followed."""
 
-    def __init__(self) -> None:
+    def __init__(self, accounts: Iterable[Account]) -> None:
         self.counts: dict[int, Count] = {}
         self.gone: set[int] = set()
-        self._back: Counter[tuple[DeedKey | None, int]] = Counter()
+        self.accounts = {it.id: it for it in accounts}
+        self._opened: dict[tuple[int, int | None], list[Account]] = defaultdict(list)
+        """By the unit and the battle that they come from. A siege's have no battle."""
+        for it in self.accounts.values():
+            self._opened[it.unit_id, it.battle_id].append(it)
+        self._sieges_lost: dict[int, Iterator[Account]] = {
+            unit: iter(own) for (unit, battle), own in self._opened.items() if not battle
+        }
 
-    def take_part(self, unit: int, part: Part) -> None:
-        count = self.counts[unit].plus(-part.lost, part.missions)
-        self.counts[unit] = replace(count, trained=True) if part.missions else count
-
-    def come_back(self, row: _Row, first_unit: int, lost: int) -> None:
-        """No more come back from a battle than it cost."""
-        soldiers = min(row.soldiers_change, lost - self._back[row.deed, first_unit])
-        self._back[row.deed, first_unit] += soldiers
-        self.counts[row.unit_id] = self.counts[row.unit_id].plus(soldiers)
+    def take_part(self, row: _Row, part: Part) -> None:
+        unit, had = row.unit_id, self.counts[row.unit_id]
+        lost = min(part.lost, had.soldiers)
+        leaving = {
+            "wounded": int(lost * part.wounded),
+            "captured": int(lost * part.captured),
+            "surrendered": had.soldiers - lost if part.surrendered else 0,
+        }
+        for account in self._opened[unit, row.battle_id] if row.battle_id else ():
+            account.away = leaving[account.kind]
+        count = had.plus(-lost - leaving["surrendered"], part.missions)
+        self.counts[unit] = replace(count, trained=trained_after(count.trained, part.missions))
 
     def follow(self, row: _Row, trained_changed: bool) -> None:
         unit, other = row.unit_id, row.related_unit_id
         written = Count(row.soldiers, row.missions, bool(row.trained))
         if row.kind in ("removed", "merged") and unit in self.counts:
-            self.gone.add(unit)
+            self._leave(unit, other)
         elif row.kind == "detached" and other in self.counts:
             whole = self.counts[other]
             self.counts[unit] = replace(whole, soldiers=min(row.soldiers, whole.soldiers))
@@ -206,6 +237,15 @@ class _Tally:
         elif unit not in self.counts or (unit in self.gone and row.kind == "import"):
             self.counts[unit] = written
             self.gone.discard(unit)
+        elif row.kind in _FROM_AN_ACCOUNT:
+            self._come_back(row)
+        elif row.kind == "captured":
+            next(self._sieges_lost[unit]).away = self.counts[unit].soldiers
+            self.counts[unit] = replace(self.counts[unit], soldiers=0)
+        elif row.casualty_id and row.away_change:
+            account = self.accounts[row.casualty_id]
+            account.away += max(row.away_change, 0)
+            account.lost += account.draw(max(-row.away_change, 0))
         elif row.kind != "split":
             count = self._changed(self.counts[unit], row)
             # A unit that was given missions by hand no longer owes its training to a deed.
@@ -213,12 +253,46 @@ class _Tally:
             is_told &= row.kind not in ("absorbed", "reinforced")
             self.counts[unit] = replace(count, trained=written.trained) if is_told else count
 
+    def _leave(self, unit: int, heir: int | None) -> None:
+        """Those who are away pass to a unit that takes theirs in, or else are lost with it."""
+        self.gone.add(unit)
+        for account in (it for it in self.accounts.values() if it.unit_id == unit):
+            if heir:
+                account.unit_id = heir
+            else:
+                account.lost += account.draw(account.away)
+
+    def _come_back(self, row: _Row) -> None:
+        wanted = row.soldiers_change
+        for account in self._sources(row):
+            drawn = account.draw(wanted)
+            account.returned += drawn
+            if not (wanted := wanted - drawn):
+                break
+        self.counts[row.unit_id] = self.counts[row.unit_id].plus(row.soldiers_change - wanted)
+
+    def _sources(self, row: _Row) -> Iterator[Account]:
+        """The entry's own account, then the unit's other prisoners in the same hands.
+
+        A correction may have had them taken in another way, or in another battle.
+        """
+        if row.casualty_id:
+            own = [self.accounts[row.casualty_id]]
+        else:  # Format 2 named only the battle.
+            opened = self._opened[row.related_unit_id or row.unit_id, row.battle_id]
+            own = [it for it in opened if (it.kind == "wounded") == (row.kind == "returned")]
+        yield from own
+        hands = {(row.unit_id, it.captor_id, it.foe) for it in own if row.kind == "released"}
+        for it in self.accounts.values():
+            if it.kind != "wounded" and (it.unit_id, it.captor_id, it.foe) in hands:
+                yield it
+
     def _changed(self, count: Count, row: _Row) -> Count:
         if row.kind == "absorbed" and row.related_unit_id in self.counts:
             return _together(count, self.counts[row.related_unit_id], row)
         if row.kind == "reinforced":
             missions = _recruits_missions(row)
-            recruits = Count(row.soldiers_change, missions, count.trained or missions > 0)
+            recruits = Count(row.soldiers_change, missions, trained_after(count.trained, missions))
             return _together(count, recruits, row)
         if row.kind == "difference":
             count = replace(count, trained=bool(row.trained))
@@ -254,6 +328,16 @@ def _rows(tx: Reading, unit_id: int) -> list[_Row]:
         _Row._make((*values[:own], deeds.key_among(values[own:])))
         for values in driver(tx.session).execute(query, (unit_id,))
     ]
+
+
+def _accounts(tx: Reading, unit_ids: Iterable[int]) -> Iterator[Account]:
+    """Each empty, and with the unit that it was opened for."""
+    query = (
+        "SELECT id, kind, battle_id, captor_id, foe, first_unit_id FROM casualty "
+        "WHERE first_unit_id = ? ORDER BY id"
+    )
+    for unit_id in sorted(unit_ids):
+        yield from (Account(*row) for row in driver(tx.session).execute(query, (unit_id,)))
 
 
 def _families(tx: Reading, unit_ids: Iterable[int]) -> dict[int, list[int]]:

@@ -146,5 +146,8 @@ def army_summaries(tx: Reading) -> list[ArmySummary]:
 def _wounded(tx: Reading, unit: Unit) -> int:
     if tx.today is None:
         return 0
-    query = "SELECT sum(away) FROM casualty WHERE unit_id = ? AND away > 0 AND captor_id IS NULL"
+    query = (
+        "SELECT sum(away) FROM casualty "
+        "WHERE unit_id = ? AND away > 0 AND captor_id IS NULL AND due IS NOT NULL"
+    )
     return driver(tx.session).execute(query, (unit.id,)).fetchone()[0] or 0

@@ -1,27 +1,54 @@
 """Changing a unit or a hero. Every change goes through here, and so into a service record."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from types import SimpleNamespace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
-from campaign.counts import MAX_MISSIONS
+from sqlmodel import col, select
+
+from campaign.counts import MAX_MISSIONS, MAX_SOLDIERS
 from campaign.records.roster import HeroChange, HeroRecord, UnitChange, UnitRecord
-from campaign.store.roster import hero_record, unit_record, unit_today
+from campaign.rules.power import power_of, trained_after
+from campaign.store.roster import hero_record, strength_of, unit_record, unit_today
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.tables.service import HeroEntry, ServiceEntry
+from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change
 
+if TYPE_CHECKING:
+    from campaign.rules.war.world import UnitShift
 
-def raise_unit(tx: Change, unit: Unit, kind: str = "raised", **links: Any) -> UnitRecord:
-    """Adds a new unit. `links` are further fields of its ServiceEntry, such as battle_id."""
+
+class Links(TypedDict, total=False):
+    """What an entry may say beyond the change itself. `ServiceEntry` explains each."""
+
+    battle_id: int | None
+    mission_id: int | None
+    related_unit_id: int | None
+    casualty_id: int | None
+    away_change: int
+    day: int | None
+    date: str | None
+    reason: str | None
+    kept_missions: bool
+    joined_missions: int
+    signed: bool
+
+
+_NO_ACCOUNT: Links = {"battle_id": None, "related_unit_id": None, "casualty_id": None}
+
+
+def raise_unit(tx: Change, unit: Unit, kind: str = "raised", **links: Unpack[Links]) -> UnitRecord:
+    """Adds a new unit."""
     tx.add(unit)
     record = _record(tx, unit)
-    tx.session.add(ServiceEntry(**service_row(tx, unit, kind, None, record) | links))
+    tx.session.add(ServiceEntry(**service_row(tx, unit, kind, None, record) | dict(links)))
     return record
 
 
 def alter_unit(
-    tx: Change, unit: Unit, kind: str, changes: dict[str, Any], **links: Any
+    tx: Change, unit: Unit, kind: str, changes: dict[str, Any], **links: Unpack[Links]
 ) -> UnitChange:
     """Sets the unit's fields. A change of nothing is recorded only if it is linked to something."""
     before = _record(tx, unit)
@@ -30,15 +57,79 @@ def alter_unit(
         setattr(unit, field, value)
     after = _record(tx, unit)
     if changed or _is_linked(links):
-        tx.session.add(ServiceEntry(**service_row(tx, unit, kind, before, after) | links))
+        tx.session.add(ServiceEntry(**service_row(tx, unit, kind, before, after) | dict(links)))
     return UnitChange(before, after)
 
 
+def release(tx: Change, unit: Unit, account: Casualty, count: int) -> None:
+    soldiers = min(unit.soldiers + count, MAX_SOLDIERS)
+    alter_unit(tx, unit, "released", {"soldiers": soldiers}, **_draw(account, count))
+
+
+def forsake(tx: Change, unit: Unit, account: Casualty, count: int) -> None:
+    """So many of the unit's prisoners will never come back."""
+    account.away -= count
+    account.lost += count
+    alter_unit(tx, unit, "forsaken", {}, casualty_id=account.id, away_change=-count)
+
+
+def give_up(tx: Change, unit: Unit, account: Casualty) -> None:
+    """All who are left in the ranks surrender."""
+    account.away = account.soldiers = unit.soldiers
+    tx.add(account)
+    links: Links = {"battle_id": account.battle_id, "casualty_id": account.id}
+    alter_unit(tx, unit, "captured", {"soldiers": 0}, **links)
+
+
+def shift_soldiers(tx: Change, shifts: Sequence["UnitShift"]) -> None:
+    """As `alter_unit`, for what may be thousands of changes to nothing but the soldiers."""
+    from campaign.store import bulk
+
+    changed = select(Unit).where(col(Unit.id).in_({shift.unit_id for shift in shifts}))
+    units = {unit.id: unit for unit in tx.session.exec(changed)}
+    healed = select(Casualty).where(col(Casualty.id).in_({it.wounded_id for it in shifts}))
+    wounded = {it.id: it for it in tx.session.exec(healed)}
+    soldiers = {unit.id: unit.soldiers for unit in units.values()}
+    usual, power = {}, {}
+    for unit in units.values():
+        now = unit_record(tx.rules, tx.army(unit.army_id), unit)
+        usual[unit.id] = service_row(tx, unit, "", now, now) | dict(_NO_ACCOUNT)
+        power[unit.id] = power_of(tx.rules, replace(strength_of(unit), soldiers=1))
+    rows = []
+    for day, kind, unit_id, count, wounded_id in shifts:
+        row = usual[unit_id] | {
+            "day": day,
+            "kind": kind,
+            "soldiers": count,
+            "soldiers_change": count - soldiers[unit_id],
+            "power": f"{(count * power[unit_id]).normalize():f}",
+        }
+        if wounded_id:
+            row.update(_draw(wounded[wounded_id], wounded[wounded_id].away))
+        rows.append(row)
+        soldiers[unit_id] = count
+    for unit in units.values():
+        unit.soldiers = soldiers[unit.id]
+    bulk.insert(tx, "service_entry", rows)
+
+
+def _draw(account: Casualty, count: int) -> Links:
+    """Takes soldiers out of an account, for the entry that brings them back to the ranks."""
+    account.away -= count
+    account.returned += count
+    first = account.first_unit_id
+    return {
+        "battle_id": account.battle_id,
+        "related_unit_id": None if first == account.unit_id else first,
+        "casualty_id": account.id,
+    }
+
+
 def after_missions(unit: Unit, gained: int) -> dict[str, Any]:
-    """The fields of a unit that has just gained these missions. Its first one trains it."""
+    """The fields of a unit that has just gained these missions."""
     return {
         "missions": min(unit.missions + gained, MAX_MISSIONS),
-        "trained": unit.trained or gained > 0,
+        "trained": trained_after(unit.trained, gained),
     }
 
 
@@ -82,15 +173,14 @@ def service_row(
     }
 
 
-def raise_hero(tx: Change, hero: Hero, kind: str = "raised", **links: Any) -> HeroRecord:
-    """Adds a new hero. `links` are further fields of the HeroEntry, such as battle_id."""
+def raise_hero(tx: Change, hero: Hero, kind: str = "raised", **links: Unpack[Links]) -> HeroRecord:
     tx.add(hero)
-    tx.session.add(HeroEntry(**hero_row(tx, hero, kind) | links))
+    tx.session.add(HeroEntry(**hero_row(tx, hero, kind) | dict(links)))
     return _hero_record(tx, hero)
 
 
 def alter_hero(
-    tx: Change, hero: Hero, kind: str, changes: dict[str, Any], **links: Any
+    tx: Change, hero: Hero, kind: str, changes: dict[str, Any], **links: Unpack[Links]
 ) -> HeroChange:
     """Sets the hero's fields. A change of nothing is recorded only if it is linked to something."""
     before, wounds, fatigue = _hero_record(tx, hero), hero.wounds, hero.fatigue
@@ -98,7 +188,7 @@ def alter_hero(
     hero.sqlmodel_update(changed)
     after = _hero_record(tx, hero)
     if changed or _is_linked(links):
-        tx.session.add(HeroEntry(**hero_row(tx, hero, kind, wounds, fatigue) | links))
+        tx.session.add(HeroEntry(**hero_row(tx, hero, kind, wounds, fatigue) | dict(links)))
     return HeroChange(before, after)
 
 
@@ -134,7 +224,7 @@ def hero_row(
     }
 
 
-def _is_linked(links: dict[str, Any]) -> bool:
+def _is_linked(links: Links) -> bool:
     return any(value for name, value in links.items() if name not in ("day", "date"))
 
 

@@ -14,13 +14,15 @@ from alembic.operations import Operations
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine
 
-from campaign.errors import Refusal, long_wait
-from campaign.i18n import _
+from campaign.errors import Refusal, long_wait, warn
+from campaign.i18n import _, listed
 from campaign.store import backups, database, faults, old_log
+from campaign.store.differences import record_differences
 from campaign.store.safeguards import insist_on_backup
 from campaign.store.triggers import journalled_tables
 
 REVISIONS = Path(__file__).with_name("migrations")
+_NEWEST = database.SCHEMA_VERSION
 
 
 def upgrade(path: Path, copy: Engine | None = None) -> Path | None:
@@ -35,7 +37,7 @@ def upgrade(path: Path, copy: Engine | None = None) -> Path | None:
             return None
         owner = backups.owner_of(connection)
         connection.execute(f"PRAGMA user_version = {target}")
-        _migrate(path, alchemy, found, target)
+        unbalanced = _migrate(path, alchemy, found, target)
         # Nothing has reached the file yet, so this is a copy of it as it was.
         backup = None if copy else insist_on_backup(path, "before-upgrade", owner)
         try:
@@ -46,6 +48,15 @@ def upgrade(path: Path, copy: Engine | None = None) -> Path | None:
                 with suppress(OSError):
                     backup.unlink()
             raise
+        if unbalanced:
+            warn(
+                _(
+                    "An earlier correction left these units different from their records: {units}. "
+                    "They stay as they are, and each one's record now shows the difference. "
+                    "See it: campaign unit show",
+                    units=listed(unbalanced),
+                )
+            )
         return backup
 
 
@@ -58,7 +69,9 @@ def change_tables(connection: Connection, version: int) -> ModuleType:
     return revision
 
 
-def _migrate(path: Path, alchemy: Connection, found: int, target: int) -> None:
+def _migrate(path: Path, alchemy: Connection, found: int, target: int) -> list[str]:
+    """Gives the names of the units that were out of balance."""
+    unbalanced: set[int] = set()
     orphans = _orphans(alchemy)
     try:
         with long_wait(_progress(0)) as show:
@@ -67,7 +80,7 @@ def _migrate(path: Path, alchemy: Connection, found: int, target: int) -> None:
                 def report(share: float, formats_done: int = version - found - 1) -> None:
                     show(_progress((formats_done + share) / (target - found)))
 
-                _one_format(alchemy, version, report)
+                unbalanced |= _one_format(alchemy, version, report)
     except Exception as error:
         cause = getattr(error, "orig", error)
         if faults.is_damage(cause):
@@ -75,13 +88,23 @@ def _migrate(path: Path, alchemy: Connection, found: int, target: int) -> None:
         raise _failed(path, str(cause)) from error
     if _orphans(alchemy) > orphans:
         raise _failed(path, _("records would lose what they refer to"))
+    living = _driver(alchemy).execute("SELECT id, name FROM unit WHERE gone IS NULL ORDER BY id")
+    return [name for unit_id, name in living if unit_id in unbalanced]
 
 
-def _one_format(alchemy: Connection, version: int, report: Callable[[float], None]) -> None:
+def _one_format(alchemy: Connection, version: int, report: Callable[[float], None]) -> set[int]:
     connection = _driver(alchemy)
     former = journalled_tables(connection)
     revision = change_tables(alchemy, version)
-    old_log.carry_over(connection, former, getattr(revision, "fill", lambda _step: None), report)
+    unbalanced: set[int] = set()
+
+    def fill(step: old_log.OldStep) -> None:
+        getattr(revision, "fill", lambda _step: None)(step)
+        if version == _NEWEST:
+            unbalanced.update(record_differences(alchemy, step))
+
+    old_log.carry_over(connection, former, fill, report)
+    return unbalanced
 
 
 def _progress(share: float) -> str:

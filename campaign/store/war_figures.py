@@ -17,7 +17,8 @@ _TOUCHED = (
 )
 _AWAY = (
     "SELECT unit.id, name, sum(away) FROM unit CROSS JOIN casualty ON unit.id = unit_id "
-    f"WHERE {_TOUCHED} AND away > 0 AND captor_id IS {{}} NULL GROUP BY unit.id"
+    f"WHERE {_TOUCHED} AND away > 0 AND {{}} (captor_id IS NULL AND due IS NOT NULL) "
+    "GROUP BY unit.id"
 )
 _OF_A_PURSE = "SELECT army.id, name, {} FROM purse JOIN army ON army.id = purse.army_id"
 _BALANCE = (

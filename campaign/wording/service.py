@@ -24,6 +24,7 @@ _PLAIN = {
     "returned": N_("The wounded come back."),
     "released": N_("Prisoners come back."),
     "captured": N_("Taken prisoner."),
+    "forsaken": N_("Some of its prisoners will never come back."),
     "deserted": N_("Unpaid soldiers desert."),
     "sickness": N_("Sickness in the siege camp."),
     "hunger": N_("Hunger under siege."),
@@ -54,6 +55,12 @@ def service_sentence(rules: Rules, line: ServiceLine, previous: ServiceLine | No
     changes = [*_changes(rules, line, previous)] if previous else []
     if line.engagement and line.kind not in _PLAIN:
         happened = " ".join([_engaged(line, line.engagement, line.related), *_led(line)])
+    elif line.kind == "difference" and line.away_change:
+        happened = _(
+            "At the upgrade its wounded and prisoners differed from its record ({soldiers}), and "
+            "were left as they were.",
+            soldiers=signed(line.away_change),
+        )
     elif line.kind == "difference" and not (line.extra_soldiers or line.extra_missions):
         happened = _(
             "At the upgrade its training differed from its record, and was left as it was."

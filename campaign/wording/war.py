@@ -132,18 +132,24 @@ def ledger_text(line: LedgerLine) -> str:
     return ": ".join(filter(None, [label and _(label, other=line.other), line.reason]))
 
 
+_RECOUNTED = {
+    (False, True): N_("Wounded of {army} from that battle: {before} → {after}."),
+    (True, True): N_("Prisoners of {army} from that battle: {before} → {after}."),
+    (False, False): N_("Wounded of {army} from later fighting: {before} → {after}."),
+    (True, False): N_("Prisoners of {army} who were taken later: {before} → {after}."),
+}
+
+
 def corrected_casualties(
-    army: str, are_prisoners: bool, before: int, after: int, too_late: int
+    army: str, are_prisoners: bool, is_own: bool, before: int, after: int, fewer_back: int
 ) -> Iterator[str]:
+    """`is_own` tells those of the corrected battle from those of what followed it."""
     if before != after:
-        sentence = N_("Wounded of {army} from that battle: {before} → {after}.")
-        if are_prisoners:
-            sentence = N_("Prisoners of {army} from that battle: {before} → {after}.")
-        yield _(sentence, army=army, before=before, after=after)
-    if too_late:
-        sentence = N_("Wounded of {army} who were no longer away, and stay as they are: {count}.")
+        yield _(_RECOUNTED[are_prisoners, is_own], army=army, before=before, after=after)
+    if fewer_back > 0:
+        sentence = N_("Wounded of {army} who no longer count as having come back: {count}.")
         if are_prisoners:
             sentence = N_(
-                "Prisoners of {army} who were no longer held: {count}. Any ransom stands."
+                "Prisoners of {army} who no longer count as released: {count}. Any ransom stands."
             )
-        yield _(sentence, army=army, count=too_late)
+        yield _(sentence, army=army, count=fewer_back)

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.rules.war.casualties import divide_losses
+from campaign.rules.war.casualties import divide_losses, percents
 
 RETREAT = 'battle record Avelar Horde --winner Avelar --losses "Shields=150"'
 SURRENDER = f"{RETREAT} --fate surrendered"
@@ -18,7 +18,8 @@ SURRENDER = f"{RETREAT} --fate surrendered"
     ],
 )
 def test_losses_are_divided_by_the_sides_fate(rules, fate, dead_wounded_captured_surrendered):
-    divided = divide_losses(rules, fate, lost=150, survivors=850, is_engine=False, has_captor=True)
+    shares = percents(rules, fate, is_engine=False, has_captor=True)
+    divided = divide_losses(shares, lost=150, survivors=850)
     assert divided == dead_wounded_captured_surrendered
 
 
@@ -48,7 +49,6 @@ def test_engines_are_never_wounded(war, cli, ranks):
         ("Avelar Horde --winner nobody", (850, 75)),
         ("Avelar Horde --winner Avelar --history-only", (1000, 0)),
         ('"Bandits: 900 light infantry" Horde --winner Bandits', (850, 37)),
-        ('"Bandits: 900 light infantry" Horde --winner Bandits --fate surrendered', (850, 0)),
         ('Horde "Bandits: 900 light infantry" --winner Horde --losses Bandits=500', (850, 75)),
     ],
 )
@@ -167,7 +167,7 @@ def test_striking_a_battle_gives_nobody_back_twice_and_says_the_rest(war, cli, r
     for line in (RETREAT, "advance 14", "prisoners release Avelar --soldiers 10"):
         cli(line)
     told = cli("battle amend 1 --strike")
-    assert "no longer away, and stay as they are: 37" in told
+    assert "no longer count as having come back: 37" in told
     assert "Prisoners of Horde from that battle: 12 → 0." in told
     assert ranks("Horde")["Shields"] == (1000, 0)
     cli("check")
@@ -193,6 +193,6 @@ def test_the_prisoners_go_to_whoever_commands_at_the_end(war, cli, held):
 def test_no_more_come_back_than_the_corrected_battle_cost(war, cli, ranks, held):
     for line in (RETREAT, "advance 14", 'battle amend 1 --losses "Shields=40"'):
         cli(line)
-    assert held() == {("Avelar", "Shields"): 3}
+    assert (ranks("Horde")["Shields"], held()) == ((970, 0), {("Avelar", "Shields"): 6})
     cli('battle amend 1 --losses "Shields=150"')
     assert (ranks("Horde")["Shields"], held()) == ((887, 0), {("Avelar", "Shields"): 22})

@@ -21,7 +21,7 @@ from campaign.store.amendments import amendments_of
 from campaign.store.codec import encode
 from campaign.store.file import Campaign
 from campaign.store.replay import Replayed
-from campaign.store.service import after_missions, alter_hero, alter_unit
+from campaign.store.service import Links, after_missions, alter_hero, alter_unit
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.transaction import Change, changing, reading, rule_set_for
@@ -158,7 +158,7 @@ def describe_battle(tx: Change, battle: Battle) -> None:
 
 def apply_aftermath(tx: Change, battle: Battle, forces: Forces, aftermath: Aftermath) -> None:
     """Notes who fought, and gives the units and heroes what the battle did to them."""
-    links = {"battle_id": battle.id, "day": battle.day}
+    links: Links = {"battle_id": battle.id, "day": battle.day}
     for side in SIDES:
         battles.enlist(tx, battle, side, forces.side(side).armies)
     units = {outcome.uid: outcome for outcome in aftermath.units}

@@ -1,5 +1,6 @@
 """Bringing today's roster in line with a deed that has been corrected."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,12 +12,14 @@ from campaign.records.roster import UnitChange
 from campaign.records.settlement import Landing, Settlement
 from campaign.rules.battle.aftermath import UnitOutcome
 from campaign.store import deeds, roster
+from campaign.store.balance import post
 from campaign.store.deeds import Deed, Part
-from campaign.store.recount import Count, Recount
+from campaign.store.recount import Account, Count, Recount
 from campaign.store.service import alter_unit
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Unit
 from campaign.store.transaction import Change
+from campaign.wording import war as wording
 
 _in_progress: ContextVar[tuple["Settling", ...]] = ContextVar("settling", default=())
 
@@ -60,26 +63,37 @@ class Settling:
         recount = Recount(tx, (unit.id for unit in units))
         for settling in (*self._outer, self):
             recount.suppose(settling._deed, settling._parts)
-        landings = []
+        landings: list[Landing] = []
         for unit in units:
             was, now = unit.uid in old, unit.uid in new
             kind = "corrected" if was and now else "enrolled" if now else "withdrawn"
             part, outcome = parts.get(unit.uid, Part()), new.get(unit.uid) or old[unit.uid]
-            landings.append(self._correct(recount, unit, kind, part, outcome))
+            is_told = _figures(old.get(unit.uid)) != _figures(new.get(unit.uid))
+            landings += self._correct(recount, unit, kind, part, outcome, is_told)
+        remarks = tuple(self._remarks(post(tx, recount.everyone())))
         if isinstance(deed, Battle) and deed.history_only:
             return Settlement()
         changes = (it for it in self._changes.values() if it.before != it.after)
-        return Settlement(changes=tuple(changes), landings=tuple(landings))
+        return Settlement(changes=tuple(changes), landings=tuple(landings), remarks=remarks)
 
     def _correct(
-        self, recount: Recount, unit: Unit, kind: str, part: Part, outcome: UnitOutcome
-    ) -> Landing:
+        self,
+        recount: Recount,
+        unit: Unit,
+        kind: str,
+        part: Part,
+        outcome: UnitOutcome,
+        is_told: bool,
+    ) -> Iterator[Landing]:
         """One unit's part at a time, so that each change can be traced to the unit it is for."""
         tx, step = self._tx, self._deed.step
         recount.join(unit.id, self._deed)
-        before, former = recount.family_of(unit.id), self._parts.get(unit.uid, Part())
+        was, former = recount.family_of(unit.id), self._parts.get(unit.uid, Part())
         self._parts[unit.uid] = part
-        after = recount.family_of(unit.id)
+        now = recount.family_of(unit.id)
+        before, after = was.counts, now.counts
+        if before == after and not is_told:
+            return
         own = self._alter(unit, kind, before, after)
         heirs = [
             self._alter(tx.session.get_one(Unit, it), "corrected", before, after, unit.id)
@@ -87,18 +101,28 @@ class Settling:
             if it != unit.id and after[it] != before[it]
         ]
         changes = [own, *heirs]
-        placed = sum(it.after.soldiers - it.before.soldiers for it in changes)
         counted = any(it.before.missions != it.after.missions for it in changes)
-        back = recount.came_back(unit.id, self._deed)
-        return Landing(
+        yield Landing(
             name=outcome.name,
             army=outcome.army,
             unit=roster.unit_today(tx, unit),
             heirs=tuple(it.after for it in heirs),
             survives=not recount.heirs(unit.id, step).isdisjoint(after),
-            soldiers_unplaced=max(former.lost, back) - max(part.lost, back) - placed,
+            soldiers_unplaced=former.dead - part.dead - (now.spared - was.spared),
             missions_unplaced=0 if counted else part.missions - former.missions,
         )
+
+    def _remarks(self, posted: Iterable[tuple[Account, Account]]) -> Iterator[str]:
+        """For each army, how its wounded and its prisoners have changed."""
+        tx, battle_id = self._tx, deeds.link_to(self._deed).get("battle_id")
+        totals: dict[tuple[str, bool, bool], Counter[str]] = defaultdict(Counter)
+        for was, now in posted:
+            army = tx.army(tx.session.get_one(Unit, now.unit_id).army_id).name
+            is_own = bool(battle_id) and now.battle_id == battle_id
+            total = totals[army, bool(now.captor_id or now.foe), is_own]
+            total.update(before=was.away, after=now.away, fewer_back=was.returned - now.returned)
+        for whose, total in totals.items():
+            yield from wording.corrected_casualties(*whose, **total)
 
     def _alter(
         self,
@@ -110,7 +134,8 @@ class Settling:
     ) -> UnitChange:
         values = _moved(unit, before[unit.id], after[unit.id]) if unit.id in after else {}
         links = deeds.link_to(self._deed)
-        change = alter_unit(self._tx, unit, kind, values, related_unit_id=on_behalf_of, **links)
+        links["related_unit_id"] = on_behalf_of
+        change = alter_unit(self._tx, unit, kind, values, **links)
         first = self._changes.get(unit.uid, change)
         self._changes[unit.uid] = UnitChange(first.before, change.after)
         return change

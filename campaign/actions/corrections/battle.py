@@ -80,10 +80,10 @@ def strike_battle(campaign: Campaign, number: int) -> Amended:
             battle.state, battle.winner, battle.aftermath = "aborted", None, None
             tx.session.flush()
             with correcting_sieges(tx, battle, record) as of_sieges:
-                remarks = correct_casualties(tx, battle, None)
+                correct_casualties(tx, battle, None)
                 settlement = settling.finish(aftermath.units, ())
         heroes = tuple(take_back_harm(tx, battle))
-        settlement = replace(settlement, heroes=heroes, remarks=(*remarks, *of_sieges))
+        settlement = replace(settlement, heroes=heroes, remarks=(*settlement.remarks, *of_sieges))
         amendments = [Amendment(kind="struck")]
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
@@ -109,10 +109,10 @@ def _amend_record(
         _save(tx, battle, record, forces, after)
         tx.session.flush()
         with correcting_sieges(tx, battle, was) as of_sieges:
-            remarks = correct_casualties(tx, battle, after)
+            correct_casualties(tx, battle, after)
             settlement = settling.finish(before.units, after.units)
     note_participation(tx, battle, record.forces, forces)
-    return amendments, replace(settlement, remarks=(*remarks, *of_sieges))
+    return amendments, replace(settlement, remarks=(*settlement.remarks, *of_sieges))
 
 
 def _finished(tx: Change, battle: Battle) -> tuple[BattleRecord, Aftermath]:

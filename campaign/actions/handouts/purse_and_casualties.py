@@ -55,7 +55,8 @@ def with_absences(knowledge: Knowledge, view: ArmyView) -> ArmyView:
 
     for it in casualties.absences(tx):
         if it.army.uid == uid and it.held_by:
-            captured.append(Missing(it.unit, it.soldiers, name_of(it.held_by.uid)))
+            captor = name_of(it.held_by.uid) if it.held_by.uid else it.held_by.name
+            captured.append(Missing(it.unit, it.soldiers, captor))
         elif it.army.uid == uid:
             wounded.append(Missing(it.unit, it.soldiers, date_label(tx, "", it.back_on)))
         elif it.held_by and it.held_by.uid == uid:

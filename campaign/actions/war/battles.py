@@ -1,6 +1,5 @@
 """What a battle leaves behind while the clock runs: wounded, prisoners, and a place taken."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,12 +10,12 @@ from campaign.actions.war.assaults import captor_in, entries_of, join_sieges
 from campaign.records.battle import BattleRecord
 from campaign.records.war import News
 from campaign.rules.battle.aftermath import Aftermath
-from campaign.rules.forces import SIDES
+from campaign.rules.forces import SIDES, enemy_of
 from campaign.rules.ruleset import Fate
-from campaign.rules.war.casualties import Casualties, divide_losses
+from campaign.rules.war.casualties import Casualties, divide_losses, percents
 from campaign.rules.war.happenings import Happening, Party, Share
 from campaign.store import battles
-from campaign.store.service import alter_unit
+from campaign.store.service import give_up
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.war import Casualty
@@ -25,9 +24,6 @@ from campaign.store.war.clock import clock_of, played_at, running_clock
 from campaign.store.war.happenings import happenings, party_of, record
 from campaign.store.war.siege_end import Ending, lift_abandoned
 from campaign.store.war.totals import back_on
-from campaign.wording import war as wording
-
-_ALIVE = ("wounded", "captured", "surrendered")
 
 
 class _Toll(NamedTuple):
@@ -38,6 +34,9 @@ class _Toll(NamedTuple):
     army: Party
     fate: Fate
     captor: Army | None
+    foe: str | None
+    """The passing foe that its side surrendered to."""
+    shares: dict[str, int]
     casualties: Casualties
 
 
@@ -47,10 +46,11 @@ def after_battle(tx: Change, battle: Battle, fought: BattleRecord | None = None)
         return None
     fought = fought or battles.stored_record(tx, battle)
     tolls = list(_tolls(tx, fought))
-    _save_casualties(tx, battle, fought, tolls)
-    for toll in tolls:
-        if toll.casualties.surrendered:
-            alter_unit(tx, toll.unit, "captured", {"soldiers": 0}, battle_id=battle.id)
+    for unit, account in _open_accounts(tx, battle, fought, tolls):
+        if account.kind == "surrendered" and unit.soldiers:
+            give_up(tx, unit, account)
+        else:
+            account.away = account.soldiers
     ending = Ending(record(tx, _toll_facts(tx, battle, tolls)))
     ending.add(join_sieges(tx, battle, fought))
     ending.add(lift_abandoned(tx, battle.id))
@@ -62,21 +62,20 @@ def toll_in(tx: Reading, number: int) -> News | None:
     return None if tx.today is None else _news(tx, number, happenings(tx, battle=number))
 
 
-def correct_casualties(tx: Change, battle: Battle, aftermath: Aftermath | None) -> tuple[str, ...]:
-    """Once a battle is amended or, with no aftermath, struck out. Says what that changed.
+def correct_casualties(tx: Change, battle: Battle, aftermath: Aftermath | None) -> None:
+    """Once a battle is amended or, with no aftermath, struck out.
 
-    No unit is touched here: each is counted again from its record afterwards.
+    No soldier is moved here: each unit is counted again from its record afterwards.
     """
     if played_at(tx, battle.step) is None or battle.history_only:
-        return ()
+        return
     fought = battles.stored_record(tx, battle)
     tolls = list(_tolls(tx, fought)) if aftermath else []
-    said = _save_casualties(tx, battle, fought, tolls)
+    _open_accounts(tx, battle, fought, tolls)
     for entry in entries_of(tx, battle.id):
         if not entry.siege_id:
             tx.session.delete(entry)
     record(tx, _toll_facts(tx, battle, tolls))
-    return tuple(said)
 
 
 def _news(tx: Reading, number: int, facts: Sequence[Happening]) -> News | None:
@@ -96,6 +95,7 @@ def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
     for side in SIDES:
         force, fate, captor = fought.force(side), fought.fate(side), captor_in(tx, fought, side)
         assert fate
+        foe = fought.force(enemy_of(side)).name if fate == "surrendered" and not captor else None
         armies = {
             it.name: Party(it.uid, it.name, it.faction or "") for it in force.armies if it.uid
         }
@@ -103,67 +103,43 @@ def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
         types = {troop.uid: troop.type for troop in force.troops}
         for outcome in fought.aftermath.side(side).units:
             if unit := units.get(outcome.uid or ""):
-                casualties = divide_losses(
-                    fought.rules,
-                    fate,
-                    lost=outcome.lost,
-                    survivors=outcome.survivors,
-                    is_engine=types[outcome.uid] in engines,
-                    has_captor=captor is not None,
-                )
+                is_engine, has_captor = types[outcome.uid] in engines, bool(captor or foe)
+                shares = percents(fought.rules, fate, is_engine=is_engine, has_captor=has_captor)
+                casualties = divide_losses(shares, lost=outcome.lost, survivors=outcome.survivors)
                 army = armies.get(outcome.army) or party_of(tx.army(unit.army_id))
-                yield _Toll(unit, outcome.name, army, fate, captor, casualties)
+                yield _Toll(unit, outcome.name, army, fate, captor, foe, shares, casualties)
 
 
-def _save_casualties(
+def _open_accounts(
     tx: Change, battle: Battle, fought: BattleRecord, tolls: Sequence[_Toll]
-) -> list[str]:
-    """Brings the battle's rows in line with the tolls, and says how they changed."""
+) -> list[tuple[Unit, Casualty]]:
+    """One for each way in which a unit's soldiers may leave this battle alive, even if none do."""
     saved = tx.session.exec(select(Casualty).where(Casualty.battle_id == battle.id))
     rows = {(it.first_unit_id, it.kind): it for it in saved}
-    wanted = dict.fromkeys(rows, 0)
     due = (played_at(tx, battle.step) or 0) + fought.rules.casualties.return_days
+    opened = []
     for toll in tolls:
-        for kind in _ALIVE:
-            if not (count := getattr(toll.casualties, kind)):
-                continue
-            key = toll.unit.id, kind
-            wanted[key] = count
-            if key not in rows:
-                unit = {"first_unit_id": toll.unit.id, "unit_id": toll.unit.id}
-                rows[key] = Casualty(kind=kind, battle_id=battle.id, soldiers=0, away=0, **unit)
-                tx.session.add(rows[key])
+        for kind in filter(toll.shares.get, toll.shares):
+            unit = {"first_unit_id": toll.unit.id, "unit_id": toll.unit.id}
+            account = rows.pop((toll.unit.id, kind), None)
+            account = account or Casualty(kind=kind, battle_id=battle.id, away=0, **unit)
+            account.percent, account.soldiers = toll.shares[kind], getattr(toll.casualties, kind)
             if kind == "wounded":
-                rows[key].due = due
-            elif toll.captor and not rows[key].soldiers:
-                rows[key].captor_id = toll.captor.id
-    cost = Counter({toll.unit.id: sum(toll.casualties) for toll in tolls})
-    return list(_resize(tx, [(rows[key], count) for key, count in wanted.items()], cost))
+                account.due = due
+            else:
+                account.captor_id, account.foe = _holder(tx, toll.captor), toll.foe
+            opened.append((toll.unit, account))
+    for account in rows.values():
+        account.percent = account.soldiers = 0
+    tx.add(*(account for _unit, account in opened))
+    return opened
 
 
-def _resize(
-    tx: Change, wanted: Sequence[tuple[Casualty, int]], cost: Counter[int]
-) -> Iterator[str]:
-    """Says, for each army, how many are away now, and for how many it is too late.
-
-    No more can come back to a unit than the battle `cost` it, counting those who already have.
-    """
-    room = cost.copy()
-    for casualty, _soldiers in wanted:
-        room[casualty.first_unit_id] -= casualty.returned + casualty.lost
-    totals: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
-    for casualty, soldiers in wanted:
-        before, settled = casualty.away, casualty.returned + casualty.lost
-        too_late = max(settled - soldiers, 0) if soldiers < casualty.soldiers else 0
-        casualty.soldiers = soldiers
-        casualty.away = max(min(soldiers - settled, room[casualty.first_unit_id]), 0)
-        room[casualty.first_unit_id] -= casualty.away
-        with tx.session.no_autoflush:
-            army = tx.army(tx.session.get_one(Unit, casualty.unit_id).army_id)
-        total = totals[army.name, bool(casualty.captor_id)]
-        total.update(before=before, after=casualty.away, too_late=too_late)
-    for (name, are_prisoners), total in totals.items():
-        yield from wording.corrected_casualties(name, are_prisoners, **total)
+def _holder(tx: Reading, captor: Army | None) -> int | None:
+    """The id of the captor, or of the army that has taken it in since."""
+    while captor and captor.merged_into:
+        captor = tx.army(captor.merged_into)
+    return captor.id if captor else None
 
 
 def _toll_facts(tx: Change, battle: Battle, tolls: Sequence[_Toll]) -> Iterator[Happening]:
@@ -179,6 +155,7 @@ def _toll_facts(tx: Change, battle: Battle, tolls: Sequence[_Toll]) -> Iterator[
                     step=battle.step,
                     armies=(army,),
                     others=captors if kind in ("captured", "surrendered") else (),
+                    other_name=own[0].foe or "" if kind in ("captured", "surrendered") else "",
                     units=units,
                     battle=battle.id,
                     fate=own[0].fate,

@@ -14,17 +14,18 @@ from campaign.i18n import _, listed
 from campaign.records.treasury import Payment
 from campaign.records.war import Absence, News
 from campaign.rules.battle.aftermath import spread
+from campaign.rules.war.happenings import Party
 from campaign.rules.war.treasury import read_amount
 from campaign.store.file import Campaign
-from campaign.store.names import find_armies
-from campaign.store.tables.roster import Hero, Unit
+from campaign.store.names import army_or_faction, find_armies
+from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.tables.war import Casualty
-from campaign.store.transaction import Reading, changing, reading
+from campaign.store.transaction import Change, Reading, changing, reading
 from campaign.store.war import purses
-from campaign.store.war.casualties import Away, absences, away, end_captivity
+from campaign.store.war.casualties import Away, absences, away, captor_party, end_captivity
 from campaign.store.war.clock import running_clock
 from campaign.store.war.happenings import record
-from campaign.text import excerpt, fitting, not_found
+from campaign.text import excerpt, fitting, fold, not_found
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +57,10 @@ class Parting(NamedTuple):
 def list_prisoners(campaign: Campaign, name: str | None = None) -> Prisoners:
     """Those that an army or a faction holds, and its own in other hands; or everyone's."""
     with reading(campaign) as tx:
+        foe = name and _foe_named(tx, name)
+        if foe:
+            held = [it for it in absences(tx) if it.held_by == Party("", foe, "")]
+            return Prisoners(held, [])
         uids = None if name is None else {army.uid for army in find_armies(tx, name)[1]}
         soldiers = [
             it
@@ -86,20 +91,47 @@ def part_with(
         payments = [
             payment
             for (payer, payee), amount in ransoms.items()
-            for payment in purses.move_money(tx, tx.army(payer), tx.army(payee), "ransom", amount)
+            for payment in _pay(tx, tx.army(payer), tx.army(payee) if payee else title, amount)
         ]
         tx.describe(army=title, soldiers=heads.total())
         news = News(rules=tx.rules, clock=running_clock(tx), happenings=tuple(facts))
         return Parting(news, payments, _captives(tx, {it.armies[0].uid for it in facts}))
 
 
-def _chosen(tx: Reading, captor: str, choice: Choice) -> tuple[str, list[tuple[Away, int]]]:
+def _pay(tx: Change, payer: Army, captor: Army | str, ransom: Decimal) -> Sequence[Payment]:
+    """What is paid to a passing foe leaves the campaign."""
+    if isinstance(captor, Army):
+        return purses.move_money(tx, payer, captor, "ransom", ransom)
+    if not purses.purse_of(tx, payer):
+        return []
+    return [purses.payment_of(tx, purses.enter(tx, payer, "ransom", -ransom, other=captor))]
+
+
+def _foe_named(tx: Reading, typed: str) -> str | None:
+    """A passing foe that holds prisoners. A short name goes first to an army or a faction."""
+    held = away(tx, col(Casualty.captor_id).is_(None), col(Casualty.due).is_(None))
+    foes = list(dict.fromkeys(it.foe for it, _unit in held if it.foe))
+    if len(fits := fitting(typed, foes)) != 1:
+        return None
+    if fold(fits[0]) == fold(typed):
+        return fits[0]
+    return None if army_or_faction(tx, typed)[1] else fits[0]
+
+
+def _held_by(tx: Reading, captor: str) -> tuple[str, Sequence[Away]]:
+    if foe := _foe_named(tx, captor):
+        return foe, away(tx, Casualty.foe == foe)
     title, captors = find_armies(tx, captor)
     ids = {army.id for army in captors}
     if not (held := away(tx, col(Casualty.captor_id).in_(ids))):
         own = away(tx, col(Unit.army_id).in_(ids))
-        holders = {it.captor_id for it, _unit in own if it.captor_id}
-        raise _holds_nobody(title, [tx.army(it).name for it in sorted(holders)])
+        holders = (captor_party(tx, it.captor_id, it.foe) for it, _unit in own)
+        raise _holds_nobody(title, list(dict.fromkeys(it.name for it in holders if it)))
+    return title, held
+
+
+def _chosen(tx: Reading, captor: str, choice: Choice) -> tuple[str, list[tuple[Away, int]]]:
+    title, held = _held_by(tx, captor)
     if choice.of is not None:
         owner, owners = find_armies(tx, choice.of)
         if not (held := [(it, unit) for it, unit in held if tx.army(unit.army_id) in owners]):

@@ -89,7 +89,7 @@ def toll_lines(toll: News | None) -> Iterator[Block]:
         yield from _shares(toll.rules, own)
     if toll.back_on is not None:
         yield _("The wounded are back on {date}.", date=toll.clock.write(toll.back_on))
-    if captor := next((it.other for it in own if it.others), None):
+    if captor := next((it.other for it in own if it.other), None):
         yield _("{army} {army:holds|hold} the prisoners.", army=captor)
     for it in toll.happenings:
         if it.siege and it.kind not in ("assault", "sortie"):
@@ -101,7 +101,7 @@ def _shares(rules: Rules, own: Sequence[Happening]) -> Iterator[Block]:
     """The rule behind a battle's toll, for each fate that was met."""
     table = rules.casualties
     for fate in dict.fromkeys(it.fate for it in own if it.fate):
-        has_captor = any(it.others for it in own if it.fate == fate)
+        has_captor = any(it.other for it in own if it.fate == fate)
         parts = [
             _("{percent}% wounded", percent=table.wounded_percent[fate]),
             _("{percent}% captured", percent=table.captured_percent[fate]),
@@ -109,8 +109,6 @@ def _shares(rules: Rules, own: Sequence[Happening]) -> Iterator[Block]:
         applied = (table.wounded_percent[fate], table.captured_percent[fate] and has_captor)
         if shares := listed(compress(parts, applied)):
             yield Line(f"{labels.fate_name(fate)}: {shares}", "dim", indent=2)
-        if fate == "surrendered" and not has_captor:
-            yield _("A passing foe holds no prisoners, so those who surrendered stay in the ranks.")
 
 
 def _by_army(title: str, happenings: Sequence[Happening]) -> Iterator[Block]:

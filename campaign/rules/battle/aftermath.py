@@ -10,7 +10,7 @@ from campaign.counts import MAX_MISSIONS
 from campaign.rules.battle.state import State
 from campaign.rules.battle.walls import power_in_battle
 from campaign.rules.forces import SIDES, Fighter, Side, Troop, enemy_of, is_incapacitated
-from campaign.rules.power import quality_of, round_half_up
+from campaign.rules.power import quality_of, round_half_up, trained_after
 from campaign.rules.ruleset import Fate, Rules
 
 ShareLimit = Literal["destroyed", "enemy-power"]
@@ -163,7 +163,9 @@ def unit_outcome(
         missions_gained=missions - troop.missions,
         missions=missions,
         quality_before=troop.quality,
-        quality=quality_of(rules, missions, troop.trained or missions > troop.missions),
+        quality=quality_of(
+            rules, missions, trained_after(troop.trained, missions - troop.missions)
+        ),
         manoeuvres=manoeuvres,
         risk=risk,
     )

@@ -16,18 +16,23 @@ class Casualties(NamedTuple):
     surrendered: int
 
 
-def divide_losses(
-    rules: Rules, fate: Fate, *, lost: int, survivors: int, is_engine: bool, has_captor: bool
-) -> Casualties:
-    table = rules.casualties
-    wounded = 0 if is_engine else lost * table.wounded_percent[fate] // 100
-    captured = min(lost * table.captured_percent[fate] // 100, lost - wounded) if has_captor else 0
-    surrendered = survivors if has_captor and fate == "surrendered" else 0
+def percents(rules: Rules, fate: Fate, *, is_engine: bool, has_captor: bool) -> dict[str, int]:
+    """The wounded and the captured among the losses, and the surrendered among the survivors."""
+    return {
+        "wounded": 0 if is_engine else rules.casualties.wounded_percent[fate],
+        "captured": rules.casualties.captured_percent[fate] if has_captor else 0,
+        "surrendered": 100 if has_captor and fate == "surrendered" else 0,
+    }
+
+
+def divide_losses(shares: dict[str, int], *, lost: int, survivors: int) -> Casualties:
+    wounded, captured = (lost * shares[kind] // 100 for kind in ("wounded", "captured"))
+    surrendered = survivors if shares["surrendered"] else 0
     return Casualties(lost - wounded - captured, wounded, captured, surrendered)
 
 
 def captor_of(winner: Force) -> str | None:
-    """The uid of the commander's army, else of the strongest. A passing foe holds nobody."""
+    """The uid of the commander's army, else of the strongest. None for a passing foe."""
 
     def claim(name: str) -> tuple[bool, Decimal]:
         own = (troop for troop in winner.troops if troop.uid and troop.army == name)

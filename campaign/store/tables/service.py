@@ -58,6 +58,7 @@ class ServiceEntry(Row, table=True):
     | corrected | bears a correction's difference | the one corrected, if another |
     | edited, import, rules | was changed by hand, by a sheet, by new rules | |
     | returned, released | got back its wounded, or prisoners | the one that lost them, if another |
+    | forsaken | will never get back some of its prisoners | |
     | captured, deserted, sickness, hunger | lost soldiers that way | |
     | difference | was found, at an upgrade, to differ from its record | |
     | reinforced, moved, trained, losses, removed | as the word says | |
@@ -106,6 +107,10 @@ class ServiceEntry(Row, table=True):
     """On a "difference": how many more the unit had than its record gave."""
     signed: bool | None = None
     """True on an "edited" whose soldiers were typed as a change, and not as a new count."""
+    casualty_id: int | None = None
+    """The account that soldiers came back from, or that `away_change` is about."""
+    away_change: int | None = None
+    """On a "forsaken" or a "difference": the change to those who are away."""
 
 
 class HeroEntry(Row, table=True):

@@ -96,10 +96,12 @@ class SiegeArmy(Row, table=True):
 
 
 class Casualty(Row, table=True):
-    """Soldiers of one unit who left its ranks alive. With a captor, they are prisoners.
+    """An account for soldiers of one unit who left its ranks alive, in one way and on one occasion.
 
-    The `wounded` and the `captured` were among a battle's losses. The `surrendered` were still in
-    the ranks. Only the wounded have no captor, unless their garrison has fallen since.
+    The `wounded` and the `captured` were among a battle's losses. The `surrendered` were all who
+    were left. Only the wounded have no captor, unless their garrison has fallen since.
+
+    `unit_id`, `away`, `returned` and `lost` only repeat what the recount gives, for quick totals.
     """
 
     __table_args__ = (
@@ -114,18 +116,22 @@ class Casualty(Row, table=True):
     battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
     siege_id: int | None = Field(default=None, foreign_key="siege.id")
     """The siege at whose end they were taken."""
-    first_unit_id: int = Field(foreign_key="unit.id")
+    first_unit_id: int = Field(foreign_key="unit.id", index=True)
     unit_id: int = Field(foreign_key="unit.id")
     """Where they go back to: the first unit, or one that has taken it in."""
     captor_id: int | None = Field(default=None, foreign_key="army.id")
     due: int | None = None
     """When the wounded are back, in days played."""
     soldiers: int
-    """All of them, as last corrected."""
+    """How many the battle's own figures give. The unit may have had fewer to lose, or more left."""
     away: int
     returned: int = 0
     lost: int = 0
     """Those who will never come back."""
+    percent: int | None = None
+    """Of the losses, or of those who were left. Format 2 did not keep this."""
+    foe: str | None = None
+    """The name of the passing foe that holds them, in place of a captor."""
 
 
 class WarEntry(Row, table=True):

@@ -8,11 +8,10 @@ from typing import Any, Literal
 
 from sqlmodel import col, func, select, text
 
-from campaign.counts import MAX_SOLDIERS
 from campaign.records.war import Absence
-from campaign.rules.war.happenings import Happening, Share
+from campaign.rules.war.happenings import Happening, Party, Share
 from campaign.store.file import driver
-from campaign.store.service import alter_unit
+from campaign.store.service import forsake, release
 from campaign.store.tables.roster import Unit
 from campaign.store.tables.service import ServiceEntry
 from campaign.store.tables.war import Casualty
@@ -22,6 +21,7 @@ from campaign.store.war.happenings import party_of
 from campaign.store.war.totals import back_on
 
 Away = tuple[Casualty, Unit]
+WOUNDED = col(Casualty.captor_id).is_(None) & col(Casualty.due).is_not(None)
 
 _NEW_SHAPES = ("split", "detached", "absorbed")
 _COUNTED_BY_HAND = ("raised", "imported", "detached", "edited", "import", "reinforced")
@@ -41,9 +41,10 @@ def absences(tx: Reading) -> list[Absence]:
     if not (clock := clock_of(tx)):
         return []
     rows = driver(tx.session).execute(
-        "SELECT army_id, name, uid, captor_id, CASE WHEN captor_id IS NULL THEN due END AS back, "
+        "SELECT army_id, name, uid, captor_id, foe, "
+        "CASE WHEN captor_id IS NULL THEN due END AS back, "
         "sum(away) FROM casualty JOIN unit ON unit.id = unit_id WHERE away > 0 "
-        "GROUP BY unit_id, captor_id, back ORDER BY captor_id, back, army_id, unit_id"
+        "GROUP BY unit_id, captor_id, foe, back ORDER BY captor_id, back, army_id, unit_id"
     )
     return [
         Absence(
@@ -51,10 +52,10 @@ def absences(tx: Reading) -> list[Absence]:
             unit=name,
             unit_uid=uid,
             soldiers=soldiers,
-            held_by=party_of(tx.army(captor_id)) if captor_id else None,
-            back_on=None if captor_id else back_on(clock, due),
+            held_by=captor_party(tx, captor_id, foe),
+            back_on=None if due is None else back_on(clock, due),
         )
-        for army_id, name, uid, captor_id, due, soldiers in rows.fetchall()
+        for army_id, name, uid, captor_id, foe, due, soldiers in rows.fetchall()
     ]
 
 
@@ -87,20 +88,9 @@ def _corrects(entry: ServiceEntry, earlier: ServiceEntry) -> bool:
     return entry.kind == "edited" and not entry.signed
 
 
-def come_back(casualty: Casualty, count: int) -> dict[str, int | None]:
-    """Gives the links for the service entry that takes them in."""
-    casualty.away -= count
-    casualty.returned += count
-    first = casualty.first_unit_id
-    return {
-        "battle_id": casualty.battle_id,
-        "related_unit_id": None if first == casualty.unit_id else first,
-    }
-
-
-def never_come_back(casualty: Casualty, count: int) -> None:
-    casualty.away -= count
-    casualty.lost += count
+def captor_party(tx: Reading, captor_id: int | None, foe: str | None) -> Party | None:
+    """A passing foe has a name, and no uid."""
+    return party_of(tx.army(captor_id)) if captor_id else Party("", foe, "") if foe else None
 
 
 def end_captivity(
@@ -110,23 +100,19 @@ def end_captivity(
     ransoms: Mapping[tuple[int, int], Decimal] | None = None,
 ) -> list[Happening]:
     """For so many of each. `ransoms` goes by the ids of the prisoners' army and of the captor."""
-    groups: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+    groups: dict[tuple[int, int, str | None], Counter[str]] = defaultdict(Counter)
     for (casualty, unit), count in chosen:
-        assert casualty.captor_id
-        groups[unit.army_id, casualty.captor_id][unit.name] += count
-        if kind == "released":
-            soldiers = min(unit.soldiers + count, MAX_SOLDIERS)
-            alter_unit(tx, unit, kind, {"soldiers": soldiers}, **come_back(casualty, count))
-        else:
-            never_come_back(casualty, count)
+        groups[unit.army_id, casualty.captor_id or 0, casualty.foe][unit.name] += count
+        (release if kind == "released" else forsake)(tx, unit, casualty, count)
     return [
         Happening(
             kind=kind,
             day=running_clock(tx).today,
             armies=(party_of(tx.army(army_id)),),
-            others=(party_of(tx.army(captor_id)),),
+            others=(party_of(tx.army(captor_id)),) if captor_id else (),
+            other_name=foe or "",
             units=tuple(Share(*it) for it in units.items()),
             amount=(ransoms or {}).get((army_id, captor_id)),
         )
-        for (army_id, captor_id), units in groups.items()
+        for (army_id, captor_id, foe), units in groups.items()
     ]

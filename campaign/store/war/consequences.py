@@ -5,14 +5,12 @@ The door calls this after every change while the clock runs, so no action needs 
 
 import json
 
-from sqlmodel import col, select
+from sqlmodel import col
 
 from campaign.errors import notify
 from campaign.i18n import _
 from campaign.store.file import driver
 from campaign.store.journal import Journal
-from campaign.store.tables.roster import Unit
-from campaign.store.tables.service import ServiceEntry
 from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change
 
@@ -41,23 +39,19 @@ def follow(tx: Change, journal: Journal) -> None:
 
 
 def _follow_units(tx: Change, casualty_ids: list[int]) -> None:
-    """They pass to a unit that takes theirs in, and are lost with one that is removed.
-
-    Prisoners go free when their captor is gone, or has become their own army.
-    """
-    from campaign.store.war.casualties import away, end_captivity, never_come_back
+    """Prisoners go free when their captor is gone, or has become their own army."""
+    from campaign.store.balance import post
+    from campaign.store.recount import Recount
+    from campaign.store.war.casualties import away, end_captivity
     from campaign.store.war.happenings import record
 
-    freed = []
-    for casualty, unit in away(tx, col(Casualty.id).in_(casualty_ids)):
-        while unit.gone == "merged":
-            unit = _taken_in_by(tx, unit)
-        casualty.unit_id = unit.id
-        captor = tx.army(casualty.captor_id) if casualty.captor_id else None
-        if unit.gone:
-            never_come_back(casualty, casualty.away)
-        elif captor and (captor.gone or captor.id == unit.army_id):
-            freed.append(((casualty, unit), casualty.away))
+    adrift = col(Casualty.id).in_(casualty_ids)
+    post(tx, Recount(tx, {unit.id for _it, unit in away(tx, adrift) if unit.gone}).everyone())
+    freed = [
+        ((it, unit), it.away)
+        for it, unit in away(tx, adrift)
+        if it.captor_id and (tx.army(it.captor_id).gone or it.captor_id == unit.army_id)
+    ]
     for it in record(tx, end_captivity(tx, "released", freed)):
         notify(
             _(
@@ -66,11 +60,6 @@ def _follow_units(tx: Change, casualty_ids: list[int]) -> None:
                 count=it.soldiers,
             )
         )
-
-
-def _taken_in_by(tx: Change, unit: Unit) -> Unit:
-    query = select(ServiceEntry.related_unit_id).filter_by(unit_id=unit.id, kind="merged")
-    return tx.session.get_one(Unit, tx.session.exec(query).all()[-1])
 
 
 def _follow_sieges(tx: Change, journal: Journal) -> None:

@@ -24,8 +24,7 @@ _FAULTS = {
     ),
     "casualties": (
         "SELECT DISTINCT name FROM casualty JOIN unit ON unit.id = unit_id "
-        "WHERE away > max(0, casualty.soldiers - returned - lost) "
-        "OR (away > 0 AND (gone IS NOT NULL OR (captor_id IS NULL AND due IS NULL)))"
+        "WHERE away > 0 AND (gone IS NOT NULL OR coalesce(captor_id, foe, due) IS NULL)"
     ),
     "siege": (
         "SELECT place FROM siege WHERE state = 'open' AND 2 > "

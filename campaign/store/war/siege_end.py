@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlmodel import col
+from sqlmodel import col, select
 
 from campaign.i18n import _
 from campaign.records.roster import UnitChange
@@ -13,12 +13,13 @@ from campaign.rules.power import power_of
 from campaign.rules.war.happenings import Happening, Share
 from campaign.store.names import members
 from campaign.store.roster import strength_of
-from campaign.store.service import alter_hero, alter_unit
+from campaign.store.service import alter_hero, give_up
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.tables.war import Casualty, Siege
 from campaign.store.transaction import Change, Reading
-from campaign.store.war.casualties import away
+from campaign.store.war.casualties import WOUNDED
+from campaign.store.war.clock import running_clock
 from campaign.store.war.happenings import party_of, record
 from campaign.store.war.sieges import (
     armies_at,
@@ -94,11 +95,16 @@ def capture_garrison(
 ) -> list[Happening]:
     """After an assault, the battle has already dealt with those in the ranks."""
     facts = []
+    # An empty account is taken too while it runs, in case that a correction fills it.
+    running = (col(Casualty.away) > 0) | (col(Casualty.due) > running_clock(tx).played)
+    healing = select(Casualty, Unit).join(Unit, col(Casualty.unit_id) == Unit.id)
+    healing = healing.where(WOUNDED, running)
     for army in armies_at(tx, siege, "defender"):
         taken = {} if battle_id else _capture_ranks(tx, siege, army, captor)
-        for casualty, unit in away(tx, Unit.army_id == army.id, col(Casualty.captor_id).is_(None)):
+        for casualty, unit in tx.session.exec(healing.where(Unit.army_id == army.id)).all():
             casualty.captor_id, casualty.siege_id = captor.id, siege.id
-            taken[unit.name] = taken.get(unit.name, 0) + casualty.away
+            if casualty.away:
+                taken[unit.name] = taken.get(unit.name, 0) + casualty.away
         captives = [it for it in members(tx, Hero, army) if heroes and it.state == "active"]
         for hero in captives:
             alter_hero(tx, hero, "captured", {"state": "captive"}, battle_id=battle_id)
@@ -166,19 +172,9 @@ def _captor(tx: Reading, siege: Siege) -> Army:
 
 
 def _capture_ranks(tx: Change, siege: Siege, army: Army, captor: Army) -> dict[str, int]:
-    taken = {}
-    for unit in _ranks(tx, army):
-        taken[unit.name] = unit.soldiers
-        tx.session.add(
-            Casualty(
-                kind="surrendered",
-                siege_id=siege.id,
-                first_unit_id=unit.id,
-                unit_id=unit.id,
-                captor_id=captor.id,
-                soldiers=unit.soldiers,
-                away=unit.soldiers,
-            )
-        )
-        alter_unit(tx, unit, "captured", {"soldiers": 0})
+    """An empty unit is taken too, in case that a correction gives it soldiers."""
+    taken = {unit.name: unit.soldiers for unit in _ranks(tx, army)}
+    for unit in members(tx, Unit, army):
+        whose = {"first_unit_id": unit.id, "unit_id": unit.id, "captor_id": captor.id}
+        give_up(tx, unit, Casualty(kind="surrendered", siege_id=siege.id, **whose))
     return taken

@@ -1,7 +1,7 @@
 """Reading all that passing days can change, and saving what they did."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import fields, replace
+from collections.abc import Iterator
+from dataclasses import fields
 from decimal import Decimal
 from typing import Any
 
@@ -9,9 +9,7 @@ from sqlmodel import col, or_, select
 
 from campaign.records.clock import Clock
 from campaign.rules.forces import Character, Fighter
-from campaign.rules.power import power_of
 from campaign.rules.war.world import (
-    UnitShift,
     World,
     WorldArmy,
     WorldHero,
@@ -23,22 +21,20 @@ from campaign.rules.war.world import (
 from campaign.store import bulk
 from campaign.store.file import driver
 from campaign.store.names import living_armies
-from campaign.store.roster import hero_record, strength_of, unit_record
-from campaign.store.service import alter_hero, service_row
+from campaign.store.roster import hero_record
+from campaign.store.service import alter_hero, shift_soldiers
 from campaign.store.story import reminders
-from campaign.store.tables.roster import Army, Hero, Unit
-from campaign.store.tables.war import Casualty, Purse, Siege
+from campaign.store.tables.roster import Army, Hero
+from campaign.store.tables.war import Purse, Siege
 from campaign.store.transaction import Change, Reading
 from campaign.store.war import purses
-from campaign.store.war.casualties import away, come_back
+from campaign.store.war.casualties import WOUNDED, away
 from campaign.store.war.clock import last_wounded
 from campaign.store.war.happenings import party_of, record
 from campaign.store.war.sieges import armies_at, open_sieges
 
 # The ledger, the heroes' records and the notes hold these, or they changed nothing.
 _NOT_KEPT = ("pay", "dry", "rested", "roll-due", "reminder", "bombardment")
-_WOUNDED = col(Casualty.captor_id).is_(None)
-_NO_LINKS = {"battle_id": None, "related_unit_id": None}
 
 
 def read_world(tx: Reading, clock: Clock, seed: int) -> World:
@@ -48,7 +44,7 @@ def read_world(tx: Reading, clock: Clock, seed: int) -> World:
     balances = purses.balances(tx)
     wounded = (
         Wounded(it.id, armies[unit.army_id].party, units[unit.id], it.away, it.due or 0)
-        for it, unit in away(tx, _WOUNDED)
+        for it, unit in away(tx, WOUNDED)
     )
     due: dict[int, list[str]] = {}
     for note in reminders(tx, clock.today):
@@ -71,7 +67,7 @@ def read_world(tx: Reading, clock: Clock, seed: int) -> World:
 
 
 def save_world(tx: Change, world: World) -> None:
-    _save_units(tx, world.unit_shifts)
+    shift_soldiers(tx, world.unit_shifts)
     heroes = {it.hero_id: tx.session.get_one(Hero, it.hero_id) for it in world.hero_shifts}
     for day, kind, hero_id, wounds, fatigue in world.hero_shifts:
         alter_hero(tx, heroes[hero_id], kind, {"wounds": wounds, "fatigue": fatigue}, day=day)
@@ -81,35 +77,6 @@ def save_world(tx: Change, world: World) -> None:
         )
     bulk.insert(tx, "ledger_entry", list(_ledger_rows(tx, world)))
     record(tx, (it for it in world.happenings if it.kind not in _NOT_KEPT))
-
-
-def _save_units(tx: Change, shifts: Sequence[UnitShift]) -> None:
-    """As `alter_unit` would, for what may be thousands of changes to nothing but the soldiers."""
-    changed = select(Unit).where(col(Unit.id).in_({shift.unit_id for shift in shifts}))
-    units = {unit.id: unit for unit in tx.session.exec(changed)}
-    wounded = {it.id: it for it, _unit in away(tx, _WOUNDED)}
-    soldiers = {unit.id: unit.soldiers for unit in units.values()}
-    usual, power = {}, {}
-    for unit in units.values():
-        now = unit_record(tx.rules, tx.army(unit.army_id), unit)
-        usual[unit.id] = service_row(tx, unit, "", now, now) | _NO_LINKS
-        power[unit.id] = power_of(tx.rules, replace(strength_of(unit), soldiers=1))
-    rows = []
-    for day, kind, unit_id, count, wounded_id in shifts:
-        row = usual[unit_id] | {
-            "day": day,
-            "kind": kind,
-            "soldiers": count,
-            "soldiers_change": count - soldiers[unit_id],
-            "power": f"{(count * power[unit_id]).normalize():f}",
-        }
-        if wounded_id:
-            row |= come_back(wounded[wounded_id], wounded[wounded_id].away)
-        rows.append(row)
-        soldiers[unit_id] = count
-    for unit in units.values():
-        unit.soldiers = soldiers[unit.id]
-    bulk.insert(tx, "service_entry", rows)
 
 
 def _read_units(tx: Reading, armies: dict[int, WorldArmy]) -> Iterator[tuple[int, WorldUnit]]:
