@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, cast
 from campaign.rules.battle.aftermath import Aftermath
 from campaign.store.codec import decode
 from campaign.store.file import driver
-from campaign.store.service import Links
+from campaign.store.service import DeedLink
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.service import Mission
 from campaign.store.transaction import Reading
@@ -68,7 +68,7 @@ def find_deed(tx: Reading, key: DeedKey) -> Deed:
     return cast(Deed, tx.session.get_one(_KINDS[key.kind].table, key.number))
 
 
-def link_to(deed: Deed) -> Links:
+def link_to(deed: Deed) -> DeedLink:
     """The column, and its value, by which a row points at the deed."""
     return {"battle_id": deed.id} if isinstance(deed, Battle) else {"mission_id": deed.id}
 

@@ -20,11 +20,14 @@ if TYPE_CHECKING:
     from campaign.rules.war.world import UnitShift
 
 
-class Links(TypedDict, total=False):
-    """What an entry may say beyond the change itself. `ServiceEntry` explains each."""
-
+class DeedLink(TypedDict, total=False):
     battle_id: int | None
     mission_id: int | None
+
+
+class Links(DeedLink, total=False):
+    """What an entry may say beyond the change itself. `ServiceEntry` explains each."""
+
     related_unit_id: int | None
     casualty_id: int | None
     away_change: int
@@ -43,7 +46,7 @@ def raise_unit(tx: Change, unit: Unit, kind: str = "raised", **links: Unpack[Lin
     """Adds a new unit."""
     tx.add(unit)
     record = _record(tx, unit)
-    tx.session.add(ServiceEntry(**service_row(tx, unit, kind, None, record) | dict(links)))
+    _enter(tx, ServiceEntry, service_row(tx, unit, kind, None, record), links)
     return record
 
 
@@ -57,7 +60,7 @@ def alter_unit(
         setattr(unit, field, value)
     after = _record(tx, unit)
     if changed or _is_linked(links):
-        tx.session.add(ServiceEntry(**service_row(tx, unit, kind, before, after) | dict(links)))
+        _enter(tx, ServiceEntry, service_row(tx, unit, kind, before, after), links)
     return UnitChange(before, after)
 
 
@@ -75,6 +78,7 @@ def forsake(tx: Change, unit: Unit, account: Casualty, count: int) -> None:
 
 def give_up(tx: Change, unit: Unit, account: Casualty) -> None:
     """All who are left in the ranks surrender."""
+    account.first_unit_id = account.unit_id = unit.id
     account.away = account.soldiers = unit.soldiers
     tx.add(account)
     links: Links = {"battle_id": account.battle_id, "casualty_id": account.id}
@@ -175,7 +179,7 @@ def service_row(
 
 def raise_hero(tx: Change, hero: Hero, kind: str = "raised", **links: Unpack[Links]) -> HeroRecord:
     tx.add(hero)
-    tx.session.add(HeroEntry(**hero_row(tx, hero, kind) | dict(links)))
+    _enter(tx, HeroEntry, hero_row(tx, hero, kind), links)
     return _hero_record(tx, hero)
 
 
@@ -188,7 +192,7 @@ def alter_hero(
     hero.sqlmodel_update(changed)
     after = _hero_record(tx, hero)
     if changed or _is_linked(links):
-        tx.session.add(HeroEntry(**hero_row(tx, hero, kind, wounds, fatigue) | dict(links)))
+        _enter(tx, HeroEntry, hero_row(tx, hero, kind, wounds, fatigue), links)
     return HeroChange(before, after)
 
 
@@ -222,6 +226,13 @@ def hero_row(
         "fatigue": hero.fatigue,
         "fatigue_change": hero.fatigue - fatigue_before,
     }
+
+
+def _enter(
+    tx: Change, table: type[ServiceEntry | HeroEntry], row: dict[str, Any], links: Links
+) -> None:
+    row.update(links)
+    tx.session.add(table(**row))
 
 
 def _is_linked(links: Links) -> bool:

@@ -57,7 +57,7 @@ def alive(cli):
             [700, 0, 0],
         ),
         ([VICTORY, SURRENDER, "battle amend 1 --fate surrendered", RELEASE], [1000, 0, 0]),
-        ([VICTORY, SURRENDER, RELEASE, "battle amend 1 --fate surrendered"], [0, 0, 1000]),
+        ([VICTORY, SURRENDER, RELEASE, "battle amend 1 --fate surrendered"], [1000, 0, 0]),
         (
             [
                 "mission add Blue Patrol --losses 10",

@@ -121,8 +121,8 @@ class Settling:
             is_own = bool(battle_id) and now.battle_id == battle_id
             total = totals[army, bool(now.captor_id or now.foe), is_own]
             total.update(before=was.away, after=now.away, fewer_back=was.returned - now.returned)
-        for whose, total in totals.items():
-            yield from wording.corrected_casualties(*whose, **total)
+        for (army, are_prisoners, is_own), total in totals.items():
+            yield from wording.corrected_casualties(army, are_prisoners, is_own, **total)
 
     def _alter(
         self,
@@ -134,8 +134,7 @@ class Settling:
     ) -> UnitChange:
         values = _moved(unit, before[unit.id], after[unit.id]) if unit.id in after else {}
         links = deeds.link_to(self._deed)
-        links["related_unit_id"] = on_behalf_of
-        change = alter_unit(self._tx, unit, kind, values, **links)
+        change = alter_unit(self._tx, unit, kind, values, related_unit_id=on_behalf_of, **links)
         first = self._changes.get(unit.uid, change)
         self._changes[unit.uid] = UnitChange(first.before, change.after)
         return change

@@ -120,9 +120,10 @@ def _open_accounts(
     opened = []
     for toll in tolls:
         for kind in filter(toll.shares.get, toll.shares):
-            unit = {"first_unit_id": toll.unit.id, "unit_id": toll.unit.id}
-            account = rows.pop((toll.unit.id, kind), None)
-            account = account or Casualty(kind=kind, battle_id=battle.id, away=0, **unit)
+            own = toll.unit.id
+            account = rows.pop((own, kind), None) or Casualty(
+                kind=kind, battle_id=battle.id, first_unit_id=own, unit_id=own, away=0
+            )
             account.percent, account.soldiers = toll.shares[kind], getattr(toll.casualties, kind)
             if kind == "wounded":
                 account.due = due

@@ -95,7 +95,7 @@ def capture_garrison(
 ) -> list[Happening]:
     """After an assault, the battle has already dealt with those in the ranks."""
     facts = []
-    # An empty account is taken too while it runs, in case that a correction fills it.
+    # An empty account is taken too while it runs, in case a correction fills it.
     running = (col(Casualty.away) > 0) | (col(Casualty.due) > running_clock(tx).played)
     healing = select(Casualty, Unit).join(Unit, col(Casualty.unit_id) == Unit.id)
     healing = healing.where(WOUNDED, running)
@@ -172,9 +172,8 @@ def _captor(tx: Reading, siege: Siege) -> Army:
 
 
 def _capture_ranks(tx: Change, siege: Siege, army: Army, captor: Army) -> dict[str, int]:
-    """An empty unit is taken too, in case that a correction gives it soldiers."""
+    """An empty unit is taken too, in case a correction gives it soldiers."""
     taken = {unit.name: unit.soldiers for unit in _ranks(tx, army)}
     for unit in members(tx, Unit, army):
-        whose = {"first_unit_id": unit.id, "unit_id": unit.id, "captor_id": captor.id}
-        give_up(tx, unit, Casualty(kind="surrendered", siege_id=siege.id, **whose))
+        give_up(tx, unit, Casualty(kind="surrendered", siege_id=siege.id, captor_id=captor.id))
     return taken
