@@ -78,7 +78,6 @@ def forsake(tx: Change, unit: Unit, account: Casualty, count: int) -> None:
 
 def give_up(tx: Change, unit: Unit, account: Casualty) -> None:
     """All who are left in the ranks surrender."""
-    account.first_unit_id = account.unit_id = unit.id
     account.away = account.soldiers = unit.soldiers
     tx.add(account)
     links: Links = {"battle_id": account.battle_id, "casualty_id": account.id}

@@ -1,6 +1,7 @@
 """Every soldier and every coin is in one place, whatever is done and however it is corrected."""
 
 import json
+import shutil
 from collections import Counter
 from contextlib import chdir
 from pathlib import Path
@@ -112,6 +113,24 @@ def test_a_passing_foe_holds_those_who_surrender_to_it(cli, held):
     cli("check")
 
 
+def test_a_released_file_that_is_out_of_balance_stays_as_it_is_and_says_so(cli):
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    shutil.copyfile(fixtures / "released-2/campaigns/unbalanced/campaign.db", "campaign.db")
+    told = " ".join(cli.run("status").err.split())
+    assert "records: Blues1, Blues2, Blues3, Blues4 and Blues5. They stay" in told
+    assert '"away_change": 1000' in json.dumps(cli.json("unit show Blues2"))
+    units = cli.json("unit list")
+    assert [it["soldiers"] for it in units if it["name"] in ("Blues1", "Blues2")] == [1200, 2000]
+    undone = 0
+    while cli.run("undo").status == 0:
+        undone += 1
+        cli("check")
+    for _step in range(undone):
+        cli("redo")
+    assert (undone > 50, cli.json("unit list")) == (True, units)
+    cli("check")
+
+
 def purses(cli):
     return {it["army"]: round(100 * it["balance"]) for it in cli.json("treasury show")}
 
@@ -203,8 +222,11 @@ def test_correcting_a_battle_gives_what_entering_it_rightly_would_have(cli, seed
     sequel = [it for step in rng.sample(steps, 3) for it in step]
     sequel = live_on(cli, wrong, [*sequel, (f"{RELEASE} --soldiers {{}}", rng.choice([9, 900]))])
     cli(f"battle amend 1 {right}")
-    corrected = alive(cli)
+    corrected, sieges = places(cli), len(cli.json("siege list"))
     Path("rightly").mkdir()
     with chdir("rightly"):
         live_on(cli, right, sequel)
-        assert corrected == alive(cli)
+        assert {name: sum(it) for name, it in corrected.items()} == alive(cli)
+        # An empty garrison cannot be besieged, so one history may lack the other's siege.
+        if sieges == len(cli.json("siege list")):
+            assert corrected == places(cli)

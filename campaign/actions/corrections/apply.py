@@ -71,6 +71,11 @@ class Settling:
             is_told = _figures(old.get(unit.uid)) != _figures(new.get(unit.uid))
             landings += self._correct(recount, unit, kind, part, outcome, is_told)
         remarks = tuple(self._remarks(post(tx, recount.everyone())))
+        tx.session.flush()
+        for unit in tx.session.exec(select(Unit).where(col(Unit.uid).in_(self._changes))).all():
+            # Its wounded are known only now.
+            today = roster.unit_today(tx, unit)
+            self._changes[unit.uid] = UnitChange(self._changes[unit.uid].before, today)
         if isinstance(deed, Battle) and deed.history_only:
             return Settlement()
         changes = (it for it in self._changes.values() if it.before != it.after)

@@ -20,6 +20,7 @@ from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change, Reading
+from campaign.store.war.casualties import new_account
 from campaign.store.war.clock import clock_of, played_at, running_clock
 from campaign.store.war.happenings import happenings, party_of, record
 from campaign.store.war.siege_end import Ending, lift_abandoned
@@ -120,10 +121,8 @@ def _open_accounts(
     opened = []
     for toll in tolls:
         for kind in filter(toll.shares.get, toll.shares):
-            own = toll.unit.id
-            account = rows.pop((own, kind), None) or Casualty(
-                kind=kind, battle_id=battle.id, first_unit_id=own, unit_id=own, away=0
-            )
+            account = rows.pop((toll.unit.id, kind), None) or new_account(kind, toll.unit)
+            account.battle_id = battle.id
             account.percent, account.soldiers = toll.shares[kind], getattr(toll.casualties, kind)
             if kind == "wounded":
                 account.due = due

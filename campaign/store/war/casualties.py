@@ -29,6 +29,10 @@ _DIGIT_DROPPED = 5
 """A count in a sheet that falls this many times over is a slip being mended, and not a loss."""
 
 
+def new_account(kind: str, unit: Unit) -> Casualty:
+    return Casualty(kind=kind, first_unit_id=unit.id, unit_id=unit.id, soldiers=0, away=0)
+
+
 def away(tx: Reading, *conditions: Any) -> Sequence[Away]:
     """Oldest first, each with the unit that they belong to."""
     query = select(Casualty, Unit).join(Unit, col(Casualty.unit_id) == Unit.id)

@@ -18,7 +18,7 @@ from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.tables.war import Casualty, Siege
 from campaign.store.transaction import Change, Reading
-from campaign.store.war.casualties import WOUNDED
+from campaign.store.war.casualties import WOUNDED, new_account
 from campaign.store.war.clock import running_clock
 from campaign.store.war.happenings import party_of, record
 from campaign.store.war.sieges import (
@@ -175,5 +175,7 @@ def _capture_ranks(tx: Change, siege: Siege, army: Army, captor: Army) -> dict[s
     """An empty unit is taken too, in case a correction gives it soldiers."""
     taken = {unit.name: unit.soldiers for unit in _ranks(tx, army)}
     for unit in members(tx, Unit, army):
-        give_up(tx, unit, Casualty(kind="surrendered", siege_id=siege.id, captor_id=captor.id))
+        account = new_account("surrendered", unit)
+        account.siege_id, account.captor_id = siege.id, captor.id
+        give_up(tx, unit, account)
     return taken
