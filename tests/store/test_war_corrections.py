@@ -47,7 +47,7 @@ def test_those_who_have_come_back_are_not_given_back_twice(cli):
     cli("prisoners release Legion")
     assert guard(cli) == (919, 0, 0)
     cli("battle amend 1 --losses Guard=20")
-    assert guard(cli) == (1010, 0, 0)
+    assert guard(cli) == (998, 0, 0)  # Of the 20, 5 were wounded and 3 were captured.
     cli("battle amend 1 --losses Guard=150")
     assert guard(cli) == (919, 0, 0)
     assert cli.json("battle amend 1 --strike")["today"]["unplaced"] == []
