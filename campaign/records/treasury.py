@@ -42,7 +42,7 @@ class PurseRecord:
     pay_day: int | None
     """The next one. None while there is no clock."""
     dry_day: int | None
-    """The first pay day that would end in debt, with the soldiers in the ranks today."""
+    """The first pay day that would end in debt, if every bill were as the next."""
 
 
 class Payment(NamedTuple):

@@ -87,7 +87,7 @@ def _pay_for_ten_years(path):
         tx.describe(army="Army 0", amount="0")
         for army in range(ARMIES):
             treasury.add_money(campaign, f"Army {army}", "10000000000", "Taxes")
-            treasury.set_income(tx, find_army(tx, f"Army {army}"), "1000000.50")
+            treasury.set_income(tx, "", [find_army(tx, f"Army {army}")], "1000000.50", each=True)
     for month in range(PAY_DAYS):
         with suppress(Refusal):
             fight(campaign, Setup(attacker=f"Army {month}", defender=f"Army {month + 50}"), month)

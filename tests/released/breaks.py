@@ -3,7 +3,6 @@
 Add a row for each break, once its upgrade step is in CHANGELOG.md. For example:
 
     Break("released-2", "reading-the-war", "siege list", "Sieges", now="siege list --all")
-    Break("released-*", "*", "treasury show *", "Forecasts", keys=("bill", "items.soldiers"))
 """
 
 from fnmatch import fnmatchcase
@@ -50,4 +49,9 @@ BREAKS += [
         "stronger.xlsx",
     )
     for line in [f"import players-{name} --prefer both --prefer sheet"]
+]
+BREAKS += [
+    Break("released-2", "*", line, "The forecast of a pay day", keys=keys)
+    for line, at in (("status", "purses."), ("treasury show*", ""))
+    for keys in [(f"{at}bill", f"{at}items.soldiers", f"{at}items.amount")]
 ]

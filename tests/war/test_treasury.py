@@ -1,4 +1,5 @@
 from decimal import Decimal
+from random import Random
 
 import pytest
 
@@ -186,3 +187,46 @@ def test_a_long_advance_sums_up_desertion(cli, war):
     lost = before - cli.json("army show Avelar")["soldiers"]
     assert f"Lost to desertion, for want of pay: Avelar {lost:,}" in told
     assert told.count("desertion") == 1
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["battle record Avelar Horde --winner nobody --losses Guard=200 --losses Wolves=90"],
+        ["advance 20", "battle record Avelar Horde --winner nobody --losses Guard=200"],
+        [
+            "battle record Avelar Horde --winner nobody --losses Guard=200",
+            "siege start Avelar Horde --place Keep --walls castle --food 99",
+        ],
+    ],
+    ids=["back in time", "back too late", "in a siege"],
+)
+def test_the_forecast_is_what_is_paid(cli, war, lines):
+    cli("rules use wages")
+    for line in ("treasury add Avelar 90000 Taxes", "treasury add Horde 90000 Loot", *lines):
+        cli(line)
+    forecast = {it["army"]: it["bill"] for it in cli.json("treasury show")}
+    events = cli.json("advance --to '31 March'")["events"]
+    assert {it["army"]: it["amount"] for it in events if it["kind"] == "pay"} == forecast
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_purses_hold_all_that_came_in_through_any_mergers_and_corrections(cli, war, seed):
+    rng, living, came_in = Random(seed), ["Avelar", "Horde", "Elves", "Orcs"], {}
+    for army in living[2:]:
+        cli(f"army add {army}")
+    for army in living:
+        (entry,) = cli.json(f"treasury add {army} 1000 Taxes")["entries"]
+        came_in[entry["id"]] = 1000
+    for _step in range(14):
+        one, other = rng.sample(living, 2)
+        if (choice := rng.random()) < 0.2 and living[2:]:
+            cli(f"army merge {one} {other}")
+            living.remove(other)
+        elif choice < 0.6:
+            paid = cli.json(f"treasury transfer {one} {other} {rng.randint(1, 900)}")["entries"]
+            came_in[rng.choice(paid)["id"]] = 0
+        elif came_in:
+            del came_in[number := rng.choice(list(came_in))]
+            cli(f"treasury remove {number}")
+        assert sum(balances(cli).values()) == sum(came_in.values())

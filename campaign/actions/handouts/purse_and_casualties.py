@@ -14,6 +14,7 @@ from campaign.store.tables.roster import Army
 from campaign.store.transaction import Reading
 from campaign.store.war import casualties, purses, sieges
 from campaign.store.war.clock import date_label
+from campaign.store.war.world import forecast
 from campaign.wording import war as wording
 
 _LEDGER_LINES = 6
@@ -21,7 +22,7 @@ _LEDGER_LINES = 6
 
 def purse_view(knowledge: Knowledge, army: Army) -> PurseView | None:
     tx = knowledge.tx
-    purse = next(iter(purses.purses(tx, [army.uid])), None)
+    purse = next(iter(forecast(tx, [army.uid])), None)
     if not purse:
         return None
     # What it earned or spent for another side is that side's affair.

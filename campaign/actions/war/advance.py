@@ -1,6 +1,8 @@
 """Letting days pass."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
 
 from sqlmodel import select
 
@@ -11,13 +13,23 @@ from campaign.records.clock import Clock
 from campaign.records.war import News
 from campaign.rules.war.calendar import MAX_DAYS_PLAYED, MAX_YEAR
 from campaign.rules.war.days import play_days
+from campaign.rules.war.world import World
+from campaign.store import bulk
 from campaign.store.file import Campaign
+from campaign.store.names import living_armies
 from campaign.store.open_battle import open_battle
+from campaign.store.service import alter_hero, shift_soldiers
+from campaign.store.tables.roster import Army, Hero
 from campaign.store.tables.war import Siege, WorldCalendar
-from campaign.store.transaction import changing
+from campaign.store.transaction import Change, changing
+from campaign.store.war import purses
 from campaign.store.war.clock import move_clock, running_clock
+from campaign.store.war.happenings import record
 from campaign.store.war.siege_end import Ending, lift_abandoned, surrender
-from campaign.store.war.world import read_world, save_world
+from campaign.store.war.world import read_world
+
+# The ledger, the heroes' records and the notes hold these, or they changed nothing.
+_NOT_KEPT = ("pay", "dry", "rested", "roll-due", "reminder", "bombardment")
 
 
 class Advance(NamedTuple):
@@ -57,7 +69,7 @@ def advance(
                 _("The calendar ends with the year {last}. Give fewer days.", last=str(MAX_YEAR))
             )
         clock = move_clock(tx, world.day, world.played)
-        save_world(tx, world)
+        _save(tx, world)
         ending = Ending(world.happenings)
         for number in [it.siege for it in world.happenings if it.kind == "surrender"]:
             ending.add(surrender(tx, tx.session.get_one(Siege, number)))
@@ -94,3 +106,27 @@ def _days_asked(clock: Clock, days: str | int | None, to: str | None) -> int | N
             )
         )
     return day - clock.today
+
+
+def _save(tx: Change, world: World) -> None:
+    shift_soldiers(tx, world.unit_shifts)
+    heroes = {it.hero_id: tx.session.get_one(Hero, it.hero_id) for it in world.hero_shifts}
+    for day, kind, hero_id, wounds, fatigue in world.hero_shifts:
+        alter_hero(tx, heroes[hero_id], kind, {"wounds": wounds, "fatigue": fatigue}, day=day)
+    for it in world.sieges:
+        tx.session.get_one(Siege, it.number).sqlmodel_update(
+            {"walls": it.walls, "food": it.food, "days": it.days, "hungry_weeks": it.hungry_weeks}
+        )
+    bulk.insert(tx, "ledger_entry", list(_ledger_rows(tx, world)))
+    record(tx, (it for it in world.happenings if it.kind not in _NOT_KEPT))
+
+
+def _ledger_rows(tx: Change, world: World) -> Iterator[dict[str, Any]]:
+    armies: dict[str, Army] = {army.uid: army for army in living_armies(tx)}
+    for it in world.happenings:
+        if it.kind == "pay":
+            army = armies[it.armies[0].uid]
+            if it.income:
+                yield purses.ledger_row(tx, army, "income", it.income, it.day)
+            if it.amount:
+                yield purses.ledger_row(tx, army, "pay", -Decimal(it.amount), it.day)

@@ -12,8 +12,8 @@ from campaign.store.story import reminders
 from campaign.store.tables.roster import Hero
 from campaign.store.transaction import Reading, reading
 from campaign.store.war.clock import clock_of, last_wounded
-from campaign.store.war.purses import purses
 from campaign.store.war.totals import away_by_army
+from campaign.store.war.world import forecast
 
 
 def get_outlook(campaign: Campaign) -> Outlook:
@@ -22,7 +22,7 @@ def get_outlook(campaign: Campaign) -> Outlook:
 
 
 def outlook(tx: Reading) -> Outlook:
-    money = tuple(purses(tx))
+    money = tuple(forecast(tx))
     if not (clock := clock_of(tx)):
         return Outlook(purses=money)
     returns, prisoners = away_by_army(tx, clock)

@@ -25,6 +25,7 @@ from campaign.store.tables.war import Casualty, LedgerEntry
 from campaign.store.transaction import Change, Reading, changing, reading
 from campaign.store.war import purses
 from campaign.store.war.clock import clock_of, dated
+from campaign.store.war.world import forecast
 from campaign.text import clean_line
 from campaign.wording.war import money
 
@@ -158,7 +159,7 @@ def get_treasury(campaign: Campaign, name: str | None = None) -> Treasury:
         return Treasury(
             rules=tx.rules,
             clock=clock_of(tx),
-            purses=tuple(purses.purses(tx, [army.uid for army in armies] or None)),
+            purses=tuple(forecast(tx, [army.uid for army in armies] or None)),
             army=one.name if one else None,
             entries=tuple(purses.ledger(tx, one.id)) if one else (),
         )

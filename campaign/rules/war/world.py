@@ -98,15 +98,15 @@ class HeroShift(NamedTuple):
 @dataclass(kw_only=True)
 class World:
     rules: Rules
-    seed: int
     day: int
     played: int
-    heroes: list[WorldHero]
     wounded: list[Wounded]
     """Those due soonest first."""
     purses: list[WorldPurse]
     sieges: list[WorldSiege]
-    reminders: dict[int, list[str]]
+    seed: int = 0
+    heroes: list[WorldHero] = field(default_factory=list)
+    reminders: dict[int, list[str]] = field(default_factory=dict)
 
     happenings: list[Happening] = field(default_factory=list)
     unit_shifts: list[UnitShift] = field(default_factory=list)

@@ -65,16 +65,16 @@ class ServiceEntry(Row, table=True):
     """
 
     __tablename__ = "service_entry"
-    # Most entries have neither link, and this is the largest table.
+    # Most entries lack each of these links, and this is the largest table.
     __table_args__ = tuple(
         Index(f"ix_service_entry_{it}", it, sqlite_where=text(f"{it} IS NOT NULL"))
-        for it in ("mission_id", "related_unit_id")
+        for it in ("battle_id", "mission_id", "related_unit_id")
     )
 
     step: int
     unit_id: int = Field(foreign_key="unit.id", index=True)
     kind: str
-    battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
+    battle_id: int | None = Field(default=None, foreign_key="battle.id")
     mission_id: int | None = Field(default=None, foreign_key="mission.id")
     related_unit_id: int | None = Field(default=None, foreign_key="unit.id")
     reason: str | None = None

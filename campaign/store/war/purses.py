@@ -1,30 +1,18 @@
 """Purses and their ledgers. A balance is never stored: it is the sum of the entries."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection
 from decimal import Decimal
-from functools import cache
 from typing import Any, cast
 
 from sqlmodel import col, select
 
-from campaign.records.treasury import BillItem, LedgerKind, LedgerLine, Payment, PurseRecord
-from campaign.rules.power import Strength, upkeep_of
-from campaign.rules.ruleset import Rules
-from campaign.rules.war.calendar import days_until
+from campaign.records.treasury import LedgerKind, LedgerLine, Payment
 from campaign.rules.war.happenings import Party
-from campaign.rules.war.treasury import pay_days_covered, to_the_cent
 from campaign.store.file import driver
 from campaign.store.tables.roster import Army
 from campaign.store.tables.war import LedgerEntry, Purse
 from campaign.store.transaction import Change, Reading
-from campaign.store.war.clock import clock_of
 
-_PURSES = (
-    "SELECT army.id, uid, name, faction, income, (SELECT coalesce(sum(amount), 0) "
-    "FROM ledger_entry WHERE ledger_entry.army_id = army.id AND struck = 0) "
-    "FROM purse JOIN army ON army.id = purse.army_id WHERE gone IS NULL"
-)
+_BALANCE = "SELECT coalesce(sum(amount), 0) FROM ledger_entry WHERE army_id = {} AND struck = 0"
 
 
 def to_cents(amount: Decimal) -> int:
@@ -49,55 +37,16 @@ def open_purse(tx: Change, army: Army) -> Purse:
 def balances(tx: Reading) -> dict[str, Decimal]:
     """By the army's uid. An army with no purse is absent."""
     tx.session.flush()
-    return {row[1]: from_cents(row[-1]) for row in driver(tx.session).execute(_PURSES)}
+    rows = driver(tx.session).execute(
+        f"SELECT uid, ({_BALANCE.format('army.id')}) "
+        "FROM purse JOIN army ON army.id = purse.army_id WHERE gone IS NULL"
+    )
+    return {uid: from_cents(cents) for uid, cents in rows}
 
 
 def balance_of(tx: Reading, army_id: int) -> Decimal:
     tx.session.flush()
-    query = "SELECT coalesce(sum(amount), 0) FROM ledger_entry WHERE army_id = ? AND struck = 0"
-    return from_cents(driver(tx.session).execute(query, (army_id,)).fetchone()[0])
-
-
-def soldier_costs(rules: Rules) -> Callable[[str, int, bool], Decimal]:
-    """Gives what one soldier costs on a pay day, by type, missions and training."""
-
-    @cache
-    def cost(type_id: str, missions: int, trained: bool) -> Decimal:
-        one = Strength(type=type_id, ranged=None, soldiers=1, missions=missions, trained=trained)
-        return upkeep_of(rules, one) or Decimal(0)
-
-    return cost
-
-
-def purses(tx: Reading, uids: Collection[str] | None = None) -> list[PurseRecord]:
-    """Of these armies, or of all that have one."""
-    tx.session.flush()
-    rows = driver(tx.session).execute(_PURSES + " ORDER BY army.id").fetchall()
-    if not rows:
-        return []
-    bills, clock = _bills(tx), clock_of(tx)
-    every = tx.rules.treasury.every_days
-    pay_day = clock.today + days_until(every, clock.played) if clock else None
-    records = []
-    for army_id, uid, name, faction, income, balance in rows:
-        if uids is None or uid in uids:
-            bill = sum((item.amount for item in bills[army_id]), Decimal(0))
-            covered = pay_days_covered(from_cents(balance), from_cents(income), bill)
-            dry_day = None
-            if pay_day is not None and covered is not None:
-                dry_day = pay_day + covered * every
-            records.append(
-                PurseRecord(
-                    army=Party(uid, name, faction),
-                    balance=from_cents(balance),
-                    income=from_cents(income),
-                    bill=bill,
-                    items=tuple(bills[army_id]),
-                    pay_day=pay_day,
-                    dry_day=dry_day,
-                )
-            )
-    return records
+    return from_cents(driver(tx.session).execute(_BALANCE.format("?"), (army_id,)).fetchone()[0])
 
 
 def enter(tx: Change, army: Army, kind: LedgerKind, amount: Decimal, **more: Any) -> LedgerEntry:
@@ -169,16 +118,3 @@ def _line(tx: Reading, entry: LedgerEntry) -> LedgerLine:
         other=entry.other,
         struck=entry.struck,
     )
-
-
-def _bills(tx: Reading) -> dict[int, list[BillItem]]:
-    cost_of = soldier_costs(tx.rules)
-    bills: dict[int, list[BillItem]] = defaultdict(list)
-    rows = driver(tx.session).execute(
-        "SELECT army_id, name, soldiers, type, missions, trained FROM unit WHERE gone IS NULL "
-        "AND soldiers > 0 AND army_id IN (SELECT army_id FROM purse) ORDER BY id"
-    )
-    for army_id, name, soldiers, type_id, missions, trained in rows:
-        if cost := cost_of(type_id, missions, trained):
-            bills[army_id].append(BillItem(name, soldiers, cost, to_the_cent(soldiers * cost)))
-    return bills

@@ -1,14 +1,19 @@
-"""Reading all that passing days can change, and saving what they did."""
+"""Reading all that passing days can change, to play them or to see what pay day will cost."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import fields
 from decimal import Decimal
-from typing import Any
+from functools import cache
 
 from sqlmodel import col, or_, select
 
 from campaign.records.clock import Clock
+from campaign.records.treasury import BillItem, PurseRecord
 from campaign.rules.forces import Character, Fighter
+from campaign.rules.power import Strength, upkeep_of
+from campaign.rules.war.days import play_until_pay
+from campaign.rules.war.happenings import Party
+from campaign.rules.war.treasury import pay_days_covered
 from campaign.rules.war.world import (
     World,
     WorldArmy,
@@ -18,69 +23,90 @@ from campaign.rules.war.world import (
     WorldUnit,
     Wounded,
 )
-from campaign.store import bulk
 from campaign.store.file import driver
 from campaign.store.names import living_armies
 from campaign.store.roster import hero_record
-from campaign.store.service import alter_hero, shift_soldiers
 from campaign.store.story import reminders
-from campaign.store.tables.roster import Army, Hero
-from campaign.store.tables.war import Purse, Siege
-from campaign.store.transaction import Change, Reading
+from campaign.store.tables.roster import Hero
+from campaign.store.tables.war import Purse, Siege, SiegeArmy
+from campaign.store.transaction import Reading
 from campaign.store.war import purses
-from campaign.store.war.casualties import WOUNDED, away
-from campaign.store.war.clock import last_wounded
-from campaign.store.war.happenings import party_of, record
-from campaign.store.war.sieges import armies_at, open_sieges
-
-# The ledger, the heroes' records and the notes hold these, or they changed nothing.
-_NOT_KEPT = ("pay", "dry", "rested", "roll-due", "reminder", "bombardment")
+from campaign.store.war.clock import clock_of, last_wounded
 
 
 def read_world(tx: Reading, clock: Clock, seed: int) -> World:
-    armies = {army.id: WorldArmy(party_of(army)) for army in living_armies(tx)}
-    units = dict(_read_units(tx, armies))
-    sieges = [_read_siege(tx, siege, armies) for siege in open_sieges(tx)]
-    balances = purses.balances(tx)
-    wounded = (
-        Wounded(it.id, armies[unit.army_id].party, units[unit.id], it.away, it.due or 0)
-        for it, unit in away(tx, WOUNDED)
-    )
-    due: dict[int, list[str]] = {}
+    world, armies = _soldiers_and_money(tx, clock)
+    world.seed, world.heroes = seed, list(_read_heroes(tx, armies, commanders=bool(world.sieges)))
     for note in reminders(tx, clock.today):
-        due.setdefault(note.day or 0, []).append(note.text)
-    return World(
+        world.reminders.setdefault(note.day or 0, []).append(note.text)
+    return world
+
+
+def forecast(tx: Reading, uids: Collection[str] | None = None) -> list[PurseRecord]:
+    """The purses of these armies, or of all, each with the bill of its next pay day."""
+    if not tx.session.exec(select(Purse.id)).first():
+        return []
+    world, _armies = _soldiers_and_money(tx, clock := clock_of(tx))
+    if clock:
+        play_until_pay(world)
+    chosen = (it for it in world.purses if uids is None or it.army.party.uid in uids)
+    return [_purse_record(world, it, world.day if clock else None) for it in chosen]
+
+
+def _purse_record(world: World, purse: WorldPurse, pay_day: int | None) -> PurseRecord:
+    paid = (unit for unit in purse.army.units if unit.soldiers and unit.cost)
+    items = tuple(BillItem(it.name, it.soldiers, it.cost, it.pay) for it in paid)
+    bill, dry_day = sum((it.amount for it in items), Decimal(0)), None
+    covered = pay_days_covered(purse.balance, purse.income, bill)
+    if pay_day is not None and covered is not None:
+        dry_day = pay_day + covered * world.rules.treasury.every_days
+    return PurseRecord(
+        army=purse.army.party,
+        balance=purse.balance,
+        income=purse.income,
+        bill=bill,
+        items=items,
+        pay_day=pay_day,
+        dry_day=dry_day,
+    )
+
+
+def _soldiers_and_money(tx: Reading, clock: Clock | None) -> tuple[World, dict[int, WorldArmy]]:
+    """All that a pay day depends on. The armies are by id."""
+    armies = {it.id: WorldArmy(Party(it.uid, it.name, it.faction)) for it in living_armies(tx)}
+    units = dict(_read_units(tx, armies))
+    balances = purses.balances(tx)
+    wounded = driver(tx.session).execute(
+        "SELECT casualty.id, army_id, unit_id, away, due FROM casualty JOIN unit ON unit.id = "
+        "unit_id WHERE away > 0 AND captor_id IS NULL AND due IS NOT NULL ORDER BY due, casualty.id"
+    )
+    world = World(
         rules=tx.rules,
-        seed=seed,
-        day=clock.today,
-        played=clock.played,
-        heroes=list(_read_heroes(tx, armies, commanders=bool(sieges))),
-        wounded=sorted(wounded, key=lambda it: it.due),
+        day=clock.today if clock else 0,
+        played=clock.played if clock else 0,
+        wounded=[
+            Wounded(number, armies[army_id].party, units[unit_id], away, due)
+            for number, army_id, unit_id, away, due in wounded
+        ],
         purses=[
             WorldPurse(army, purses.from_cents(it.income), balances[army.party.uid])
             for it in tx.session.exec(select(Purse).order_by(col(Purse.army_id)))
             if (army := armies.get(it.army_id))
         ],
-        sieges=sieges,
-        reminders=due,
+        sieges=[
+            _read_siege(tx, it, armies)
+            for it in tx.session.exec(select(Siege).filter_by(state="open").order_by("id")).all()
+        ],
     )
-
-
-def save_world(tx: Change, world: World) -> None:
-    shift_soldiers(tx, world.unit_shifts)
-    heroes = {it.hero_id: tx.session.get_one(Hero, it.hero_id) for it in world.hero_shifts}
-    for day, kind, hero_id, wounds, fatigue in world.hero_shifts:
-        alter_hero(tx, heroes[hero_id], kind, {"wounds": wounds, "fatigue": fatigue}, day=day)
-    for it in world.sieges:
-        tx.session.get_one(Siege, it.number).sqlmodel_update(
-            {"walls": it.walls, "food": it.food, "days": it.days, "hungry_weeks": it.hungry_weeks}
-        )
-    bulk.insert(tx, "ledger_entry", list(_ledger_rows(tx, world)))
-    record(tx, (it for it in world.happenings if it.kind not in _NOT_KEPT))
+    return world, armies
 
 
 def _read_units(tx: Reading, armies: dict[int, WorldArmy]) -> Iterator[tuple[int, WorldUnit]]:
-    cost_of = purses.soldier_costs(tx.rules)
+    @cache
+    def cost_of(type_id: str, missions: int, trained: bool) -> Decimal:
+        one = Strength(type=type_id, ranged=None, soldiers=1, missions=missions, trained=trained)
+        return upkeep_of(tx.rules, one) or Decimal(0)
+
     engines = {key for key, it in tx.rules.types.items() if it.is_engine}
     rows = driver(tx.session).execute(
         "SELECT id, army_id, name, soldiers, type, missions, trained FROM unit "
@@ -112,26 +138,17 @@ def _read_heroes(
 
 
 def _read_siege(tx: Reading, siege: Siege, armies: dict[int, WorldArmy]) -> WorldSiege:
+    query = select(SiegeArmy).filter_by(siege_id=siege.id, present=True).order_by("id")
+    present = tx.session.exec(query).all()
     return WorldSiege(
         number=siege.id,
         place=siege.place,
         besieger=siege.besieger,
         defender=siege.defender,
-        besiegers=[armies[army.id] for army in armies_at(tx, siege, "attacker")],
-        garrison=[armies[army.id] for army in armies_at(tx, siege, "defender")],
+        besiegers=[armies[it.army_id] for it in present if it.side == "attacker"],
+        garrison=[armies[it.army_id] for it in present if it.side == "defender"],
         walls=siege.walls,
         food=siege.food,
         days=siege.days,
         hungry_weeks=siege.hungry_weeks,
     )
-
-
-def _ledger_rows(tx: Change, world: World) -> Iterator[dict[str, Any]]:
-    armies: dict[str, Army] = {army.uid: army for army in living_armies(tx)}
-    for it in world.happenings:
-        if it.kind == "pay":
-            army = armies[it.armies[0].uid]
-            if it.income:
-                yield purses.ledger_row(tx, army, "income", it.income, it.day)
-            if it.amount:
-                yield purses.ledger_row(tx, army, "pay", -Decimal(it.amount), it.day)
