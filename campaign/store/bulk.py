@@ -1,8 +1,10 @@
 """Reading and writing the roster by the thousand, where the ORM would take most of the time."""
 
 import json
+import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 from campaign.records.sheets import FIELDS, FLAGS, Kind, Values
@@ -11,6 +13,9 @@ from campaign.store.transaction import Change, Reading
 from campaign.text import fold
 
 FullName = tuple[str, str, str]
+
+sqlite3.register_adapter(list, json.dumps)
+sqlite3.register_adapter(tuple, json.dumps)
 
 
 def full_name(kind: Kind, army: str, name: str) -> FullName:
@@ -72,15 +77,11 @@ def insert(tx: Change, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
         columns = list(rows[0])
         driver(tx.session).executemany(
             f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
-            ([_stored(row[column]) for column in columns] for row in rows),
+            map(itemgetter(*columns), rows),
         )
 
 
 def update(tx: Change, table: str, row_id: int, values: Mapping[str, Any]) -> None:
     assignments = ", ".join(f"{column} = ?" for column in values)
     query = f"UPDATE {table} SET {assignments} WHERE id = ?"
-    driver(tx.session).execute(query, (*map(_stored, values.values()), row_id))
-
-
-def _stored(value: Any) -> Any:
-    return json.dumps(value) if isinstance(value, list | tuple) else value
+    driver(tx.session).execute(query, (*values.values(), row_id))

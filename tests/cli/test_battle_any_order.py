@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from campaign.actions.battle import play
 from campaign.actions.campaigns import open_campaign
 from campaign.records.battle import Setup
+from campaign.store.codec import as_json
 from campaign.wording.awaited import name_of
 from tests.support.party import add_party
 
@@ -116,8 +117,10 @@ def test_wounds_and_fatigue_reach_the_roster_and_rules_stay_with_their_battle(cl
 
 def spoil_the_last_roll():
     with closing(sqlite3.connect("campaign.db")) as connection, connection:
+        connection.create_function("as_json", 1, as_json)
         spoilt = connection.execute(
-            """UPDATE battle_entry SET entry = replace(entry, '"shown":[9]', '"shown":[10,6]')"""
+            "UPDATE battle_entry SET entry = "
+            """replace(as_json(entry), '"shown":[9]', '"shown":[10,6]')"""
             "WHERE id = (SELECT max(id) FROM battle_entry)"
         )
         assert spoilt.rowcount == 1

@@ -55,3 +55,6 @@ BREAKS += [
     for line, at in (("status", "purses."), ("treasury show*", ""))
     for keys in [(f"{at}bill", f"{at}items.soldiers", f"{at}items.amount")]
 ]
+
+NO_LONGER_WRITTEN = ("stored happening desertion:",)
+"""Each unit's service record holds its deserters. Those that a release stored are still read."""

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.released.breaks import NO_LONGER_WRITTEN
 from tests.support import released
 from tests.support.released_replay import Replay, differences
 
@@ -30,7 +31,8 @@ def test_the_released_story_gets_the_same_answers_and_keeps_both_schemas(cli, re
         "stored": released.stored_schema("campaign.db"),
         "public": released.public_schema(answers),
     }
-    assert not only_in(then, now), "Released fields are gone."
+    gone = [it for it in only_in(then, now) if not it.startswith(NO_LONGER_WRITTEN)]
+    assert not gone, "Released fields are gone."
     if release.name == f"released-{released.format_of(Path('campaign.db'))}":
         added = only_in({"stored": now["stored"]}, then)
         assert not added, "A stored addition needs a new format, so that an older release says so."

@@ -3,13 +3,14 @@
 import json
 import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from sqlalchemy import create_engine, inspect
 
-from campaign.store import database, upgrade
+from campaign.store import codec, database, upgrade
 from campaign.store.journal import Journal
 from tests.support.cli import contents
 from tests.support.released import FIXTURES
@@ -168,3 +169,7 @@ def test_a_file_from_a_newer_release_is_left_alone(cli, sample):
     error = cli.refused("status")
     assert "newer release" in error
     assert "_daily_" in error
+
+
+def test_the_text_that_packed_records_lean_on_never_changes():
+    assert zlib.adler32(codec._KNOWN_TEXT) == 2640831394

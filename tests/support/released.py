@@ -1,10 +1,8 @@
-"""What each release left in tests/fixtures/released-N, and how to read it without the program."""
+"""What each release left in tests/fixtures/released-N, and how to read it with no upgrade."""
 
 import json
 import shutil
 import sqlite3
-import zlib
-from base64 import b64decode
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
@@ -12,10 +10,10 @@ from pathlib import Path
 import click
 
 from campaign.cli.root import root
+from campaign.store.codec import as_json
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASES = sorted(FIXTURES.glob("released-*"))
-PACKED = "zlib:"
 ANY = "<any>"
 """In a transcript, a value that is new in every run: a time, a fresh uid, a backup's name."""
 HERE = "<folder>"
@@ -56,10 +54,7 @@ def format_of(path):
 
 def stored(path, table, name):
     """The JSON documents in one column of a campaign file."""
-    return [
-        json.loads(zlib.decompress(b64decode(it[len(PACKED) :])) if it.startswith(PACKED) else it)
-        for it in column(path, f"SELECT {name} FROM {table}")
-    ]
+    return [json.loads(as_json(it)) for it in column(path, f"SELECT {name} FROM {table}")]
 
 
 def stored_schema(path):

@@ -11,6 +11,7 @@ import pytest
 
 from campaign.actions.campaigns import open_campaign
 from campaign.actions.war.advance import advance
+from campaign.store.codec import as_json
 from tests.support.cli import contents
 
 ARMIES = ("Avelar", "Horde", "Crows")
@@ -34,10 +35,11 @@ def without_steps(path):
     tables = contents(path)
     tables["clock"] = tables["clock"][-1][2:]
     with closing(sqlite3.connect(path)) as connection:
+        connection.create_function("as_json", 1, as_json)
         for name in ("service_entry", "hero_entry", "ledger_entry", "mission"):
             tables[name] = [row[2:] for row in tables[name]]
         tables["war_entry"] = connection.execute(
-            "SELECT day, json_remove(happening, '$.step') FROM war_entry ORDER BY id"
+            "SELECT day, json_remove(as_json(happening), '$.step') FROM war_entry ORDER BY id"
         ).fetchall()
     return tables
 

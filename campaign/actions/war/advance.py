@@ -28,8 +28,8 @@ from campaign.store.war.happenings import record
 from campaign.store.war.siege_end import Ending, lift_abandoned, surrender
 from campaign.store.war.world import read_world
 
-# The ledger, the heroes' records and the notes hold these, or they changed nothing.
-_NOT_KEPT = ("pay", "dry", "rested", "roll-due", "reminder", "bombardment")
+# The ledger, the service records and the notes hold these, or they changed nothing.
+_NOT_KEPT = ("pay", "dry", "desertion", "rested", "roll-due", "reminder", "bombardment")
 
 
 class Advance(NamedTuple):

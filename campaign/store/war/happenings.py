@@ -13,9 +13,6 @@ from campaign.store.tables.roster import Army
 from campaign.store.tables.war import WarEntry
 from campaign.store.transaction import Change, Reading
 
-# One that lists a large army's units is a few kilobytes, and every battle makes several.
-_PACK_FROM_BYTES = 700
-
 
 def party_of(army: Army) -> Party:
     return Party(army.uid, army.name, army.faction)
@@ -54,4 +51,4 @@ def happenings(
 def _stored_form(happening: Happening) -> str:
     """Without the fields that its kind leaves empty."""
     fields = {key: it for key, it in vars(happening).items() if it not in (None, "", ())}
-    return encode(fields, _PACK_FROM_BYTES)
+    return encode(fields)
