@@ -9,7 +9,7 @@ def main() -> None:
     gc.disable()
     # On matrices as small as those of the odds, numpy's threads only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from campaign.cli.root import run
+    from campaign.app.root import run
 
     try:
         run()

@@ -7,8 +7,10 @@ from random import Random
 import pytest
 from hypothesis import HealthCheck, settings
 
-from campaign.actions.campaigns import default_rules, open_campaign
-from campaign.i18n import LANGUAGES
+from campaign.app.campaigns import open_campaign
+from campaign.base.i18n import LANGUAGES
+from campaign.days.actions import set_clock
+from campaign.rules.house.bundled import default_rules
 from tests.support.cli import PROGRAM, Cli
 from tests.support.sample import build_sample
 
@@ -70,3 +72,29 @@ def demos(tmp_path_factory):
             [*PROGRAM, "--lang", code, "demo", folder / code], check=True, capture_output=True
         )
     return folder
+
+
+@pytest.fixture
+def war(sample):
+    """The sample campaign, on 1 March 1312."""
+    set_clock(sample, "1312-03-01")
+    return sample
+
+
+@pytest.fixture
+def ranks(cli):
+    """Gives each unit of an army as (soldiers in the ranks, wounded), by name."""
+
+    def read(army):
+        units = cli.json(f"unit list {army}")
+        return {it["name"]: (it["soldiers"], it["wounded"]) for it in units}
+
+    return read
+
+
+@pytest.fixture
+def held(cli):
+    """Gives the prisoners, by their captor and their unit."""
+    return lambda: {
+        (it["held_by"], it["unit"]): it["soldiers"] for it in cli.json("prisoners list")
+    }

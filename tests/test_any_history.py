@@ -11,8 +11,8 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from campaign.cli.command import COMMANDS
-from campaign.cli.root import run
+from campaign.app.root import run
+from campaign.terminal.command import COMMANDS
 from tests.support.cli import contents
 from tests.support.commands import every_command
 from tests.support.sheets import HEADER, write

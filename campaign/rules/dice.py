@@ -5,8 +5,8 @@ from functools import cache
 from random import Random
 from typing import Literal, NamedTuple
 
-from campaign.errors import Refusal
-from campaign.i18n import _
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _
 from campaign.rules.ruleset import Rules
 
 # Far beyond any real run of aces: a larger number is a slip of the finger.

@@ -6,8 +6,7 @@ from decimal import Decimal
 from typing import Literal, Protocol
 
 from campaign.rules.power import Strength, power_of
-from campaign.rules.ruleset import Rules
-from campaign.rules.traits import Trait
+from campaign.rules.ruleset import Rules, Trait
 
 Side = Literal["attacker", "defender"]
 SIDES: tuple[Side, Side] = ("attacker", "defender")
@@ -235,3 +234,12 @@ def is_worn_out(rules: Rules, character: Health) -> bool:
 
 def is_incapacitated(rules: Rules, character: Health) -> bool:
     return is_felled(rules, character) or is_worn_out(rules, character)
+
+
+@dataclass(frozen=True)
+class Forces:
+    attacker: Force
+    defender: Force
+
+    def side(self, side: Side) -> Force:
+        return self.attacker if side == "attacker" else self.defender

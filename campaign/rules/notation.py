@@ -4,17 +4,16 @@ import re
 from collections import Counter
 from dataclasses import asdict
 
-from campaign.counts import MAX_MODIFIER, MAX_SOLDIERS, read_count
-from campaign.errors import Refusal
-from campaign.i18n import N_, _, every_language
+from campaign.base.counts import MAX_MODIFIER, MAX_SOLDIERS, read_count
+from campaign.base.errors import Refusal
+from campaign.base.i18n import N_, _, every_language
+from campaign.base.text import clean_name, excerpt, fold
 from campaign.rules import terms
 from campaign.rules.dice import Dice, PlainDie, Shown, TraitDice
 from campaign.rules.forces import Banner, Character, Condition, Skill, Troop
-from campaign.rules.glossary import Glossary, TroopKind
 from campaign.rules.power import Strength, ladder, power_of, quality_of
-from campaign.rules.ruleset import Rules
-from campaign.rules.traits import Trait
-from campaign.text import clean_name, excerpt, fold
+from campaign.rules.ruleset import Rules, Trait
+from campaign.rules.terms import Glossary, TroopKind
 
 SKILL_NAMES = {"fighting": N_("Fighting"), "shooting": N_("Shooting"), "arcane": N_("Arcane")}
 

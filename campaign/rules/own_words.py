@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from campaign.errors import Refusal
-from campaign.i18n import _
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _
+from campaign.base.text import clean_name, excerpt
+from campaign.base.vocabulary import term_key, word_lists, words_of
 from campaign.rules import terms
-from campaign.rules.glossary import Glossary, Meaning, spellings
-from campaign.rules.house.values import MAX_ID, Amount
+from campaign.rules.house.shape import MAX_ID, Amount
 from campaign.rules.ruleset import Rules, Term, Words
-from campaign.text import clean_name, excerpt
-from campaign.vocabulary import term_key, word_lists, words_of
+from campaign.rules.terms import Glossary, Meaning, spellings
 
 _VALUE = Amount(0, 100_000)
 

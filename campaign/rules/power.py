@@ -1,5 +1,6 @@
 """Quality, power and tokens. All of it is exact: decimals and fractions, never floats."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -80,3 +81,27 @@ def tokens_worth(rules: Rules, power: Decimal, strongest: Decimal) -> int:
 def opening_tokens(rules: Rules, power: Decimal, enemy_power: Decimal) -> int:
     share = tokens_worth(rules, power, max(power, enemy_power))
     return max(share, min(rules.battle.minimum_tokens, rules.tokens))
+
+
+def mean_missions(parts: Iterable[tuple[int, int]]) -> int:
+    """The mean count of (soldiers, missions) pairs, weighted by soldiers and rounded half up.
+
+    Where there is not one soldier, the first part keeps its count.
+    """
+    bodies = list(parts)
+    soldiers = sum(size for size, _missions in bodies)
+    if not soldiers:
+        return bodies[0][1]
+    return round_half_up(Fraction(sum(size * missions for size, missions in bodies), soldiers))
+
+
+def mostly_trained(parts: Iterable[tuple[int, bool]]) -> bool:
+    """Whether at least half the soldiers of (soldiers, trained) pairs are trained.
+
+    Where there is not one soldier, the first part keeps its training.
+    """
+    bodies = list(parts)
+    soldiers = sum(size for size, _trained in bodies)
+    if not soldiers:
+        return bodies[0][1]
+    return 2 * sum(size for size, trained in bodies if trained) >= soldiers

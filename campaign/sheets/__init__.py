@@ -1,1 +1,1 @@
-"""Spreadsheets to plain records and back."""
+"""Spreadsheets and lists, in and out."""

@@ -6,9 +6,9 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from campaign.errors import Refusal
-from campaign.i18n import _
-from campaign.records.sheets import Origin
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _
+from campaign.sheets.records import Origin
 
 MAX_ROWS = 50_000
 MAX_COLUMNS = 1_000

@@ -13,11 +13,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from campaign.errors import Refusal
-from campaign.i18n import N_, _
-from campaign.records.fields import EVERY_FIELD
-from campaign.records.sheets import FIELDS, Export, Extent, Stamp, brief
+from campaign.base.errors import Refusal
+from campaign.base.i18n import N_, _
+from campaign.members.records import EVERY_FIELD
 from campaign.sheets.cells import Sheet
+from campaign.sheets.records import FIELDS, Export, Extent, Stamp, brief
 
 FORMAT = 2
 MANIFEST = "_campaign"

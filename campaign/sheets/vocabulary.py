@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from campaign.counts import parse_whole
-from campaign.i18n import every_language
-from campaign.records.fields import EVERY_FIELD, Field
-from campaign.text import MAX_NAME, fold
-from campaign.vocabulary import WORD, Words, stems_of, word_lists, words_of
-from campaign.yes_no import read_yes_no
+from campaign.base.counts import parse_whole
+from campaign.base.i18n import every_language
+from campaign.base.text import MAX_NAME, fold, read_yes_no
+from campaign.base.vocabulary import WORD, Words, stems_of, word_lists, words_of
+from campaign.members.records import EVERY_FIELD, Field
+from campaign.sheets.cells import Value
 
 Sense = Literal["sure", "weak", "survivors", "current", "full", "possible"]
 
@@ -19,6 +20,15 @@ _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*]")
 _TIMES = re.compile(r"(?<![^\W\d])[x×*] ?(\d[\d.,]*)|(\d[\d.,]*) ?[x×](?!\w)", re.IGNORECASE)
 _DASHES = " -_.:−"
 _LAST = 99
+
+
+_NUMBER = r"\d+(?:[., ']\d+)*"
+_ABOUT = re.compile(r"^(?:'|~|≈|about |approx\.? |cerca de |aprox\.? |uns )+ ?")
+_OUT_OF = re.compile(rf"({_NUMBER}) ?(?:/| of | out of | de ) ?({_NUMBER})")
+_MULTIPLIED = re.compile(r"(\d{1,6}(?:[.,]\d\d?)?)? ?([a-z]+)(?: (?:e|and) (\d{1,3}))?")
+_WITH_A_NOUN = re.compile(r"(.+) ([a-z]+)\.?")
+_DECIMAL = re.compile(r"\d{1,9}[.,]\d\d?")
+_LONGEST = 60
 
 
 class Header(NamedTuple):
@@ -73,7 +83,7 @@ def _headers() -> dict[Words, Header]:
 
 
 @lru_cache(maxsize=4096)
-def header(text: str) -> Header | None:
+def read_header(text: str) -> Header | None:
     text = text[:MAX_NAME]
     bare = _BRACKETED.sub(" ", text)
     if not _spellings("false_headers").isdisjoint(fold(bare).split()):
@@ -104,7 +114,7 @@ def counts_something_else(text: str) -> bool:
 def loose_sense(text: str) -> Sense | None:
     """Of a header that is not the soldiers', but may be: `Total`, `Men each`, `Full strength`."""
     stems = set(stems_of(text))
-    if not stems or counts_something_else(text) or header(text):
+    if not stems or counts_something_else(text) or read_header(text):
         return None
     is_full = bool(stems & _stems("soldiers", "full"))
     if stems & _stems("soldiers", "nouns") or stems <= _stems("soldiers", "full") | _stems("total"):
@@ -188,5 +198,53 @@ def is_generic_sheet(name: str) -> bool:
 def labelled_army(text: str) -> str | None:
     """The name in `Army: Avelar`."""
     label, _colon, name = text.partition(":")
-    found = header(label)
+    found = read_header(label)
     return name.strip() or None if found and found.field == "army" else None
+
+
+def amount_in(value: Value | None) -> Decimal | None:
+    """The number that the cell holds or spells, whole or not."""
+    if isinstance(value, str):
+        return _spelled(_ABOUT.sub("", fold(value))) if len(value) < _LONGEST else None
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return Decimal(f"{value:.12g}") if abs(value) < 1e15 else None
+
+
+def count_in(value: Value | None) -> int | None:
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value)
+    amount = amount_in(value)
+    return int(amount) if amount is not None and amount == int(amount) else None
+
+
+def is_part_of_a_whole(value: Value) -> bool:
+    """`800/1000`, of which the first number is read."""
+    return isinstance(value, str) and bool(_OUT_OF.match(fold(value[:_LONGEST])))
+
+
+@lru_cache(maxsize=4096)
+def _spelled(text: str) -> Decimal | None:
+    if (whole := parse_whole(text)) is not None:
+        return Decimal(whole)
+    if _DECIMAL.fullmatch(text):
+        return Decimal(text.replace(",", "."))
+    if found := _OUT_OF.fullmatch(text):
+        left, full = map(parse_whole, found.groups())
+        return Decimal(left) if left is not None and full is not None and left <= full else None
+    if (found := _MULTIPLIED.fullmatch(text)) and (times := multiple(found[2])):
+        if not found[1] and found[2] != "mil":  # "Hundreds" alone is no count.
+            return None
+        return Decimal((found[1] or "1").replace(",", ".")) * times + int(found[3] or 0)
+    if (found := _WITH_A_NOUN.fullmatch(text)) and _is_counted(found[2]):
+        return _spelled(found[1].removesuffix(" de"))
+    return None
+
+
+def _is_counted(noun: str) -> bool:
+    """Soldiers, missions or engines; but not companies, whose size is not known."""
+    header = read_header(noun)
+    engines = word_lists()["types"]["siege-engine"]
+    is_engine = noun.removesuffix("s") in engines
+    is_header = header is not None and header.field in ("soldiers", "missions")
+    return is_header or is_engine or is_listed(noun, "counted")

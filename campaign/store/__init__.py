@@ -1,1 +1,1 @@
-"""The campaign file: its tables, and the one door through which they change."""
+"""The campaign file: its tables, transactions, undo's journal, backups and upgrades."""

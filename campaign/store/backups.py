@@ -4,13 +4,16 @@ import re
 import sqlite3
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import cast, get_args
+from typing import Literal, cast, get_args
 
-from campaign.paths import real
-from campaign.records.safety import Backup, BackupKind
+from campaign.base.files import real
 from campaign.store import database
+
+BackupKind = Literal["daily", "recent", "manual", "undone", "before-restore", "before-upgrade"]
+
 
 # How many of each kind are kept. Any other kind is kept for good.
 _KEPT: dict[BackupKind, int] = {"daily": 10, "recent": 1, "undone": 30}
@@ -30,6 +33,17 @@ def now() -> datetime:
 def folder_of(path: Path) -> Path:
     file = real(path)
     return file.with_name(f"{file.name}.backups")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Backup:
+    """All that its name says of a backup."""
+
+    path: Path
+    at: datetime
+    kind: BackupKind
+    owner: str
+    """The end of its campaign's uid: another campaign may since have taken the file's name."""
 
 
 def listed(path: Path) -> list[Backup]:

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from campaign.errors import Refusal
-from campaign.rules.traits import Trait
+from campaign.base.errors import Refusal
+from campaign.rules.ruleset import Trait
 
 T = TypeVar("T")
 

@@ -13,10 +13,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine, NullPool, create_engine
 
-from campaign.errors import Refusal
-from campaign.files import draft_beside, flush_to_disk
-from campaign.i18n import _
-from campaign.paths import real
+from campaign.base.errors import Refusal
+from campaign.base.files import draft_beside, flush_to_disk, real
+from campaign.base.i18n import _
 
 DEFAULT_NAME = "campaign.db"
 APPLICATION_ID = 0x53574D42  # "SWMB": tells our files from other SQLite databases.

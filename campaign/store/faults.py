@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError, MultipleResultsFound, NoResultFound
 
-from campaign.errors import Refusal
-from campaign.i18n import _
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _
 from campaign.store import backups
 from campaign.store.codec import Garbled
 from campaign.store.database import DEFAULT_NAME

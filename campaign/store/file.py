@@ -1,4 +1,4 @@
-"""Finding, creating and opening a campaign file."""
+"""Finding and creating a campaign file, and the checks and backups around each change."""
 
 import os
 import sqlite3
@@ -6,49 +6,17 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import Engine
 from sqlmodel import Session
 
-from campaign.errors import Refusal
-from campaign.files import cannot_read, cannot_write
-from campaign.i18n import _
-from campaign.paths import typed_path
+from campaign.base.errors import Refusal, warn
+from campaign.base.files import cannot_read, cannot_write, typed_path
+from campaign.base.i18n import _
 from campaign.store import backups, database, faults
-from campaign.store.database import DEFAULT_NAME as DEFAULT_NAME
-from campaign.store.safeguards import Safeguards
+from campaign.store.backups import BackupKind
+from campaign.store.database import DEFAULT_NAME
 
-
-class Campaign:
-    """A campaign file. With `dry_run`, every change is rolled back instead of saved.
-
-    If the engine of a `copy` is given, that is read instead, but messages still name `path`.
-    """
-
-    def __init__(self, path: Path, dry_run: bool = False, copy: Engine | None = None) -> None:
-        self.path = path
-        self.dry_run = dry_run
-        self._safeguards = Safeguards(path)
-        self._engine = copy or database.engine(path)
-
-    @contextmanager
-    def session(self, *, writing: bool) -> Iterator[Session]:
-        """One transaction, rolled back unless saved. A writer waits its turn at the start."""
-        with faults.explaining(self.path), Session(self._engine, expire_on_commit=False) as session:
-            connection = driver(session)
-            connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            # Asked every time, since a newer release may upgrade the file during table play.
-            if database.pragma(connection, "user_version") > database.SCHEMA_VERSION:
-                raise faults.too_new(self.path)
-            if writing:
-                self._safeguards.before_writing(connection)
-            yield session
-
-    def save(self, session: Session, redos_lost: int = 0) -> None:
-        """Commits, after any backup that is due."""
-        session.flush()
-        if not self.dry_run:
-            self._safeguards.before_saving(driver(session), redos_lost)
-            session.commit()
+# A larger file takes too long to look over at every command; its backups read all of it instead.
+_QUICK_TO_CHECK_BYTES = 4_000_000
 
 
 def driver(session: Session) -> sqlite3.Connection:
@@ -160,3 +128,75 @@ def creating(path: Path, dry_run: bool = False) -> Iterator[Session]:
         raise already_exists(path) from error
     except OSError as error:
         raise cannot_write(path, error) from error
+
+
+class Safeguards:
+    """Its methods are called with the write lock held, so no two commands prune at once."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._checked = False
+        self._warned = False
+
+    def before_writing(self, connection: sqlite3.Connection) -> None:
+        if self._checked:
+            return
+        size = database.pragma(connection, "page_count") * database.pragma(connection, "page_size")
+        if size <= _QUICK_TO_CHECK_BYTES:
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchall()[0]
+            if verdict != "ok":
+                raise faults.malformed(self._path)
+        self._checked = True
+
+    def before_saving(self, connection: sqlite3.Connection, redos_lost: int) -> None:
+        """A backup that fails does not cost the GM the change, unless the change loses history."""
+        owner = backups.owner_of(connection)
+        # A single step is the slip that the GM has just seen taken back. More may be whole games.
+        if redos_lost > 1:
+            kept = insist_on_backup(self._path, "undone", owner)
+            warn(
+                _(
+                    "{count} undone steps can no longer be redone, and are kept in a backup. To "
+                    "have them again in place of this change:\n  {command}",
+                    count=redos_lost,
+                    command=faults.restore_command(self._path, kept),
+                )
+            )
+        if kind := backups.due(self._path, owner):
+            try:
+                backups.take(self._path, kind, owner)
+            except (sqlite3.Error, OSError) as error:
+                if faults.is_damage(error):
+                    raise
+                self._warn_once(error)
+
+    def _warn_once(self, error: sqlite3.Error | OSError) -> None:
+        if not self._warned:
+            warn(
+                _(
+                    "The automatic backup could not be written in {folder} ({reason}). The next "
+                    "change will try again. Meanwhile, save a copy elsewhere: campaign backup FILE",
+                    folder=backups.folder_of(self._path),
+                    reason=faults.reason_for(error),
+                )
+            )
+        self._warned = True
+
+
+def insist_on_backup(
+    path: Path, kind: BackupKind, owner: str, through: sqlite3.Connection | None = None
+) -> Path:
+    """Takes a backup, or refuses the command if that fails."""
+    try:
+        return backups.take(path, kind, owner, through)
+    except (sqlite3.Error, OSError) as error:
+        if faults.is_damage(error):
+            raise
+        raise Refusal(
+            _(
+                "A backup is needed, and could not be written in {folder} ({reason}). Nothing was "
+                "changed. Make room there, or allow writing to it, and try again.",
+                folder=backups.folder_of(path),
+                reason=faults.reason_for(error),
+            )
+        ) from error

@@ -6,16 +6,19 @@ Plain SQL, since a backup's last step is read from here whatever the backup's fo
 import json
 import sqlite3
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from campaign.records.history import ANSWERS, StepRecord
 from campaign.store.codec import Garbled, decoding
 from campaign.store.journal import Journal
 
 STEP_COLUMNS = "id, at, action, details, undone"
 # An army has no service record, so the step that renames it, whatever its action, keeps the name.
 _FORMER_NAMES = "former_army_names"
+
+
+ANSWERS = {"battle.roll", "battle.benny", "battle.order", "battle.back"}
 
 
 def last_standing(connection: sqlite3.Connection) -> int:
@@ -74,6 +77,21 @@ def drop_from(connection: sqlite3.Connection, number: int) -> int:
     """Drops a step and all after it, and says how many that was."""
     connection.execute("DELETE FROM step_subject WHERE step_id >= ?", (number,))
     return connection.execute("DELETE FROM step WHERE id >= ?", (number,)).rowcount
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepRecord:
+    number: int
+    at: datetime
+    action: str
+    details: dict[str, Any]
+    undone: bool
+
+    @property
+    def run(self) -> object:
+        """A key shared by the steps that the log shows as one line: a battle's rolls and orders."""
+        is_answer = self.action in ANSWERS
+        return (self.details.get("number"), self.undone) if is_answer else self.number
 
 
 def newest_first(

@@ -14,8 +14,7 @@ from typing import Any
 
 from campaign.store import log
 from campaign.store.codec import Garbled, decoding
-from campaign.store.journal import Journal, RowChange, Values, statements, unpack
-from campaign.store.triggers import TableShape
+from campaign.store.journal import Journal, RowChange, TableShape, Values, statements, unpack
 
 Shapes = Mapping[str, TableShape]
 

@@ -5,8 +5,8 @@
 
 from sqlmodel import Session, col, delete, insert, select
 
-from campaign.errors import Refusal
-from campaign.i18n import _
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _
 from campaign.store.journal import Journal
 from campaign.store.tables.battles import Battle, BattleEntry, Engaged
 

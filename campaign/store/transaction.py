@@ -5,24 +5,26 @@ nested: an inner block joins the transaction, and the step, of the outer one.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sqlalchemy import Engine
 from sqlmodel import Session, select, update
 
-from campaign import grammar
+from campaign.base import grammar
+from campaign.base.text import fold
 from campaign.rules.house.upgrade import as_played_in, upgraded
 from campaign.rules.ruleset import FORMAT, Rules
-from campaign.store import log
+from campaign.store import database, faults, log
 from campaign.store.codec import decoding
-from campaign.store.file import Campaign, driver
+from campaign.store.file import Safeguards, driver
 from campaign.store.journal import Journal
 from campaign.store.tables.campaign import CampaignInfo, RuleSet
 from campaign.store.tables.roster import Allegiance, Army, Faction
-from campaign.text import fold
 
 if TYPE_CHECKING:
     from campaign.store.tables.battles import Battle
@@ -84,6 +86,52 @@ class Change(Reading):
         self.session.flush()
 
 
+class Campaign:
+    """A campaign file. With `dry_run`, every change is rolled back instead of saved.
+
+    If the engine of a `copy` is given, that is read instead, but messages still name `path`.
+    Each of the `hooks` is called at the end of a change, to add what follows from it.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        dry_run: bool = False,
+        copy: Engine | None = None,
+        hooks: Sequence[Callable[[Change, Journal], None]] = (),
+    ) -> None:
+        self.path = path
+        self.hooks = hooks
+        self.dry_run = dry_run
+        self._safeguards = Safeguards(path)
+        self._engine = copy or database.engine(path)
+
+    @property
+    def rules(self) -> Rules:
+        with reading(self) as tx:
+            return tx.rules
+
+    @contextmanager
+    def session(self, *, writing: bool) -> Iterator[Session]:
+        """One transaction, rolled back unless saved. A writer waits its turn at the start."""
+        with faults.explaining(self.path), Session(self._engine, expire_on_commit=False) as session:
+            connection = driver(session)
+            connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            # Asked every time, since a newer release may upgrade the file during table play.
+            if database.pragma(connection, "user_version") > database.SCHEMA_VERSION:
+                raise faults.too_new(self.path)
+            if writing:
+                self._safeguards.before_writing(connection)
+            yield session
+
+    def save(self, session: Session, redos_lost: int = 0) -> None:
+        """Commits, after any backup that is due."""
+        session.flush()
+        if not self.dry_run:
+            self._safeguards.before_saving(driver(session), redos_lost)
+            session.commit()
+
+
 _current: ContextVar[tuple[Campaign, Reading] | None] = ContextVar("transaction", default=None)
 
 
@@ -126,10 +174,8 @@ def changing(campaign: Campaign, action: str, only: tuple[str, ...] = ()) -> Ite
         with _as_current(campaign, change):
             yield change
             session.flush()
-            if journal and not only and change.today is not None:
-                from campaign.store.war.consequences import follow  # It writes through a Change.
-
-                follow(change, journal)
+            for hook in campaign.hooks if journal and not only else ():
+                hook(change, journal)
                 session.flush()
         if not journal:
             return

@@ -14,18 +14,20 @@ from alembic.operations import Operations
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine
 
-from campaign.errors import Refusal, long_wait, warn
-from campaign.i18n import _, listed
+from campaign.base.errors import Refusal, long_wait, warn
+from campaign.base.i18n import _, listed
 from campaign.store import backups, database, faults, old_log
-from campaign.store.differences import record_differences
-from campaign.store.safeguards import insist_on_backup
-from campaign.store.triggers import journalled_tables
+from campaign.store.file import insist_on_backup
+from campaign.store.journal import journalled_tables
 
 REVISIONS = Path(__file__).with_name("migrations")
 _NEWEST = database.SCHEMA_VERSION
 
+Audit = Callable[[Connection, old_log.OldStep], set[int]]
+"""Runs on each step once it is in today's format. Gives the ids of the units out of balance."""
 
-def upgrade(path: Path, copy: Engine | None = None) -> Path | None:
+
+def upgrade(path: Path, copy: Engine | None, audit: Audit) -> Path | None:
     """Gives the backup that it took. With a `copy`, upgrades that and leaves `path` as it is."""
     with faults.explaining(path), (copy or database.engine(path)).connect() as alchemy:
         connection = _driver(alchemy)
@@ -37,7 +39,7 @@ def upgrade(path: Path, copy: Engine | None = None) -> Path | None:
             return None
         owner = backups.owner_of(connection)
         connection.execute(f"PRAGMA user_version = {target}")
-        unbalanced = _migrate(path, alchemy, found, target)
+        unbalanced = _migrate(path, alchemy, found, target, audit)
         # Nothing has reached the file yet, so this is a copy of it as it was.
         backup = None if copy else insist_on_backup(path, "before-upgrade", owner)
         try:
@@ -69,7 +71,7 @@ def change_tables(connection: Connection, version: int) -> ModuleType:
     return revision
 
 
-def _migrate(path: Path, alchemy: Connection, found: int, target: int) -> list[str]:
+def _migrate(path: Path, alchemy: Connection, found: int, target: int, audit: Audit) -> list[str]:
     """Gives the names of the units that were out of balance."""
     unbalanced: set[int] = set()
     orphans = _orphans(alchemy)
@@ -80,7 +82,7 @@ def _migrate(path: Path, alchemy: Connection, found: int, target: int) -> list[s
                 def report(share: float, formats_done: int = version - found - 1) -> None:
                     show(_progress((formats_done + share) / (target - found)))
 
-                unbalanced |= _one_format(alchemy, version, report)
+                unbalanced |= _one_format(alchemy, version, audit, report)
     except Exception as error:
         cause = getattr(error, "orig", error)
         if faults.is_damage(cause):
@@ -92,7 +94,9 @@ def _migrate(path: Path, alchemy: Connection, found: int, target: int) -> list[s
     return [name for unit_id, name in living if unit_id in unbalanced]
 
 
-def _one_format(alchemy: Connection, version: int, report: Callable[[float], None]) -> set[int]:
+def _one_format(
+    alchemy: Connection, version: int, audit: Audit, report: Callable[[float], None]
+) -> set[int]:
     connection = _driver(alchemy)
     former = journalled_tables(connection)
     revision = change_tables(alchemy, version)
@@ -101,7 +105,7 @@ def _one_format(alchemy: Connection, version: int, report: Callable[[float], Non
     def fill(step: old_log.OldStep) -> None:
         getattr(revision, "fill", lambda _step: None)(step)
         if version == _NEWEST:
-            unbalanced.update(record_differences(alchemy, step))
+            unbalanced.update(audit(alchemy, step))
 
     old_log.carry_over(connection, former, fill, report)
     return unbalanced

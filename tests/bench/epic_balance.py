@@ -10,11 +10,10 @@ from dataclasses import replace
 from random import Random
 from statistics import mean
 
-from campaign.rules.battle import engine
+from campaign.rules.battle import engine, leading
 from campaign.rules.battle.aftermath import reckon
-from campaign.rules.battle.awaited import awaiting
-from campaign.rules.battle.heroes import choosing
 from campaign.rules.battle.moves import Lead, Roll
+from campaign.rules.battle.rolls import awaiting
 from campaign.rules.forces import SIDES, Banner, Force, Troop, enemy_of, resized
 from campaign.rules.power import quality_of
 from tests.support.field import character
@@ -66,8 +65,8 @@ def fought(rules, seed, leaders, pick=None, tokens=10):
     opening = replace(engine.deploy(rules, force, force), **{f"{enemy_of(side)}_tokens": tokens})
     state = engine.begin(rules, opening)
     while state.turns:
-        for hero in choosing.leaders(state, side) if pick and state.between_rounds else ():
-            if choices := choosing.choices(state, side, hero):
+        for hero in leading.leaders(state, side) if pick and state.between_rounds else ():
+            if choices := leading.choices(state, side, hero):
                 chosen = pick(choices, rng)
                 state = engine.apply(state, Lead(side, hero, chosen.manoeuvre, chosen.troop))[0]
         state = engine.apply(state, Roll(engine.seeded_dice(state, awaiting(state), seed)))[0]

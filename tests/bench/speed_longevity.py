@@ -4,19 +4,20 @@ import random
 import subprocess
 from contextlib import suppress
 
-from campaign.actions import heroes, missions, units
-from campaign.actions.battle.fight import fight
-from campaign.actions.campaigns import open_campaign
-from campaign.actions.importing.merging import import_roster
-from campaign.actions.roster import list_armies
-from campaign.actions.war import sieges, treasury
-from campaign.actions.war.advance import advance
-from campaign.cli.importing import read_sheet
-from campaign.errors import Refusal
-from campaign.records.battle import Setup
-from campaign.records.importing import ImportOptions
-from campaign.store.names import find_army
+from campaign.app.campaigns import open_campaign
+from campaign.base.errors import Refusal
+from campaign.battles.fight import fight
+from campaign.battles.records import Setup
+from campaign.days.actions import advance
+from campaign.members.names import find_army
+from campaign.members.queries import list_armies
+from campaign.roster import heroes, missions, units
+from campaign.sheets.commands import read_sheet
+from campaign.sheets.merging.actions import import_roster
+from campaign.sheets.records import ImportOptions
+from campaign.sieges.actions import start_siege
 from campaign.store.transaction import changing
+from campaign.treasury.actions import add_money, set_income
 from tests.bench.harness import CAMPAIGN, Figure, Job, make_demo, race, ratio
 from tests.bench.speed_war import a_year_over_status
 
@@ -86,14 +87,14 @@ def _pay_for_ten_years(path):
     with changing(campaign, "treasury.add") as tx:
         tx.describe(army="Army 0", amount="0")
         for army in range(ARMIES):
-            treasury.add_money(campaign, f"Army {army}", "10000000000", "Taxes")
-            treasury.set_income(tx, "", [find_army(tx, f"Army {army}")], "1000000.50", each=True)
+            add_money(campaign, f"Army {army}", "10000000000", "Taxes")
+            set_income(tx, "", [find_army(tx, f"Army {army}")], "1000000.50", each=True)
     for month in range(PAY_DAYS):
         with suppress(Refusal):
             fight(campaign, Setup(attacker=f"Army {month}", defender=f"Army {month + 50}"), month)
         advance(campaign, 30)
     strongest = sorted(list_armies(campaign), key=lambda army: army.soldiers)
-    sieges.start_siege(campaign, strongest[-1].name, strongest[-2].name, "Keep", "citadel", "999")
+    start_siege(campaign, strongest[-1].name, strongest[-2].name, "Keep", "citadel", "999")
 
 
 def _change(campaign, rng, change):

@@ -5,8 +5,8 @@ import statistics
 import subprocess
 import sys
 
-from campaign.actions.heroes import HeroFields, add_hero
-from campaign.actions.house_rules import set_rules, use_presets
+from campaign.house_rules.actions import set_rules, use_presets
+from campaign.roster.heroes import HeroFields, add_hero
 from tests.bench.harness import CAMPAIGN, Figure, Job, race
 from tests.support.sample import build_sample
 

@@ -2,10 +2,10 @@
 
 from itertools import count
 
-from campaign.actions.battle.fight import fight
-from campaign.actions.campaigns import open_campaign
-from campaign.actions.heroes import HeroFields, add_hero
-from campaign.records.battle import Setup
+from campaign.app.campaigns import open_campaign
+from campaign.battles.fight import fight
+from campaign.battles.records import Setup
+from campaign.roster.heroes import HeroFields, add_hero
 from tests.bench.harness import CAMPAIGN, Job, python, race, ratio
 from tests.support.sample import build_sample
 

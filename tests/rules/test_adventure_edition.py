@@ -1,9 +1,9 @@
 import pytest
 
-from campaign.errors import Refusal
-from campaign.rules.battle import engine, events, moves
+from campaign.base.errors import Refusal
+from campaign.rules.battle import engine, events, heroes, moves
 from campaign.rules.battle.aftermath import reckon
-from campaign.rules.battle.bennies import benny_roll, unnamed_spender
+from campaign.rules.battle.engine import benny_roll, unnamed_spender
 from tests.support.field import Field, character, force
 from tests.support.house_rules import preset, rules_with
 
@@ -101,7 +101,7 @@ def test_after_a_failure_a_benny_rerolls_or_soaks_the_wound():
 def test_a_critical_failure_brings_an_effect_and_then_a_d4_plus_one_wounds():
     field = supported().roll(1)
     assert (field.awaited.roll, str(field.awaited.dice)) == ("effect", "2d6")
-    assert (field.roll("6,1").awaited.roll, engine.open_choices(field.state)) == ("wounds", ())
+    assert (field.roll("6,1").awaited.roll, heroes.open_choices(field.state)) == ("wounds", ())
     assert field.roll(4).events[-1].incapacitated
     assert field.benny(9).fighter("Hero").wounds == 3
     assert field.modifiers() == [("opening", 2)]
@@ -151,7 +151,7 @@ def test_a_hero_may_give_up_the_effect_of_a_raise_until_the_battle_rolls():
     )
     assert field.modifiers() == [("A", 2)]
     assert isinstance(field.events[3], events.BonusTaken)
-    assert [it.who for it in engine.open_choices(field.state)] == ["B"]
+    assert [it.who for it in heroes.open_choices(field.state)] == ["B"]
     for name in ("A", "B"):
         with pytest.raises(Refusal, match="effect of a raise"):
             field.do(moves.TakeBonus(field.who(name)))

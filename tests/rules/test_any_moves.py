@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
-from campaign.errors import Refusal
+from campaign.base.errors import Refusal
+from campaign.battles.telling import tell
 from campaign.rules.battle import engine, events, moves
 from campaign.rules.battle.aftermath import reckon
-from campaign.rules.battle.awaited import due
-from campaign.rules.battle.bennies import benny_roll
+from campaign.rules.battle.engine import benny_roll
+from campaign.rules.battle.rolls import due
 from campaign.rules.forces import SIDES
-from campaign.wording.story import tell
 from tests.support.field import Field, allied, army, character
 from tests.support.house_rules import preset
 

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.errors import Refusal
-from campaign.i18n import LANGUAGES, speaking
-from campaign.rules.battle import engine, events, moves
+from campaign.base.errors import Refusal
+from campaign.base.i18n import LANGUAGES, speaking
+from campaign.battles.telling import tell
+from campaign.rules.battle import engine, events, heroes, moves
 from campaign.rules.battle.aftermath import reckon
-from campaign.rules.battle.awaited import due
-from campaign.rules.battle.steps import begins_a_step
+from campaign.rules.battle.engine import begins_a_step
+from campaign.rules.battle.rolls import due
 from campaign.store.codec import decode, encode
-from campaign.wording.story import tell
 from tests.support.field import Field, army, character, force
 from tests.support.house_rules import preset, rules_with
 
@@ -44,7 +44,7 @@ def played(rules, seed, order):
 
     def wanted():
         bennies = engine.offered_bennies(field.state)
-        choices = engine.open_choices(field.state)
+        choices = heroes.open_choices(field.state)
         found = {moves.Roller(it.side, it.hero_place): None for it in choices if it.total % 2}
         for it in bennies:
             if Random(f"{seed}{it.round}{it.roll}{it.who}{it.rerolls}").random() < 0.3:

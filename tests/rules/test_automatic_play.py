@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import reckon
-from campaign.rules.battle.awaited import awaiting
 from campaign.rules.battle.moves import Roll
+from campaign.rules.battle.rolls import awaiting
 from tests.support.field import Field, force
 from tests.support.known_answers import KNOWN_ANSWERS, VETERAN
 

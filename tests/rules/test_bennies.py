@@ -1,8 +1,8 @@
 import pytest
 
-from campaign.errors import Refusal
+from campaign.base.errors import Refusal
 from campaign.rules.battle import events, moves
-from campaign.rules.battle.bennies import helpful_benny
+from campaign.rules.battle.engine import helpful_benny
 from tests.support.field import Field, character, force
 
 

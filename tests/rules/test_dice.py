@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from campaign.errors import Refusal
+from campaign.base.errors import Refusal
 from campaign.rules.dice import DamageDice, Modifier, PlainDie, TraitDice, make_check
 from campaign.rules.notation import parse_dice
-from campaign.rules.traits import Trait
+from campaign.rules.ruleset import Trait
 
 WILD_D8, EXTRA_D8 = TraitDice(8, 6), TraitDice(8, None)
 

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.errors import Refusal
-from campaign.rules.battle import engine, moves
+from campaign.base.errors import Refusal
+from campaign.rules.battle import engine, leading, moves
 from campaign.rules.battle.aftermath import reckon, spread_by_risk
-from campaign.rules.battle.heroes import choosing
 from tests.support.field import Field, allied, army, character, force
 from tests.support.house_rules import preset, rules_with
 
@@ -102,7 +101,7 @@ def test_a_countered_manoeuvre_is_rolled_at_minus_two_and_help_stops_at_four():
 def test_orders_that_cannot_be_obeyed(name, manoeuvre, troop, reason):
     field = battle(allied(players("Red", "Iara", "Bento"), army("Green", "50 light cavalry")))
     lead(field, "Iara", "charge", CAVALRY)
-    offered = choosing.choices(field.state, "attacker", field.who(name).hero)
+    offered = leading.choices(field.state, "attacker", field.who(name).hero)
     assert (troop, manoeuvre) not in [(it.troop, it.manoeuvre) for it in offered]
     with pytest.raises(Refusal, match=reason):
         lead(field, name, manoeuvre, troop)
@@ -125,7 +124,7 @@ def test_the_tool_announces_first_and_does_not_change_its_mind_when_answered():
     field = battle(army("Red", TROOPS, [character("Orc")]))
     announced = [(None, "charge", CAVALRY), (0, "hold", INFANTRY)]
     assert (plans(field, "attacker"), plans(field, "defender")) == (announced, [])
-    choices = choosing.choices(field.state, "defender", None)
+    choices = leading.choices(field.state, "defender", None)
     assert {it.manoeuvre for it in choices if it.counters} == {"hold", "volley"}
     assert {it.manoeuvre for it in choices if it.countered} == {"charge", "volley"}
     assert plans(lead(field, "defender", "hold", INFANTRY), "attacker") == announced
@@ -141,7 +140,7 @@ def test_the_tool_turns_to_morale_once_a_side_is_shaken():
 
 
 def test_a_choice_gives_its_chances():
-    choices = choosing.choices(battle().state, "attacker", 0)
+    choices = leading.choices(battle().state, "attacker", 0)
     charge = next(it for it in choices if it.manoeuvre == "charge")
     assert (str(charge.die), charge.success) == ("d10", pytest.approx(0.85))
 
@@ -157,7 +156,7 @@ def test_an_order_given_while_others_roll_makes_the_same_battle():
 
 def test_a_late_order_does_not_counter_a_roll_already_made():
     field = lead(battle(), "Iara", "charge", CAVALRY).roll(5)
-    assert not any(it.counters for it in choosing.choices(field.state, "defender", None))
+    assert not any(it.counters for it in leading.choices(field.state, "defender", None))
     lead(field, "defender", "hold", INFANTRY).roll(5).benny(9, "Iara")
     charge = field.events[1]
     assert (charge.countered, charge.check.total) == (False, 9)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from campaign.errors import Refusal
+from campaign.base.errors import Refusal
 from campaign.rules.battle import moves
 from campaign.rules.battle.aftermath import enemy_ratio, reckon
 from campaign.rules.notation import parse_condition

@@ -1,8 +1,8 @@
 import pytest
 
-from campaign.errors import Refusal
-from campaign.rules.glossary import Glossary
+from campaign.base.errors import Refusal
 from campaign.rules.notation import parse_condition, parse_passing_foe, parse_skill, parse_troops
+from campaign.rules.terms import Glossary
 from tests.support.field import character
 
 

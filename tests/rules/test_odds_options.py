@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 
 from campaign.rules.battle import engine
-from campaign.rules.battle.heroes.choosing import choices
+from campaign.rules.battle.leading import choices
 from campaign.rules.battle.moves import Lead
 from campaign.rules.forces import SIDES, is_incapacitated
-from campaign.rules.odds.forecast import forecast
-from campaign.rules.odds.leading import Leading
+from campaign.rules.odds.forecast import by_token, forecast
 from campaign.rules.odds.round import actors_of
-from campaign.rules.odds.solver.tables import Numbering
-from campaign.rules.odds.what_if import by_token
+from campaign.rules.odds.sampled import Leading
+from campaign.rules.odds.solvers import Numbering
 from tests.support.field import Field, character, force
 from tests.support.house_rules import preset, rules_with
 from tests.support.odds import assert_agrees_with_play, chances

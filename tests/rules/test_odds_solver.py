@@ -3,9 +3,7 @@
 import numpy as np
 import pytest
 
-from campaign.rules.odds.solver.chain import Chain, Transition
-from campaign.rules.odds.solver.sampler import sample
-from campaign.rules.odds.solver.tables import Draw, Lookup
+from campaign.rules.odds.solvers import Chain, Draw, Lookup, Transition, sample
 
 
 @pytest.mark.parametrize("spread", [1, 10**6])

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from campaign.errors import Refusal
+from campaign.base.errors import Refusal
 from campaign.rules.battle import engine
 from campaign.rules.power import (
     Strength,

@@ -2,7 +2,7 @@ import pytest
 
 from campaign.rules.battle import events
 from campaign.rules.forces import default_toughness
-from campaign.rules.traits import Trait
+from campaign.rules.ruleset import Trait
 from tests.support.field import Field, bent, character, force
 
 

@@ -10,18 +10,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from campaign.actions.armies import ArmyFields, add_army
-from campaign.actions.campaigns import create_campaign, default_rules, open_campaign
-from campaign.actions.heroes import HeroFields, add_hero
-from campaign.actions.importing.merging import import_roster
-from campaign.actions.roster import get_roster
-from campaign.actions.units import UnitFields, add_unit
-from campaign.errors import Refusal
-from campaign.i18n import LANGUAGES, speaking
-from campaign.records.importing import ImportOptions
-from campaign.sheets.reading import read_roster
+from campaign.app.campaigns import create_campaign, open_campaign
+from campaign.base.errors import Refusal
+from campaign.base.i18n import LANGUAGES, speaking
+from campaign.members.queries import get_roster
+from campaign.roster.armies import ArmyFields, add_army
+from campaign.roster.heroes import HeroFields, add_hero
+from campaign.roster.units import UnitFields, add_unit
+from campaign.rules.house.bundled import default_rules
+from campaign.sheets.export import write_roster
+from campaign.sheets.merging.actions import import_roster
+from campaign.sheets.reading.reader import read_roster
+from campaign.sheets.records import ImportOptions
 from campaign.sheets.stamps import new_export
-from campaign.sheets.writing import write_roster
 from tests.support.sheets import (
     by_name,
     editing,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.rules.glossary import Glossary
+from campaign.rules.terms import Glossary
 from tests.support.sheets import HEADER, ROWS, UNITS, book, by_name, units, write
 
 pytestmark = pytest.mark.usefixtures("empty")

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from campaign.actions.campaigns import open_campaign
-from campaign.actions.service_record import get_hero_service
+from campaign.app.campaigns import open_campaign
+from campaign.roster.history import get_hero_service
 from campaign.store import database
 from campaign.store.migrations.format_2_parts import past
 from tests.support import released

@@ -9,7 +9,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
-from campaign.resources import DATA, TEMPLATES
+from campaign.base.resources import DATA, TEMPLATES
 
 ROOT = Path(__file__).parents[2]
 FOLDER = DATA / "locales" / "pt_BR"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
-from campaign.cli.root import run
+from campaign.app.root import run
 
 PROGRAM = [sys.executable, "-m", "campaign"]
 """For a test that needs a real process."""

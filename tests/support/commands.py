@@ -2,7 +2,7 @@
 
 import click
 
-from campaign.cli.root import root
+from campaign.app.root import root
 
 
 def every_command():

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from campaign.actions.campaigns import default_rules
-from campaign.records.battle import BattleRecord
+from campaign.battles.records import BattleRecord
 from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import reckon
-from campaign.rules.battle.awaited import awaiting
-from campaign.rules.battle.bennies import benny_roll
+from campaign.rules.battle.engine import benny_roll
 from campaign.rules.battle.moves import Roll, Roller, SpendBenny
+from campaign.rules.battle.rolls import awaiting
 from campaign.rules.forces import SIDES, Force, stand_in
+from campaign.rules.house.bundled import default_rules
 from campaign.rules.notation import parse_condition, parse_dice, parse_passing_foe
-from campaign.rules.traits import Trait
+from campaign.rules.ruleset import Trait
 
 TRAITS = ("battle", "spirit", "vigor", "fighting", "shooting", "arcane")
 

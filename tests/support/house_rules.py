@@ -4,10 +4,9 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
-from campaign.rules.house import parsing, values
 from campaign.rules.house.bundled import default_rules, preset_path
-from campaign.rules.house.draft import Draft
-from campaign.rules.house.shape import WORDS, Table, table_of
+from campaign.rules.house.draft import Draft, parse
+from campaign.rules.house.shape import WORDS, Amount, Die, Flag, OneOf, Table, Whole, table_of
 from campaign.rules.ruleset import Rules
 
 TRAITS = st.builds("d{}{:+}".format, st.sampled_from([4, 6, 8, 10, 12]), st.integers(-20, 20))
@@ -16,7 +15,7 @@ TRAITS = st.builds("d{}{:+}".format, st.sampled_from([4, 6, 8, 10, 12]), st.inte
 def preset(*names):
     draft = Draft(default_rules(), default_rules())
     for name in names:
-        draft.load(parsing.parse(preset_path(name).read_bytes(), name))
+        draft.load(parse(preset_path(name).read_bytes(), name))
     return finished(draft)
 
 
@@ -42,18 +41,18 @@ def any_value(shape):
         case Table():
             inner = {name: any_value(it) for name, it in shape.fields.items() if name != "rank"}
             return st.fixed_dictionaries({}, optional=inner)
-        case values.Whole():
+        case Whole():
             ends = st.sampled_from([shape.lowest, shape.highest])
             return ends | st.integers(shape.lowest, shape.highest)
-        case values.Amount():
+        case Amount():
             return st.integers(shape.lowest * 100, shape.highest * 100).map(
                 lambda cents: Decimal(cents) / 100
             )
-        case values.Flag():
+        case Flag():
             return st.booleans()
-        case values.Choice():
+        case OneOf():
             return st.sampled_from(shape.choices)
-        case values.Die():
+        case Die():
             return TRAITS
     return st.just({})
 

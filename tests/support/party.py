@@ -1,7 +1,7 @@
 """More people for the sample campaign: four heroes, two a side, or five players with armies."""
 
-from campaign.actions.armies import ArmyFields, add_army
-from campaign.actions.heroes import HeroFields, add_hero
+from campaign.roster.armies import ArmyFields, add_army
+from campaign.roster.heroes import HeroFields, add_hero
 
 HEROES = [
     ("Avelar", "Lia", HeroFields(player=True, rank="veteran", shooting="d10", toughness="7")),

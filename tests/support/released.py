@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from campaign.cli.root import root
+from campaign.app.root import root
 from campaign.store.codec import as_json
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

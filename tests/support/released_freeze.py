@@ -23,10 +23,9 @@ from unittest.mock import patch
 import openpyxl
 from PIL import Image
 
-from campaign.i18n import LANGUAGES
-from tests.support import released
-from tests.support import released_story as story
-from tests.support.cli import run
+from campaign.app.root import run
+from campaign.base.i18n import LANGUAGES
+from tests.support import released, released_story
 
 _UID = re.compile(r"u[0-9a-f]{16}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+-]+")
@@ -132,16 +131,16 @@ def keep_campaign(release, name, backups=False):
 
 def build(release):
     """Makes the campaigns and the files; gives the answers to the story, and both schemas."""
-    for name, text in story.FILES.items():
+    for name, text in released_story.FILES.items():
         Path(name).write_text(text, "utf-8")
     Image.new("RGB", (24, 30), "navy").save("arms.png")
-    answers = play(story.FROM_NOTHING)
+    answers = play(released_story.FROM_NOTHING)
     schemas = {
         "stored": released.stored_schema("campaign.db"),
         "public": released.public_schema(it["json"] for it in answers),
     }
     ask("rules export rules-whole.toml")
-    for name, options in story.SHEETS.items():
+    for name, options in released_story.SHEETS.items():
         ask(f"export {name} {options}")
         edit_sheet(Path(name), Path(name.replace(".", "-edited.")), name.startswith("gm"))
     edit_sheet(Path("players-pt-BR.xlsx"), Path("players-stronger.xlsx"), stronger=True)
@@ -149,10 +148,10 @@ def build(release):
     book = openpyxl.load_workbook("imported.xlsx", data_only=True)
     next(row for row in book.worksheets[0].rows if row[1].value == "Shields")[4].value += 100
     book.save("imported.xlsx")
-    play(story.WAR)
+    play(released_story.WAR)
     shutil.copytree(Path.cwd(), release / "files", ignore=shutil.ignore_patterns("campaign.db*"))
     keep_campaign(release, "war", backups=True)
-    for name, (earlier, campaign, script) in story.CAMPAIGNS.items():
+    for name, (earlier, campaign, script) in released_story.CAMPAIGNS.items():
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             released.lay_out(released.FIXTURES / earlier if earlier else release, campaign)
             play(script)
@@ -215,9 +214,9 @@ def freeze(release):
     (release / ".gitattributes").write_text("* -text\n")
     answers, schemas = build(release)
     write_transcript(transcripts, released.STORY, None, masked(answers, set()))
-    for name, (campaign, script) in story.QUESTIONS.items():
+    for name, (campaign, script) in released_story.QUESTIONS.items():
         write_transcript(transcripts, name, campaign, transcribe(release, campaign, script))
-    for name, (campaign, script) in story.TERMINAL.items():
+    for name, (campaign, script) in released_story.TERMINAL.items():
         answers = transcribe(release, campaign, script)
         for language in LANGUAGES:
             seen = watch(release, campaign, answers, language)

@@ -1,9 +1,9 @@
 """The campaign that most tests, and the examples in --help, start from."""
 
-from campaign.actions.armies import ArmyFields, add_army
-from campaign.actions.campaigns import create_campaign, open_campaign
-from campaign.actions.heroes import HeroFields, add_hero
-from campaign.actions.units import UnitFields, add_unit
+from campaign.app.campaigns import create_campaign, open_campaign
+from campaign.roster.armies import ArmyFields, add_army
+from campaign.roster.heroes import HeroFields, add_hero
+from campaign.roster.units import UnitFields, add_unit
 
 # Avelar's power is 10,000 and the Horde's 7,000: 10 tokens against 7.
 UNITS = [

@@ -6,9 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
-from campaign.counts import MAX_MISSIONS
-from campaign.rules.battle.state import State
-from campaign.rules.battle.walls import power_in_battle
+from campaign.base.counts import MAX_MISSIONS
+from campaign.rules.battle.state import State, power_in_battle
 from campaign.rules.forces import SIDES, Fighter, Side, Troop, enemy_of, is_incapacitated
 from campaign.rules.power import quality_of, round_half_up, trained_after
 from campaign.rules.ruleset import Fate, Rules

@@ -13,12 +13,11 @@ from campaign.rules.forces import (
     falls_at,
     is_incapacitated,
 )
-from campaign.rules.ruleset import Fate, HeroResult, Rules
-from campaign.rules.traits import Trait
+from campaign.rules.ruleset import Fate, HeroResult, Rules, Trait
 
-# Healing and sieges roll by these rules too, and must not wait for the whole engine to load.
 if TYPE_CHECKING:
     from campaign.rules.battle.state import Aid, SideState
+
 
 Modifiers = tuple[Modifier, ...]
 

@@ -1,29 +1,66 @@
 """The one battle engine: `awaiting` says which roll is due, and `apply` plays a move.
 
 Automatic play feeds it seeded dice, and the table feeds it typed ones.
+
+A Benny is spent on a person's last roll, until the first roll of the next step.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 from random import Random
 
-from campaign.errors import Refusal
-from campaign.i18n import _
-from campaign.rules.battle import bennies, phases, steps, walls
-from campaign.rules.battle.awaited import Awaited, asked, awaiting, turn_of
-from campaign.rules.battle.heroes.choosing import tool_leads
-from campaign.rules.battle.heroes.support import open_choices as open_choices
-from campaign.rules.battle.history import Entry as Entry
-from campaign.rules.battle.history import standing_events as standing_events
-from campaign.rules.battle.moves import ChooseForAll, Disengage, Move, Roll, Roller, SpendBenny
-from campaign.rules.battle.state import Outcome, SideState, State
-from campaign.rules.battle.turns import Answer, Turn
-from campaign.rules.dice import Shown
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _
+from campaign.rules.battle import clash, combat, orders, phases, rolls
+from campaign.rules.battle.events import (
+    BonusTaken,
+    Checked,
+    Ended,
+    Event,
+    Harmed,
+    LossesOverruled,
+    ManoeuvreOrdered,
+    MoraleOverruled,
+    OfCharacter,
+    OfSide,
+    RecoveryRolled,
+    Rolled,
+    RoundBegan,
+)
+from campaign.rules.battle.heroes import open_choices
+from campaign.rules.battle.leading import tool_leads
+from campaign.rules.battle.moves import (
+    ChooseForAll,
+    Disengage,
+    Move,
+    Order,
+    Roll,
+    Roller,
+    SpendBenny,
+)
+from campaign.rules.battle.rolls import asked, awaiting, rule_for, turn_of
+from campaign.rules.battle.state import (
+    AnsweredRoll,
+    Awaited,
+    Outcome,
+    SideState,
+    State,
+    Step,
+    Turn,
+    opening_power,
+)
+from campaign.rules.dice import Shown, TraitDice, make_check
 from campaign.rules.forces import SIDES, Force, Opening
 from campaign.rules.power import opening_tokens
 from campaign.rules.ruleset import Rules
 
 # Under penalties so heavy that nobody scores, automatic play would otherwise never return.
 MAX_AUTOMATIC_ROUNDS = 200
+
+
+_ORDER_OF_A_ROUND = {"manoeuvre": 0, "battle": 2, "morale": 3, "recovery": 4}
+_HEROES = 1
 
 
 def deploy(rules: Rules, attacker: Force, defender: Force, counts_mission: bool = True) -> Opening:
@@ -40,7 +77,7 @@ def deploy(rules: Rules, attacker: Force, defender: Force, counts_mission: bool 
         raise Refusal(
             _("Only the defender can have walls. Give them with -d, or swap the two sides.")
         )
-    defending = walls.opening_power(defender)
+    defending = opening_power(defender)
     return Opening(
         attacker=attacker,
         defender=defender,
@@ -65,10 +102,10 @@ def begin(rules: Rules, opening: Opening) -> State:
 def apply(state: State, move: Move) -> Outcome:
     if isinstance(move, Roll):
         turn = _turn_or_refuse(state, move.who)
-        return steps.play_answer(state, Answer(turn, asked(state, turn), move.shown))
+        return play_answer(state, AnsweredRoll(turn, asked(state, turn), move.shown))
     if isinstance(move, SpendBenny):
-        return bennies.spend(state, move)
-    return steps.play_order(state, move)
+        return spend(state, move)
+    return play_order(state, move)
 
 
 def replay(rules: Rules, opening: Opening, moves: Iterable[Move]) -> State:
@@ -98,6 +135,16 @@ def automatic_move(state: State, awaited: Awaited, seed: int) -> Move:
     return Roll(seeded_dice(state, awaited, seed))
 
 
+@dataclass(frozen=True)
+class Entry:
+    """One line of a battle's record: a move, and what came of it."""
+
+    move: Move
+    events: tuple[Event, ...]
+    follows: bool = False
+    """Part of the same answer as the entry before, and so taken back with it."""
+
+
 def play_out(state: State, seed: int) -> Iterator[tuple[State, Entry]]:
     """Plays every roll that is left, giving the state after each."""
     while awaited := awaiting(state):
@@ -108,7 +155,7 @@ def play_out(state: State, seed: int) -> Iterator[tuple[State, Entry]]:
 
 def offered_benny(state: State) -> Awaited | None:
     """What a Benny with no name would buy, if it would help someone at the table."""
-    benny = bennies.helpful_benny(state, bennies.unnamed_spender(state))
+    benny = helpful_benny(state, unnamed_spender(state))
     return benny if benny and benny.side != state.delegated else None
 
 
@@ -116,13 +163,13 @@ def offered_bennies(state: State) -> tuple[Awaited, ...]:
     """Every Benny that would help someone at the table, the latest roll's first."""
     rollers = state.step.last_answers if state.step else {}
     at_table = (who for who in rollers if who.side != state.delegated)
-    return tuple(benny for who in at_table for benny in bennies.helpful_bennies(state, who))
+    return tuple(benny for who in at_table for benny in helpful_bennies(state, who))
 
 
 def saving_bennies(state: State) -> tuple[Awaited, ...]:
     """Those that could still save a side from the ending that the last roll has just brought."""
     ending = state.ending
-    if not ending or not state.step or not isinstance(state.step.played[-1], Answer):
+    if not ending or not state.step or not isinstance(state.step.played[-1], AnsweredRoll):
         return ()
     # A Battle roll that is not opposed only hurts the enemy, so it saves nobody.
     saving = (it for it in offered_bennies(state) if it.roll == "morale" or it.opposed)
@@ -133,7 +180,7 @@ def tool_rolls_unasked(state: State) -> bool:
     """Not where its roll would end the time for a Benny, a hero's choice or the GM's orders."""
     if not state.turns or state.turns[0].side != state.delegated or state.between_rounds:
         return False
-    if steps.begins_a_step(state):
+    if begins_a_step(state):
         choosing = any(effect.side != state.delegated for effect in open_choices(state))
         return not choosing and not offered_bennies(state)
     if state.rules.leading.enabled and any(
@@ -141,7 +188,7 @@ def tool_rolls_unasked(state: State) -> bool:
     ):
         return False  # Those who have not rolled yet can still answer the tool's manoeuvres.
     # A person who has just rolled gets the moment to think, though the Benny would stay open.
-    benny = bennies.helpful_benny(state)
+    benny = helpful_benny(state)
     return not benny or benny.side == state.delegated
 
 
@@ -151,3 +198,230 @@ def _turn_or_refuse(state: State, who: Roller | None) -> Turn:
     if not state.turns:
         raise Refusal(_("No roll is left. Apply the result with: campaign battle finish"))
     raise Refusal(_("That character has no roll to make now. See who has: campaign battle show"))
+
+
+def play_answer(state: State, answer: AnsweredRoll) -> Outcome:
+    turn, step = answer.turn, state.step
+    if not step or begins_a_step(state):
+        step = Step(state.round_due, turn.step, before=replace(state, step=None))
+    began = _round_began(state) if state.between_rounds else []
+    at = state.turns.index(turn)
+    state = replace(
+        state,
+        round=state.round_due,
+        between_rounds=False,
+        turns=state.turns[:at] + state.turns[at + 1 :],
+    )
+    if answer.bennies_spent:
+        left = state.fighter(turn).bennies - answer.bennies_spent
+        state = state.with_fighter(turn.side, turn.hero, bennies=left)
+    state, events = rule_for(state.rules, turn.roll).play(state, answer)
+    answer = replace(answer, events=tuple(it for it in events if isinstance(it, Rolled)))
+    return replace(state, step=replace(step, played=(*step.played, answer))), began + events
+
+
+def play_order(state: State, order: Order) -> Outcome:
+    state, events = orders.obey(state, order)
+    if step := state.step:
+        state = replace(state, step=replace(step, played=(*step.played, order)))
+    return state, events
+
+
+def begins_a_step(state: State) -> bool:
+    """Whether the next roll is the first of its step, and so ends the time for Bennies."""
+    step = state.step
+    return not step or (step.round, step.name) != (state.round_due, state.turns[0].step)
+
+
+def replay_with(step: Step, old: AnsweredRoll, new: AnsweredRoll) -> Outcome:
+    """Plays the step again with one answer changed.
+
+    The events are that answer's own, and then all that follows from the step's last roll.
+    """
+    state = step.before
+    changed: list[Event] = []
+    since_last_roll: list[Event] = []
+    for played in step.played:
+        if isinstance(played, AnsweredRoll):
+            state, events = play_answer(state, new if played is old else played)
+            changed += [it for it in events if played is old and isinstance(it, Rolled)]
+            since_last_roll = [it for it in events if not isinstance(it, Rolled | RoundBegan)]
+            continue
+        try:
+            state, events = play_order(state, played)
+        except Refusal as refusal:
+            raise Refusal(
+                _("That reroll would undo a later order of the GM. Take the order back first.")
+            ) from refusal
+        since_last_roll += events
+    return state, changed + since_last_roll
+
+
+def _round_began(state: State) -> list[Event]:
+    event = RoundBegan(
+        round=state.round_due,
+        attacker_tokens=state.attacker.tokens,
+        defender_tokens=state.defender.tokens,
+    )
+    return [event]
+
+
+def benny_roll(state: State, who: Roller | None = None, soak: bool = False) -> Awaited:
+    """The roll that a Benny would buy now; refuses with the reason where it would buy none."""
+    step, answer = _last_answer(state, who)
+    fighter = answer.awaited.fighter
+    if not fighter:
+        raise Refusal(
+            _("A Benny does not reroll recovery. To reach an earlier roll, take this one back.")
+        )
+    soaks = soak or not isinstance(answer.awaited.dice, TraitDice)
+    bought = _soak(step, answer) if soaks else _reroll(step, answer)
+    left = fighter.bennies - answer.bennies_spent
+    if not left:
+        name = fighter.name or _("Stand-in commander")
+        raise Refusal(_("{name} has no Bennies left. Go on to the next roll.", name=name))
+    return replace(bought, fighter=replace(fighter, bennies=left))
+
+
+def helpful_bennies(state: State, who: Roller | None = None) -> list[Awaited]:
+    """As `benny_roll`, but only where a better result is to be had: a reroll, a soak, or both."""
+    found: dict[str, Awaited] = {}
+    for soak in (False, True):
+        try:
+            bought = benny_roll(state, who, soak)
+        except Refusal:
+            continue
+        step, answer = _last_answer(state, who)
+        rule = rule_for(state.rules, answer.turn.roll)
+        if bought.roll == "soak" or rule.could_be_better(step, answer):
+            found[bought.roll] = bought
+    return list(found.values())
+
+
+def helpful_benny(state: State, who: Roller | None = None) -> Awaited | None:
+    return next(iter(helpful_bennies(state, who)), None)
+
+
+def unnamed_spender(state: State) -> Roller | None:
+    """Who is meant by a Benny with no name. None is whoever rolled last.
+
+    The tool answers an opposed roll at once, and the Benny is then the other commander's.
+    """
+    answers = list(state.step.last_answers.values()) if state.step else []
+    if len(answers) == 2 and answers[0].awaited.opposed and answers[0].turn.side == state.delegated:
+        return answers[1].turn.who
+    return None
+
+
+def spend(state: State, move: SpendBenny) -> Outcome:
+    bought = benny_roll(state, move.who, move.soak)
+    step, answer = _last_answer(state, move.who)
+    if bought.roll != "soak":
+        return replay_with(step, answer, replace(answer, rerolls=(*answer.rerolls, move.shown)))
+    assert isinstance(bought.dice, TraitDice)
+    soak = make_check(state.rules, bought.dice, bought.modifiers, move.shown)
+    return replay_with(step, answer, replace(answer, soak=soak))
+
+
+def _last_answer(state: State, who: Roller | None) -> tuple[Step, AnsweredRoll]:
+    if not state.step:
+        raise Refusal(_("Nothing has been rolled yet. A Benny is spent after the roll."))
+    answers = state.step.last_answers
+    if answer := answers.get(who or next(iter(answers))):
+        return state.step, answer
+    raise Refusal(
+        _(
+            "That character has no roll to spend a Benny on. A Benny comes after the roll, and "
+            "before the next step of the round."
+        )
+    )
+
+
+def _reroll(step: Step, answer: AnsweredRoll) -> Awaited:
+    if answer.soak:
+        raise Refusal(_("This damage has had its one soak roll. Go on to the next roll."))
+    if any(isinstance(it, Checked) and it.check.critical for it in answer.events):
+        raise Refusal(_("A critical failure cannot be rerolled. Go on to the next roll."))
+    rules, awaited = step.before.rules, replace(answer.awaited, rerolls=len(answer.rerolls) + 1)
+    if awaited.roll != "battle":
+        return awaited
+    return clash.system(rules).aimed(rules, awaited, rolls.enemy_score(step, awaited.side))
+
+
+def _soak(step: Step, answer: AnsweredRoll) -> Awaited:
+    """A Vigor roll, on which the new wounds do not count."""
+    if answer.turn.roll == "effect":
+        raise Refusal(_("A Benny does not reroll a battle effect. Go on to the next roll."))
+    if answer.soak:
+        raise Refusal(_("This damage has had its one soak roll. Go on to the next roll."))
+    if not any(isinstance(it, Harmed) and it.wounds for it in answer.events):
+        raise Refusal(_("That damage left no wound to soak. Go on to the next roll."))
+    rules, fighter = step.before.rules, answer.awaited.fighter
+    assert fighter
+    return replace(
+        answer.awaited,
+        roll="soak",
+        dice=combat.trait_dice(rules, fighter, fighter.vigor),
+        modifiers=combat.own_modifiers(rules, fighter, fighter.vigor),
+        target=rules.dice.target,
+    )
+
+
+def standing_events(entries: Iterable[Entry]) -> tuple[Event, ...]:
+    """The battle as it finally went, without what a Benny or the GM's word undid.
+
+    The rolls of a step are put in their usual order, whatever the order in which they were made.
+    """
+    standing: list[Event] = []
+    for event in _after_bennies(entries):
+        if isinstance(event, MoraleOverruled):
+            undone = (Ended, RecoveryRolled, LossesOverruled)
+            standing = [earlier for earlier in standing if not isinstance(earlier, undone)]
+        if not isinstance(event, ManoeuvreOrdered):
+            standing.append(event)
+    return tuple(_in_usual_order(standing))
+
+
+def _after_bennies(entries: Iterable[Entry]) -> list[Event]:
+    """A Benny's entry holds the changed roll, then all that now follows from the last roll."""
+    until_last_roll: list[Event] = []
+    since: list[Event] = []
+    for entry in entries:
+        if not isinstance(entry.move, Roll | SpendBenny):
+            since += entry.events
+            continue
+        own = [it for it in entry.events if isinstance(it, Rolled)]
+        if isinstance(entry.move, Roll):
+            began = [it for it in entry.events if isinstance(it, RoundBegan)]
+            until_last_roll += [*since, *began, *own]
+        else:
+            _replace_roll(until_last_roll, own)
+        since = [it for it in entry.events if not isinstance(it, Rolled | RoundBegan)]
+    return until_last_roll + since
+
+
+def _replace_roll(told: list[Event], new: Sequence[Event]) -> None:
+    """It is that person's last roll. Only the wounds of a failure can come right after it."""
+    kind, who = new[0].kind, _who(new[0])
+    start = next(
+        at for at in reversed(range(len(told))) if (told[at].kind, _who(told[at])) == (kind, who)
+    )
+    wounds = [it for it in told[start + 1 : start + 2] if (it.kind, _who(it)) == ("wounds", who)]
+    told[start : start + 1 + len(wounds)] = new
+
+
+def _who(event: Event) -> tuple[str | None, ...]:
+    return (event.side, event.army, event.who) if isinstance(event, OfCharacter) else ()
+
+
+def _in_usual_order(told: Iterable[Event]) -> Iterator[Event]:
+    runs = groupby(told, key=lambda it: isinstance(it, Rolled | BonusTaken))
+    for are_rolls, run in runs:
+        yield from sorted(run, key=_usual_place) if are_rolls else run
+
+
+def _usual_place(event: Event) -> tuple[int, bool, int]:
+    assert isinstance(event, OfSide)
+    place = event.hero_place if isinstance(event, OfCharacter) else None
+    step = _ORDER_OF_A_ROUND.get(event.kind, _HEROES)
+    return step, event.side == "defender", -1 if place is None else place

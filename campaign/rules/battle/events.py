@@ -19,12 +19,12 @@ ClashResult = Literal["victory", "marginal-victory", "draw"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Happening:
+class InRound:
     round: int
 
 
 @dataclass(frozen=True, kw_only=True)
-class OfSide(Happening):
+class OfSide(InRound):
     side: Side
 
 
@@ -37,7 +37,7 @@ class OfCharacter(OfSide):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RoundBegan(Happening):
+class RoundBegan(InRound):
     kind: Literal["round"] = "round"
     attacker_tokens: int
     defender_tokens: int
@@ -150,7 +150,7 @@ class BattleRolled(OfCharacter):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClashDecided(Happening):
+class ClashDecided(InRound):
     kind: Literal["clash"] = "clash"
     winner: Side | None
     result: ClashResult
@@ -159,7 +159,7 @@ class ClashDecided(Happening):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TokensLost(Happening):
+class TokensLost(InRound):
     kind: Literal["losses"] = "losses"
     attacker_lost: int
     defender_lost: int
@@ -177,14 +177,14 @@ class MoraleRolled(OfCharacter):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BothFoughtOn(Happening):
+class BothFoughtOn(InRound):
     """Both sides failed morale, under the house rule by which neither then breaks."""
 
     kind: Literal["fought-on"] = "fought-on"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ended(Happening):
+class Ended(InRound):
     kind: Literal["end"] = "end"
     reason: Ending
     winner: Side | None
@@ -269,7 +269,7 @@ class MoraleOverruled(OfSide):
 
 
 @dataclass(frozen=True, kw_only=True)
-class StoryTold(Happening):
+class StoryTold(InRound):
     kind: Literal["story"] = "story"
     text: str
 
@@ -285,7 +285,7 @@ class LossesOverruled(OfSide):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MissionWaived(Happening):
+class MissionWaived(InRound):
     kind: Literal["mission-waived"] = "mission-waived"
 
 

@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-from campaign.errors import Refusal
-from campaign.i18n import _
-from campaign.rules.battle import clash, combat
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _
+from campaign.rules.battle import clash, combat, leading
 from campaign.rules.battle.events import BothFoughtOn, Ended, Ending, TokensLost
-from campaign.rules.battle.heroes import choosing
-from campaign.rules.battle.state import Outcome, SideState, State
-from campaign.rules.battle.turns import Turn
+from campaign.rules.battle.state import Outcome, SideState, State, Turn
 from campaign.rules.forces import SIDES, Side, enemy_of
 from campaign.rules.ruleset import Fate
 
@@ -17,7 +15,7 @@ MAX_TOKENS = 100
 
 def schedule_round(state: State) -> State:
     """Lines up the coming round: the manoeuvres, the other heroes, then both Battle rolls."""
-    state = choosing.with_plans(replace(state, between_rounds=True))
+    state = leading.with_plans(replace(state, between_rounds=True))
     return replace(state, turns=(*heroes_turns(state), *(Turn("battle", side) for side in SIDES)))
 
 

@@ -6,20 +6,19 @@ from typing import Any, NamedTuple
 
 from campaign.rules.battle import combat
 from campaign.rules.battle.moves import Roller
-from campaign.rules.battle.state import Aid, Outcome, State, Step
-from campaign.rules.battle.turns import Answer, Awaited, Turn
+from campaign.rules.battle.state import Aid, AnsweredRoll, Awaited, Outcome, State, Step, Turn
 from campaign.rules.dice import Dice
 from campaign.rules.forces import Side, is_incapacitated
-from campaign.rules.traits import Trait
+from campaign.rules.ruleset import Trait
 
 
 class RollRule(NamedTuple):
     """One kind of roll. `rolls.rule_for` is the table of them."""
 
     ask: Callable[[State, Turn], Awaited]
-    play: Callable[[State, Answer], Outcome]
+    play: Callable[[State, AnsweredRoll], Outcome]
     """It is given the state with the turn already taken from the queue."""
-    could_be_better: Callable[[Step, Answer], bool] = lambda _step, _answer: False
+    could_be_better: Callable[[Step, AnsweredRoll], bool] = lambda _step, _answer: False
     """Whether a reroll could give a better result."""
 
 
@@ -55,7 +54,7 @@ def about(state: State, who: Roller) -> dict[str, Any]:
     }
 
 
-def is_short_of_a_raise(step: Step, answer: Answer) -> bool:
+def is_short_of_a_raise(step: Step, answer: AnsweredRoll) -> bool:
     return answer.check(step.before.rules).successes < 2
 
 
@@ -72,7 +71,7 @@ def with_aid(state: State, side: Side, aid: Aid) -> State:
     return state.with_side(side, aids=tuple(aids))
 
 
-def wounded(state: State, answer: Answer, dealt: int) -> tuple[State, dict[str, Any]]:
+def wounded(state: State, answer: AnsweredRoll, dealt: int) -> tuple[State, dict[str, Any]]:
     """Wounds a hero, less what a Benny soaked. Also gives the fields of the event."""
     turn, hero = answer.turn, state.fighter(answer.turn)
     soaked = min(dealt, answer.soak.successes) if answer.soak else 0

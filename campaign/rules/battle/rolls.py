@@ -2,20 +2,18 @@
 
 from dataclasses import replace
 
-from campaign.rules.battle import clash, combat, phases, rolling
+from campaign.rules.battle import clash, combat, heroes, phases, rolling
 from campaign.rules.battle.events import BattleRolled, MoraleRolled, RecoveryRolled
-from campaign.rules.battle.heroes import fray, manoeuvre, support
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.rolling import RollRule
-from campaign.rules.battle.state import Outcome, State, Step
-from campaign.rules.battle.turns import Answer, Awaited, RollKind, Turn
+from campaign.rules.battle.state import AnsweredRoll, Awaited, Outcome, RollKind, State, Step, Turn
 from campaign.rules.dice import PlainDie, Score
 from campaign.rules.forces import Side, enemy_of
 from campaign.rules.ruleset import Rules
 
 
 def rule_for(rules: Rules, roll: RollKind) -> RollRule:
-    return support.SKILL if roll == "hero" and rules.support.enabled else _RULES[roll]
+    return heroes.SUPPORT if roll == "hero" and rules.support.enabled else _RULES[roll]
 
 
 def enemy_score(step: Step, side: Side) -> Score | None:
@@ -32,7 +30,7 @@ def _ask_battle(state: State, turn: Turn) -> Awaited:
     return clash.system(rules).aimed(rules, awaited, other)
 
 
-def _play_battle(state: State, answer: Answer) -> Outcome:
+def _play_battle(state: State, answer: AnsweredRoll) -> Outcome:
     check = answer.check(state.rules)
     event = BattleRolled(
         **rolling.about(state, answer.turn.who),
@@ -45,7 +43,7 @@ def _play_battle(state: State, answer: Answer) -> Outcome:
     return state, [event, *events]
 
 
-def _battle_could_be_better(step: Step, answer: Answer) -> bool:
+def _battle_could_be_better(step: Step, answer: AnsweredRoll) -> bool:
     rules, side = step.before.rules, answer.turn.side
     tokens = step.before.side(enemy_of(side)).tokens
     own, other = answer.check(rules).score, enemy_score(step, side)
@@ -59,7 +57,7 @@ def _ask_morale(state: State, turn: Turn) -> Awaited:
     return rolling.asking_trait(state, turn, spirit, modifiers, number=turn.tokens_lost)
 
 
-def _play_morale(state: State, answer: Answer) -> Outcome:
+def _play_morale(state: State, answer: AnsweredRoll) -> Outcome:
     side, check = answer.turn.side, answer.check(state.rules)
     event = MoraleRolled(**rolling.about(state, answer.turn.who), check=check)
     if not check.successes:
@@ -69,7 +67,7 @@ def _play_morale(state: State, answer: Answer) -> Outcome:
     return state, [event, *events]
 
 
-def _morale_could_be_better(step: Step, answer: Answer) -> bool:
+def _morale_could_be_better(step: Step, answer: AnsweredRoll) -> bool:
     return not answer.check(step.before.rules).successes
 
 
@@ -81,7 +79,7 @@ def _ask_recovery(state: State, turn: Turn) -> Awaited:
     return rolling.asking(state, turn, PlainDie(table.recovery_die), needed, number=left)
 
 
-def _play_recovery(state: State, answer: Answer) -> Outcome:
+def _play_recovery(state: State, answer: AnsweredRoll) -> Outcome:
     side, die, needed = answer.turn.side, answer.total(), answer.awaited.target
     event = RecoveryRolled(
         round=state.round, side=side, die=die, needed=needed, recovered=die >= needed
@@ -91,12 +89,39 @@ def _play_recovery(state: State, answer: Answer) -> Outcome:
 
 
 _RULES: dict[RollKind, RollRule] = {
-    "manoeuvre": manoeuvre.ROLL,
-    "hero": fray.SKILL,
-    "damage": fray.DAMAGE,
-    "effect": support.EFFECT,
-    "wounds": support.WOUNDS,
+    "manoeuvre": heroes.ROLL,
+    "hero": heroes.FRAY,
+    "damage": heroes.DAMAGE,
+    "effect": heroes.EFFECT,
+    "wounds": heroes.WOUNDS,
     "battle": RollRule(_ask_battle, _play_battle, _battle_could_be_better),
     "morale": RollRule(_ask_morale, _play_morale, _morale_could_be_better),
     "recovery": RollRule(_ask_recovery, _play_recovery),
 }
+
+
+def awaiting(state: State, who: Roller | None = None) -> Awaited | None:
+    """The next roll, or that person's. None if there is none in this step."""
+    turn = turn_of(state, who)
+    return asked(state, turn) if turn else None
+
+
+def due(state: State) -> tuple[Awaited, ...]:
+    """The next roll of everyone who still has one in this step."""
+    return tuple(asked(state, turn) for turn in _next_turns(state).values())
+
+
+def turn_of(state: State, who: Roller | None) -> Turn | None:
+    return _next_turns(state).get(who) if who else next(iter(state.turns), None)
+
+
+def asked(state: State, turn: Turn) -> Awaited:
+    return rule_for(state.rules, turn.roll).ask(state, turn)
+
+
+def _next_turns(state: State) -> dict[Roller, Turn]:
+    found: dict[Roller, Turn] = {}
+    for turn in state.turns:
+        if turn.step == state.turns[0].step:
+            found.setdefault(turn.who, turn)
+    return found

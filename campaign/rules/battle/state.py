@@ -1,15 +1,32 @@
 """A battle in progress, frozen at one moment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import reduce
 from typing import Any, Literal, NamedTuple, Self
 
 from campaign.rules.battle.events import ArmyWithdrew, Ended, Event
 from campaign.rules.battle.moves import Order, Roller
-from campaign.rules.battle.turns import Answer, Plan, StepName, Turn
-from campaign.rules.dice import Check
-from campaign.rules.forces import Condition, Fighter, Force, Opening, Side, Troop
+from campaign.rules.dice import (
+    Check,
+    Dice,
+    Modifier,
+    Shown,
+    TraitDice,
+    make_check,
+    rerolled,
+    total_of,
+)
+from campaign.rules.forces import Condition, Fighter, Force, Opening, Side, Troop, total_power
 from campaign.rules.ruleset import Affected, Rules
+
+RollKind = Literal[
+    "manoeuvre", "hero", "damage", "effect", "wounds", "battle", "morale", "recovery"
+]
+StepName = Literal["heroes", "battle", "morale", "recovery"]
+Standing = Literal["victory", "marginal-victory", "draw", "marginal-defeat"]
+"""The result of an opposed roll, as one of the two commanders sees it."""
 
 
 class Aid(NamedTuple):
@@ -30,6 +47,16 @@ class Led(NamedTuple):
     troop: Troop
     manoeuvre: str
     risk: Decimal
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A manoeuvre announced for the coming round. With no `hero`, the commander leads it."""
+
+    hero: int | None
+    manoeuvre: str
+    troop: Troop
+    by_tool: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,20 +111,120 @@ class SideState:
 
 
 @dataclass(frozen=True)
+class Turn:
+    """A roll still to be made. `hero` is a place in the side's list of heroes."""
+
+    roll: RollKind
+    side: Side
+    hero: int | None = None
+    damage_dice: int = 0
+    tokens_lost: int = 0
+    plan: Plan | None = None
+    may_choose: bool = False
+    """Whether the hero may give up this battle effect for a plain bonus."""
+
+    @property
+    def who(self) -> Roller:
+        return Roller(self.side, self.hero)
+
+    @property
+    def step(self) -> StepName:
+        """The rolls of one step may come in any order."""
+        match self.roll:
+            case "battle" | "morale" | "recovery":
+                return self.roll
+        return "heroes"
+
+
+class Need(NamedTuple):
+    result: Standing
+    die: int
+    """The least that the dice must show."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Awaited:
+    roll: RollKind | Literal["soak"]
+    side: Side
+    hero: int | None = None
+    round: int
+    fighter: Fighter | None
+    """None for a recovery die, which is the whole side's."""
+    dice: Dice
+    modifiers: tuple[Modifier, ...] = ()
+    target: int
+    """The total that succeeds; for damage, the total that wounds."""
+    plan: Plan | None = None
+    opposed: bool = False
+    needs: tuple[Need, ...] = ()
+    """In an opposed roll, once the other commander has rolled. The best result comes first."""
+    number: int = 0
+    """Tells apart several rolls of one kind that one person makes in a round."""
+    rerolls: int = 0
+
+    @property
+    def who(self) -> Roller:
+        return Roller(self.side, self.hero)
+
+    @property
+    def modifier(self) -> int:
+        return total_of(self.modifiers)
+
+    @property
+    def has_target(self) -> bool:
+        """A roll on a table has none, nor has the first of two opposed rolls."""
+        return self.roll not in ("effect", "wounds") and (bool(self.needs) or not self.opposed)
+
+    @property
+    def needed(self) -> int:
+        """What the dice must show to reach the target."""
+        return self.target - self.modifier
+
+
+@dataclass(frozen=True)
+class AnsweredRoll:
+    """The dice that answered a turn, with those that Bennies have bought since."""
+
+    turn: Turn
+    awaited: Awaited
+    shown: Shown
+    rerolls: tuple[Shown, ...] = ()
+    soak: Check | None = None
+    events: tuple[Event, ...] = ()
+    """What the roll did to the person who made it. They are filled in once it is played."""
+
+    @property
+    def bennies_spent(self) -> int:
+        return len(self.rerolls) + bool(self.soak)
+
+    def check(self, rules: Rules) -> Check:
+        dice = self.awaited.dice
+        assert isinstance(dice, TraitDice)
+        first = make_check(rules, dice, self.awaited.modifiers, self.shown)
+        return reduce(lambda check, again: rerolled(rules, check, again), self.rerolls, first)
+
+    def total(self) -> int:
+        """Of dice that are only added up."""
+        dice = self.awaited.dice
+        assert not isinstance(dice, TraitDice)
+        return dice.read(self.shown)
+
+
+@dataclass(frozen=True)
 class Step:
     """The step of the last roll. A Benny changes one of its answers, and plays it all again."""
 
     round: int
     name: StepName
     before: "State"
-    played: tuple[Answer | Order, ...] = ()
+    played: tuple[AnsweredRoll | Order, ...] = ()
 
     @property
-    def last_answers(self) -> dict[Roller, Answer]:
+    def last_answers(self) -> dict[Roller, AnsweredRoll]:
         """Each person's last roll, the latest first."""
-        found: dict[Roller, Answer] = {}
+        found: dict[Roller, AnsweredRoll] = {}
         for answer in reversed(self.played):
-            if isinstance(answer, Answer):
+            if isinstance(answer, AnsweredRoll):
                 found.setdefault(answer.turn.who, answer)
         return found
 
@@ -150,3 +277,20 @@ class State:
 
 
 Outcome = tuple[State, list[Event]]
+
+
+def opening_power(force: Force) -> Decimal:
+    """The power that a side's first tokens are worked out from."""
+    return force.power * _factor(force)
+
+
+def power_in_battle(state: State, side: Side, troops: Sequence[Troop] | None = None) -> Decimal:
+    """Of these troops, or of the whole side. Reinforcements are not multiplied."""
+    troops = state.side(side).force.troops if troops is None else troops
+    first = state.opening.force(side)
+    garrison = set(first.troops).intersection(troops) if first.walls else ()
+    return total_power(troops) + total_power(garrison) * (_factor(first) - 1)
+
+
+def _factor(force: Force) -> Decimal:
+    return (force.walls and force.walls.power) or Decimal(1)

@@ -1,15 +1,16 @@
-"""The rules that come with the program: the defaults, and the presets that go on top of them."""
+"""The rules that come with the program, and how any rules differ from them, key by key."""
 
 import tomllib
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from campaign.i18n import N_
-from campaign.resources import DATA
-from campaign.rules.house.documents import Document
+from campaign.base.i18n import N_
+from campaign.base.resources import DATA
+from campaign.base.text import fold
 from campaign.rules.ruleset import Rules
-from campaign.text import fold
 
 PRESETS = {
     "swade": N_("The Adventure Edition: an opposed Battle roll, Support and battle effects."),
@@ -23,6 +24,12 @@ _OTHER_NAMES = {
     **dict.fromkeys(("soldo", "soldos"), "wages"),
     **dict.fromkeys(("casa", "caseiras"), "house"),
 }
+
+
+Document = dict[str, Any]
+
+
+Key = tuple[str, ...]
 
 
 @cache
@@ -44,3 +51,36 @@ def preset_named(typed: str) -> str | None:
 
 def preset_path(name: str) -> Path:
     return DATA / "presets" / f"{name}.toml"
+
+
+def document_of(rules: Rules) -> Document:
+    return rules.model_dump(by_alias=True, exclude_none=True)
+
+
+def look_up(document: Document, key: tuple[str, ...]) -> Any:
+    """None where the document has no such key."""
+    found: Any = document
+    for word in key:
+        found = found.get(word) if isinstance(found, dict) else None
+    return found
+
+
+class Difference(NamedTuple):
+    """`before` is None for what was added, and `after` for what was removed."""
+
+    key: Key
+    before: Any
+    after: Any
+
+
+def differences(before: Rules, after: Rules) -> tuple[Difference, ...]:
+    return tuple(_compare(document_of(before), document_of(after), ()))
+
+
+def _compare(before: Document, after: Document, at: Key) -> Iterator[Difference]:
+    for name in before | after:
+        old, new = before.get(name), after.get(name)
+        if isinstance(old, dict) and isinstance(new, dict):
+            yield from _compare(old, new, (*at, name))
+        elif old != new:
+            yield Difference((*at, name), old, new)

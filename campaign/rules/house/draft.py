@@ -1,32 +1,39 @@
 """Rules in the making: changes are laid over them, and every problem is noted under its key."""
 
-from collections.abc import Iterable
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
+from decimal import Decimal
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from campaign.errors import Refusal
-from campaign.i18n import _, alternatives
-from campaign.rules.glossary import spellings
-from campaign.rules.house import upgrade, values
-from campaign.rules.house.checks import catalogues, contradictions
-from campaign.rules.house.documents import Document, document_of, look_up
-from campaign.rules.house.keys import Key, dotted, in_english, spellings_of
-from campaign.rules.house.parsing import RulesFile
+from campaign.base.decoding import decode
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _, alternatives, listed
+from campaign.base.text import excerpt, nearest
+from campaign.base.vocabulary import term_key
+from campaign.rules.house import upgrade
+from campaign.rules.house.bundled import Document, Key, document_of, look_up
 from campaign.rules.house.shape import (
     GLOSSARY,
     WORDS,
     Catalogue,
+    Flag,
+    Id,
     Shape,
     Table,
+    Text,
+    dotted,
     fixed_keys,
+    in_english,
+    spellings_of,
     table_of,
 )
-from campaign.rules.ruleset import FORMAT, Rules
-from campaign.rules.terms import find_meaning, means_none
-from campaign.text import excerpt, nearest
-from campaign.vocabulary import term_key
+from campaign.rules.ruleset import FORMAT, Rules, Term
+from campaign.rules.terms import find_meaning, means_none, spellings
 
 MAX_ENTRIES = 100
 MAX_WORDS = 1000
@@ -34,6 +41,24 @@ MAX_PROBLEMS = 50
 _SLIP_OF_THE_FINGER = 0.85
 
 _DEFAULT = object()
+
+
+MAX_BYTES = 1_000_000
+# The cost of reading a dotted key grows with the square of its length.
+_MAX_DOTS_IN_A_LINE = 1000
+
+
+Problems = Iterator[tuple[Key, str]]
+
+ATTRIBUTES = ("agility", "smarts", "spirit", "strength", "vigor")
+
+
+class RulesFile(NamedTuple):
+    whole: bool
+    """Whether the file replaces the rules, or changes only the keys that it names."""
+    given: Document
+    format: int = FORMAT
+    """The first release did not ask for one, so a file that gives none is in format 1."""
 
 
 class Draft:
@@ -153,7 +178,7 @@ class Draft:
 
     def _put(self, shape: Shape, into: Document, value: object, key: Key) -> None:
         if shape is WORDS and not isinstance(value, dict):
-            into[key[-1]] = dict.fromkeys(WORDS.fields, values.Text().read(value))
+            into[key[-1]] = dict.fromkeys(WORDS.fields, Text().read(value))
         elif not isinstance(shape, Table | Catalogue):
             into[key[-1]] = shape.read(value)
         elif isinstance(value, dict):
@@ -182,7 +207,7 @@ class Draft:
 
     def _entry(self, entries: Document, typed: str, at: Key, adding: bool) -> str:
         known = self._spellings.get(at, {})
-        name = typed if typed in entries else known.get(term_key(typed)) or values.Id().read(typed)
+        name = typed if typed in entries else known.get(term_key(typed)) or Id().read(typed)
         if name in entries:
             return name
         if not adding and look_up(self._defaults, (*at, name)) is None:
@@ -193,7 +218,7 @@ class Draft:
                 _("A list holds at most {limit} entries. Remove one first.", limit=MAX_ENTRIES)
             )
         if adding and len(at) == 1:
-            self._new_entries[*at, name] = values.Text().read(typed)
+            self._new_entries[*at, name] = Text().read(typed)
         return name
 
     def _restore(self, into: Document, key: Key) -> None:
@@ -252,9 +277,9 @@ class Draft:
         """One entry may refer to another by its name, in either language."""
         holders = [(it, "archetype", "archetypes") for it in self._document["types"].values()]
         holders += [(it, "counters", "manoeuvres") for it in self._document["manoeuvres"].values()]
-        for holder, field, listed in [(self._document["character"], "rank", "ranks"), *holders]:
-            if field in holder and holder[field] not in self._document[listed]:
-                for name, entry in self._document[listed].items():
+        for holder, field, table in [(self._document["character"], "rank", "ranks"), *holders]:
+            if field in holder and holder[field] not in self._document[table]:
+                for name, entry in self._document[table].items():
                     if term_key(holder[field]) in map(term_key, entry.get("name", {}).values()):
                         holder[field] = name
 
@@ -267,7 +292,7 @@ def _word(words: Document, typed: str, value: object) -> str:
         raise _no_such_key(_("To see the words: {command}", command="campaign rules show words"))
     if len(words) >= MAX_WORDS:
         raise Refusal(_("A list holds at most {limit} entries. Remove one first.", limit=MAX_WORDS))
-    return values.Text().read(typed)
+    return Text().read(typed)
 
 
 def _no_such_key(way_out: str) -> Refusal:
@@ -276,3 +301,176 @@ def _no_such_key(way_out: str) -> Refusal:
 
 def _takes_away(value: object) -> bool:
     return value is _DEFAULT or (isinstance(value, str) and bool(value) and means_none(value))
+
+
+def parse(content: bytes, name: str) -> RulesFile:
+    """`name` is the file's, for the refusals."""
+    if len(content) > MAX_BYTES:
+        raise Refusal(
+            _("{path} is over 1 MB, too large for a rules file. Check its name.", path=name)
+        )
+    if (text := decode(content)) is None:
+        raise _not_rules(name)
+    given = _toml(re.sub("\r\n?", "\n", text), name)
+    version = given.get("format", 1)
+    if isinstance(version, int) and version > FORMAT:
+        raise Refusal(
+            _(
+                "{path} is in format {format}, from a newer release. "
+                "Upgrade this program to load it.",
+                path=name,
+                format=excerpt(str(version)),
+            )
+        )
+    older = next((it for it in range(1, FORMAT) if str(it) == str(version)), None)
+    if older:
+        given.pop("format", None)
+    try:
+        return RulesFile(Flag().read(given.pop("whole", False)), given, older or FORMAT)
+    except Refusal as refusal:
+        raise Refusal(f"{name}: whole: {refusal.message}") from refusal
+
+
+def _toml(text: str, name: str) -> Document:
+    lines = text.split("\n")
+    if any(line.count(".") > _MAX_DOTS_IN_A_LINE for line in lines):
+        raise _not_rules(name)
+    try:
+        document = tomllib.loads(text, parse_float=Decimal)
+        repr(document)  # Fails on a number too long to be written out.
+    except tomllib.TOMLDecodeError as error:
+        raise _bad_toml(error, lines, name) from error
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise _not_rules(name) from error
+    return document
+
+
+def _bad_toml(error: tomllib.TOMLDecodeError, lines: list[str], name: str) -> Refusal:
+    place = re.search(r"at line (\d+), column \d+\)$", str(error))
+    line = int(place[1]) if place else len("\n".join(lines).rstrip().split("\n"))
+    if re.match("Cannot (overwrite|declare|mutate|redefine)|Duplicate", str(error)):
+        way_out = _("This key is given twice. Keep one.")
+    else:
+        way_out = _(
+            'Write key = value, with text between straight quotes ("like this"), decimals '
+            "with a point (1.5), and true or false in lower case."
+        )
+    return Refusal(
+        _("{path} is not valid TOML, at line {line}:", path=name, line=str(line)),
+        [excerpt(lines[line - 1].strip()), way_out],
+    )
+
+
+def _not_rules(name: str) -> Refusal:
+    return Refusal(
+        _(
+            "{path} is not a rules file, which is plain text in TOML. For one to start from: "
+            "campaign rules export rules.toml",
+            path=name,
+        )
+    )
+
+
+def catalogues(rules: Rules) -> dict[str, Mapping[str, Term]]:
+    return {name: terms for name, terms in rules if isinstance(terms, dict) and name != "words"}
+
+
+def contradictions(rules: Rules) -> Problems:
+    for name in ("types", "ranks", "effects"):
+        if not getattr(rules, name):
+            yield (name,), _("This list cannot be empty. Keep at least one entry.")
+    for name, terms in catalogues(rules).items():
+        yield from _shared_names(name, terms)
+    yield from _ladder(rules)
+    yield from _references(rules)
+    yield from _effects(rules)
+    yield from _casualties(rules)
+    for name, archetype in rules.archetypes.items():
+        if sorted(archetype.attributes) != sorted(ATTRIBUTES):
+            reason = _("Give exactly these: {names}.", names=listed(ATTRIBUTES))
+            yield ("archetypes", name, "attributes"), reason
+
+
+def _shared_names(catalogue: str, terms: Mapping[str, Term]) -> Problems:
+    owners = {term_key(term_id): term_id for term_id in terms}
+    for term_id, term in terms.items():
+        key = (catalogue, term_id, "name")
+        for name in (term_id, term.name.en, term.name.pt_br):
+            owner = owners.setdefault(term_key(name), term_id)
+            if means_none(name):
+                yield key, _('"{name}" is the word for having none. Choose another.', name=name)
+            elif owner != term_id:
+                other = dotted((catalogue, owner))
+                yield key, _('"{name}" also names {key}. Choose another.', name=name, key=other)
+
+
+def _ladder(rules: Rules) -> Problems:
+    untrained = [name for name, it in rules.qualities.items() if it.untrained]
+    if not untrained:
+        yield (
+            ("qualities", "*", "untrained"),
+            _("No quality is for the untrained. Give one of them untrained = true."),
+        )
+    for name in untrained[1:]:
+        first = dotted(("qualities", untrained[0]))
+        yield (
+            ("qualities", name, "untrained"),
+            _("{key} is already for the untrained. Keep one.", key=first),
+        )
+    starts: dict[int, str] = {}
+    for name, quality in rules.qualities.items():
+        if not quality.untrained and starts.setdefault(quality.missions, name) != name:
+            yield (
+                ("qualities", name, "missions"),
+                _(
+                    "{key} also starts at {count}. Give each quality a count of its own.",
+                    key=dotted(("qualities", starts[quality.missions])),
+                    count=quality.missions,
+                ),
+            )
+    if 0 not in starts:
+        yield (
+            ("qualities", starts[min(starts)] if starts else "*", "missions"),
+            _("There is a gap: no quality is for a unit with 0 missions. Start the lowest at 0."),
+        )
+
+
+def _references(rules: Rules) -> Problems:
+    if rules.ranks and rules.character.rank not in rules.ranks:
+        missing = _('There is no rank "{name}".', name=rules.character.rank)
+        choices = _("Choose from {names}.", names=alternatives(rules.ranks))
+        yield ("character", "rank"), f"{missing} {choices}"
+    for name, troop in rules.types.items():
+        if troop.archetype and troop.archetype not in rules.archetypes:
+            missing = _('There is no archetype "{name}".', name=troop.archetype)
+            choices = _("Choose from {names}.", names=alternatives([*rules.archetypes, "none"]))
+            yield ("types", name, "archetype"), f"{missing} {choices}"
+    for name, manoeuvre in rules.manoeuvres.items():
+        if manoeuvre.counters and manoeuvre.counters not in rules.manoeuvres:
+            missing = _('There is no manoeuvre "{name}".', name=manoeuvre.counters)
+            choices = _("Choose from {names}.", names=alternatives([*rules.manoeuvres, "none"]))
+            yield ("manoeuvres", name, "counters"), f"{missing} {choices}"
+
+
+def _effects(rules: Rules) -> Problems:
+    starts: dict[int, str] = {}
+    for name, effect in rules.effects.items():
+        if starts.setdefault(effect.roll, name) != name:
+            reason = _(
+                "{key} also starts at {count}. Give each effect a roll of its own.",
+                key=dotted(("effects", starts[effect.roll])),
+                count=effect.roll,
+            )
+            yield ("effects", name, "roll"), reason
+        if effect.affects in ("tokens_back", "tokens_taken") and effect.amount < 0:
+            yield ("effects", name, "amount"), _("This is a number of tokens. Give 0 or more.")
+
+
+def _casualties(rules: Rules) -> Problems:
+    for fate, wounded in rules.casualties.wounded_percent.items():
+        if wounded + rules.casualties.captured_percent[fate] > 100:
+            reason = _(
+                "With {key}, this is over 100%. Lower one of them.",
+                key=dotted(("casualties", "captured_percent", fate)),
+            )
+            yield ("casualties", "wounded_percent", fate), reason

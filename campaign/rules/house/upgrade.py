@@ -5,11 +5,16 @@ What each format added is kept in data/added-rules, so a change to the defaults 
 
 from copy import deepcopy
 
-from campaign.resources import DATA
-from campaign.rules.house.bundled import default_rules, read_document
-from campaign.rules.house.documents import Document, document_of, look_up
+from campaign.base.resources import DATA
+from campaign.base.vocabulary import term_key
+from campaign.rules.house.bundled import (
+    Document,
+    default_rules,
+    document_of,
+    look_up,
+    read_document,
+)
 from campaign.rules.ruleset import FORMAT, Rules
-from campaign.vocabulary import term_key
 
 # Format 2 added whole lists, a key to the entries of two older lists, and the walls.
 _NEW_LISTS = ("effects", "manoeuvres", "words")

@@ -10,12 +10,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from campaign.rules.forces import SIDES
-from campaign.rules.odds.clash import clash_chances
-from campaign.rules.odds.heroes import AIDS
-from campaign.rules.odds.round import FAILS, FAILS_CRITICALLY, HOLDS, Morale, Round, token_kinds
-from campaign.rules.odds.solution import FATES, Solution, Tokens
-from campaign.rules.odds.solver.chain import Chain, Transition
-from campaign.rules.odds.solver.tables import Chances, Ints, Lookup, Numbering
+from campaign.rules.odds.round import (
+    AIDS,
+    FAILS,
+    FAILS_CRITICALLY,
+    FATES,
+    HOLDS,
+    Morale,
+    Round,
+    Solution,
+    Tokens,
+    clash_chances,
+    token_kinds,
+)
+from campaign.rules.odds.solvers import Chain, Chances, Ints, Lookup, Numbering, Transition
 
 _RESULTS = [Morale(it) for it in (HOLDS, FAILS, FAILS_CRITICALLY)]
 # Every way that the two sides' morale can compare. Among the first nine, two plain failures are

@@ -1,21 +1,118 @@
-"""A solved battle, summed up as a GM asks about it."""
+"""Solving a battle, exactly where that is quick, and summing it up as a GM asks about it."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from math import comb
+from functools import cache
+from math import comb, inf, prod
+from typing import NamedTuple
 
+import numpy as np
+
+from campaign.base.counts import MAX_SOLDIERS
+from campaign.base.errors import Refusal
+from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import enemy_ratio, reckon, share_lost
+from campaign.rules.battle.moves import ChooseForAll, Reinforce
 from campaign.rules.battle.state import State
-from campaign.rules.forces import SIDES, Side
-from campaign.rules.odds.heroes import Actor
-from campaign.rules.odds.solution import Exits, Solution
-from campaign.rules.odds.solver.sampler import Progress
-from campaign.rules.odds.solving import THOROUGH, Effort, solve, unseen
+from campaign.rules.forces import SIDES, Banner, Side, Troop, resized
+from campaign.rules.odds import exact, sampled
+from campaign.rules.odds.round import Actor, Exits, Round, Solution, Tokens, actors_of
+from campaign.rules.odds.solvers import Progress
+from campaign.rules.odds.weighted import WeightedSample
 from campaign.rules.power import round_half_up
-from campaign.rules.ruleset import Fate
+from campaign.rules.ruleset import Fate, Rules
+
+# Exact answers stop where they would take more than a second or so.
+_MOST_STATES_OF_A_SIDE = 125
+_MOST_STATES = 350_000
+_MOST_STATES_OF_TWO = 2000
+# Battle effects multiply the results of a round, and a token that comes back repeats some rounds.
+# An opposed roll has few results of its own.
+_WORK_OF_SUPPORT, _WORK_OF_OPPOSED_SUPPORT = 10, 3
+# With more tokens, a table has no time to weigh each of its rows by itself.
+_MOST_TOKENS_ROW_BY_ROW = 14
+
+
+_TOKENS_AROUND = 4
+# Beyond this many more tokens, a battle under way is past helping.
+_MOST_STEPS = 60
+
+
+class Effort(NamedTuple):
+    battles: int
+    """Sampled from each start, unless the work runs out."""
+    sampled_work: int
+    exact_work: float = inf
+
+
+# Half a point is four standard errors of so many battles.
+THOROUGH = Effort(160_000, 20_000_000)
+FOR_A_TABLE = Effort(40_000, 30_000_000, 30_000_000)
+BESIDE_A_TABLE = THOROUGH._replace(exact_work=FOR_A_TABLE.exact_work)
+IN_PASSING = Effort(40_000, 2_000_000, 2_000_000)
+
+
+def unseen(_share: float) -> None:
+    """For when nobody watches the progress."""
+
+
+def solve(
+    state: State,
+    starts: Sequence[Tokens],
+    effort: Effort,
+    progress: Progress = unseen,
+    simulate: bool = False,
+) -> tuple[list[Actor], list[Solution]]:
+    """The battle as it stands, but with each of these counts of tokens."""
+    if state.rules.leading.enabled and state.between_rounds:
+        state, _events = engine.apply(state, ChooseForAll())
+    actors = actors_of(state)
+    first, later = (Round(state, actors, under_way) for under_way in (True, False))
+    lost = [state.side(side).tokens_lost for side in SIDES]
+
+    def solved(starts: Sequence[Tokens], effort: Effort) -> list[Solution]:
+        had = np.add(starts, lost).T
+        if not simulate and _is_quick_exactly(state.rules, actors, starts, effort):
+            if found := exact.solve(first, later, starts, had):
+                return found
+        elif not simulate and _is_weighed(state.rules, starts, effort):
+            if len(starts) == 1:
+                return [WeightedSample(first, later, starts[0], had[:, 0].tolist()).solve()]
+            rows = []
+            for start in starts:
+                rows += solved([start], THOROUGH)
+                progress(len(rows) / len(starts))
+            return rows
+        limits = (effort.battles, effort.sampled_work)
+        return sampled.solve(state, (first, later), starts, had, limits, progress)
+
+    return actors, solved(starts, effort)
+
+
+def _is_weighed(rules: Rules, starts: Sequence[Tokens], effort: Effort) -> bool:
+    has_options = rules.opposed.enabled or rules.support.enabled or rules.leading.enabled
+    has_time = effort == THOROUGH or max(map(max, starts)) <= _MOST_TOKENS_ROW_BY_ROW
+    return has_time and not has_options
+
+
+def _is_quick_exactly(
+    rules: Rules, actors: Sequence[Actor], starts: Sequence[Tokens], effort: Effort
+) -> bool:
+    by_side = [prod(len(it.levels) for it in actors if it.side == side) for side in SIDES]
+    states, supports = prod(by_side), rules.support.enabled and bool(actors)
+    work = states * sum(x * y * (x + y) // 2 for x, y in starts)
+    if supports:
+        work *= _WORK_OF_OPPOSED_SUPPORT if rules.opposed.enabled else _WORK_OF_SUPPORT
+    if rules.leading.enabled or work > effort.exact_work:
+        return False
+    if len(actors) <= 2:
+        return states <= _MOST_STATES_OF_TWO
+    is_small = states * max(map(prod, starts)) <= _MOST_STATES
+    return is_small and max(by_side) <= _MOST_STATES_OF_A_SIDE and not supports
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,3 +249,83 @@ def _soldiers_lost(
         chance = comb(dice, back) * comes_back**back * (1 - comes_back) ** (dice - back)
         expected += chance * round_half_up(share * soldiers)
     return expected
+
+
+@dataclass(frozen=True, kw_only=True)
+class Needed:
+    """The fewest such troops that give a side the chance wanted; or, if none do, the best."""
+
+    side: Side
+    troop: Troop
+    wanted: float
+    forecast: Forecast
+
+    @property
+    def reached(self) -> bool:
+        return self.forecast.side(self.side).wins >= self.wanted
+
+
+def by_token(state: State, is_open: bool, progress: Progress = unseen) -> list[WinChances]:
+    """Every opening there can be; in an open battle, a few tokens more or fewer."""
+    full, fewest = state.rules.tokens, min(state.rules.battle.minimum_tokens, state.rules.tokens)
+    if is_open:
+        now = state.attacker.tokens
+        counts = range(now + _TOKENS_AROUND, max(now - _TOKENS_AROUND, 1) - 1, -1)
+        pairs = [(count, state.defender.tokens) for count in counts]
+    else:
+        pairs = [(full, count) for count in range(fewest, full)]
+        pairs += [(count, full) for count in range(full, fewest - 1, -1)]
+    _actors, solutions = solve(state, pairs, FOR_A_TABLE, progress)
+    return [
+        WinChances(tokens, it.wins("attacker"), it.wins("defender"), it.margin)
+        for tokens, it in zip(pairs, solutions, strict=True)
+    ]
+
+
+def troops_needed(
+    state: State, is_open: bool, side: Side, like: Troop, wanted: float, progress: Progress = unseen
+) -> Needed:
+    """The odds move only when the tokens do, so only those numbers of troops are tried."""
+
+    def troop(soldiers: int) -> Troop:
+        return resized(state.rules, like, soldiers)
+
+    def joined(soldiers: int) -> State:
+        return _joined(state, is_open, side, troop(soldiers)) if soldiers else state
+
+    @cache
+    def attempt(soldiers: int) -> Needed:
+        progress(min(attempt.cache_info().currsize / (len(steps).bit_length() + 1), 1))
+        found = forecast(joined(soldiers))
+        return Needed(side=side, troop=troop(soldiers), wanted=wanted, forecast=found)
+
+    joined(1)  # Refused here if no troops can arrive now.
+    steps = [0]
+    while len(steps) < _MOST_STEPS and (more := _next_token(joined, steps[-1])):
+        steps.append(more)
+    # The last is never tried here: it is the answer whether it is enough or not.
+    enough = bisect_left(steps, True, hi=len(steps) - 1, key=lambda it: attempt(it).reached)
+    return attempt(steps[enough])
+
+
+def _joined(state: State, is_open: bool, side: Side, troop: Troop) -> State:
+    if is_open:
+        return engine.apply(state, Reinforce(side, Banner(uid=None, name=troop.name), (troop,)))[0]
+    state = state.with_force(side, troops=(*state.side(side).force.troops, troop))
+    opening = engine.deploy(state.rules, state.attacker.force, state.defender.force)
+    return engine.begin(state.rules, opening)
+
+
+def _next_token(joined: Callable[[int], State], soldiers: int) -> int:
+    """The next number of soldiers at which the tokens change; 0 if there is none."""
+
+    def tokens(count: int) -> tuple[int, int] | None:
+        try:
+            state = joined(count)
+        except Refusal:  # More tokens than a side may have.
+            return None
+        return state.attacker.tokens, state.defender.tokens
+
+    now = tokens(soldiers)
+    more = bisect_left(range(MAX_SOLDIERS + 1), True, soldiers, key=lambda it: tokens(it) != now)
+    return more if more <= MAX_SOLDIERS and tokens(more) else 0

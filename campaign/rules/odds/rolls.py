@@ -12,7 +12,7 @@ from campaign.rules.dice import (
     chance_to_reach,
     successes,
 )
-from campaign.rules.odds.solver.chain import NEGLIGIBLE
+from campaign.rules.odds.solvers import NEGLIGIBLE
 from campaign.rules.ruleset import Rules
 
 Throws = list[tuple[int, bool, float]]

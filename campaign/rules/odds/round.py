@@ -4,23 +4,36 @@ The round under way may be half played, and may have bonuses of its own. All lat
 """
 
 from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import NamedTuple
+from itertools import product
+from math import sqrt
+from typing import NamedTuple, Protocol, get_args
 
 import numpy as np
 
-from campaign.rules.battle import combat
-from campaign.rules.battle.heroes import manoeuvre
-from campaign.rules.battle.state import State
-from campaign.rules.dice import successes, total_of
-from campaign.rules.forces import SIDES, Side, enemy_of
-from campaign.rules.odds.heroes import AIDS, Actor, Task
-from campaign.rules.odds.rolls import Throws, throws
-from campaign.rules.odds.solver.tables import Ints, Lookup, Numbering
-from campaign.rules.ruleset import Fate
+from campaign.rules.battle import combat, heroes
+from campaign.rules.battle.clash import SeparateRolls, tokens_by_margin
+from campaign.rules.battle.state import State, Turn
+from campaign.rules.dice import Score, successes, total_of
+from campaign.rules.forces import SIDES, Fighter, Side, enemy_of, falls_at
+from campaign.rules.odds.rolls import Throws, damage_chances, plain_chances, success_chances, throws
+from campaign.rules.odds.solvers import NEGLIGIBLE, Chances, Ints, Lookup, Numbering
+from campaign.rules.ruleset import Affected, Fate, Rules
 
 HOLDS, FAILS, FAILS_CRITICALLY = range(3)
+
+
+FATES: tuple[Fate, ...] = get_args(Fate)
+
+Tokens = tuple[int, int]
+Exits = dict[tuple[Fate, int], float]
+"""The chance of each fate of a side, with each count of tokens left."""
+
+
+AIDS = tuple(product(SIDES, (*get_args(Affected), "tokens_back", "tokens_taken")))
+"""All that heroes can earn in a round, and for which side. Totals are kept in this order."""
 
 
 class Morale(NamedTuple):
@@ -38,6 +51,139 @@ class Help(NamedTuple):
     morale: Ints
     tokens_back: Ints
     tokens_taken: Ints
+
+
+class Task(NamedTuple):
+    """The rolls that one person has to make in the heroes' step."""
+
+    turns: tuple[Turn, ...] = ()
+    countered: bool = False
+
+
+class Outcome(NamedTuple):
+    level: int
+    aid: int = 0
+    """A place in AIDS."""
+    amount: int = 0
+
+
+class _Result(NamedTuple):
+    """One way that one roll can go."""
+
+    chance: float
+    wounds: int = 0
+    fatigue: int = 0
+    affects: str = "battle"
+    amount: int = 0
+    then: tuple[Turn, ...] = ()
+
+
+class Actor:
+    """A hero, or a commander who may lead a unit. His `levels` are the states that he can reach."""
+
+    def __init__(self, rules: Rules, side: Side, place: int | None, fighter: Fighter) -> None:
+        self.side, self.place, self._rules = side, place, rules
+        self.takes_risks = place is not None and combat.is_fighting(rules, fighter)
+        worst, weariest = fighter.wounds, fighter.fatigue
+        if self.takes_risks:
+            worst = falls_at(rules, fighter.wild_card)
+        if self.takes_risks and rules.support.enabled:
+            weariest = heroes.fatigue_after(rules, fighter, rules.support.most_fatigue)
+        states = product(range(fighter.wounds, worst + 1), range(fighter.fatigue, weariest + 1))
+        self._level_of = {state: level for level, state in enumerate(states)}
+        self.levels = [replace(fighter, wounds=w, fatigue=f) for w, f in self._level_of]
+        self.in_person = Task((Turn("hero", side, place),) if self.takes_risks else ())
+        self.outcomes = cache(self._outcomes)
+        self.moves = cache(self._moves)
+
+    def _outcomes(self, task: Task, level: int, lead: int) -> dict[Outcome, float]:
+        """`lead` is his side's tokens less the enemy's."""
+        fighter = self.levels[level]
+        if not task.turns or (task == self.in_person and self.is_down(level)):
+            return {Outcome(level): 1}
+        found: dict[Outcome, float] = defaultdict(float)
+        for it in self._results(task, fighter, lead):
+            wounds = combat.wounds_after(self._rules, fighter, it.wounds)
+            fatigue = heroes.fatigue_after(self._rules, fighter, it.fatigue)
+            rest = self.outcomes(Task(it.then + task.turns[1:]), self._level_of[wounds, fatigue], 0)
+            aid = AIDS.index((self.side, it.affects))
+            for later, chance in rest.items():
+                # Only one roll of a turn earns anything.
+                outcome = Outcome(later.level, aid, it.amount) if it.amount else later
+                found[outcome] += it.chance * chance
+        return found
+
+    def _moves(self, task: Task, lead: int) -> dict[tuple[int, int], Chances]:
+        """By the aid and its amount, `[level, level after]`."""
+        size = len(self.levels)
+        moves: dict[tuple[int, int], Chances] = defaultdict(lambda: np.zeros((size, size)))
+        for level in range(size):
+            for (after, aid, amount), chance in self.outcomes(task, level, lead).items():
+                moves[aid, amount][level, after] += chance
+        return moves
+
+    def is_down(self, level: int) -> bool:
+        return self.takes_risks and not combat.is_fighting(self._rules, self.levels[level])
+
+    def _results(self, task: Task, fighter: Fighter, lead: int) -> Iterator[_Result]:
+        turn = task.turns[0]
+        match turn.roll:
+            case "manoeuvre":
+                return self._manoeuvre(fighter, turn, task.countered)
+            case "damage":
+                return self._damage(fighter, turn)
+            case "effect":
+                return self._effect()
+            case "wounds":
+                return self._wounds()
+        return self._support(fighter) if self._rules.support.enabled else self._fray(fighter, lead)
+
+    def _fray(self, hero: Fighter, lead: int) -> Iterator[_Result]:
+        rules = self._rules
+        dice = combat.trait_dice(rules, hero, hero.fights_with.trait)
+        modifier = total_of(combat.hero_modifiers(rules, hero, max(lead, 0), max(-lead, 0)))
+        for (count, _critical), chance in success_chances(rules, dice, modifier, 3).items():
+            row = combat.hero_result(rules, count)
+            damage = Turn("damage", self.side, self.place, damage_dice=row.damage)
+            yield _Result(chance, amount=row.bonus, then=(damage,) if row.damage else ())
+
+    def _damage(self, hero: Fighter, turn: Turn) -> Iterator[_Result]:
+        rules, by_wounds = self._rules, defaultdict[int, float](float)
+        for damage, chance in enumerate(damage_chances(turn.damage_dice, rules.heroes.damage_die)):
+            by_wounds[
+                min(combat.wounds_dealt(rules, damage, hero.toughness), len(self.levels))
+            ] += chance
+        return (_Result(chance, wounds=wounds) for wounds, chance in by_wounds.items())
+
+    def _support(self, hero: Fighter) -> Iterator[_Result]:
+        rules, trait = self._rules, hero.fights_with.trait
+        dice = combat.trait_dice(rules, hero, trait)
+        modifier = total_of(combat.own_modifiers(rules, hero, trait))
+        for how, chance in success_chances(rules, dice, modifier, 2).items():
+            row = heroes.result(rules, *how)
+            effect = (Turn("effect", self.side, self.place),) * row.effect
+            wounds = (Turn("wounds", self.side, self.place),) * bool(row.wound_die)
+            sure_wounds = 0 if row.wound_die else row.wounds
+            yield _Result(chance, sure_wounds, row.fatigue, amount=row.bonus, then=effect + wounds)
+
+    def _effect(self) -> Iterator[_Result]:
+        rules = self._rules
+        for total, chance in plain_chances(rules.support.effect_dice, rules.support.effect_die):
+            effect = rules.effects[rules.effect_for(total)]
+            yield _Result(chance, affects=effect.affects, amount=effect.amount)
+
+    def _wounds(self) -> Iterator[_Result]:
+        table = self._rules.support
+        for die, chance in plain_chances(1, table.critical_die):
+            yield _Result(chance, wounds=die + table.critical_wounds)
+
+    def _manoeuvre(self, leader: Fighter, turn: Turn, countered: bool) -> Iterator[_Result]:
+        assert turn.plan
+        rules, rule = self._rules, self._rules.manoeuvres[turn.plan.manoeuvre]
+        dice, modifiers = heroes.roll_of(rules, leader, turn.plan.troop, countered)
+        chances = success_chances(rules, dice, total_of(modifiers), 2)
+        for (count, _critical), chance in chances.items():
+            yield _Result(chance, affects=rule.affects, amount=heroes.amount(rule, count))
 
 
 def actors_of(state: State) -> list[Actor]:
@@ -165,7 +311,7 @@ class Round:
             if turn.step == "heroes" and (turn.side, turn.hero) == (actor.side, actor.place)
         )
         against = (plan.manoeuvre for plan in self._state.side(enemy_of(actor.side)).plans)
-        countered = manoeuvre.countered_by(self.rules, against)
+        countered = heroes.countered_by(self.rules, against)
         return Task(turns, any(it.plan and it.plan.manoeuvre in countered for it in turns))
 
     def _earned(self, side: Side, affects: str) -> int:
@@ -196,3 +342,84 @@ class Round:
         if critical:
             return Morale(FAILS_CRITICALLY)
         return Morale(FAILS, self.rules.dice.target - total)
+
+
+@dataclass(frozen=True)
+class Solution:
+    exits: Chances
+    """`[side, fate, tokens]`: the chance that a side meets that fate with so many tokens left."""
+    rounds: float
+    """Still to be fought, the one under way among them."""
+    levels: list[Chances]
+    """For each actor, the chance of ending at each of his levels."""
+    margin: float | None
+    """The 95% error of a chance; None if exact."""
+
+    def wins(self, side: Side) -> float:
+        return float(self.exits[SIDES.index(side), FATES.index("held")].sum())
+
+    def exits_of(self, side: Side) -> Exits:
+        return {
+            (fate, tokens): chance
+            for fate, row in zip(FATES, self.exits[SIDES.index(side)].tolist(), strict=True)
+            for tokens, chance in enumerate(row)
+            if chance > NEGLIGIBLE
+        }
+
+
+def margin_of(battles: int) -> float:
+    """Each battle adds between 0 and 1 to a chance, so the variance is at most a quarter."""
+    return 1.96 * sqrt(0.25 / battles)
+
+
+class ClashChances(Protocol):
+    def __call__(self, attacker_modifier: int, defender_modifier: int, /) -> Chances: ...
+
+
+def clash_chances(round_: Round, most: int) -> ClashChances:
+    """A loss of more than `most` tokens counts as `most`."""
+    if round_.losses_taken:
+        return lambda _attacker, _defender: np.ones((1, 1))
+    return (_opposed if round_.rules.opposed.enabled else _separate)(round_, most)
+
+
+def strike_chances(round_: Round, most: int) -> Callable[[Side, int], Chances]:
+    """For separate rolls: from a side and its modifier, the chance to take each count of tokens."""
+
+    @cache
+    def strikes(side: Side, modifier: int) -> Chances:
+        chances = [0.0] * (most + 1)
+        for best, critical, chance in round_.battle_throws(side):
+            struck = SeparateRolls().strikes(round_.rules, Score(best + modifier, critical))
+            if struck >= most:  # So does every better throw.
+                chances[most] = max(1 - sum(chances), 0)
+                break
+            chances[struck] += chance
+        return np.array(chances)
+
+    return strikes
+
+
+def _separate(round_: Round, most: int) -> ClashChances:
+    strikes = strike_chances(round_, most)
+    possible = cache(lambda side, modifier: np.trim_zeros(strikes(side, modifier), "b"))
+    return lambda attacker, defender: np.outer(
+        possible("defender", defender), possible("attacker", attacker)
+    )
+
+
+def _opposed(round_: Round, most: int) -> ClashChances:
+    own, enemy = (np.array(round_.battle_throws(side)) for side in SIDES)
+    gaps = np.subtract.outer(own[:, 0], enemy[:, 0]).astype(np.int64).ravel()
+    lowest = int(gaps.min())
+    by_gap = np.bincount(gaps - lowest, np.outer(own[:, 2], enemy[:, 2]).ravel())
+
+    @cache
+    def with_advantage(advantage: int) -> Chances:
+        margins = range(lowest + advantage, lowest + advantage + len(by_gap))
+        losses = np.minimum([tokens_by_margin(round_.rules, it) for it in margins], most)
+        chances = np.zeros(losses.max(axis=0) + 1)
+        np.add.at(chances, tuple(losses.T), by_gap)
+        return chances
+
+    return lambda attacker, defender: with_advantage(attacker - defender)

@@ -13,12 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from campaign.rules.forces import SIDES, Side
-from campaign.rules.odds.clash import strike_chances
-from campaign.rules.odds.heroes import AIDS
-from campaign.rules.odds.round import Round, token_kinds
-from campaign.rules.odds.solution import FATES, Solution, Tokens, margin_of
-from campaign.rules.odds.solver.chain import DOUBLINGS
-from campaign.rules.odds.solver.tables import Chances, Ints
+from campaign.rules.odds.round import (
+    AIDS,
+    FATES,
+    Round,
+    Solution,
+    Tokens,
+    margin_of,
+    strike_chances,
+    token_kinds,
+)
+from campaign.rules.odds.solvers import DOUBLINGS, Chances, Ints
 from campaign.rules.ruleset import Fate
 
 BATTLES = 40_000

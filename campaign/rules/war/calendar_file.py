@@ -6,13 +6,12 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from campaign.counts import read_count
-from campaign.errors import Refusal
-from campaign.i18n import _
-from campaign.questions import Answer, choose
-from campaign.rules.war.calendar import GREGORIAN, MAX_YEAR, Calendar, Month
-from campaign.rules.war.dates import words_of
-from campaign.text import clean_line, clean_name, excerpt, fold
+from campaign.base.counts import read_count
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _
+from campaign.base.questions import Answer, choose
+from campaign.base.text import clean_line, clean_name, excerpt, fold
+from campaign.rules.war.calendar import GREGORIAN, MAX_YEAR, Calendar, Month, words_of
 
 MAX_FILE_BYTES = 5_000_000
 MAX_MONTHS = 100

@@ -7,7 +7,7 @@ from typing import Literal
 from campaign.rules.dice import Check
 from campaign.rules.ruleset import Fate
 
-Kind = Literal[
+HappeningKind = Literal[
     # A battle's toll, and what becomes of it.
     "dead",
     "wounded",
@@ -70,7 +70,7 @@ class Share:
 class Happening:
     """Each kind fills the fields that it needs."""
 
-    kind: Kind
+    kind: HappeningKind
     day: int
     step: int = 0
     armies: tuple[Party, ...] = ()

@@ -4,10 +4,10 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
-from campaign.errors import Refusal
-from campaign.i18n import _, language, number
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _, language, number
+from campaign.base.text import excerpt
 from campaign.rules.ruleset import Rules
-from campaign.text import excerpt
 
 MAX_AMOUNT = 10**12
 

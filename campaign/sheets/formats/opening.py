@@ -6,11 +6,10 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from campaign.errors import Refusal
-from campaign.files import cannot_read
-from campaign.i18n import N_, _
-from campaign.paths import name_of
-from campaign.rules.glossary import Glossary
+from campaign.base.errors import Refusal
+from campaign.base.files import cannot_read, name_of
+from campaign.base.i18n import N_, _
+from campaign.rules.terms import Glossary
 from campaign.sheets.cells import (
     MAX_BYTES,
     Damaged,
@@ -81,7 +80,7 @@ def read_sheets(path: Path, content: bytes, glossary: Glossary) -> list[Sheet]:
         elif other := next(filter(content.startswith, _OTHER_FORMATS), None):
             raise OtherFormat(_(_OTHER_FORMATS[other]))
         else:
-            sheets = text.read(name_of(path), content, glossary)
+            sheets = text.read_text(name_of(path), content, glossary)
     except OtherFormat as error:
         raise Refusal(
             _(

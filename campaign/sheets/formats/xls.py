@@ -18,7 +18,7 @@ from campaign.sheets.cells import (
     as_percent,
     check_rows,
 )
-from campaign.sheets.formats.xlsx_looks import Look, is_percentage
+from campaign.sheets.formats.xlsx import Look, is_percentage
 
 # A modern workbook with a password is stored inside a file of this old kind.
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")

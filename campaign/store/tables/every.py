@@ -2,18 +2,8 @@
 
 from sqlmodel import SQLModel
 
-from campaign.store.tables import battles, campaign, history, imports, roster, service, story, war
+from campaign.store.tables import battles, campaign, imports, roster, service, story, war
 
-__all__ = [
-    "METADATA",
-    "battles",
-    "campaign",
-    "history",
-    "imports",
-    "roster",
-    "service",
-    "story",
-    "war",
-]
+__all__ = ["METADATA", "battles", "campaign", "imports", "roster", "service", "story", "war"]
 
 METADATA = SQLModel.metadata

@@ -5,22 +5,18 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from campaign.errors import Refusal
-from campaign.i18n import LANGUAGES, speaking
-from campaign.rules.house import parsing
-from campaign.rules.house.bundled import default_rules
-from campaign.rules.house.documents import document_of, look_up
-from campaign.rules.house.draft import MAX_PROBLEMS, Draft
-from campaign.rules.house.keys import dotted
-from campaign.rules.house.shape import fixed_keys, table_of
+from campaign.base.errors import Refusal
+from campaign.base.i18n import LANGUAGES, speaking
+from campaign.house_rules.explanations import MEANINGS, rules_toml
+from campaign.rules.house.bundled import default_rules, document_of, look_up
+from campaign.rules.house.draft import MAX_PROBLEMS, Draft, parse
+from campaign.rules.house.shape import dotted, fixed_keys, table_of
 from campaign.rules.ruleset import Rules
-from campaign.wording.rules_file import rules_toml
-from campaign.wording.settings import MEANINGS
 from tests.support.house_rules import any_rules, any_value, finished, rules_with
 
 
 def drafted(content):
-    file = parsing.parse(content.encode() if isinstance(content, str) else content, "house.toml")
+    file = parse(content.encode() if isinstance(content, str) else content, "house.toml")
     draft = Draft(default_rules(), default_rules())
     draft.load(file)
     return draft
@@ -149,7 +145,7 @@ def test_a_problem_comes_with_its_key_and_no_other(text, key, said):
 )
 def test_an_unreadable_file_is_refused(content, said):
     with pytest.raises(Refusal) as refused:
-        parsing.parse(content, "house.toml")
+        parse(content, "house.toml")
     assert said in str(refused.value)
 
 

@@ -6,11 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from campaign.rules.house import parsing
-from campaign.rules.house.bundled import default_rules
-from campaign.rules.house.differences import differences
-from campaign.rules.house.draft import Draft
-from campaign.rules.house.keys import dotted
+from campaign.rules.house.bundled import default_rules, differences
+from campaign.rules.house.draft import Draft, parse
+from campaign.rules.house.shape import dotted
 from campaign.rules.house.upgrade import standard_rules, upgraded
 from tests.support import released
 from tests.support.house_rules import finished, preset, rules_with
@@ -47,7 +45,7 @@ def own_changes(rules):
 
 def loaded(rules, text):
     draft = Draft(rules, default_rules())
-    draft.load(parsing.parse(text.encode(), "house.toml"))
+    draft.load(parse(text.encode(), "house.toml"))
     return finished(draft)
 
 

@@ -1,1 +1,1 @@
-"""The revision to format 2, one file for each subject."""
+"""What the revision to format 2 fills in. alembic would take a module beside it for a revision."""

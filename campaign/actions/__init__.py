@@ -1,1 +1,0 @@
-"""What a GM does, one function each: load, apply the rules, save, and return a record."""

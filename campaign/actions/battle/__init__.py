@@ -1,1 +1,0 @@
-"""Setting a battle up, fighting or playing it, and putting it on record."""

@@ -1,1 +1,0 @@
-"""Correcting a past battle or mission, and applying the difference to today's roster."""

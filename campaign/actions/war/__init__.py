@@ -1,1 +1,0 @@
-"""What a GM does between battles: time, money, prisoners and sieges."""

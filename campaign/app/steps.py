@@ -1,0 +1,177 @@
+"""The log's sentences, made from a step's action id and details in the current language."""
+
+from decimal import Decimal
+from typing import Any
+
+from campaign.base.i18n import N_, _, listed, ngettext, number
+from campaign.members.show import field_label
+from campaign.rules import labels
+from campaign.rules.forces import TRAITS
+from campaign.store.log import StepRecord
+
+_SENTENCES = {
+    "init": N_("The campaign {name} begins."),
+    "army.add": N_("New army: {army}."),
+    "army.edit": N_("Army edited: {army}."),
+    "army.remove": N_("Army removed: {army}."),
+    "army.copy": N_("New army: {army}, a copy of {other}."),
+    "army.merge": N_("{other} {other:becomes|become} part of {army}."),
+    "army.reinforce": N_("Reinforcements for {army}: {soldiers}."),
+    "army.losses": N_("Losses in {army}: {soldiers}."),
+    "faction.edit": N_("Faction edited: {faction}."),
+    "players.name": N_("The GM says which armies are the players'."),
+    "unit.copy": N_("New unit in {army}: {unit}, a copy of {other}."),
+    "unit.add": N_("New unit in {army}: {unit}, {soldiers} strong."),
+    "unit.edit": N_("Unit edited in {army}: {unit}."),
+    "unit.remove": N_("Unit removed from {army}: {unit}."),
+    "unit.split": N_("In {army}, {other} is split from {unit}, {soldiers} strong."),
+    "unit.merge": N_("In {army}, {other} becomes part of {unit}."),
+    "unit.reinforce": N_("Reinforcements for {unit} ({army}): {soldiers}."),
+    "unit.move": N_("{unit} moves from {army} to {to}."),
+    "unit.train": N_("Training for {unit} ({army})."),
+    "unit.losses": N_("Losses in {unit} ({army}): {soldiers}."),
+    "hero.add": N_("New hero in {army}: {hero}."),
+    "hero.edit": N_("Hero edited in {army}: {hero}."),
+    "hero.remove": N_("Hero removed from {army}: {hero}."),
+    "hero.heal": N_("Wounds healed in {army}: {heroes}."),
+    "hero.move": N_("{hero} moves from {army} to {to}."),
+    "mission.add": N_("Mission for {army}: {title}."),
+    "mission.edit": N_("Mission {number} is corrected: {title}."),
+    "mission.remove": N_("Mission {number} is struck out: {title}."),
+    "note.add": N_("Note {number} is written."),
+    "note.edit": N_("Note {number} is edited."),
+    "note.remove": N_("Note {number} is removed."),
+    "chapter.close": N_("Chapter {number} is closed."),
+    "chapter.edit": N_("Chapter {number} has a new title: {title}."),
+    "import": N_("Import of {file}: {added} added, {changed} changed, {removed} removed."),
+    "rules.set": N_("House rule: {key} = {value}."),
+    "rules.load": N_("Rules loaded from {file}."),
+    "restore": N_("The campaign is restored from {file}."),
+    "battle.start": N_("Battle {number} begins: {attacker} against {defender}."),
+    "battle.roll": N_("Battle {number}: dice rolled."),
+    "battle.benny": N_("Battle {number}: a Benny spent."),
+    "battle.order": N_("Battle {number}: an order from the GM."),
+    "battle.back": N_("Battle {number}: an answer taken back."),
+    "battle.abort": N_("Battle {number} is called off: {attacker} against {defender}."),
+    "battle.amend": N_("Battle {number} is corrected: {title}."),
+    "battle.strike": N_("Battle {number} is struck out: {title}."),
+}
+_RESULTS = ("battle.fight", "battle.finish", "battle.record")
+
+# Fields whose values read the same in any language, and under any rules.
+_QUOTED_FIELDS = {
+    "name",
+    "faction",
+    "soldiers",
+    "missions",
+    "toughness",
+    "bennies",
+    "wounds",
+    "fatigue",
+    "played_by",
+    *TRAITS,
+}
+_NAMED_FIELDS = {
+    "type": N_("Re-equipped."),
+    "ranged": N_("Re-equipped."),
+    "rank": N_("A new rank."),
+    "notes": N_("New notes."),
+    "conditions": N_("Other standing conditions."),
+    "colour": N_("A new colour."),
+    "arms": N_("New arms."),
+}
+_FLAGS = {
+    ("commander", True): N_("Takes command."),
+    ("commander", False): N_("Gives up command."),
+    ("player", True): N_("Now belongs to the players."),
+    ("player", False): N_("Now belongs to the GM."),
+    ("trained", True): N_("Trained."),
+    ("state", "active"): N_("Back in active service."),
+    ("state", "captive"): N_("Falls into captivity."),
+    ("state", "dead"): N_("Dies."),
+    ("state", "retired"): N_("Retires."),
+}
+
+
+_STEPS = {
+    "calendar.set": N_("The date is set: {date}."),
+    "treasury.add": N_("Purse of {army}: {signed}."),
+    "treasury.transfer": N_("{army} {army:pays|pay} {amount} to {to}."),
+    "treasury.remove": N_("Entry {number} is struck out of the ledger of {army}."),
+    "prisoners.release": N_("Prisoners freed by {army}: {soldiers}."),
+    "prisoners.remove": N_("Prisoners of {army} who will never go home: {soldiers}."),
+    "siege.start": N_("{army} {army:lays|lay} siege to {place}."),
+    "siege.edit": N_("Siege edited: {place}."),
+    "siege.lift": N_("The siege of {place} is lifted."),
+    "siege.surrender": N_("The garrison of {place} surrenders."),
+}
+PROBLEMS = {
+    "clock": N_("The clock and its calendar do not agree."),
+    "ledger": N_("The ledger of {name} belongs to no purse."),
+    "ledger-twin": N_("Ledger entry {name} does not match its other half."),
+    "casualties": N_("The wounded and the prisoners of {name} do not add up."),
+    "siege": N_("The siege of {name} lacks one of its sides."),
+}
+
+
+def step_sentence(step: StepRecord) -> str:
+    """The bare action id for a step that this release cannot tell."""
+    details = _readable(step.details)
+    if step.action in _RESULTS:
+        if side := details["winner"]:
+            return _("Battle {number}, {title}: victory for {side}.", **details, side=details[side])
+        return _("Battle {number}, {title}: nobody wins.", **details)
+    known = _SENTENCES.get(step.action)
+    sentence = _(known, **details) if known else _told_elsewhere(step.action, details)
+    if not sentence:
+        return step.action
+    edits = dict.fromkeys(_edit(*change) for change in details.get("changes", {}).items())
+    reason = _("Cause: {reason}.", reason=why.rstrip(".")) if (why := details.get("reason")) else ""
+    return " ".join(filter(None, [sentence, reason, *edits]))
+
+
+def _told_elsewhere(action: str, details: dict[str, Any]) -> str | None:
+    if sentence := war_sentence(action, details):
+        return sentence
+    from campaign.house_rules.explanations import (
+        STEPS,  # Imported late, since `status` seldom needs it.
+    )
+
+    return _(STEPS[action], **details) if action in STEPS else None
+
+
+def _readable(details: dict[str, Any]) -> dict[str, Any]:
+    written = details.copy()
+    if "number" in details:
+        written["number"] = str(details["number"])
+    if isinstance(details.get("heroes"), list):
+        written["heroes"] = listed(details["heroes"])
+    if "attacker" in details:
+        matchup = labels.matchup(details["attacker"], details["defender"])
+        written["title"] = details.get("name") or matchup
+    return written
+
+
+def _edit(field: str, values: list[Any] | None) -> str | None:
+    if field in _NAMED_FIELDS:
+        return _(_NAMED_FIELDS[field])
+    if values and field in _QUOTED_FIELDS:
+        before, after = (number(it) if isinstance(it, int) else it or "—" for it in values)
+        return f"{field_label(field)}: {before} → {after}."
+    return _(_FLAGS[field, values[1]]) if values and (field, values[1]) in _FLAGS else None
+
+
+def war_sentence(action: str, details: dict[str, Any]) -> str | None:
+    """None for a step of another kind."""
+    if action == "advance":
+        return ngettext("{n} day passes.", "{n} days pass.", details["days"])
+    if action not in _STEPS:
+        return None
+    figures = {}
+    if "amount" in details:
+        from campaign.story.news import figure  # Late, since every `status` reads the log.
+
+        amount = Decimal(details["amount"])
+        figures = {"amount": figure(amount), "signed": "+" * (amount >= 0) + figure(amount)}
+    sentence = _(_STEPS[action], **details | figures)
+    return f"{sentence.removesuffix('.')} ({why})." if (why := details.get("why")) else sentence

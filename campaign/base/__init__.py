@@ -1,0 +1,1 @@
+"""What is no part of the game: text, language, numbers, files, refusals and questions."""

@@ -1,0 +1,182 @@
+"""A name inside a sentence: its article, and the words that agree with it.
+
+A placeholder of a message asks for these in its format spec:
+
+| Spec | For "Liga" | For "Clãs" | For "Avelar" |
+|---|---|---|---|
+| `{army:o}`; `{army:O}` has a capital | a Liga | os Clãs | Avelar |
+| `{army:de}`; also `em`, `a` and `por` | da Liga | dos Clãs | de Avelar |
+| `{army:rola|rolam}`, by number | rola | rolam | rola |
+| `{army:ferido|ferida|feridos|feridas}` | ferida | feridos | ferido |
+
+`{hero:ferido/ferida}` goes by a person's gender. All of it is guessed from the name, unless the
+GM has corrected the guess.
+"""
+
+import re
+from collections.abc import Mapping
+from contextvars import ContextVar
+from functools import cache, lru_cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _, listed
+from campaign.base.resources import DATA
+from campaign.base.text import excerpt, fold
+
+corrections: ContextVar[Mapping[str, str]] = ContextVar("corrections", default=MappingProxyType({}))
+"""What the GM has said, as keys of ARTICLES by folded name. Set when a campaign is read."""
+
+
+class Noun(NamedTuple):
+    feminine: bool = False
+    plural: bool = False
+    takes_article: bool = False
+
+    @property
+    def article(self) -> str:
+        return ("a" if self.feminine else "o") + "s" * self.plural if self.takes_article else ""
+
+
+ARTICLES = {
+    "o": Noun(False, False, True),
+    "a": Noun(True, False, True),
+    "os": Noun(False, True, True),
+    "as": Noun(True, True, True),
+    "none": Noun(),
+    "plural": Noun(plural=True),
+    "feminine": Noun(feminine=True),
+}
+_SPELLINGS = {
+    **dict.fromkeys(("nenhum", "singular", "masculine", "masculino", "m", "he", "ele"), "none"),
+    **dict.fromkeys(("feminino", "f", "she", "ela"), "feminine"),
+}
+# What a preposition becomes in front of an article: "de" and "a" make "da".
+_CONTRACTED = {"de": "d", "em": "n", "por": "pel", "a": "a"}
+_CONNECTIVES = {"de", "do", "da", "dos", "das"}
+
+
+def read_article(typed: str) -> str | None:
+    """A key of ARTICLES, or None to go back to the guess."""
+    word = fold(typed)
+    if word in ("auto", ""):
+        return None
+    if (article := _SPELLINGS.get(word, word)) in ARTICLES:
+        return article
+    raise Refusal(
+        _(
+            '"{text}" is no article or gender. Give o, a, os or as; for a name with no article, '
+            "masculine, feminine or plural; or auto.",
+            text=excerpt(typed),
+        )
+    )
+
+
+def inflect(name: str, spec: str) -> str:
+    if "/" in spec:
+        return spec.split("/")[is_feminine_person(name)]
+    # The armies of one side are joined by a plus sign.
+    names = [name] if fold(name) in corrections.get() else name.split(" + ")
+    if "|" not in spec:
+        first, *rest = names
+        return listed(
+            [_with_article(first, spec), *(_with_article(it, spec.lower()) for it in rest)]
+        )
+    nouns = [noun_of(it) for it in names]
+    plural, feminine = len(nouns) > 1 or nouns[0].plural, all(it.feminine for it in nouns)
+    forms = spec.split("|")
+    return forms[plural] if len(forms) == 2 else forms[2 * plural + feminine]
+
+
+def noun_of(name: str) -> Noun:
+    corrected = corrections.get().get(fold(name))
+    return ARTICLES[corrected] if corrected else _guess(name)
+
+
+def is_feminine_person(name: str) -> bool:
+    if corrected := corrections.get().get(fold(name)):
+        return ARTICLES[corrected].feminine
+    first = next(iter(_words(name)), "")
+    if first in _lists()["men"]:
+        return False
+    return first in _lists()["women"] or first.endswith(("a", "ane", "ice", "ine", "ete", "ele"))
+
+
+def _with_article(name: str, spec: str) -> str:
+    article, preposition = noun_of(name).article, spec.lower()
+    first, _space, rest = name.partition(" ")
+    if rest and fold(first) == article:  # The GM typed it as part of the name.
+        name = rest
+    if preposition == "o":
+        lead = article
+    elif article:
+        lead = (_CONTRACTED[preposition] + article).replace("aa", "à")
+    else:
+        lead = preposition
+    return f"{lead if spec.islower() else lead.capitalize()} {name}" if lead else name
+
+
+@lru_cache(maxsize=512)
+def _guess(name: str) -> Noun:
+    words, lists = _words(name), _lists()
+    if len(words) > 1 and words[0] in ("o", "a", "os", "as"):
+        return ARTICLES[words[0]]
+    words = [it for it in words if it not in lists["before_the_noun"]] or words or [""]
+    head = words[0]
+    if known := _known_noun(head):
+        return known
+    if not _CONNECTIVES.isdisjoint(words):
+        if head in lists["men"] | lists["women"]:
+            return Noun(feminine=head in lists["women"])
+        return Noun(_ends_feminine(head), _ends_plural(name, head), takes_article=True)
+    if _looks_english(words):
+        last = words[words.index("of") - 1] if "of" in words[1:] else words[-1]
+        return Noun(plural=last.endswith(("men", "folk", "people")) or _ends_plural(name, last))
+    if _ends_plural(name, head):
+        return Noun(_ends_feminine(head), plural=True, takes_article=True)
+    return Noun(feminine=_ends_feminine(head))
+
+
+def _known_noun(word: str) -> Noun | None:
+    singulars = (word, word.removesuffix("s"), word.removesuffix("es"), re.sub("oes$", "ao", word))
+    for form in singulars:
+        for gender in ("masculine", "feminine"):
+            if form in _lists()[gender]:
+                return Noun(gender == "feminine", plural=form != word, takes_article=True)
+    return None
+
+
+def _looks_english(words: list[str]) -> bool:
+    """A Portuguese name puts its noun first, so its plural is never in the last word alone."""
+    return (
+        not {"the", "of"}.isdisjoint(words)
+        or bool(re.search(r"([^aeioun]s|men|folk|people)$", words[-1]))
+        or (words[-1].endswith("s") and not words[0].endswith("s"))
+    )
+
+
+def _ends_plural(name: str, word: str) -> bool:
+    if not word.endswith("s") or word.endswith(("ss", "us")) or word in _lists()["singular"]:
+        return False
+    # A stressed last syllable, as in Inês or Goiás, is no plural.
+    stressed = (fold(it) for it in re.findall(r"\w+[áéêíóô]s\b", name))
+    return word not in stressed and word not in _lists()["men"] | _lists()["women"]
+
+
+def _ends_feminine(word: str) -> bool:
+    return bool(re.search("(a|dade|gem|cao|giao|coe|gioe)s?$", word))
+
+
+def _words(name: str) -> list[str]:
+    """Folded, and without the numbers in "3ª Legião" or "IV Corpo"."""
+    words = (it for it in name.split() if not re.fullmatch(r"\d\S*|[IVX]+\.?", it))
+    return re.findall(r"[^\W\d_]+", fold(" ".join(words)))
+
+
+@cache
+def _lists() -> dict[str, frozenset[str]]:
+    import tomllib
+
+    document = tomllib.loads((DATA / "nouns.toml").read_text(encoding="utf-8"))
+    return {name: frozenset(fold(words).split()) for name, words in document.items()}

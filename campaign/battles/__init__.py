@@ -1,0 +1,1 @@
+"""Setting up a battle, fighting it by itself or at the table, and telling it."""

@@ -1,0 +1,1 @@
+"""campaign battle, and the conversation at the table."""

@@ -1,0 +1,162 @@
+"""The loop: show what is awaited, read a line, do what it says."""
+
+import gc
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from campaign.base.errors import Refusal
+from campaign.base.i18n import _
+from campaign.base.text import fitting, fold
+from campaign.battles import show, show_open
+from campaign.battles.commands.seat import Cancelled, Questions, Seat, names_of, people
+from campaign.battles.commands.words import (
+    BACK,
+    BENNY,
+    ORDERS,
+    WORDS,
+    reminder,
+    timely_words,
+    understand,
+)
+from campaign.battles.names import characters
+from campaign.battles.orders import manoeuvre_names
+from campaign.battles.play import MovedOn, as_seen, current_position, prepare_for_answers
+from campaign.battles.records import Position
+from campaign.battles.show_open import choices_of, unit_name
+from campaign.rules import labels
+from campaign.rules.battle.engine import saving_bennies
+from campaign.rules.battle.events import ManoeuvreOrdered
+from campaign.rules.battle.state import State
+from campaign.rules.forces import SIDES
+from campaign.store.transaction import Campaign
+from campaign.terminal import output
+from campaign.terminal.line_reader import Completion, LineReader
+from campaign.terminal.output import Block, Line, hint
+
+
+class Conversation:
+    def __init__(self, campaign: Campaign, position: Position) -> None:
+        self._campaign = campaign
+        self._position = position
+        self._reader = LineReader(lambda typed: completions(self._position.state, typed))
+        self._pause: Literal["defeat", "choices"] | None = None
+        """What Enter will show, instead of rolling: a defeat not yet told, or the choices."""
+
+    def hold(self) -> None:
+        prepare_for_answers()
+        # Unlike the other commands, this one runs all evening. Looking for garbage among all the
+        # imported modules would stall a prompt now and then, so they are left out.
+        gc.freeze()
+        gc.enable()
+        try:
+            self._show([*_recap(self._position), *self._next(self._position, has_news=True)])
+            while self._position.battle.state != "finished":
+                self._answer(self._reader.read("> "))
+        except (EOFError, KeyboardInterrupt) as leaving:
+            output.show(["", *hint(_("All is saved. To go on:"), "campaign battle play")])
+            if isinstance(leaving, KeyboardInterrupt):
+                raise
+        finally:
+            gc.unfreeze()
+
+    def _answer(self, line: str) -> None:
+        if self._pause and not line:
+            self._pause = None
+            self._show([*show_open.verdict(self._position), *show_open.ahead(self._position)])
+            return
+        seat = Seat(self._campaign, self._position, Questions(self._reader, line))
+        told: Iterable[Block] = []
+        try:
+            with as_seen(self._position):
+                position = understand(seat)
+            told = self._moving_to(position) if position else []
+        except MovedOn:
+            output.warn(_("Another command has changed the battle. That answer was not used."))
+            self._position, self._pause = current_position(self._campaign), None
+            told = show_open.waiting_for(self._position)
+        except Cancelled as cancelled:
+            told = [str(cancelled)]
+        except Refusal as refusal:
+            output.error(str(refusal))
+        self._show(list(told))
+
+    def _show(self, blocks: list[Block]) -> None:
+        """Ends with what can be typed next."""
+        going_on = self._position.battle.state != "finished"
+        output.show([*blocks, Line(self._reminder(), "dim")] if going_on else blocks)
+
+    def _moving_to(self, position: Position) -> Iterable[Block]:
+        if self._pause == "defeat" and not position.ended_now:
+            yield from show_open.verdict(position)  # The game went on, so the defeat was accepted.
+        self._position, self._pause = position, None
+        if position.battle.state == "finished":
+            yield from show_open.closed(position)
+        elif position.ended_now and (saving := saving_bennies(position.state)):
+            self._pause = "defeat"
+            yield from show_open.outcome(position, with_verdict=False)
+            yield from show_open.last_chance(position.state, saving)
+        else:
+            yield from show_open.outcome(position)
+            has_news = not any(isinstance(it, ManoeuvreOrdered) for it in position.happened)
+            yield from self._next(position, has_news)
+
+    def _next(self, position: Position, has_news: bool) -> Iterable[Block]:
+        """The players' choices can fill the screen, so a person gets to read the news first."""
+        yield from show_open.on_offer(position)
+        crowded = position.state.between_rounds and position.choosers
+        if has_news and crowded and output.is_interactive():
+            self._pause = "choices"
+        else:
+            yield from show_open.ahead(position)
+
+    def _reminder(self) -> str:
+        if self._pause == "defeat":
+            words = {"benny": BENNY.name, "back": BACK.name}
+            return _("Type {benny} and the new dice, Enter to let it stand, or: {back}", **words)
+        if self._pause == "choices":
+            return _("Enter shows the choices, or: {words}", words=timely_words(self._position))
+        return reminder(self._position)
+
+
+def _recap(position: Position) -> Iterable[Block]:
+    """A week may have passed: the whole story so far, or the opening if there is none yet."""
+    if position.battle.events:
+        return show_open.so_far(position)
+    return show.opening(position.battle)
+
+
+def completions(state: State, typed: str) -> list[Completion]:
+    """A name may be of several words, so the longest end of the line that starts one is used."""
+    for start in (found.start() for found in re.finditer(r"(?<!\S)(?=\S|$)", typed)):
+        begun = fold(typed[start:]) + " " * typed[start:].endswith(" ")
+        expected = dict.fromkeys(_expected(state, typed[:start].split()))
+        if fits := [name for name in expected if fold(name).startswith(begun)]:
+            return [Completion(f"{name} ", len(typed) - start) for name in fits]
+    return []
+
+
+def _expected(state: State, before: list[str]) -> list[str]:
+    rules, everyone = state.rules, people(state)
+    words = [word for word in (*WORDS, *ORDERS) if word.fits(state)]
+    if not before:
+        return [*everyone, *(word.name for word in words)]
+    troops = [troop for side in SIDES for troop in state.side(side).force.troops]
+    manoeuvres = [labels.manoeuvre_name(rules, key).lower() for key in rules.manoeuvres]
+    manoeuvres *= rules.leading.enabled
+    if fitting(" ".join(before), everyone):
+        return [*manoeuvres, *(word.name for word in words if word.personal)]
+    if manoeuvres and fitting(before[-1], manoeuvre_names(rules)):
+        return list(_units_to_lead(state, before)) or names_of(troops)
+    conditions = [str(condition.name) for condition in rules.conditions.values()]
+    return [*everyone, *(troop.name for troop in troops), *manoeuvres, *conditions]
+
+
+def _units_to_lead(state: State, before: Sequence[str]) -> Iterator[str]:
+    """Those that the hero named on this line could lead in the manoeuvre named last."""
+    names = manoeuvre_names(state.rules)
+    wanted = {names[name] for name in fitting(before[-1], names)}
+    for who, hero in characters(state).items():
+        if hero.name and any(fitting(word, [hero.name]) for word in before[:-1]):
+            options = (it for it in choices_of(state, who) if it.manoeuvre in wanted)
+            yield from (unit_name(state, who, choice.troop) for choice in options)

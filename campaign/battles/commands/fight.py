@@ -1,0 +1,72 @@
+"""campaign battle: fighting one automatically, and looking one up."""
+
+from campaign.base.errors import Refusal, warn
+from campaign.base.i18n import N_
+from campaign.battles.commands import options
+from campaign.battles.fight import fight, get_battle, list_battles
+from campaign.battles.records import Setup
+from campaign.battles.show import (
+    battle_json,
+    battle_summary_json,
+    battle_table,
+    fought,
+    position_json,
+    whole_battle,
+)
+from campaign.terminal.command import Invocation, Reply, command, option
+from campaign.terminal.options import number_argument, seed
+
+
+@command(
+    "battle fight",
+    help=N_(
+        "Fight a battle from start to finish, rolling every die.\n\n"
+        "ATTACKER and DEFENDER are each an army, a faction (all its armies), or a passing foe: "
+        '"Bandits: 300 light infantry veteran, 20 light cavalry".'
+    ),
+    example=N_('campaign battle fight "Avelar" "Horde" -d terrain-minor --seed 7'),
+    changes=True,
+)
+@options.setup()
+@seed
+def fight_(app: Invocation, setup: Setup, seed: str | None) -> Reply:
+    battle = fight(app.campaign, setup, seed)
+    return Reply(battle_json(battle), fought(battle, app.dry_run))
+
+
+@command(
+    "battle show",
+    help=N_("Tell a battle: number N, else the open one, else the latest."),
+    example=N_('campaign battle show 1\ncampaign battle show 1 --for "Avelar"'),
+)
+@number_argument()
+@option(
+    "--for",
+    "reader",
+    metavar="ARMY",
+    help=N_("Only what this army or faction knows, to show to its players."),
+)
+def show(app: Invocation, number: int | None, reader: str | None) -> Reply:
+    if reader is not None:
+        from campaign.handouts.battle import battle_handout
+        from campaign.handouts.show import battle_seen, battle_seen_json
+
+        handout = battle_handout(app.campaign, number, reader)
+        return Reply(battle_seen_json(handout), battle_seen(handout))
+    battle = get_battle(app.campaign, number)
+    if battle.state in ("open", "decided"):
+        from campaign.battles.play import current_position
+        from campaign.battles.show_open import next_step, so_far
+
+        try:
+            position = current_position(app.campaign)
+            return Reply(position_json(position), [*so_far(position), *next_step(position)])
+        except Refusal as refusal:  # It cannot go on, but its story so far can still be told.
+            warn(refusal.message)
+    return Reply(battle_json(battle), whole_battle(battle))
+
+
+@command("battle list", help=N_("List the battles."), example=N_("campaign battle list"))
+def list_(app: Invocation) -> Reply:
+    found = list_battles(app.campaign)
+    return Reply([battle_summary_json(battle) for battle in found], battle_table(found))

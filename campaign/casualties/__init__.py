@@ -1,0 +1,1 @@
+"""The wounded and the prisoners."""

@@ -1,0 +1,178 @@
+"""The wounded and the prisoners: who is away, and how they come back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+from sqlmodel import col, func, select, text
+
+from campaign.members.service import forsake, release
+from campaign.rules.war.calendar import Clock
+from campaign.rules.war.happenings import Happening, Party, Share
+from campaign.store.clock import clock_of, running_clock
+from campaign.store.file import driver
+from campaign.store.happenings import party_of
+from campaign.store.tables.roster import Unit
+from campaign.store.tables.service import ServiceEntry
+from campaign.store.tables.war import Casualty
+from campaign.store.transaction import Change, Reading
+
+Away = tuple[Casualty, Unit]
+WOUNDED = col(Casualty.captor_id).is_(None) & col(Casualty.due).is_not(None)
+
+_NEW_SHAPES = ("split", "detached", "absorbed")
+_COUNTED_BY_HAND = ("raised", "imported", "detached", "edited", "import", "reinforced")
+_DIGIT_DROPPED = 5
+"""A count in a sheet that falls this many times over is a slip being mended, and not a loss."""
+
+
+def new_account(kind: str, unit: Unit) -> Casualty:
+    return Casualty(kind=kind, first_unit_id=unit.id, unit_id=unit.id, soldiers=0, away=0)
+
+
+def away(tx: Reading, *conditions: Any) -> Sequence[Away]:
+    """Oldest first, each with the unit that they belong to."""
+    query = select(Casualty, Unit).join(Unit, col(Casualty.unit_id) == Unit.id)
+    # A literal, or SQLite would not see that its index of those still away applies.
+    found = tx.session.exec(query.where(text("casualty.away > 0"), *conditions)).all()
+    return sorted(found, key=lambda pair: pair[0].id)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Absence:
+    """A unit's prisoners in one captor's hands, or its wounded who are due on one day."""
+
+    army: Party
+    unit: str
+    unit_uid: str
+    soldiers: int
+    held_by: Party | None
+    back_on: int | None
+
+
+def absences(tx: Reading) -> list[Absence]:
+    if not (clock := clock_of(tx)):
+        return []
+    rows = driver(tx.session).execute(
+        "SELECT army_id, name, uid, captor_id, foe, "
+        "CASE WHEN captor_id IS NULL THEN due END AS back, "
+        "sum(away) FROM casualty JOIN unit ON unit.id = unit_id WHERE away > 0 "
+        "GROUP BY unit_id, captor_id, foe, back ORDER BY captor_id, back, army_id, unit_id"
+    )
+    return [
+        Absence(
+            army=party_of(tx.army(army_id)),
+            unit=name,
+            unit_uid=uid,
+            soldiers=soldiers,
+            held_by=captor_party(tx, captor_id, foe),
+            back_on=None if due is None else back_on(clock, due),
+        )
+        for army_id, name, uid, captor_id, foe, due, soldiers in rows.fetchall()
+    ]
+
+
+def shortfall(tx: Reading, unit: Unit) -> int:
+    """How many recruits would bring the unit to full strength, once all who are away return."""
+    absent = select(func.sum(Casualty.away)).where(Casualty.unit_id == unit.id, text("away > 0"))
+    return max(_full_strength(tx, unit) - unit.soldiers - (tx.session.exec(absent).one() or 0), 0)
+
+
+def _full_strength(tx: Reading, unit: Unit) -> int:
+    """The greatest since it was last split or merged, apart from counts that were corrected."""
+    own = ServiceEntry.unit_id == unit.id
+    reshaped = select(func.max(ServiceEntry.id)).where(own, col(ServiceEntry.kind).in_(_NEW_SHAPES))
+    since = tx.session.exec(reshaped).one() or 0
+    record = select(ServiceEntry).where(own, ServiceEntry.id >= since).order_by("id")
+    counts = [
+        it
+        for it in tx.session.exec(record)
+        if it.soldiers_change or it.battle_id or it.mission_id or it.id == since
+    ]
+    stood = (it.soldiers for it, following in pairwise(counts) if not _corrects(following, it))
+    return max([unit.soldiers, *stood])
+
+
+def _corrects(entry: ServiceEntry, earlier: ServiceEntry) -> bool:
+    if earlier.kind not in _COUNTED_BY_HAND:
+        return False
+    if entry.kind == "import":
+        return 0 < entry.soldiers * _DIGIT_DROPPED <= earlier.soldiers
+    return entry.kind == "edited" and not entry.signed
+
+
+def captor_party(tx: Reading, captor_id: int | None, foe: str | None) -> Party | None:
+    """A passing foe has a name, and no uid."""
+    return party_of(tx.army(captor_id)) if captor_id else Party("", foe, "") if foe else None
+
+
+def end_captivity(
+    tx: Change,
+    kind: Literal["released", "removed"],
+    chosen: Sequence[tuple[Away, int]],
+    ransoms: Mapping[tuple[int, int], Decimal] | None = None,
+) -> list[Happening]:
+    """For so many of each. `ransoms` goes by the ids of the prisoners' army and of the captor."""
+    groups: dict[tuple[int, int, str | None], Counter[str]] = defaultdict(Counter)
+    for (casualty, unit), count in chosen:
+        groups[unit.army_id, casualty.captor_id or 0, casualty.foe][unit.name] += count
+        (release if kind == "released" else forsake)(tx, unit, casualty, count)
+    return [
+        Happening(
+            kind=kind,
+            day=running_clock(tx).today,
+            armies=(party_of(tx.army(army_id)),),
+            others=(party_of(tx.army(captor_id)),) if captor_id else (),
+            other_name=foe or "",
+            units=tuple(Share(*it) for it in units.items()),
+            amount=(ransoms or {}).get((army_id, captor_id)),
+        )
+        for (army_id, captor_id, foe), units in groups.items()
+    ]
+
+
+class Held(NamedTuple):
+    """All of one army's prisoners in one captor's hands."""
+
+    held_by: str
+    army: str
+    soldiers: int
+
+
+class Due(NamedTuple):
+    """Something that will happen unless the GM acts first."""
+
+    day: int
+    kind: Literal["healing", "returned", "pay", "siege-week", "last-food", "reminder"]
+    subject: str = ""
+    """The hero, the army, the place, or the reminder's words."""
+    soldiers: int = 0
+    uid: str = ""
+    """The hero's."""
+
+
+def away_by_army(tx: Reading, clock: Clock) -> tuple[list[Due], list[Held]]:
+    """The wounded by the day that they are back, and the prisoners, the most numerous first."""
+    rows = driver(tx.session).execute(
+        "SELECT army.name, coalesce(captor.name, foe), back, soldiers FROM (SELECT army_id, "
+        "captor_id, CASE WHEN coalesce(captor_id, due) IS NULL THEN foe END AS foe, "
+        "CASE WHEN captor_id IS NULL THEN due END AS back, sum(away) AS soldiers FROM casualty "
+        "JOIN unit ON unit.id = unit_id WHERE away > 0 GROUP BY 1, 2, 3, 4) "
+        "JOIN army ON army.id = army_id LEFT JOIN army AS captor ON captor.id = captor_id "
+        "ORDER BY soldiers DESC"
+    )
+    wounded, prisoners = [], []
+    for army, captor, due, soldiers in rows:
+        if captor:
+            prisoners.append(Held(captor, army, soldiers))
+        else:
+            wounded.append(Due(back_on(clock, due), "returned", army, soldiers))
+    return wounded, prisoners
+
+
+def back_on(clock: Clock, due: int) -> int:
+    """Those whom a correction has made overdue are back tomorrow."""
+    return clock.day_when(max(due, clock.played + 1))

@@ -1,0 +1,115 @@
+"""campaign prisoners"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from campaign.base.i18n import N_, _, listed
+from campaign.casualties import actions
+from campaign.casualties.accounts import Absence
+from campaign.casualties.actions import Captive, Parting, Prisoners, WhichPrisoners
+from campaign.members.show import Document
+from campaign.story.news import news_json, told
+from campaign.terminal.command import Invocation, Reply, argument, command, option, options
+from campaign.terminal.output import Block, Grid, hint
+from campaign.treasury.show import payment_lines, payments_json
+
+_which = options(
+    argument("army"),
+    option("--of", metavar="ARMY", help=N_("Only those of this army or faction.")),
+    option(
+        *("--unit", "units"),
+        multiple=True,
+        metavar="UNIT",
+        help=N_("Only this unit. May be repeated."),
+    ),
+    option("--soldiers", metavar="N", help=N_("Only this many, shared out among their units.")),
+)
+
+
+@command(
+    "prisoners list",
+    help=N_(
+        "List the prisoners.\n\n"
+        "With an army or a faction, only those that it holds, and its own in other hands."
+    ),
+    example=N_('campaign prisoners list\ncampaign prisoners list "Avelar"'),
+)
+@argument("army", required=False)
+def list_(app: Invocation, army: str | None) -> Reply:
+    found = actions.list_prisoners(app.campaign, army)
+    return Reply([prisoners_json(it) for it in found.soldiers], _table(found))
+
+
+@command(
+    "prisoners release",
+    help=N_(
+        "Send prisoners back to their units, freely or for a ransom.\n\n"
+        "ARMY is the army or faction that holds them. With no option, all of them go."
+    ),
+    example=N_(
+        'campaign prisoners release "Avelar" --soldiers 10\n'
+        'campaign prisoners release "Avelar" --of "Horde" --ransom 500'
+    ),
+    changes=True,
+)
+@_which
+@option("--ransom", metavar="AMOUNT", help=N_("What their army pays for them all."))
+def release(app: Invocation, army: str, ransom: str | None, **which: Any) -> Reply:
+    return _parted(
+        actions.part_with(app.campaign, "released", army, WhichPrisoners(**which), ransom)
+    )
+
+
+@command(
+    "prisoners remove",
+    help=N_(
+        "Take prisoners off the list for good: they never come back.\n\n"
+        "ARMY is the army or faction that holds them. With no option, all of them go."
+    ),
+    example=N_('campaign prisoners remove "Avelar" --soldiers 5'),
+    changes=True,
+)
+@_which
+def remove(app: Invocation, army: str, **which: Any) -> Reply:
+    return _parted(actions.part_with(app.campaign, "removed", army, WhichPrisoners(**which)))
+
+
+def _parted(parting: Parting) -> Reply:
+    news = parting.news
+    document = {"events": news_json(news)["events"], "entries": payments_json(parting.payments)}
+    view = [
+        *(line for it in news.happenings for line in told(news.rules, it)),
+        *payment_lines(*parting.payments),
+        *_captives(parting.captives),
+    ]
+    return Reply(document, view)
+
+
+def _table(found: Prisoners) -> Iterator[Block]:
+    rows = [
+        (it.held_by.name, it.army.name, it.unit, it.soldiers) for it in found.soldiers if it.held_by
+    ]
+    if rows:
+        total = (_("Total"), "", "", sum(row[-1] for row in rows)) if len(rows) > 1 else None
+        yield Grid([_("Held by"), _("Army"), _("Unit"), _("Soldiers")], rows, total)
+    else:
+        yield _("No soldiers are held prisoner.")
+    yield from _captives(found.heroes)
+
+
+def _captives(heroes: Sequence[Captive]) -> Iterator[Block]:
+    if heroes:
+        names = listed(f"{it.hero} ({it.army})" for it in heroes)
+        yield from hint(
+            _("Heroes in captivity: {names}. To free one:", names=names),
+            f'campaign hero edit "{heroes[0].army}" "{heroes[0].hero}" --state active',
+        )
+
+
+def prisoners_json(prisoners: Absence) -> Document:
+    return {
+        "held_by": prisoners.held_by and prisoners.held_by.name,
+        "army": prisoners.army.name,
+        "unit": prisoners.unit,
+        "soldiers": prisoners.soldiers,
+    }

@@ -1,1 +1,0 @@
-"""click and the terminal, one file a noun: parse, call one action, show the result."""

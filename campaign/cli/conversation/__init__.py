@@ -1,1 +1,0 @@
-"""`battle play`: the open battle as one conversation."""

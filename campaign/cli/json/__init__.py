@@ -1,1 +1,0 @@
-"""Records as JSON documents. These keys are public: later releases only add to them."""

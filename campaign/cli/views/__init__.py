@@ -1,1 +1,0 @@
-"""Records as blocks for the terminal."""

@@ -1,0 +1,1 @@
+"""Mending a past battle or mission, without undoing the games played since."""

@@ -1,0 +1,362 @@
+"""One side of a battle, in full or as seen across the field, with its emblem and its heroes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import inf
+
+from campaign.base.i18n import N_, _, listed, ngettext, signed
+from campaign.base.text import fold
+from campaign.battles.records import BattleRecord, battle_title
+from campaign.battles.telling import manoeuvres_made
+from campaign.handouts.audience import Knowledge
+from campaign.handouts.records import (
+    ArmyRow,
+    Emblem,
+    Encounter,
+    Feat,
+    Secret,
+    SideView,
+    Sighting,
+    TroopRow,
+    UnitRow,
+)
+from campaign.members.names import faction_named
+from campaign.rules import labels
+from campaign.rules.battle import events
+from campaign.rules.battle.aftermath import SideAftermath, UnitOutcome
+from campaign.rules.battle.arithmetic import check_result
+from campaign.rules.forces import SIDES, Banner, Condition, Fighter, Force, Side, Troop, total_power
+from campaign.rules.labels import hero_rank
+from campaign.rules.ruleset import Rules
+from campaign.store.tables.roster import Army, Faction, Picture
+from campaign.store.transaction import Reading
+
+Outcomes = Mapping[Troop, UnitOutcome | None] | None
+"""None before the battle is decided."""
+
+
+# Words, since a rounded figure would often be the exact one.
+_ROUGHLY = (
+    (1, N_("no one")),
+    (12, N_("a handful")),
+    (90, N_("dozens")),
+    (400, N_("a few hundred")),
+    (800, N_("several hundred")),
+    (1_600, N_("about a thousand")),
+    (4_000, N_("a few thousand")),
+    (15_000, N_("several thousand")),
+    (150_000, N_("tens of thousands")),
+    (1_500_000, N_("hundreds of thousands")),
+    (inf, N_("millions")),
+)
+
+
+def side_view(
+    knowledge: Knowledge,
+    rules: Rules,
+    side: Side,
+    force: Force,
+    *,
+    known: bool,
+    tokens: int,
+    aftermath: SideAftermath | None = None,
+) -> SideView:
+    outcomes = outcomes_of(force, aftermath)
+    conditions = force.conditions if known else conditions_felt(force.conditions)
+
+    def army_row(name: str) -> TroopRow:
+        return troop_row(name, [it for it in force.troops if it.army == name], outcomes, known)
+
+    return SideView(
+        side=side,
+        role=labels.side_role(side),
+        name=force.name,
+        emblem=side_emblem(knowledge, force),
+        known=known,
+        commander=labels.character_name(force.commander.name),
+        commander_sheet=labels.commander_sheet(force.commander) if known else "",
+        conditions=[labels.condition_in_full(rules, it) for it in conditions],
+        tokens=tokens,
+        total=troop_row(_("Total"), force.troops, outcomes, known),
+        armies=[
+            ArmyRow(**vars(army_row(it.name)), uid=it.uid, emblem=banner_emblem(knowledge, it))
+            for it in force.armies
+        ],
+        kinds=troops_by_kind(rules, force.troops, outcomes, known),
+        units=[_unit_row(rules, troop, outcomes) for troop in force.troops if known],
+    )
+
+
+def outcomes_of(force: Force, aftermath: SideAftermath | None) -> Outcomes:
+    if aftermath is None:
+        return None
+    found = {unit.uid or (unit.army, unit.name): unit for unit in aftermath.units}
+    return {it: found.get(it.uid or (it.army, it.name)) for it in force.troops}
+
+
+def troops_by_kind(
+    rules: Rules, troops: Iterable[Troop], outcomes: Outcomes, known: bool
+) -> list[TroopRow]:
+    """In the rules' order, since the roster's would hint at which units are older."""
+    kinds: dict[str, list[Troop]] = {}
+    places = {type_id: place for place, type_id in enumerate(rules.types)}
+    for troop in sorted(troops, key=lambda it: (places.get(it.type, 0), it.type, it.ranged or "")):
+        kinds.setdefault(labels.troop_kind(rules, troop.type, troop.ranged), []).append(troop)
+    return [troop_row(kind, alike, outcomes, known) for kind, alike in kinds.items()]
+
+
+def troop_row(name: str, troops: Sequence[Troop], outcomes: Outcomes, known: bool) -> TroopRow:
+    soldiers, lost = sum(troop.soldiers for troop in troops), None
+    if outcomes is not None:
+        lost = sum(outcome.lost for troop in troops if (outcome := outcomes.get(troop)))
+    return TroopRow(
+        name=name,
+        soldiers=count_seen(soldiers, known),
+        power=total_power(troops) if known else None,
+        lost=None if lost is None else count_seen(lost, known),
+        left=soldiers - lost if known and lost is not None else None,
+    )
+
+
+def secrets_of_forces(knowledge: Knowledge, forces: Iterable[Force]) -> list[Secret]:
+    return knowledge.secrets_of(
+        (it.uid, it.name)
+        for force in forces
+        for group in (force.armies, [force.commander], force.heroes, force.troops)
+        for it in group
+    )
+
+
+def _unit_row(rules: Rules, troop: Troop, outcomes: Outcomes) -> UnitRow:
+    outcome = outcomes[troop] if outcomes else None
+    before = labels.quality_name(rules, troop.quality)
+    made = manoeuvres_made(rules, outcome) if outcome else ""
+    kind = labels.troop_kind(rules, troop.type, troop.ranged)
+    detail = " · ".join(filter(None, [kind, before, made]))
+    return UnitRow(
+        **vars(replace(troop_row(troop.name, [troop], outcomes, known=True), detail=detail)),
+        uid=troop.uid,
+        army=troop.army,
+        quality_before=before,
+        quality=labels.quality_name(rules, outcome.quality) if outcome else before,
+    )
+
+
+def roughly(soldiers: int) -> str:
+    return _(next(words for below, words in _ROUGHLY if soldiers < below))
+
+
+def count_seen(soldiers: int, known: bool) -> int | str:
+    return soldiers if known else roughly(soldiers)
+
+
+def conditions_felt(conditions: Iterable[Condition]) -> list[Condition]:
+    """Of the enemy's conditions, only walls and what touches our own rolls: never the plan."""
+    felt = (it for it in conditions if it.enemy_battle or it.power)
+    return [it if it.power else replace(it, battle=0, morale=0) for it in felt]
+
+
+def army_emblem(knowledge: Knowledge, army: Army, seen_as: str = "") -> Emblem:
+    """What an army lacks, it takes from its faction. An enemy keeps the name and the faction
+    that it had when last met, so that its shield does not tell of a change since.
+    """
+    if army.uid not in knowledge.emblems:
+        is_friend = knowledge.is_friend(army.uid)
+        faction = army.faction if is_friend else knowledge.faction_last_seen(army.uid)
+        bearers = [army, faction_named(knowledge.tx, faction)]
+        name = knowledge.name_of(army.uid, seen_as)
+        knowledge.emblems[army.uid] = _emblem(knowledge.tx, name, [it for it in bearers if it])
+    return knowledge.emblems[army.uid]
+
+
+def banner_emblem(knowledge: Knowledge, banner: Banner) -> Emblem:
+    if banner.uid is None:
+        return Emblem(banner.name)
+    return army_emblem(knowledge, knowledge.armies[banner.uid], banner.name)
+
+
+def faction_emblem(knowledge: Knowledge, name: str) -> Emblem | None:
+    """None if there is no such faction."""
+    if name not in knowledge.emblems and (faction := faction_named(knowledge.tx, name)):
+        known_as = knowledge.faction_name(faction.name)
+        knowledge.emblems[name] = _emblem(knowledge.tx, known_as, [faction])
+    return knowledge.emblems.get(name)
+
+
+def side_emblem(knowledge: Knowledge, force: Force) -> Emblem:
+    """Its faction's, where a faction took the field; else its first army's."""
+    first = force.armies[0]
+    of_faction = force.name != first.name and faction_emblem(knowledge, force.name)
+    if not of_faction and first.uid and force.name == first.faction:  # It has a new name since.
+        of_faction = faction_emblem(knowledge, knowledge.faction_last_seen(first.uid))
+    return of_faction or banner_emblem(knowledge, first)
+
+
+def _emblem(tx: Reading, name: str, bearers: list[Army | Faction]) -> Emblem:
+    """`name` is the one by which the reader knows the first of the `bearers`.
+
+    A new name keeps the shield. A name that was given up in format 1 or 2 still has its own,
+    since that is the shield that this reader has seen.
+    """
+    names = [*bearers[0].former_names, bearers[0].name]
+    if fold(name) in map(fold, names):
+        name = names[0]
+    colour = next((it.colour for it in bearers if it.colour), None)
+    arms = next((tx.session.get_one(Picture, it.arms) for it in bearers if it.arms), None)
+    return Emblem(name, colour, f"data:{arms.media_type};base64,{arms.data}" if arms else None)
+
+
+def sighting(knowledge: Knowledge, army: str) -> Sighting:
+    met = [knowledge.battle_record(number) for number in knowledge.meetings(army)]
+    battle = met[-1]
+    side, banner, troops = _place_of(battle, army)
+    force = battle.force(side)
+    outcomes = outcomes_of(force, battle.aftermath.side(side) if battle.aftermath else None) or {}
+    left = [
+        replace(troop, soldiers=outcome.survivors) if (outcome := outcomes.get(troop)) else troop
+        for troop in troops
+    ]
+    faction = faction_named(knowledge.tx, knowledge.faction_last_seen(army))
+    return Sighting(
+        name=banner.name,
+        faction=knowledge.faction_name(faction.name) if faction else "",
+        emblem=banner_emblem(knowledge, banner),
+        kinds=troops_by_kind(battle.rules, left, None, known=False),
+        total=troop_row(_("Total"), left, None, known=False),
+        leaders=list(_leaders(battle, side, banner)),
+        beside=[it.name for it in force.armies if it != banner],
+        conditions=[
+            labels.condition_in_full(battle.rules, it) for it in conditions_felt(force.conditions)
+        ],
+        encounters=[_encounter(knowledge, it, army) for it in met],
+    )
+
+
+def _place_of(battle: BattleRecord, army: str) -> tuple[Side, Banner, list[Troop]]:
+    for side in SIDES:
+        force = battle.force(side)
+        for banner in (it for it in force.armies if it.uid == army):
+            return side, banner, [it for it in force.troops if it.army == banner.name]
+    gone = next(it for it in reversed(battle.withdrawals) if it.army.uid == army)
+    return gone.side, gone.army, list(gone.troops)
+
+
+def _leaders(battle: BattleRecord, side: Side, banner: Banner) -> Iterator[tuple[str, str]]:
+    force = battle.force(side)
+    if force.commander.name and force.commander.army == banner.name:
+        yield force.commander.name, _("In command.")
+    for hero in force.heroes:
+        if hero.name and hero.army == banner.name:
+            yield hero.name, feat(battle, side, hero, known=False).story
+
+
+def _encounter(knowledge: Knowledge, battle: BattleRecord, army: str) -> Encounter:
+    side, banner, troops = _place_of(battle, army)
+    aftermath = battle.aftermath.side(side) if battle.aftermath else None
+    was_ally = side in knowledge.sides_in(battle.number)
+    row = troop_row("", troops, outcomes_of(battle.force(side), aftermath), known=was_ally)
+    fate = battle.fate(side)
+    stayed = banner in battle.force(side).armies
+    return Encounter(
+        title=battle_title(battle),
+        setting=" · ".join(
+            filter(None, [battle.place, battle.when, _("on our side") if was_ally else ""])
+        ),
+        result=labels.fate_name(fate) if fate and stayed else _("left the field"),
+        soldiers=row.soldiers,
+        lost=row.lost,
+    )
+
+
+def feat(battle: BattleRecord, side: Side, hero: Fighter, known: bool) -> Feat:
+    """A commander has a story only if they did more than command."""
+    rules, is_commander = battle.rules, hero is battle.force(side).commander
+    own = [
+        event
+        for event in battle.events
+        if isinstance(event, events.OfCharacter)
+        and (event.side, event.army, event.who) == (side, hero.army, hero.name)
+    ]
+    rolls = [it for it in own if isinstance(it, events.HeroRolled)]
+    led = [it for it in own if isinstance(it, events.ManoeuvreRolled)]
+    blows = [it for it in own if isinstance(it, events.Harmed)]
+    harm = _harm(hero, blows, rolls, known)
+    story = list(_leading(rules, led, known))
+    if rolls:
+        story += [
+            *_fighting(rolls),
+            f"{harm[0].upper()}{harm[1:]}." if harm else _("Not a scratch."),
+        ]
+    elif not led and not is_commander and battle.rounds_fought:
+        story = [_("Stayed out of the fray.")]
+    seen = Feat(
+        hero=labels.character_name(hero.name),
+        army=hero.army or "",
+        story=" ".join(story),
+        brief="; ".join(filter(None, [_manoeuvres(rules, led), _at_best(rolls), harm])),
+        harm=harm,
+    )
+    if not known:
+        return seen
+    totals = (it.check.total for it in own if isinstance(it, events.Checked))
+    return replace(
+        seen,
+        uid=None if _left_early(battle, side, hero) else hero.uid,
+        sheet=labels.commander_sheet(hero) if is_commander else labels.hero_sheet(rules, hero),
+        rank=hero_rank(rules, hero.name or "", hero.rank),
+        best_roll=max(totals, default=None),
+        wounds=sum(blow.wounds for blow in blows),
+    )
+
+
+def _left_early(battle: BattleRecord, side: Side, hero: Fighter) -> bool:
+    """Then the battle does not count among theirs, at least on this side."""
+    left = any(it.side == side and it.army.name == hero.army for it in battle.withdrawals)
+    return left and all(army.name != hero.army for army in battle.force(side).armies)
+
+
+def _leading(rules: Rules, led: Sequence[events.ManoeuvreRolled], known: bool) -> Iterator[str]:
+    by_unit = defaultdict(list)
+    for event in led:
+        by_unit[event.unit].append(event)
+    if known:
+        for unit, made in by_unit.items():
+            yield _("Led {unit}: {manoeuvres}.", unit=unit, manoeuvres=_manoeuvres(rules, made))
+    elif led:
+        yield _("Led troops: {manoeuvres}.", manoeuvres=_manoeuvres(rules, led))
+
+
+def _manoeuvres(rules: Rules, led: Sequence[events.ManoeuvreRolled]) -> str:
+    return ", ".join(dict.fromkeys(labels.manoeuvre_name(rules, it.manoeuvre) for it in led))
+
+
+def _fighting(rolls: Sequence[events.HeroRolled]) -> Iterator[str]:
+    yield ngettext(
+        "Fought {n} round with {skills}: {result}.",
+        "Fought {n} rounds with {skills}; at best, {result}.",
+        len(rolls),
+        skills=listed(dict.fromkeys(labels.skill_name(roll.skill) for roll in rolls)),
+        result=_at_best(rolls),
+    )
+    if bonus := sum(roll.bonus for roll in rolls):
+        yield _("Added {bonus} to Battle.", bonus=signed(bonus))
+    if effects := sum(roll.effect for roll in rolls):
+        yield ngettext("Brought {n} battle effect.", "Brought {n} battle effects.", effects)
+
+
+def _at_best(rolls: Sequence[events.HeroRolled]) -> str:
+    checks = [roll.check for roll in rolls]
+    return check_result(max(checks, key=lambda it: (it.successes, it.total))) if checks else ""
+
+
+def _harm(
+    hero: Fighter, blows: Sequence[events.Harmed], rolls: Sequence[events.HeroRolled], known: bool
+) -> str:
+    wounds, fatigue = sum(blow.wounds for blow in blows), sum(roll.fatigue for roll in rolls)
+    harms: list[events.Harmed | events.HeroRolled] = [*blows, *rolls]
+    if fall := next((it for it in harms if it.incapacitated), None):
+        return _("incapacitated in round {number}", number=fall.round)
+    if known:
+        return listed(labels.harm(wounds, fatigue))
+    return _("left the field {hero:wounded/wounded}", hero=hero.name) if wounds else ""

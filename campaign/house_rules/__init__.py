@@ -1,0 +1,1 @@
+"""Looking up a campaign's rules, and changing them."""

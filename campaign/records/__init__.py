@@ -1,1 +1,0 @@
-"""Plain, frozen records: what actions return, and what the terminal, sheets and reports show."""

@@ -1,0 +1,1 @@
+"""What a GM does with armies, units, heroes and missions."""

@@ -1,0 +1,1 @@
+"""campaign army, unit, hero and mission."""

@@ -1,0 +1,1 @@
+"""From a roster that was read to changes in the campaign."""

@@ -1,1 +1,0 @@
-"""The clock, purses, casualties and sieges, in and out of their tables."""

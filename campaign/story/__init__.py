@@ -1,0 +1,1 @@
+"""Notes and chapters, and the news of what happens between battles."""

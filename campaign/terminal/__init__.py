@@ -1,0 +1,1 @@
+"""How a command is declared and shown. It knows no command."""

@@ -1,0 +1,1 @@
+"""Purses, their ledgers and their pay days."""
