@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from campaign.app.campaigns import open_campaign
-from campaign.base.i18n import LANGUAGES
+from campaign.base.language import LANGUAGES
 from campaign.days.actions import set_clock
 from campaign.rules.house.bundled import default_rules
 from tests.support.cli import PROGRAM, Cli

@@ -31,8 +31,8 @@ def test_only_the_terminal_module_writes_to_the_terminal():
         for path in PACKAGE.rglob("*.py")
         if (ways := ways_to_the_terminal(path.read_text("utf-8")))
     }
-    assert {"rich", "sys.stdout"} <= found.pop("cli/terminal.py")
+    assert {"rich", "sys.stdout"} <= found.pop("terminal/output.py")
     # One sets the streams' encoding, and the other draws the line that is being typed.
-    assert found.pop("cli/streams.py") == {"sys.stdout", "sys.stderr"}
-    assert found.pop("cli/line_reader.py") <= {"input", "prompt_toolkit", "sys.stdout"}
+    assert found.pop("terminal/streams.py") == {"sys.stdout", "sys.stderr"}
+    assert found.pop("terminal/line_reader.py") <= {"input", "prompt_toolkit", "sys.stdout"}
     assert found == {}

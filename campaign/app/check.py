@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sqlmodel import col, select
 
 from campaign.base.errors import Refusal
-from campaign.base.text import fold
+from campaign.base.language import fold
 from campaign.battles.stored import battle_record
 from campaign.members.deeds import amendments_of
 from campaign.members.names import members

@@ -12,7 +12,8 @@ from click.shell_completion import CompletionItem
 from campaign.app.campaigns import open_campaign
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.text import fitting, fold
+from campaign.base.language import fold
+from campaign.base.text import fitting
 from campaign.battles.orders import ENDINGS
 from campaign.house_rules.show import PARTS
 from campaign.members.queries import get_roster

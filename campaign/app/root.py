@@ -14,8 +14,9 @@ import click
 from campaign import __version__
 from campaign.app.index import MORE, SECTIONS, TOPICS
 from campaign.base.errors import Refusal, on_long_wait, on_notice, on_warning
-from campaign.base.files import unusable
-from campaign.base.i18n import N_, _, speaking
+from campaign.base.files import encoding_given, unusable
+from campaign.base.i18n import N_, _
+from campaign.base.language import speaking
 from campaign.terminal import output, streams
 from campaign.terminal.command import COMMANDS, file_from_environment, global_options
 from campaign.terminal.help import Explained, Option, choose, translate_click
@@ -134,6 +135,7 @@ def run(arguments: Sequence[str] | None = None) -> NoReturn:
 def execute(arguments: Sequence[str], file: Path | None = None, speech: str | None = None) -> int:
     """Runs one command, and gives its exit status. It may name its own file and language."""
     on_warning.set(output.warn)
+    encoding_given.set(None)
     on_long_wait.set(output.progress)
     on_notice.set(cache(_notify))  # A name may be looked up twice, but is echoed once.
     with speaking(choose(arguments, speech)):

@@ -3,7 +3,8 @@
 from decimal import Decimal
 from typing import Any
 
-from campaign.base.i18n import N_, _, listed, ngettext, number
+from campaign.base.i18n import N_, _, ngettext
+from campaign.base.language import listed, number
 from campaign.members.show import field_label
 from campaign.rules import labels
 from campaign.rules.forces import TRAITS

@@ -6,11 +6,14 @@ import os
 import re
 import sys
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.questions import Answer, choose
+from campaign.base.text import excerpt
 
 BAD_PATH = (errno.ELOOP, errno.ENAMETOOLONG)
 
@@ -22,6 +25,32 @@ _LONGEST_SAFE_NAME = 50  # Characters, of up to four bytes each. A name may have
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _SQLITE_HEADER = b"SQLite format 3\x00"
+ENCODINGS = {"windows": "cp1252", "mac": "mac-roman", "dos": "cp850"}
+"""What Excel's CSV, CSV (Macintosh) and CSV (MS-DOS) write, by the names of --encoding."""
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+encoding_given: ContextVar[str | None] = ContextVar("encoding_given", default=None)
+
+
+def decode(content: bytes) -> str | None:
+    """The text, in whichever encoding it was saved; None if it is no text at all."""
+    import chardet
+
+    allowed = (*_UNICODE, *ENCODINGS.values())
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=allowed, compat_names=False
+    )["encoding"]
+    if found in ENCODINGS.values() and (given := encoding_given.get()):
+        found = given
+    elif found in (ENCODINGS["mac"], ENCODINGS["dos"]):  # With few accents, this is often wrong.
+        line = next(it for it in content.splitlines() if not it.isascii())
+        readings = (
+            Answer(codec, excerpt(line.decode(codec, "replace")), f"--encoding {name}")
+            for name, codec in ENCODINGS.items()
+        )
+        found = choose(
+            _("The accents can be read in more than one way. Which is right?"), *readings
+        )
+    return found and content.decode(found, "replace")
 
 
 def typed_path(text: str) -> Path:

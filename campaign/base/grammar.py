@@ -20,10 +20,8 @@ from functools import cache, lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from campaign.base.errors import Refusal
-from campaign.base.i18n import _, listed
+from campaign.base.language import fold, listed
 from campaign.base.resources import DATA
-from campaign.base.text import excerpt, fold
 
 corrections: ContextVar[Mapping[str, str]] = ContextVar("corrections", default=MappingProxyType({}))
 """What the GM has said, as keys of ARTICLES by folded name. Set when a campaign is read."""
@@ -48,29 +46,9 @@ ARTICLES = {
     "plural": Noun(plural=True),
     "feminine": Noun(feminine=True),
 }
-_SPELLINGS = {
-    **dict.fromkeys(("nenhum", "singular", "masculine", "masculino", "m", "he", "ele"), "none"),
-    **dict.fromkeys(("feminino", "f", "she", "ela"), "feminine"),
-}
 # What a preposition becomes in front of an article: "de" and "a" make "da".
 _CONTRACTED = {"de": "d", "em": "n", "por": "pel", "a": "a"}
 _CONNECTIVES = {"de", "do", "da", "dos", "das"}
-
-
-def read_article(typed: str) -> str | None:
-    """A key of ARTICLES, or None to go back to the guess."""
-    word = fold(typed)
-    if word in ("auto", ""):
-        return None
-    if (article := _SPELLINGS.get(word, word)) in ARTICLES:
-        return article
-    raise Refusal(
-        _(
-            '"{text}" is no article or gender. Give o, a, os or as; for a name with no article, '
-            "masculine, feminine or plural; or auto.",
-            text=excerpt(typed),
-        )
-    )
 
 
 def inflect(name: str, spec: str) -> str:

@@ -3,16 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, alternatives
+from campaign.base.i18n import _
+from campaign.base.language import alternatives, fold
 
 MAX_NAME = 200
 MAX_NOTES = 10_000
 
-_ACCENTS_AND_INVISIBLES = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
-_QUOTES_AND_DASHES = str.maketrans("‘’“”–—", "''\"\"--")
 _LINE_BREAKS = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 _NOT_TEXT = "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff"
 _UNSTORABLE = re.compile(f"[{_NOT_TEXT}]")
@@ -21,15 +19,6 @@ _UNPRINTABLE = re.compile(f"[{_NOT_TEXT}\u202a-\u202e\u2066-\u2069]")
 
 _YES = ("yes", "y", "true", "on", "sim", "s", "verdadeiro", "ligado", "1", "x", "✓", "✔")
 _NO = ("no", "n", "false", "off", "nao", "falso", "desligado", "0")
-
-
-@lru_cache(maxsize=1024)  # A large roster repeats its armies and its types on every row.
-def fold(name: str) -> str:
-    """The form in which names are compared: no case, accents or odd spaces."""
-    if not name.isascii():
-        name = _ACCENTS_AND_INVISIBLES.sub("", unicodedata.normalize("NFKD", name))
-        name = name.translate(_QUOTES_AND_DASHES)
-    return " ".join(name.casefold().split())
 
 
 def clean_line(text: str) -> str:

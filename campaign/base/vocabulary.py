@@ -4,8 +4,9 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+from campaign.base.language import fold
 from campaign.base.resources import DATA
-from campaign.base.text import MAX_NAME, fold
+from campaign.base.text import MAX_NAME
 
 Words = tuple[str, ...]
 

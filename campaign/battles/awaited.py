@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from campaign.base.i18n import N_, _, ngettext, signed
+from campaign.base.i18n import N_, _, ngettext
+from campaign.base.language import signed
 from campaign.battles.telling import Told
 from campaign.rules import labels
 from campaign.rules.battle.arithmetic import modifier_list

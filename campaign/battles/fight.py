@@ -10,8 +10,9 @@ from sqlmodel import col, select
 
 from campaign.base.counts import MAX_SEED, read_count
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, alternatives, every_language
-from campaign.base.text import clean_line, excerpt, fold, not_found
+from campaign.base.i18n import _, every_language
+from campaign.base.language import alternatives, fold
+from campaign.base.text import clean_line, excerpt, not_found
 from campaign.battles import stored
 from campaign.battles.names import find_side, forces_of, read_losses, role_words, sides_named
 from campaign.battles.records import BattleRecord, BattleState, BattleSummary, Setup

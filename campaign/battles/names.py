@@ -8,8 +8,9 @@ from sqlmodel import col, select
 
 from campaign.base.counts import MAX_SOLDIERS, parse_whole, read_count
 from campaign.base.errors import Refusal, notify
-from campaign.base.i18n import N_, _, alternatives, every_language, listed, listed_briefly
-from campaign.base.text import excerpt, fitting, fold, not_found
+from campaign.base.i18n import N_, _, every_language, listed_briefly
+from campaign.base.language import alternatives, fold, listed
+from campaign.base.text import excerpt, fitting, not_found
 from campaign.members.names import ever_called, members
 from campaign.rules import labels
 from campaign.rules.battle.aftermath import spread

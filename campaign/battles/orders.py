@@ -8,8 +8,9 @@ from typing import Literal
 
 from campaign.base.counts import MAX_MODIFIER, read_count
 from campaign.base.errors import Refusal
-from campaign.base.i18n import N_, _, alternatives, every_language
-from campaign.base.text import clean_line, clean_notes, excerpt, fitting, fold, not_found
+from campaign.base.i18n import N_, _, every_language
+from campaign.base.language import alternatives, fold
+from campaign.base.text import clean_line, clean_notes, excerpt, fitting, not_found
 from campaign.battles.awaited import roller_name
 from campaign.battles.names import (
     called,

@@ -6,7 +6,8 @@ from contextvars import ContextVar
 from dataclasses import replace
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, listed, ngettext
+from campaign.base.i18n import _, ngettext
+from campaign.base.language import listed
 from campaign.battles.awaited import name_of, roller_name
 from campaign.battles.fight import choose_seed, conclude, describe_battle, new_battle, with_toll
 from campaign.battles.names import find_roller, find_side

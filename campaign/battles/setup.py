@@ -7,7 +7,8 @@ from itertools import combinations
 from sqlmodel import col, select
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, listed
+from campaign.base.i18n import _
+from campaign.base.language import listed
 from campaign.base.text import clean_line
 from campaign.battles.names import pick
 from campaign.battles.records import Setup

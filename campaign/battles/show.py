@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields, is_dataclass
 
-from campaign.base.i18n import _, listed, ngettext
+from campaign.base.i18n import _, ngettext
+from campaign.base.language import listed
 from campaign.battles import records
 from campaign.battles.records import BattleRecord, BattleSummary, Position
 from campaign.battles.telling import (

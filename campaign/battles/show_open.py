@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from campaign.base.i18n import _, listed, ngettext, signed
+from campaign.base.i18n import _, ngettext
+from campaign.base.language import listed, signed
 from campaign.base.text import fitting
 from campaign.battles import show
 from campaign.battles.awaited import ask, ask_briefly, benny_offer, name_of, roller_name

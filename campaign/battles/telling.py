@@ -6,7 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, cast
 
-from campaign.base.i18n import _, listed, ngettext, number, signed
+from campaign.base.i18n import _, ngettext
+from campaign.base.language import listed, number, signed
 from campaign.battles.records import BattleRecord
 from campaign.members.records import Amendment
 from campaign.rules import labels

@@ -10,8 +10,9 @@ from sqlmodel import col, select
 
 from campaign.base.counts import parse_whole, read_count
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, listed
-from campaign.base.text import excerpt, fitting, fold, not_found
+from campaign.base.i18n import _
+from campaign.base.language import fold, listed
+from campaign.base.text import excerpt, fitting, not_found
 from campaign.casualties.accounts import Absence, Away, absences, away, captor_party, end_captivity
 from campaign.members.names import army_or_faction, find_armies
 from campaign.rules.battle.aftermath import spread

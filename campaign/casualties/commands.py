@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from campaign.base.i18n import N_, _, listed
+from campaign.base.i18n import N_, _
+from campaign.base.language import listed
 from campaign.casualties import actions
 from campaign.casualties.accounts import Absence
 from campaign.casualties.actions import Captive, Parting, Prisoners, WhichPrisoners

@@ -9,7 +9,7 @@ from sqlmodel import col, delete, select
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.text import fold
+from campaign.base.language import fold
 from campaign.battles import stored
 from campaign.battles.fight import (
     describe_battle,

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from campaign.base.i18n import _, signed
+from campaign.base.i18n import _
+from campaign.base.language import signed
 from campaign.corrections.settling import Landing, Settlement
 from campaign.members.records import HeroChange
 from campaign.members.show import Document, hero_json, promotions_json, unit_json, with_army

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 from sqlmodel import select
 
 from campaign.base.counts import MAX_SEED, read_count
-from campaign.base.decoding import decode
 from campaign.base.errors import Refusal
-from campaign.base.files import cannot_read, check_output, write_whole
+from campaign.base.files import cannot_read, check_output, decode, write_whole
 from campaign.base.i18n import _, ngettext
 from campaign.base.questions import confirm
 from campaign.base.text import excerpt

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.text import fold
+from campaign.base.language import fold
 from campaign.battles.records import BattleRecord, battle_title
 from campaign.casualties import accounts
 from campaign.handouts.audience import Knowledge, unknown_to_them

@@ -16,7 +16,8 @@ from sqlmodel import col, select
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.text import clean_name, fold
+from campaign.base.language import fold
+from campaign.base.text import clean_name
 from campaign.battles import stored
 from campaign.battles.records import BattleRecord
 from campaign.handouts.records import Audience, Emblem, Everyone, Reader, Secret

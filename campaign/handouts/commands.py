@@ -11,7 +11,8 @@ import click
 
 from campaign.base.errors import Refusal, notify, warn
 from campaign.base.files import cannot_write, safe_name
-from campaign.base.i18n import N_, _, listed, ngettext
+from campaign.base.i18n import N_, _, ngettext
+from campaign.base.language import listed
 from campaign.battles.commands.options import setup
 from campaign.battles.records import Setup
 from campaign.handouts.battle import battle_handout

@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from sqlmodel import col, func, select
 
-from campaign.base.i18n import N_, _, listed, listed_briefly, ngettext, number
+from campaign.base.i18n import N_, _, listed_briefly, ngettext
+from campaign.base.language import listed, number
 from campaign.handouts import timeline
 from campaign.handouts.audience import Knowledge
 from campaign.handouts.records import ArmyRow, Episode, Reader, RecapHandout, RecapLine

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 
-from campaign.base.i18n import N_, _, listed, ngettext, signed
-from campaign.base.text import fold
+from campaign.base.i18n import N_, _, ngettext
+from campaign.base.language import fold, listed, signed
 from campaign.battles.records import BattleRecord, battle_title
 from campaign.battles.telling import manoeuvres_made
 from campaign.handouts.audience import Knowledge

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from sqlmodel import select
 
-from campaign.base.i18n import _, signed
+from campaign.base.i18n import _
+from campaign.base.language import signed
 from campaign.base.text import clean_line
 from campaign.battles.records import Setup
 from campaign.battles.setup import muster, rules_for

@@ -13,7 +13,8 @@ from sqlmodel import col, insert, select
 
 from campaign.base.errors import Refusal
 from campaign.base.files import cannot_read, check_output, name_of, typed_path, write_whole
-from campaign.base.i18n import _, alternatives, listed
+from campaign.base.i18n import _
+from campaign.base.language import alternatives, listed
 from campaign.base.text import excerpt, not_found, printable
 from campaign.house_rules.explanations import rules_toml
 from campaign.members import queries

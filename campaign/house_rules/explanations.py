@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from campaign.base.i18n import N_, _, number, pgettext
+from campaign.base.i18n import N_, _, pgettext
+from campaign.base.language import number
 from campaign.rules.house.bundled import Document
 from campaign.rules.house.draft import catalogues
 from campaign.rules.ruleset import Rules

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from campaign.base.i18n import N_, _, alternatives, language, listed, ngettext, pgettext, signed
+from campaign.base.i18n import N_, _, ngettext, pgettext
+from campaign.base.language import alternatives, language, listed, signed
 from campaign.base.text import excerpt, not_found
 from campaign.house_rules import tables
 from campaign.house_rules.actions import Preset, Rulebook, RulesChange

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from campaign.base.i18n import N_, _, alternatives, ngettext, number, pgettext, signed
+from campaign.base.i18n import N_, _, ngettext, pgettext
+from campaign.base.language import alternatives, number, signed
 from campaign.rules import labels
 from campaign.rules.ruleset import Manoeuvre, Rules
 from campaign.rules.terms import term_name

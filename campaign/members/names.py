@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 from sqlmodel import col, select, update
 
 from campaign.base.errors import Refusal, notify
-from campaign.base.i18n import _, alternatives
-from campaign.base.text import clean_name, excerpt, fitting, fold, not_found
+from campaign.base.i18n import _
+from campaign.base.language import alternatives, fold
+from campaign.base.text import clean_name, excerpt, fitting, not_found
 from campaign.store.file import driver
 from campaign.store.log import former_army_names
 from campaign.store.tables.campaign import Step

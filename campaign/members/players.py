@@ -11,7 +11,7 @@ from sqlmodel import col, select
 
 from campaign.base.errors import notify
 from campaign.base.i18n import _
-from campaign.base.text import fold
+from campaign.base.language import fold
 from campaign.members.names import living_armies
 from campaign.store.file import driver
 from campaign.store.tables.roster import Army, Faction

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from campaign.base.i18n import N_, _, listed, listed_briefly, number
+from campaign.base.i18n import N_, _, listed_briefly
+from campaign.base.language import listed, number
 from campaign.members.records import (
     EVERY_FIELD,
     HERO_STATES,

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from campaign.base.counts import MAX_SOLDIERS, parse_whole, read_count
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.text import excerpt, fold
+from campaign.base.language import fold
+from campaign.base.text import excerpt
 from campaign.battles.names import find_side, pick
 from campaign.battles.play import OpenBattle
 from campaign.battles.records import Setup

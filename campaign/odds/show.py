@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from math import ceil
 
-from campaign.base.i18n import _, listed, number
+from campaign.base.i18n import _
+from campaign.base.language import listed, number
 from campaign.battles.show import force_lines
 from campaign.members.show import Document
 from campaign.odds.actions import Odds, WithoutPlayers

@@ -16,8 +16,10 @@ from campaign.base import grammar
 from campaign.base.counts import read_count
 from campaign.base.errors import Refusal
 from campaign.base.files import cannot_read
-from campaign.base.i18n import N_, _, alternatives, every_language
-from campaign.base.text import clean_line, clean_notes, excerpt, fold
+from campaign.base.grammar import ARTICLES
+from campaign.base.i18n import N_, _, every_language
+from campaign.base.language import alternatives, fold
+from campaign.base.text import clean_line, clean_notes, excerpt
 from campaign.base.vocabulary import stem
 from campaign.members.records import FIELDS, Field, Kind
 from campaign.rules import terms
@@ -33,6 +35,10 @@ if TYPE_CHECKING:
 Typed = Mapping[str, Any]
 """By field. One that is absent or None stays as it is."""
 
+_ARTICLE_WORDS = {
+    **dict.fromkeys(("nenhum", "singular", "masculine", "masculino", "m", "he", "ele"), "none"),
+    **dict.fromkeys(("feminino", "f", "she", "ela"), "feminine"),
+}
 _FINDERS = {"types": terms.find_type, "ranged": terms.find_ranged, "ranks": terms.find_rank}
 
 
@@ -88,7 +94,7 @@ def set_article(tx: Change, name: str, typed: str | None) -> None:
     """Keeps the GM's word on a name's article or gender, wherever that name is written."""
     if typed is None:
         return
-    key, article = fold(name), grammar.read_article(typed)
+    key, article = fold(name), _read_article(typed)
     row = tx.session.exec(select(Article).filter_by(name_key=key)).first()
     others = {it: value for it, value in grammar.corrections.get().items() if it != key}
     if article:
@@ -256,3 +262,19 @@ def _as_rgba(png: "Image", depth: int) -> "Image":
 
 def colour_name(code: str) -> str:
     return _(COLOURS[code]) if code in COLOURS else code
+
+
+def _read_article(typed: str) -> str | None:
+    """A key of ARTICLES, or None to go back to the guess."""
+    word = fold(typed)
+    if word in ("auto", ""):
+        return None
+    if (article := _ARTICLE_WORDS.get(word, word)) in ARTICLES:
+        return article
+    raise Refusal(
+        _(
+            '"{text}" is no article or gender. Give o, a, os or as; for a name with no article, '
+            "masculine, feminine or plural; or auto.",
+            text=excerpt(typed),
+        )
+    )

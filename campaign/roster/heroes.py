@@ -5,7 +5,8 @@ from typing import Any
 
 from campaign.base.counts import read_count
 from campaign.base.i18n import _
-from campaign.base.text import fitting, fold
+from campaign.base.language import fold
+from campaign.base.text import fitting
 from campaign.members import names
 from campaign.members.players import say_if_not_theirs
 from campaign.members.queries import hero_record

@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple
 from sqlmodel import col, select
 
 from campaign.base.i18n import _
-from campaign.base.text import clean_name, excerpt, fitting, fold, not_found
+from campaign.base.language import fold
+from campaign.base.text import clean_name, excerpt, fitting, not_found
 from campaign.battles.stored import stored_record
 from campaign.members import deeds, queries
 from campaign.members.deeds import calendar_date

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
-from campaign.base.i18n import N_, _, listed, ngettext, number, signed
+from campaign.base.i18n import N_, _, ngettext
+from campaign.base.language import listed, number, signed
 from campaign.members.deeds import MissionSummary
 from campaign.members.records import (
     ArmyRecord,

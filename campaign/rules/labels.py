@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from campaign.base.grammar import is_feminine_person
-from campaign.base.i18n import N_, _, language, ngettext, number, pgettext, signed
+from campaign.base.i18n import N_, _, ngettext, pgettext
+from campaign.base.language import language, number, signed
 from campaign.rules.forces import Condition, Fighter, Side, Skill
 from campaign.rules.notation import SKILL_NAMES
 from campaign.rules.power import Strength, quality_factor, quality_of

@@ -7,7 +7,8 @@ from dataclasses import asdict
 from campaign.base.counts import MAX_MODIFIER, MAX_SOLDIERS, read_count
 from campaign.base.errors import Refusal
 from campaign.base.i18n import N_, _, every_language
-from campaign.base.text import clean_name, excerpt, fold
+from campaign.base.language import fold
+from campaign.base.text import clean_name, excerpt
 from campaign.rules import terms
 from campaign.rules.dice import Dice, PlainDie, Shown, TraitDice
 from campaign.rules.forces import Banner, Character, Condition, Skill, Troop

@@ -10,7 +10,8 @@ from pydantic_core import CoreSchema, core_schema
 
 from campaign.base.counts import MAX_MISSIONS, MAX_MODIFIER
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, language
+from campaign.base.i18n import _
+from campaign.base.language import language
 from campaign.base.text import excerpt
 
 FORMAT = 3

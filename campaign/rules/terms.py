@@ -11,8 +11,9 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, alternatives
-from campaign.base.text import MAX_NAME, excerpt, fold, not_found, read_yes_no
+from campaign.base.i18n import _
+from campaign.base.language import alternatives, fold
+from campaign.base.text import MAX_NAME, excerpt, not_found, read_yes_no
 from campaign.base.vocabulary import WORD, Words, stem, stems_of, term_key, word_lists, words_of
 from campaign.rules.ruleset import Rules, Term
 

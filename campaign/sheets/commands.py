@@ -21,7 +21,7 @@ from campaign.sheets.export import format_of, view_to_export, write_roster
 from campaign.sheets.formats.opening import is_open_elsewhere
 from campaign.sheets.merging.actions import background, holds_edits, import_rosters
 from campaign.sheets.merging.asking import Unsettled
-from campaign.sheets.reading.reader import read_roster
+from campaign.sheets.reader import read_roster
 from campaign.sheets.records import (
     ColumnAnswer,
     HeadingAnswer,

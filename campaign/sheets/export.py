@@ -9,7 +9,8 @@ from pathlib import Path
 
 from campaign.base.errors import Refusal
 from campaign.base.files import check_output, write_whole
-from campaign.base.i18n import _, language
+from campaign.base.i18n import _
+from campaign.base.language import language
 from campaign.handouts.army import RosterView, roster_view
 from campaign.members import names
 from campaign.members.names import living_armies

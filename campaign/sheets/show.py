@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from campaign.base.i18n import _, listed, ngettext
+from campaign.base.i18n import _, ngettext
+from campaign.base.language import listed
 from campaign.members.records import UnitRecord
 from campaign.members.show import Document, promotions, promotions_json, unit_json, unit_table
 from campaign.rules import labels

@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 
 from campaign.base.counts import parse_whole
 from campaign.base.i18n import every_language
-from campaign.base.text import MAX_NAME, fold, read_yes_no
+from campaign.base.language import fold
+from campaign.base.text import MAX_NAME, read_yes_no
 from campaign.base.vocabulary import WORD, Words, stems_of, word_lists, words_of
 from campaign.members.records import EVERY_FIELD, Field
 from campaign.sheets.cells import Value

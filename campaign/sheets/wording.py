@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from campaign.base.i18n import N_, _, alternatives, listed_briefly, number, signed
+from campaign.base.i18n import N_, _, listed_briefly
+from campaign.base.language import alternatives, number, signed
 from campaign.base.text import excerpt
 from campaign.members.show import field_label, field_value
 from campaign.rules import labels

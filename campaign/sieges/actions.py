@@ -8,8 +8,9 @@ from sqlmodel import col, select
 
 from campaign.base.counts import read_count
 from campaign.base.errors import Refusal, notify, warn
-from campaign.base.i18n import _, alternatives, every_language
-from campaign.base.text import clean_name, excerpt, fitting, fold, not_found
+from campaign.base.i18n import _, every_language
+from campaign.base.language import alternatives, fold
+from campaign.base.text import clean_name, excerpt, fitting, not_found
 from campaign.members.names import find_armies, members
 from campaign.rules import terms
 from campaign.rules.forces import SIDES, Side, enemy_of

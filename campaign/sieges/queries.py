@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, cast
 
 from sqlmodel import col, select
 
-from campaign.base.text import fold
+from campaign.base.language import fold
 from campaign.rules.forces import SIDES, Banner, Forces, Side, enemy_of
 from campaign.rules.war.happenings import Happening, HappeningKind, Party
 from campaign.store.clock import day_at

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from campaign.base.i18n import N_, _, listed, ngettext, number
+from campaign.base.i18n import N_, _, ngettext
+from campaign.base.language import listed, number
 from campaign.members.show import Document
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import Clock

@@ -16,7 +16,7 @@ from sqlalchemy import Engine
 from sqlmodel import Session, select, update
 
 from campaign.base import grammar
-from campaign.base.text import fold
+from campaign.base.language import fold
 from campaign.rules.house.upgrade import as_played_in, upgraded
 from campaign.rules.ruleset import FORMAT, Rules
 from campaign.store import database, faults, log

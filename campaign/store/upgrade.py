@@ -15,7 +15,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine
 
 from campaign.base.errors import Refusal, long_wait, warn
-from campaign.base.i18n import _, listed
+from campaign.base.i18n import _
+from campaign.base.language import listed
 from campaign.store import backups, database, faults, old_log
 from campaign.store.file import insist_on_backup
 from campaign.store.journal import journalled_tables

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from campaign.base.i18n import N_, _, listed
+from campaign.base.i18n import N_, _
+from campaign.base.language import listed
 from campaign.story import actions
 from campaign.story.actions import ChapterRecord, NoteRecord
 from campaign.terminal import options

@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from itertools import compress, groupby
 
-from campaign.base.i18n import N_, _, listed, listed_briefly, ngettext, number, pgettext
+from campaign.base.i18n import N_, _, listed_briefly, ngettext, pgettext
+from campaign.base.language import listed, number
 from campaign.members.records import UnitChange
 from campaign.members.show import Document, promotions, promotions_json
 from campaign.rules import labels

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from campaign.base.errors import Refusal
-from campaign.base.files import typed_path
+from campaign.base.files import ENCODINGS, encoding_given, typed_path
 from campaign.base.i18n import N_, _
 from campaign.base.questions import Question, Unanswered, answers_given
 from campaign.base.text import read_yes_no
@@ -142,12 +142,25 @@ def global_options(hidden: bool) -> list[click.Parameter]:
             callback=_check_language,
             help=N_("The language. Else CAMPAIGN_LANG, else the system's."),
         ),
+        Option(
+            ["--encoding"],
+            type=click.Choice(list(ENCODINGS), case_sensitive=False),
+            hidden=hidden,
+            expose_value=False,
+            callback=_remember_encoding,
+            help=N_("How a text file that is not Unicode was saved, where that is in doubt."),
+        ),
     ]
 
 
 def _check_language(_context: click.Context, _option: click.Parameter, code: str | None) -> None:
     if code is not None and not recognise(code):
         raise click.BadParameter(_("Choose en or pt-BR."))
+
+
+def _remember_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> None:
+    if name:
+        encoding_given.set(ENCODINGS[name])
 
 
 def _deliver(invocation: Invocation, reply: Reply) -> None:

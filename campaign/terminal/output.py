@@ -17,7 +17,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, TextIO
 
 from campaign.base.files import NO_ROOM, readable
-from campaign.base.i18n import _, number
+from campaign.base.i18n import _
+from campaign.base.language import number
 from campaign.base.text import printable
 
 if TYPE_CHECKING:

@@ -7,6 +7,8 @@ import sys
 from functools import cached_property
 from typing import cast
 
+from campaign.base.files import decode
+
 
 def prepare() -> None:
     """Files and pipes get UTF-8 on every system; a terminal that lacks a character shows `?`."""
@@ -32,8 +34,6 @@ class PipedText(io.TextIOBase):
         self._bytes = cast(io.BufferedReader, source.buffer)
 
     def readline(self, _size: int = -1, /) -> str:  # type: ignore[override]
-        from campaign.base.decoding import decode
-
         if self._wide:
             return self._wide.readline()
         line = self._bytes.readline()

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from campaign.base.i18n import N_, _, number
+from campaign.base.i18n import N_, _
+from campaign.base.language import number
 from campaign.members.show import Document
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import MAX_DAYS_PLAYED, Clock, shown_date

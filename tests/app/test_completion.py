@@ -7,7 +7,8 @@ import pytest
 from click.shell_completion import ShellComplete
 
 from campaign.app.root import root
-from campaign.base.i18n import catalogue, speaking
+from campaign.base.language import speaking
+from tests.support import catalogues
 from tests.support.commands import every_command
 
 
@@ -84,10 +85,11 @@ def test_the_default_rules_complete_outside_a_campaign():
 
 
 def test_every_placeholder_is_translated():
+    translated = {it.id for _name, it in catalogues.translations() if not it.context}
     for context in every_command():
         shown = [it.make_metavar(context) for it in context.command.params if _is_shown(it)]
         for word in re.findall("[A-Z]{2,}", " ".join(shown)):
-            assert ("", word) in catalogue("pt-BR"), context.command_path
+            assert word in translated, context.command_path
 
 
 def _is_shown(parameter):

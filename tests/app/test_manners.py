@@ -15,7 +15,8 @@ import pexpect
 import pytest
 
 from campaign import __version__
-from campaign.base.i18n import LANGUAGES, speaking, translate
+from campaign.base.i18n import translate
+from campaign.base.language import LANGUAGES, speaking
 from campaign.terminal.help import choose
 from tests.support.cli import PROGRAM, contents
 from tests.support.commands import every_command

@@ -2,8 +2,10 @@ import pytest
 
 from campaign.base import grammar
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, speaking
+from campaign.base.i18n import _
+from campaign.base.language import speaking
 from campaign.base.text import fitting
+from campaign.roster.fields import _read_article
 
 
 @pytest.fixture(autouse=True)
@@ -68,10 +70,10 @@ def test_a_person_has_a_gender(name, rank):
 
 
 def test_the_gms_word_goes_before_the_guess():
-    grammar.corrections.set({"avelar": grammar.read_article("OS"), "ulf": "feminine"})
+    grammar.corrections.set({"avelar": _read_article("OS"), "ulf": "feminine"})
     assert _("{it:de} {it:is|are} {who:ele/ela}", it="Avelar", who="Ulf") == "dos Avelar are ela"
     with pytest.raises(Refusal, match="o, a, os or as"):
-        grammar.read_article("le")
+        _read_article("le")
 
 
 def test_braces_in_a_name_stay_text():

@@ -6,6 +6,7 @@ import pytest
 from babel.numbers import format_decimal
 
 from campaign.base import i18n
+from campaign.base.language import LANGUAGES, number, speaking
 from tests.support import catalogues
 
 
@@ -41,15 +42,27 @@ def test_a_message_has_one_translation():
     assert {key: texts for key, texts in found.items() if len(texts) > 1} == {}
 
 
-def test_our_reader_of_catalogues_agrees_with_babel():
-    assert i18n.catalogue("pt-BR") == {
-        (it.context or "", forms(it.id)[0]): forms(it.string)
-        for _name, it in catalogues.translations()
-    }
+def test_every_translation_is_in_the_compiled_catalogue():
+    compiled = i18n.catalogue("pt-BR")
+    for _name, it in catalogues.translations():
+        if it.pluralizable:
+            assert [compiled.ngettext(*it.id, n) for n in (1, 2)] == forms(it.string)
+        elif it.context:
+            assert compiled.pgettext(it.context, it.id) == it.string
+        else:
+            assert compiled.gettext(it.id) == it.string
 
 
-@pytest.mark.parametrize("code", i18n.LANGUAGES)
+def test_a_changed_translation_is_never_read_from_an_old_compiled_file(monkeypatch, tmp_path):
+    monkeypatch.setattr(i18n, "DATA", tmp_path)
+    (folder := tmp_path / "locales" / "pt_BR").mkdir(parents=True)
+    for word in ("Tropa", "Hoste", "Hoste"):
+        (folder / "words.po").write_text(f'msgid "Army"\nmsgstr "{word}"\n')
+        assert i18n.catalogue.__wrapped__("pt-BR").gettext("Army") == word
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
 @pytest.mark.parametrize("value", ["0", "7", "-12", "1000", "166.50", "4800.00", "12345678.25"])
 def test_numbers_are_written_as_babel_writes_them(code, value):
-    with i18n.speaking(code):
-        assert i18n.number(Decimal(value)) == format_decimal(value, locale=code.replace("-", "_"))
+    with speaking(code):
+        assert number(Decimal(value)) == format_decimal(value, locale=code.replace("-", "_"))

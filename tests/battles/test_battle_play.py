@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from campaign.base.i18n import every_language
-from campaign.base.text import fold
+from campaign.base.language import fold
 from campaign.battles import play
 from campaign.battles.commands.conversation import completions
 from campaign.battles.commands.words import ORDERS, WORDS

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.base.i18n import speaking
+from campaign.base.language import speaking
 from campaign.battles.telling import tell, verdict
 from campaign.rules.battle import moves
 from campaign.rules.battle.arithmetic import tokens_working

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import LANGUAGES, speaking
+from campaign.base.language import LANGUAGES, speaking
 from campaign.battles.telling import tell
 from campaign.rules.battle import engine, events, heroes, moves
 from campaign.rules.battle.aftermath import reckon

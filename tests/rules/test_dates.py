@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import LANGUAGES, speaking
+from campaign.base.language import LANGUAGES, speaking
 from campaign.rules.war.calendar import (
     GREGORIAN,
     Date,

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from campaign.rules.own_words import suggested_type
-from campaign.sheets.reading.reader import read_roster
+from campaign.sheets.reader import read_roster
 from tests.support.cli import contents
 from tests.support.sheets import HEADER, ROWS, by_name, converse, soldiers, text_file, units, write
 

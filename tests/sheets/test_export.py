@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 
 from campaign.app.campaigns import create_campaign, open_campaign
 from campaign.base.errors import Refusal
-from campaign.base.i18n import LANGUAGES, speaking
+from campaign.base.language import LANGUAGES, speaking
 from campaign.members.queries import get_roster
 from campaign.roster.armies import ArmyFields, add_army
 from campaign.roster.heroes import HeroFields, add_hero
@@ -20,7 +20,7 @@ from campaign.roster.units import UnitFields, add_unit
 from campaign.rules.house.bundled import default_rules
 from campaign.sheets.export import write_roster
 from campaign.sheets.merging.actions import import_roster
-from campaign.sheets.reading.reader import read_roster
+from campaign.sheets.reader import read_roster
 from campaign.sheets.records import ImportOptions
 from campaign.sheets.stamps import new_export
 from tests.support.sheets import (

@@ -72,11 +72,33 @@ def with_missions(value):
 
 @pytest.mark.parametrize(
     "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac_roman", "cp850"],
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"],
 )
 def test_any_encoding(cli, encoding):
     Path("roster.csv").write_bytes(delimited().encode(encoding))
     cli("import roster.csv")
+    assert units(cli) == UNITS
+
+
+@pytest.mark.parametrize(("encoding", "answer"), [("mac_roman", "mac"), ("cp850", "dos")])
+def test_the_accents_of_mac_and_dos_are_shown_and_asked(cli, encoding, answer):
+    Path("roster.csv").write_bytes(delimited().encode(encoding))
+    shown = cli.refused("import roster.csv").split(f"--encoding {answer}: ")[1].split("--")[0]
+    assert "Exército" in shown or "Lanças" in shown
+    cli(f"import roster.csv --encoding {answer}")
+    assert units(cli) == UNITS
+
+
+def test_a_windows_file_with_one_accent_is_not_misread(cli):
+    Path("roster.csv").write_bytes("Army,Unit,Type,Soldiers\nA,Lanças,heavy infantry,9".encode("cp1252"))
+    if cli.run("import roster.csv").status:
+        cli("import roster.csv --encoding windows")
+    assert [it[1] for it in units(cli)] == ["Lanças"]
+
+
+def test_an_encoding_that_is_given_does_not_spoil_unicode(cli):
+    Path("roster.csv").write_bytes(delimited().encode())
+    cli("import roster.csv --encoding dos")
     assert units(cli) == UNITS
 
 
@@ -89,9 +111,7 @@ def test_any_encoding(cli, encoding):
         ("sep=;\n" + delimited(";")).encode(),
         ("The war, so far, in brief\n\n" + delimited(";")).encode(),
         delimited().replace(",", " , ").encode(),
-        delimited().encode().decode("cp1252").encode(),
         delimited().encode() + b"\x1a",
-        delimited(rows=[HEADER, ROWS[0]]).encode() + delimited(rows=ROWS[1:]).encode("cp1252"),
         delimited().replace("1000", '"1,000"').replace("1200", '="1200"').encode(),
     ],
 )

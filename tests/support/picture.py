@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from campaign.base.i18n import LANGUAGES
+from campaign.base.language import LANGUAGES
 from tests.support.cli import PROGRAM
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -24,7 +24,7 @@ import openpyxl
 from PIL import Image
 
 from campaign.app.root import run
-from campaign.base.i18n import LANGUAGES
+from campaign.base.language import LANGUAGES
 from tests.support import released, released_story
 
 _UID = re.compile(r"u[0-9a-f]{16}")

@@ -11,16 +11,20 @@ from tests.released.breaks import BREAKS
 from tests.support import released
 
 
-def differences(now, then, where=""):
+def differences(now, then, where="", margin=0):
+    """A simulated chance may be off by `margin`, and a simulated mean by that share of itself."""
     if isinstance(then, dict) and isinstance(now, dict):
         for key, value in then.items():
             if key in now:
-                yield from differences(now[key], value, f"{where}.{key}")
+                yield from differences(now[key], value, f"{where}.{key}", margin)
             else:
                 yield f"{where}.{key} is gone"
     elif isinstance(then, list) and isinstance(now, list) and len(now) == len(then):
         for place, pair in enumerate(zip(now, then, strict=True)):
-            yield from differences(*pair, f"{where}[{place}]")
+            yield from differences(*pair, f"{where}[{place}]", margin)
+    elif margin and isinstance(then, float):
+        if not math.isclose(now, then, rel_tol=margin, abs_tol=margin):
+            yield f"{where} was {then}, and is {now}"
     elif where.endswith(".soldiers_lost") and isinstance(then, float):
         # A mean of hundreds is printed to 15 digits, and the last depends on the order of the sums.
         if not math.isclose(now, then, rel_tol=1e-14):
@@ -84,7 +88,9 @@ class Replay:
                 then = then | {"latest_backup": released.ANY}
             elif line == "restore":
                 now = [it for it in now if it["kind"] != "before-upgrade"]
-        found = list(differences(now, then))
+        margin = then["margin"] if line.startswith("odds") and not then["exact"] else 0
+        assert not margin or now["margin"] <= margin
+        found = list(differences(now, then, margin=margin))
         assert not found, "\n".join([line, *found[:20]])
 
     def _is_upgraded(self):

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import LANGUAGES, speaking, translate
+from campaign.base.i18n import translate
+from campaign.base.language import LANGUAGES, speaking
 from campaign.rules.war.treasury import read_amount
 from campaign.terminal import mangled
 from campaign.terminal.help import Option

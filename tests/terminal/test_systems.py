@@ -62,12 +62,20 @@ def test_json_reads_the_same_in_any_code_page(cli, sample):
     assert json.loads(printed.decode("cp850"))[-1]["name"] == "Inês 🐺 \\u0041"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp850"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_piped_lines_are_read_in_whichever_encoding_they_come(monkeypatch, encoding):
     lines = ["story A Legião caiu\n", "\n", "story Inês e o coração"]
     Path("lines.txt").write_text("".join(lines), encoding, newline="\r\n")
     with Path("lines.txt").open(encoding="cp1252") as pipe:
         assert list(streams.PipedText(pipe)) == lines
+
+
+def test_a_script_from_dos_stops_until_its_encoding_is_given(cli, sample):
+    script = {"input": "army add Legião\n".encode("cp850"), "capture_output": True}
+    asked = subprocess.run([*PROGRAM, "shell"], **script, check=False)
+    assert (asked.returncode, b"--encoding dos" in asked.stderr) == (1, True)
+    subprocess.run([*PROGRAM, "shell", "--encoding", "dos"], **script, check=True)
+    assert "Legião" in cli("army list")
 
 
 def test_a_piped_battle_saves_its_accents(cli, sample):

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import speaking
+from campaign.base.language import speaking
 from campaign.rules.war.treasury import read_amount
 
 BILL = 4800 + 3000 + 1080 + 400

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from campaign.app.campaigns import create_campaign, open_campaign
 from campaign.base.errors import Refusal
 from campaign.base.files import cannot_write, write_whole
-from campaign.base.i18n import N_, _, language
+from campaign.base.i18n import N_, _
+from campaign.base.language import language
 from campaign.base.resources import DATA
 from campaign.battles.fight import fight
 from campaign.battles.records import BattleRecord, Setup

@@ -11,7 +11,8 @@ from campaign.app import history
 from campaign.app.history import Figure, FigureShift, Log, Reversal, Shift
 from campaign.app.steps import step_sentence
 from campaign.base.counts import read_count
-from campaign.base.i18n import N_, _, number
+from campaign.base.i18n import N_, _
+from campaign.base.language import number
 from campaign.base.text import excerpt
 from campaign.members.records import ArmyRecord, HeroRecord, UnitRecord
 from campaign.members.show import (

@@ -7,7 +7,8 @@ from typing import Literal
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.text import fitting, fold
+from campaign.base.language import fold
+from campaign.base.text import fitting
 from campaign.battles import show, show_open
 from campaign.battles.commands.seat import Cancelled, Questions, Seat, names_of, people
 from campaign.battles.commands.words import (

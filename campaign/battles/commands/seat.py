@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from campaign.base.i18n import _, every_language
-from campaign.base.text import fitting, fold
+from campaign.base.language import fold
+from campaign.base.text import fitting
 from campaign.battles.names import characters, find_side, side_names
 from campaign.battles.records import Position
 from campaign.rules import labels

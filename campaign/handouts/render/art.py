@@ -8,8 +8,8 @@ from itertools import count
 from math import ceil
 from typing import NamedTuple
 
-from campaign.base.i18n import every_language, number
-from campaign.base.text import fold
+from campaign.base.i18n import every_language
+from campaign.base.language import fold, number
 from campaign.handouts.records import Emblem
 from campaign.roster.fields import COLOURS
 

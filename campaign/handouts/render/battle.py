@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaign.base.i18n import _, ngettext, signed
+from campaign.base.i18n import _, ngettext
+from campaign.base.language import signed
 from campaign.handouts.records import BattleHandout, BattleView, FoughtSide, RoundView, TableHandout
 from campaign.handouts.render.art import LineChart, line_chart
 from campaign.handouts.render.report import Report, report_of

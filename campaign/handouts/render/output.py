@@ -20,6 +20,7 @@ from campaign.base import i18n
 from campaign.base.errors import Refusal
 from campaign.base.files import cannot_read, cannot_write, check_output, real, write_whole
 from campaign.base.i18n import _
+from campaign.base.language import language, number
 from campaign.base.resources import DATA, TEMPLATES
 from campaign.base.text import excerpt, printable
 from campaign.handouts.render.art import arms_of
@@ -187,7 +188,7 @@ def render_html(
             campaign=report.campaign,
             view=report.view,
             secrets=report.secrets,
-            language=i18n.language(),
+            language=language(),
             paper=paper,
         )
     except Refusal:
@@ -280,7 +281,7 @@ def _written(value: object) -> object:
     if isinstance(value, float):
         return f"{round(value, 2):g}"
     if isinstance(value, int | Decimal):
-        return i18n.number(value)
+        return number(value)
     return printable(value) if type(value) is str else value
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from campaign.base.i18n import _, number
+from campaign.base.i18n import _
+from campaign.base.language import number
 from campaign.base.text import printable
 from campaign.handouts.records import RecapHandout, Sighting
 from campaign.handouts.render.chronicle import Chronicle, Roll, TimelineItem

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from campaign.base.i18n import N_, _, language
+from campaign.base.i18n import N_, _
+from campaign.base.language import language
 from campaign.members.queries import get_roster, is_faction, list_armies
 from campaign.members.records import ArmyRecord, IncomeChange
 from campaign.members.show import (

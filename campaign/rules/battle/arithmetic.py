@@ -2,7 +2,8 @@
 
 from decimal import ROUND_DOWN, Decimal
 
-from campaign.base.i18n import N_, _, ngettext, number, signed
+from campaign.base.i18n import N_, _, ngettext
+from campaign.base.language import number, signed
 from campaign.rules.battle.events import ClashDecided, DamageTaken, EffectRolled, Harmed
 from campaign.rules.battle.state import opening_power
 from campaign.rules.dice import Check, Modifier, Throw, faces, total_of

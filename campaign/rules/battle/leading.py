@@ -7,7 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, alternatives
+from campaign.base.i18n import _
+from campaign.base.language import alternatives
 from campaign.rules.battle import combat, heroes
 from campaign.rules.battle.moves import Lead, Roller
 from campaign.rules.battle.state import Plan, State

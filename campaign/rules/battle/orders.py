@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.text import fold
+from campaign.base.language import fold
 from campaign.rules.battle import events, heroes, leading, moves, phases, rolling
 from campaign.rules.battle.state import Outcome, State, opening_power, power_in_battle
 from campaign.rules.forces import (

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from campaign.base.i18n import N_
+from campaign.base.language import fold
 from campaign.base.resources import DATA
-from campaign.base.text import fold
 from campaign.rules.ruleset import Rules
 
 PRESETS = {

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from campaign.base.decoding import decode
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, alternatives, listed
+from campaign.base.files import decode
+from campaign.base.i18n import _
+from campaign.base.language import alternatives, listed
 from campaign.base.text import excerpt, nearest
 from campaign.base.vocabulary import term_key
 from campaign.rules.house import upgrade

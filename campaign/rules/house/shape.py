@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from campaign.base.counts import parse_whole
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, alternatives
-from campaign.base.text import clean_name, excerpt, fold, read_yes_no
+from campaign.base.i18n import _
+from campaign.base.language import alternatives, fold
+from campaign.base.text import clean_name, excerpt, read_yes_no
 from campaign.rules.house.bundled import Key
 from campaign.rules.ruleset import Section, Trait, Words
 from campaign.rules.terms import means_none

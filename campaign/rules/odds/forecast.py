@@ -22,7 +22,6 @@ from campaign.rules.forces import SIDES, Banner, Side, Troop, resized
 from campaign.rules.odds import exact, sampled
 from campaign.rules.odds.round import Actor, Exits, Round, Solution, Tokens, actors_of
 from campaign.rules.odds.solvers import Progress
-from campaign.rules.odds.weighted import WeightedSample
 from campaign.rules.power import round_half_up
 from campaign.rules.ruleset import Fate, Rules
 
@@ -33,8 +32,6 @@ _MOST_STATES_OF_TWO = 2000
 # Battle effects multiply the results of a round, and a token that comes back repeats some rounds.
 # An opposed roll has few results of its own.
 _WORK_OF_SUPPORT, _WORK_OF_OPPOSED_SUPPORT = 10, 3
-# With more tokens, a table has no time to weigh each of its rows by itself.
-_MOST_TOKENS_ROW_BY_ROW = 14
 
 
 _TOKENS_AROUND = 4
@@ -74,29 +71,11 @@ def solve(
     first, later = (Round(state, actors, under_way) for under_way in (True, False))
     lost = [state.side(side).tokens_lost for side in SIDES]
 
-    def solved(starts: Sequence[Tokens], effort: Effort) -> list[Solution]:
-        had = np.add(starts, lost).T
-        if not simulate and _is_quick_exactly(state.rules, actors, starts, effort):
-            if found := exact.solve(first, later, starts, had):
-                return found
-        elif not simulate and _is_weighed(state.rules, starts, effort):
-            if len(starts) == 1:
-                return [WeightedSample(first, later, starts[0], had[:, 0].tolist()).solve()]
-            rows = []
-            for start in starts:
-                rows += solved([start], THOROUGH)
-                progress(len(rows) / len(starts))
-            return rows
-        limits = (effort.battles, effort.sampled_work)
-        return sampled.solve(state, (first, later), starts, had, limits, progress)
-
-    return actors, solved(starts, effort)
-
-
-def _is_weighed(rules: Rules, starts: Sequence[Tokens], effort: Effort) -> bool:
-    has_options = rules.opposed.enabled or rules.support.enabled or rules.leading.enabled
-    has_time = effort == THOROUGH or max(map(max, starts)) <= _MOST_TOKENS_ROW_BY_ROW
-    return has_time and not has_options
+    had = np.add(starts, lost).T
+    is_exact = not simulate and _is_quick_exactly(state.rules, actors, starts, effort)
+    found = exact.solve(first, later, starts, had) if is_exact else None
+    limits = (effort.battles, effort.sampled_work)
+    return actors, found or sampled.solve(state, (first, later), starts, had, limits, progress)
 
 
 def _is_quick_exactly(

@@ -383,7 +383,7 @@ def clash_chances(round_: Round, most: int) -> ClashChances:
     return (_opposed if round_.rules.opposed.enabled else _separate)(round_, most)
 
 
-def strike_chances(round_: Round, most: int) -> Callable[[Side, int], Chances]:
+def _strike_chances(round_: Round, most: int) -> Callable[[Side, int], Chances]:
     """For separate rolls: from a side and its modifier, the chance to take each count of tokens."""
 
     @cache
@@ -401,7 +401,7 @@ def strike_chances(round_: Round, most: int) -> Callable[[Side, int], Chances]:
 
 
 def _separate(round_: Round, most: int) -> ClashChances:
-    strikes = strike_chances(round_, most)
+    strikes = _strike_chances(round_, most)
     possible = cache(lambda side, modifier: np.trim_zeros(strikes(side, modifier), "b"))
     return lambda attacker, defender: np.outer(
         possible("defender", defender), possible("attacker", attacker)

@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import N_, _, every_language, language, translate
-from campaign.base.text import MAX_NAME, excerpt, fold
+from campaign.base.i18n import N_, _, every_language, translate
+from campaign.base.language import fold, language
+from campaign.base.text import MAX_NAME, excerpt
 
 MAX_YEAR = 999_999
 MAX_DAYS_PLAYED = 36_500

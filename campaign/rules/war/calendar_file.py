@@ -9,8 +9,9 @@ from typing import Any
 from campaign.base.counts import read_count
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.language import fold
 from campaign.base.questions import Answer, choose
-from campaign.base.text import clean_line, clean_name, excerpt, fold
+from campaign.base.text import clean_line, clean_name, excerpt
 from campaign.rules.war.calendar import GREGORIAN, MAX_YEAR, Calendar, Month, words_of
 
 MAX_FILE_BYTES = 5_000_000

@@ -5,7 +5,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, language, number
+from campaign.base.i18n import _
+from campaign.base.language import language, number
 from campaign.base.text import excerpt
 from campaign.rules.ruleset import Rules
 

@@ -17,10 +17,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from campaign.base.decoding import decode
 from campaign.base.errors import Refusal
+from campaign.base.files import decode
 from campaign.base.i18n import _
-from campaign.base.text import excerpt, fold
+from campaign.base.language import fold
+from campaign.base.text import excerpt
 from campaign.rules.notation import split_troops
 from campaign.rules.terms import Glossary
 from campaign.sheets import vocabulary

@@ -10,9 +10,10 @@ from sqlmodel import select
 
 from campaign.base.counts import read_count
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, listed, listed_briefly, ngettext
+from campaign.base.i18n import _, listed_briefly, ngettext
+from campaign.base.language import fold, listed
 from campaign.base.questions import Unanswered, answer_to
-from campaign.base.text import excerpt, fold
+from campaign.base.text import excerpt
 from campaign.base.vocabulary import Words, words_of
 from campaign.house_rules.actions import adopt_rules
 from campaign.members import service

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from campaign.base.i18n import _, ngettext, number
+from campaign.base.i18n import _, ngettext
+from campaign.base.language import fold, number
 from campaign.base.questions import Answer, Question, Unanswered, answer_to
-from campaign.base.text import fold, read_yes_no
+from campaign.base.text import read_yes_no
 from campaign.rules import labels
 from campaign.rules.own_words import with_words
 from campaign.rules.ruleset import Rules

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 
 from sqlmodel import col, select
 
-from campaign.base.text import fold
+from campaign.base.language import fold
 from campaign.members import service
 from campaign.members.records import Kind
 from campaign.sheets.records import (

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from campaign.base.counts import MAX_MISSIONS, MAX_SOLDIERS
+from campaign.base.language import fold
 from campaign.base.questions import answer_to
-from campaign.base.text import MAX_NOTES, fitting, fold
+from campaign.base.text import MAX_NOTES, fitting
 from campaign.members.records import MAX_FATIGUE
 from campaign.rules.power import mean_missions, quality_of
 from campaign.sheets.merging.identity import (

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import combinations
 
-from campaign.base.text import fold, read_yes_no
+from campaign.base.language import fold
+from campaign.base.text import read_yes_no
 from campaign.base.vocabulary import words_of
 from campaign.members.records import EVERY_FIELD
 from campaign.rules.terms import Glossary

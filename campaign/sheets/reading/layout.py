@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from campaign.base.i18n import _
-from campaign.base.text import excerpt, fold
+from campaign.base.language import fold
+from campaign.base.text import excerpt
 from campaign.rules.terms import Glossary
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import MAX_COLUMNS, Cells, Fault, Sheet, Value, shown

@@ -9,7 +9,8 @@ from typing import Any
 
 from campaign.base.counts import parse_whole, read_count
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, alternatives
+from campaign.base.i18n import _
+from campaign.base.language import alternatives
 from campaign.base.text import clean_line, clean_name, clean_notes, excerpt
 from campaign.base.vocabulary import Words, words_of
 from campaign.members.records import EVERY_FIELD, Field

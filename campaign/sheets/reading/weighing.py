@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from campaign.base.counts import parse_whole
 from campaign.base.errors import Refusal
-from campaign.base.i18n import _, alternatives, pgettext
-from campaign.base.text import excerpt, fold
+from campaign.base.i18n import _, pgettext
+from campaign.base.language import alternatives, fold
+from campaign.base.text import excerpt
 from campaign.base.vocabulary import words_of
 from campaign.members.show import field_label
 from campaign.rules.terms import Glossary, means_none

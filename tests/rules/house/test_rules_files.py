@@ -1,12 +1,13 @@
 import codecs
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from campaign.base.errors import Refusal
-from campaign.base.i18n import LANGUAGES, speaking
+from campaign.base.language import LANGUAGES, speaking
 from campaign.house_rules.explanations import MEANINGS, rules_toml
 from campaign.rules.house.bundled import default_rules, document_of, look_up
 from campaign.rules.house.draft import MAX_PROBLEMS, Draft, parse
@@ -46,10 +47,14 @@ def test_a_file_reads_the_same_however_it_was_saved(rules, encoding, newline):
     assert finished(drafted(text.encode(encoding))) == rules
 
 
-@pytest.mark.parametrize("encoding", ["cp850", "cp1252", "mac-roman"])
-def test_accents_survive_an_old_code_page(encoding):
-    text = 'types.legion = { name = "Legião de Aço", value = 5 }'
-    assert finished(drafted(text.encode(encoding))).types["legion"].name.en == "Legião de Aço"
+@pytest.mark.parametrize(
+    ("encoding", "answer"),
+    [("cp850", "--encoding dos"), ("cp1252", ""), ("mac-roman", "--encoding mac")],
+)
+def test_accents_survive_an_old_code_page(cli, encoding, answer):
+    Path("house.toml").write_text('types.legion = { name = "Legião de Aço", value = 5 }', encoding)
+    cli(f"init War --rules house.toml {answer}")
+    assert "Legião de Aço" in cli("rules show types")
 
 
 def test_big_endian_text_is_read_by_its_mark():

@@ -8,7 +8,8 @@ from pathlib import Path
 from campaign.base.errors import Refusal
 from campaign.base.files import name_of
 from campaign.base.i18n import _, every_language
-from campaign.base.text import clean_name, excerpt, fold, not_found
+from campaign.base.language import fold
+from campaign.base.text import clean_name, excerpt, not_found
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import Glossary
 from campaign.sheets import stamps, vocabulary

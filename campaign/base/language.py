@@ -1,0 +1,62 @@
+"""The current language: how it writes numbers and lists, and how names are compared in any."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from decimal import Decimal
+from functools import lru_cache
+
+from babel.lists import format_list
+from babel.numbers import format_decimal
+
+# Our English puts no comma before "and", as British English does.
+LOCALES = {"en": "en_GB", "pt-BR": "pt_BR"}
+LANGUAGES = tuple(LOCALES)
+
+_language: ContextVar[str] = ContextVar("language", default="en")
+_ACCENTS_AND_INVISIBLES = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
+_QUOTES_AND_DASHES = str.maketrans("‘’“”–—", "''\"\"--")
+
+
+def language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    token = _language.set(code)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def number(value: int | Decimal, places: int | None = None) -> str:
+    """`4,800.5` or `4.800,5`: exact, unless a number of decimal places is given."""
+    pattern = "#,##0." + "0" * places if places else "#,##0"
+    return format_decimal(value, pattern, LOCALES[language()], places is not None)
+
+
+def signed(value: int | Decimal) -> str:
+    return ("-" if value < 0 else "+") + number(abs(Decimal(value)))
+
+
+def listed(items: Iterable[str]) -> str:
+    """`a, b and c`."""
+    return format_list(list(items), "standard", LOCALES[language()])
+
+
+def alternatives(items: Iterable[str]) -> str:
+    """`a, b or c`."""
+    return format_list(list(items), "or", LOCALES[language()])
+
+
+@lru_cache(maxsize=1024)  # A large roster repeats its armies and its types on every row.
+def fold(name: str) -> str:
+    """The form in which names are compared: no case, accents or odd spaces."""
+    if not name.isascii():
+        name = _ACCENTS_AND_INVISIBLES.sub("", unicodedata.normalize("NFKD", name))
+        name = name.translate(_QUOTES_AND_DASHES)
+    return " ".join(name.casefold().split())
