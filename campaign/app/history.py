@@ -7,6 +7,8 @@ from decimal import Decimal
 from itertools import groupby, islice
 from typing import Any, Generic, TypeVar
 
+from sqlmodel import select
+
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.members.queries import hero_record, unit_record
@@ -19,7 +21,9 @@ from campaign.store.file import driver
 from campaign.store.journal import Journal, Values
 from campaign.store.log import StepRecord, newest_first
 from campaign.store.tables.roster import Army, Hero, Unit
+from campaign.store.tables.war import Purse, Siege
 from campaign.store.transaction import Campaign, Reading, read_articles, reading
+from campaign.treasury.purses import balances, from_cents
 
 Record = TypeVar("Record")
 _StepRow = tuple[Any, ...]
@@ -40,20 +44,6 @@ _AWAY = (
     f"WHERE {_TOUCHED} AND away > 0 AND {{}} (captor_id IS NULL AND due IS NOT NULL) "
     "GROUP BY unit.id"
 )
-_OF_A_PURSE = "SELECT army.id, name, {} FROM purse JOIN army ON army.id = purse.army_id"
-_BALANCE = (
-    "SELECT coalesce(sum(amount), 0) FROM ledger_entry WHERE army_id = army.id AND struck = 0"
-)
-_QUERIES = {
-    "purse": _OF_A_PURSE.format(f"({_BALANCE})"),
-    "income": _OF_A_PURSE.format("income") + " WHERE income != 0",
-    "wounded": _AWAY.format(""),
-    "prisoners": _AWAY.format("NOT"),
-    "siege": "SELECT id, place, state FROM siege",
-    "walls": "SELECT id, place, walls FROM siege",
-    "food": "SELECT id, place, food FROM siege",
-}
-_IN_HUNDREDTHS = ("purse", "income")
 
 
 T = TypeVar("T")
@@ -265,9 +255,18 @@ def war_figures(tx: Reading, steps: Sequence[int]) -> Figures:
     figures: Figures = {}
     if tx.today is not None:
         figures["today", 0] = "", date_label(tx, "", tx.today)
-    for kind, query in _QUERIES.items():
-        for row_id, name, value in driver(tx.session).execute(query, span):
-            figures[kind, row_id] = name, Decimal(value) / 100 if kind in _IN_HUNDREDTHS else value
+    purses = tx.session.exec(
+        select(Army.id, Army.uid, Army.name, Purse.income).join_from(Purse, Army)
+    ).all()
+    in_purse = balances(tx)
+    figures |= {("purse", key): (name, in_purse[uid]) for key, uid, name, _cents in purses}
+    figures |= {("income", key): (name, from_cents(it)) for key, _uid, name, it in purses if it}
+    for kind, negation in (("wounded", ""), ("prisoners", "NOT")):
+        away = driver(tx.session).execute(_AWAY.format(negation), span)
+        figures |= {(kind, unit_id): (name, count) for unit_id, name, count in away}
+    sieges = tx.session.exec(select(Siege)).all()
+    for kind, column in (("siege", "state"), ("walls", "walls"), ("food", "food")):
+        figures |= {(kind, it.id): (it.place, getattr(it, column)) for it in sieges}
     return figures
 
 

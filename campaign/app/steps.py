@@ -134,9 +134,8 @@ def step_sentence(step: StepRecord) -> str:
 def _told_elsewhere(action: str, details: dict[str, Any]) -> str | None:
     if sentence := war_sentence(action, details):
         return sentence
-    from campaign.house_rules.explanations import (
-        STEPS,  # Imported late, since `status` seldom needs it.
-    )
+    # Imported here, because `status` seldom needs it.
+    from campaign.house_rules.explanations import STEPS
 
     return _(STEPS[action], **details) if action in STEPS else None
 

@@ -1,4 +1,4 @@
-"""The one reader of whole numbers, and the limits on them."""
+"""The one reader of numbers, and the limits on them."""
 
 import re
 from decimal import Decimal
@@ -17,18 +17,26 @@ MAX_SEED = 10**15
 
 Figure = TypeVar("Figure", int, Decimal)
 
-# Thousands come in threes behind one kind of separator; "12,00" is twelve with empty decimals.
-_WHOLE = re.compile(
+# Thousands come in threes behind one kind of separator, and the decimals behind another.
+_NUMBER = re.compile(
     r"(?P<sign>[+-]?) ?"
-    r"(?P<digits>[0-9]{1,18}|[1-9][0-9]{0,2}(?P<mark>[., '])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,4})"
-    r"(?:(?!(?P=mark))[.,]00?)?"
+    r"(?P<whole>[0-9]{1,18}|[1-9][0-9]{0,2}(?P<mark>[., '])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,5})"
+    r"(?:(?!(?P=mark))[.,](?P<cents>[0-9]{1,2}))?"
 )
 
 
+def parse_number(text: str) -> Decimal | None:
+    """The number that the text spells, in either language's style, with up to two decimals."""
+    if not (found := _NUMBER.fullmatch(" ".join(text.replace("−", "-").split()))):
+        return None
+    whole = re.sub(r"\D", "", found["whole"])
+    return Decimal(f"{found['sign']}{whole}.{found['cents'] or 0}")
+
+
 def parse_whole(text: str) -> int | None:
-    """The whole number that the text spells, with either thousands separator, if it spells one."""
-    found = _WHOLE.fullmatch(" ".join(text.replace("−", "-").split()))
-    return int(found["sign"] + re.sub(r"\D", "", found["digits"])) if found else None
+    """As `parse_number`, if it is whole: "12,00" is twelve."""
+    number = parse_number(text)
+    return None if number is None or number % 1 else int(number)
 
 
 def read_count(

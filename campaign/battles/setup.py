@@ -292,10 +292,7 @@ def _with(force: Force, offered: Iterable[Condition]) -> Force:
 def _of_an_assault(tx: Reading, rules: Rules, setup: Setup, forces: Forces) -> list[Condition]:
     if tx.today is None:
         return []
-    from campaign.sieges.queries import (
-        Meeting,  # No sieges without a clock.
-        parts_in,
-    )
+    from campaign.sieges.queries import Meeting, parts_in
 
     parts = parts_in(tx, Meeting(forces, clean_line(setup.place), day_of(tx, setup.date)))
     names = (name for it in parts if it.role == "assault" for name in (it.siege.walls, "cornered"))

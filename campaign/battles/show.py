@@ -1,12 +1,11 @@
-"""A battle, told so that the GM can read it aloud and check every sum, and as JSON."""
+"""A battle, told so that the GM can read it aloud and check every sum."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, fields, is_dataclass
 
 from campaign.base.i18n import _, ngettext
 from campaign.base.language import listed
 from campaign.battles import records
-from campaign.battles.records import BattleRecord, BattleSummary, Position
+from campaign.battles.records import BattleRecord, BattleSummary
 from campaign.battles.telling import (
     Intervention,
     Told,
@@ -18,39 +17,19 @@ from campaign.battles.telling import (
     share_working,
     tell,
 )
-from campaign.members.show import Document, promotion_json
 from campaign.rules import labels
 from campaign.rules.battle import events
-from campaign.rules.battle.aftermath import Aftermath, SideAftermath
+from campaign.rules.battle.aftermath import Aftermath
 from campaign.rules.battle.arithmetic import tokens_working
 from campaign.rules.battle.combat import in_effect
-from campaign.rules.battle.engine import offered_bennies
-from campaign.rules.battle.heroes import open_choices
-from campaign.rules.battle.leading import choices, leaders
-from campaign.rules.battle.rolls import due
-from campaign.rules.battle.state import Awaited, SideState, State
-from campaign.rules.dice import TraitDice
 from campaign.rules.forces import SIDES, Force, Side
 from campaign.rules.labels import quality_change
-from campaign.rules.ruleset import Rules, Trait
+from campaign.rules.ruleset import Rules
 from campaign.terminal.output import Block, Grid, Line, heading, hint
 
 SIDE_STYLE = {"attacker": "red", "defender": "blue"}
 _LONGEST_ROW = 30
 _LONGEST_NAME = 40
-
-
-# Random or internal: without them, one seed gives one document in any campaign file.
-_PRIVATE_FIELDS = {
-    "uid",
-    "seniority",
-    "chosen_skill",
-    "wounds_taken",
-    "fatigue_taken",
-    "owner",
-    "hero_place",
-    "unit_uid",
-}
 
 
 def whole_battle(battle: BattleRecord) -> Iterator[Block]:
@@ -98,9 +77,12 @@ def report_hint(battle: BattleRecord) -> Iterator[Block]:
     yield from hint(_("It is on record. To print it:"), command)
 
 
+def battle_heading(number: int, title: str) -> Line:
+    return heading(_("Battle {number}: {title}", number=str(number), title=title))
+
+
 def opening(battle: BattleRecord) -> Iterator[Block]:
-    title = records.battle_title(battle)
-    yield heading(_("Battle {number}: {title}", number=str(battle.number), title=title))
+    yield battle_heading(battle.number, records.battle_title(battle))
     seed = None if battle.seed is None else _("Seed {seed}", seed=str(battle.seed))
     if setting := " · ".join(filter(None, [battle.place, battle.when or battle.date, seed])):
         yield setting
@@ -286,149 +268,3 @@ def _result(battle: BattleSummary) -> str:
     if battle.winner:
         return _("{side} {side:wins|win}", side=getattr(battle, battle.winner))
     return _("nobody wins")
-
-
-def position_json(position: Position) -> Document:
-    document, state = battle_json(position.battle), position.state
-    if position.battle.state in ("open", "decided"):
-        document["table"] = {
-            "benny": awaited_json(position.benny) if position.benny else None,
-            "bennies": [awaited_json(it) for it in offered_bennies(state)],
-            "due": [awaited_json(it) for it in due(state)],
-            "automatic": state.delegated,
-            "may_swap": [it.who for it in open_choices(state)],
-            **{
-                side: _standing(state.side(side)) | {"choices": _choices(state, side)}
-                for side in SIDES
-            },
-        }
-    return document
-
-
-def battle_json(battle: BattleRecord) -> Document:
-    return {
-        "id": battle.number,
-        "state": battle.state,
-        "winner": battle.winner,
-        "ending": battle.ending.reason if battle.ending else None,
-        "tie_break": battle.tie_break,
-        "name": battle.name,
-        "place": battle.place,
-        "date": battle.date,
-        "seed": battle.seed,
-        **{side: _side(battle, side) for side in SIDES},
-        "awaiting": awaited_json(battle.awaiting) if battle.awaiting else None,
-        "table": None,
-        "prelude": plain(battle.prelude),
-        "rounds": [{"round": it.number, "events": plain(it.events)} for it in battle.rounds],
-        "aftermath": plain(battle.after_the_fighting),
-        "history_only": battle.history_only,
-        "amendments": plain(battle.amendments),
-        "promotions": [
-            promotion_json(unit.army, unit.name, unit.quality_before, unit.quality)
-            for unit in (battle.aftermath.promotions if battle.aftermath else ())
-        ],
-        **_toll(battle),
-    }
-
-
-def battle_summary_json(battle: BattleSummary) -> Document:
-    document = asdict(battle)
-    del document["when"]
-    return {"id": document.pop("number"), **document}
-
-
-def awaited_json(awaited: Awaited) -> Document:
-    return {
-        "roll": awaited.roll,
-        "side": awaited.side,
-        "round": awaited.round,
-        "who": awaited.fighter.name if awaited.fighter else None,
-        "dice": str(awaited.dice),
-        "wild_die": isinstance(awaited.dice, TraitDice) and awaited.dice.wild_die is not None,
-        "modifier": awaited.modifier,
-        "modifiers": plain(awaited.modifiers),
-        "needed": awaited.needed if awaited.has_target else None,
-        "needs": dict(awaited.needs),
-        "manoeuvre": awaited.plan.manoeuvre if awaited.plan else None,
-        "unit": awaited.plan.troop.name if awaited.plan else None,
-    }
-
-
-def plain(value: object) -> object:
-    """Events and the records inside them, as dictionaries and lists."""
-    if isinstance(value, Trait):
-        return str(value)
-    if is_dataclass(value):
-        names = (field.name for field in fields(value) if field.name not in _PRIVATE_FIELDS)
-        return {name: plain(getattr(value, name)) for name in names}
-    return [plain(item) for item in value] if isinstance(value, tuple) else value
-
-
-def _side(battle: BattleRecord, side: Side) -> Document:
-    force = battle.force(side)
-    aftermath = battle.aftermath.side(side) if battle.aftermath else None
-    return {
-        "name": force.name,
-        "armies": [army.name for army in force.armies],
-        "withdrawn": [it.army.name for it in battle.withdrawals if it.side == side],
-        "power": battle.opening.force(side).power,
-        "tokens_start": battle.opening.tokens(side),
-        "tokens": battle.tokens(side),
-        "fate": battle.fate(side),
-        "soldiers": force.soldiers,
-        "soldiers_lost": aftermath.soldiers_lost if aftermath else 0,
-        "commander": plain(force.commander),
-        "heroes": plain(force.heroes),
-        "conditions": plain(force.conditions),
-        "units": plain(force.troops),
-        "outcome": _outcome(aftermath) if aftermath else None,
-    }
-
-
-def _toll(battle: BattleRecord) -> Document:
-    if not battle.toll:
-        return {}
-    from campaign.story.news import toll_json
-
-    return toll_json(battle.toll)
-
-
-def _choices(state: State, side: Side) -> list[Document]:
-    own = state.side(side)
-    return [
-        {
-            "who": own.fighter(hero).name,
-            "manoeuvre": it.manoeuvre,
-            "unit": own.force.troops[it.troop].name,
-            "army": own.force.troops[it.troop].army,
-            "die": str(it.die),
-            "countered": it.countered,
-            "success": it.success,
-            "raise": it.with_raise,
-        }
-        for hero in leaders(state, side)
-        for it in choices(state, side, hero)
-    ]
-
-
-def _standing(side: SideState) -> Document:
-    return {
-        "commander": plain(side.force.commander),
-        "heroes": plain(side.force.heroes),
-        "conditions": plain(side.conditions),
-        "manoeuvres": [
-            {"who": side.fighter(it.hero).name, "manoeuvre": it.manoeuvre, "unit": it.troop.name}
-            for it in side.plans
-        ],
-    }
-
-
-def _outcome(aftermath: SideAftermath) -> Document:
-    return {
-        "tokens_lost": aftermath.tokens_lost,
-        "tokens_recovered": aftermath.tokens_recovered,
-        "share_lost": float(aftermath.share),
-        "units": plain(aftermath.units),
-        "heroes": plain(aftermath.heroes),
-    }

@@ -198,7 +198,7 @@ def join_sieges(tx: Change, battle: Battle, fought: BattleRecord) -> Ending:
 
 def join_siege(tx: Change, battle: Battle, fought: BattleRecord, part: SiegePart) -> Ending:
     """An assault that is won takes the place. Besiegers who are beaten in the field leave."""
-    siege, ending, when = part.siege, Ending(), {"battle": battle.id, "step": battle.step}
+    siege, ending = part.siege, Ending()
     own, enemies = fought.force(part.side).uids, fought.force(enemy_of(part.side)).uids
     is_beaten = fought.winner == enemy_of(part.side)
     if part.side == "attacker" and not part.has_garrison and not is_beaten:
@@ -207,7 +207,7 @@ def join_siege(tx: Change, battle: Battle, fought: BattleRecord, part: SiegePart
         present = queries.armies_at(tx, siege, side)
         turncoats = [it for it in present if it.uid in other_side and part.has_garrison]
         for army in turncoats if siege.state == "open" and turncoats != present else ():
-            ending.happenings += leave(tx, siege, army, **when)
+            ending.happenings += leave(tx, siege, army, battle)
     ending.happenings += record(tx, [replace(_fact(tx, fought, part), step=battle.step)])
     if fought.opening.siege_goes_on or siege.state != "open":
         return ending
@@ -228,13 +228,13 @@ def join_siege(tx: Change, battle: Battle, fought: BattleRecord, part: SiegePart
             ending.add(_end(tx, siege, "lifted", battle, SIDES[1:] if has_fallen else SIDES))
         else:
             for army in beaten:
-                ending.happenings += leave(tx, siege, army, **when)
+                ending.happenings += leave(tx, siege, army, battle)
     return ending
 
 
 def _fact(tx: Reading, fought: BattleRecord, part: SiegePart) -> Happening:
     fate = fought.fate(enemy_of(part.side))
-    fact = queries.siege_fact(tx, part.siege, part.role, battle=fought.number, fate=fate)
+    fact = replace(queries.siege_fact(tx, part.siege, part.role), battle=fought.number, fate=fate)
     if part.role != "relief":
         return fact
     armies = tuple(Party(it.uid, it.name, it.faction or "") for it in part.outsiders if it.uid)

@@ -8,9 +8,10 @@ import click
 
 from campaign.base.i18n import N_, _
 from campaign.battles.commands import options
+from campaign.battles.documents import battle_json
 from campaign.battles.fight import Result, record_battle
 from campaign.battles.records import BattleRecord, Setup, battle_title
-from campaign.battles.show import battle_json, whole_battle
+from campaign.battles.show import whole_battle
 from campaign.battles.telling import amendment_sentences
 from campaign.corrections.battles import BattleEdits, amend_battle, strike_battle
 from campaign.corrections.settling import Settlement

@@ -15,7 +15,6 @@ from campaign.rules.war.calendar import Clock, days_until
 from campaign.sieges.queries import SiegeRecord, open_sieges, siege_record
 from campaign.sieges.show import siege_json
 from campaign.store.clock import clock_of, last_wounded
-from campaign.store.file import driver
 from campaign.store.tables.roster import Hero
 from campaign.store.transaction import Campaign, Reading, reading
 from campaign.story import news
@@ -73,8 +72,6 @@ def outlook(tx: Reading) -> Outlook:
 
 
 def _open_sieges(tx: Reading) -> list[SiegeRecord]:
-    if not driver(tx.session).execute("SELECT 1 FROM siege WHERE state = 'open'").fetchone():
-        return []
     return [siege_record(tx, siege, with_story=False) for siege in open_sieges(tx)]
 
 

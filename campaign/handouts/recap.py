@@ -193,7 +193,7 @@ class _Night:
             units = (unit for side in episode.battle.sides for unit in side.promotions)
             found += [(episode.step, it.army, it.name, it.quality) for it in units]
         for it in entries:
-            if it.kind == "mission" and it.quality != it.quality_before:
+            if it.kind == "mission" and it.quality_before not in ("", it.quality):
                 army = self._name(it.army_id)
                 found.append((it.step, army, it.name, labels.quality_name(rules, it.quality)))
         told = promotions_by_army(it[1:] for it in sorted(found, key=lambda it: it[0]))
@@ -217,8 +217,7 @@ class _Night:
     def _purse(self, uid: str, tonight: Sequence[LedgerLine]) -> str:
         """All that came in and went out is told, so that the sums lead to the balance."""
         army, rules = self.knowledge.armies[uid], self.tx.rules
-        lines = purses.ledger(self.tx, army.id, range(self.steps.stop))
-        balance = sum((it.amount for it in lines if not it.struck), Decimal(0))
+        balance = purses.balance_of(self.tx, army.id, before_step=self.steps.stop)
         sums = {
             N_("taking in {amount}"): [it.amount for it in tonight if it.amount > 0],
             N_("paying the troops {amount}"): [-it.amount for it in tonight if it.kind == "pay"],

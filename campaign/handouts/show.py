@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 
 from campaign.base.i18n import _
+from campaign.battles.show import SIDE_STYLE, battle_heading, told_lines
+from campaign.battles.telling import Told
 from campaign.handouts.records import BattleHandout, FoughtSide, RoundView, TroopRow
 from campaign.rules import labels
 from campaign.terminal.output import Block, Grid, Line, heading
 
-_SIDE_STYLE = {"attacker": "red", "defender": "blue"}
 _PASSAGE_STYLE = {"order": "italic", "story": "italic", "end": "bold"}
 
 
 def battle_seen(handout: BattleHandout) -> Iterator[Block]:
     battle = handout.battle
-    yield heading(_("Battle {number}: {title}", number=str(battle.number), title=battle.title))
+    yield battle_heading(battle.number, battle.title)
     reader = _("For {reader}", reader=handout.audience.name) if handout.audience.name else ""
     yield " · ".join(filter(None, [battle.place, battle.date, reader]))
     for side in battle.sides:
@@ -55,7 +56,7 @@ def battle_seen_json(handout: BattleHandout) -> dict[str, object]:
 
 def _side(side: FoughtSide) -> Iterator[Block]:
     yield ""
-    yield Line(f"{side.role}: {side.name}, {labels.tokens(side.tokens)}.", _SIDE_STYLE[side.side])
+    yield Line(f"{side.role}: {side.name}, {labels.tokens(side.tokens)}.", SIDE_STYLE[side.side])
     leader = _("Led by {commander}", commander=side.commander)
     lines = [f"{leader} ({side.commander_sheet})" if side.known else leader]
     if heroes := [f"{it.hero} ({it.sheet})" if side.known else it.hero for it in side.heroes]:
@@ -73,15 +74,15 @@ def _round(told: RoundView) -> Iterator[Block]:
         yield ""
     for passage in told.passages:
         total = f" ({passage.total})" if passage.total is not None and not passage.working else ""
-        yield Line(passage.sentence + total, _PASSAGE_STYLE.get(passage.kind, ""), indent=2)
-        yield from (Line(working, "dim", indent=6) for working in passage.working)
+        said = Told(passage.sentence + total, tuple(passage.working))
+        yield from told_lines(said, _PASSAGE_STYLE.get(passage.kind, ""))
 
 
 def _troops(side: FoughtSide) -> Iterator[Block]:
     def cells(row: TroopRow) -> tuple[str | int | None, ...]:
         return row.name, row.soldiers, row.lost, row.left
 
-    yield from ("", Line(side.name, f"bold {_SIDE_STYLE[side.side]}"))
+    yield from ("", Line(side.name, f"bold {SIDE_STYLE[side.side]}"))
     remarks = side.reckoning if side.known else [_("As seen across the field."), *side.reckoning]
     yield from (Line(remark, "dim", indent=2) for remark in remarks)
     yield Grid(

@@ -120,11 +120,8 @@ def _aftermath_parts(stored: str) -> dict[str, Part]:
 def _mission_parts(tx: Reading, mission: Mission) -> dict[str, Part]:
     if mission.removed:
         return {}
-    went = driver(tx.session).execute(
-        "SELECT uid, went.soldiers, lost FROM mission_unit AS went "
-        "JOIN unit ON unit.id = unit_id WHERE mission_id = ?",
-        (mission.id,),
-    )
+    query = select(Unit.uid, MissionUnit.soldiers, MissionUnit.lost).join_from(MissionUnit, Unit)
+    went = tx.session.exec(query.where(MissionUnit.mission_id == mission.id))
     return {uid: mission_part(mission, soldiers, lost) for uid, soldiers, lost in went}
 
 

@@ -8,12 +8,13 @@ on the record alone, and not on the order of the corrections, whose own entries 
 A change by hand counts as the difference that it made, so a correction still reaches past it.
 """
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 from sqlmodel import Session, col, select
@@ -130,6 +131,7 @@ class Recount:
         tx.session.flush()
         self._tx = tx
         self._families = _families(tx, unit_ids)
+        self._accounts = _accounts(tx, set().union(*self._families.values()))
         self._uids = dict(driver(tx.session).execute("SELECT id, uid FROM unit"))
         self._events: dict[int, list[_Event]] = {}
         self._deeds: dict[DeedKey, deeds.Deed] = {}
@@ -149,7 +151,8 @@ class Recount:
 
     def family_of(self, unit_id: int) -> Books:
         """The unit and its kin."""
-        tally = _Tally(_accounts(self._tx, self._families[unit_id]))
+        family = sorted(self._families[unit_id])
+        tally = _Tally(Account(*row) for it in family for row in self._accounts[it])
         for event in self._events_of(unit_id):
             row = event.row
             if event.is_deed and row.deed:
@@ -322,7 +325,12 @@ def _together(own: Count, other: Count, row: _Row) -> Count:
 
 
 def _recruits_missions(row: _Row) -> int:
-    """Where it was not kept: none, if that gives the mean on record; else the count that does."""
+    """How many missions the recruits of a reinforcement had.
+
+    Format 1 did not save that number, only the unit's mean after they joined. Most recruits have
+    no missions, so that is tried first. If it does not give the saved mean, the number is worked
+    back from the mean.
+    """
     if row.joined_missions is not None or row.kept_missions or row.soldiers_change <= 0:
         return row.joined_missions or 0
     own = (row.soldiers - row.soldiers_change, row.missions - row.missions_change)
@@ -342,14 +350,16 @@ def _rows(tx: Reading, unit_id: int) -> list[_Row]:
     ]
 
 
-def _accounts(tx: Reading, unit_ids: Iterable[int]) -> Iterator[Account]:
-    """Each empty, and with the unit that it was opened for."""
+def _accounts(tx: Reading, unit_ids: Iterable[int]) -> dict[int, list[Sequence[Any]]]:
+    """What each account is as it opens, by the unit that it was opened for."""
     query = (
         "SELECT id, kind, battle_id, captor_id, foe, first_unit_id FROM casualty "
-        "WHERE first_unit_id = ? ORDER BY id"
+        "WHERE first_unit_id IN (SELECT value FROM json_each(?)) ORDER BY id"
     )
-    for unit_id in sorted(unit_ids):
-        yield from (Account(*row) for row in driver(tx.session).execute(query, (unit_id,)))
+    found: dict[int, list[Sequence[Any]]] = defaultdict(list)
+    for row in driver(tx.session).execute(query, (json.dumps(list(unit_ids)),)):
+        found[row[-1]].append(row)
+    return found
 
 
 def _families(tx: Reading, unit_ids: Iterable[int]) -> dict[int, list[int]]:

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from sqlmodel import col, select
 
@@ -139,9 +138,8 @@ def after_missions(unit: Unit, gained: int) -> dict[str, Any]:
 def raise_units(tx: Change, rows: Sequence[dict[str, Any]], kind: str) -> list[UnitRecord]:
     """As `raise_unit`, for thousands. Each row has every column of a unit but its id."""
     first = next_id(tx, "unit")
-    numbered = [row | {"id": first + place, "gone": None} for place, row in enumerate(rows)]
-    insert(tx, "unit", numbered)
-    units = [cast(Unit, SimpleNamespace(**row)) for row in numbered]
+    insert(tx, "unit", rows)
+    units = tx.session.exec(select(Unit).where(Unit.id >= first).order_by(col(Unit.id))).all()
     records = [unit_record(tx.rules, tx.army(unit.army_id), unit) for unit in units]
     entries = [
         service_row(tx, unit, kind, None, it) for unit, it in zip(units, records, strict=True)
@@ -169,7 +167,7 @@ def service_row(
         "missions_change": after.missions - (before.missions if before else 0),
         "trained": after.trained,
         "quality": after.quality,
-        "quality_before": before.quality if before else None,
+        "quality_before": before and ("" if before.quality == after.quality else before.quality),
         "power": f"{after.power.normalize():f}",
     }
 
@@ -196,10 +194,8 @@ def alter_hero(
 def raise_heroes(tx: Change, rows: Sequence[dict[str, Any]], kind: str) -> None:
     """As `raise_hero`, for thousands. Each row has the same columns of a hero, and no id."""
     first = next_id(tx, "hero")
-    numbered = [row | {"id": first + place} for place, row in enumerate(rows)]
-    insert(tx, "hero", numbered)
-    unsaid = {"wounds": 0, "fatigue": 0, "state": "active", "player": False, "played_by": ""}
-    heroes = (cast(Hero, SimpleNamespace(**unsaid | row)) for row in numbered)
+    insert(tx, "hero", rows)
+    heroes = tx.session.exec(select(Hero).where(Hero.id >= first).order_by(col(Hero.id))).all()
     insert(tx, "hero_entry", [hero_row(tx, hero, kind) for hero in heroes])
 
 

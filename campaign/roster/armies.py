@@ -16,7 +16,6 @@ from campaign.roster.fields import Typed, describe_edit, read_fields, read_heral
 from campaign.store.tables.roster import Army, Faction, Hero, Unit
 from campaign.store.transaction import Campaign, Change, changing, reading
 
-ArmyFields = dict[str, Any]
 _OF_A_FACTION = {"colour", "arms", "article", "income", "player"}
 
 

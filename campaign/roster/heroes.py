@@ -18,8 +18,6 @@ from campaign.rules.ruleset import Rules
 from campaign.store.tables.roster import Army, Hero
 from campaign.store.transaction import Campaign, Change, Reading, changing
 
-HeroFields = dict[str, Any]
-
 
 def add_hero(campaign: Campaign, army_name: str, name: str, typed: Typed) -> HeroChange:
     with changing(campaign, "hero.add") as tx:

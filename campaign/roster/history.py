@@ -47,8 +47,7 @@ AnyEntry = ServiceEntry | HeroEntry
 
 _TAKING_PART = ("battle", "mission", "enrolled")
 _OF_A_UNIT = (
-    *("type", "ranged", "quality", "quality_before", "extra_soldiers", "extra_missions"),
-    "away_change",
+    *("type", "ranged", "quality", "extra_soldiers", "extra_missions", "away_change"),
     *("soldiers", "soldiers_change", "missions", "missions_change"),
 )
 _OF_A_HERO = ("rank", "state", "wounds", "wounds_change", "fatigue", "fatigue_change")
@@ -228,7 +227,7 @@ def armies_and_merged(tx: Reading, name: str) -> set[str]:
 
 def _armies_ever_named(tx: Reading, name: str) -> set[str]:
     connection = driver(tx.session)
-    names: Names = connection.execute("SELECT uid, name FROM army").fetchall()
+    names: Names = [(uid, it) for uid, it in tx.session.exec(select(Army.uid, Army.name))]
     names += former_army_names(connection)
     if not any(fold(known) == fold(name) for _uid, known in names):
         _title, armies = army_or_faction(tx, name)
@@ -240,15 +239,10 @@ def _armies_ever_named(tx: Reading, name: str) -> set[str]:
 
 def units_ever_named(tx: Reading, name: str, armies: set[str] | None) -> set[str]:
     """With `armies`, only a unit that has served in one of them."""
-    service = (
-        driver(tx.session)
-        .execute(
-            "SELECT unit.uid, served.name, army.uid "
-            "FROM (SELECT DISTINCT unit_id, name, army_id FROM service_entry) AS served "
-            "JOIN unit ON unit.id = served.unit_id JOIN army ON army.id = served.army_id"
-        )
-        .fetchall()
-    )
+    served = select(ServiceEntry.unit_id, ServiceEntry.name, ServiceEntry.army_id)
+    unit_id, bore, army_id = served.distinct().subquery().c
+    query = select(Unit.uid, bore, Army.uid).where(Unit.id == unit_id, Army.id == army_id)
+    service = tx.session.exec(query).all()
     wanted = {uid for uid, _name, army in service if armies is None or army in armies}
     names = [(uid, known) for uid, known, _army in service if uid in wanted]
     message = _('There is no unit "{name}".', name=excerpt(name))
@@ -297,6 +291,9 @@ def get_service_record(campaign: Campaign, army_name: str | None, name: str) -> 
             ServiceLine(
                 **line,
                 **{field: getattr(entry, field) for field in _OF_A_UNIT},
+                quality_before=None
+                if entry.quality_before is None
+                else entry.quality_before or entry.quality,
                 related=_name_today(tx, entry.related_unit_id),
                 power=Decimal(entry.power),
             )

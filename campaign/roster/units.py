@@ -27,9 +27,6 @@ if TYPE_CHECKING:
     from campaign.treasury.purses import Payment
 
 
-UnitFields = dict[str, Any]
-
-
 _SHARE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{1,2})?) ?%")
 
 

@@ -151,7 +151,7 @@ class SheetRow:
 
 @dataclass(frozen=True)
 class Remark:
-    """What the GM should know of a place in the file. wording/importing.py has every kind."""
+    """What the GM should know of a place in the file. wording.py has every kind."""
 
     kind: str
     where: str

@@ -1,12 +1,13 @@
 """How a siege ends: lifted, or with the place taken and its garrison captive."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlmodel import col, select
 
 from campaign.base.i18n import _
 from campaign.casualties.accounts import WOUNDED, new_account
+from campaign.members.deeds import count_mission
 from campaign.members.names import members
 from campaign.members.queries import strength_of
 from campaign.members.records import UnitChange
@@ -54,15 +55,11 @@ def end_siege(
 
     One that has seen no day and no battle counts for nobody.
     """
-    from campaign.members.deeds import count_mission  # Late: most battles end no siege.
-
     siege.state, siege.end_day, siege.battle_id = state, tx.today, battle_id
-    when = {}
-    if battle_id:
-        battle = tx.session.get_one(Battle, battle_id)
-        when = {"battle": battle_id, "step": battle.step}
+    battle = tx.session.get_one(Battle, battle_id) if battle_id else None
+    if battle:
         date_end(siege, battle)
-    fact = siege_fact(tx, siege, "taken" if state == "taken" else "lifted", **when)
+    fact = _in(battle, siege_fact(tx, siege, "taken" if state == "taken" else "lifted"))
     ending = Ending(record(tx, [fact]))
     title = _("Siege of {place}", place=siege.place)
     counts = tx.rules.siege.missions and (siege.days or has_battle(tx, siege))
@@ -110,11 +107,8 @@ def capture_garrison(
             alter_hero(tx, hero, "captured", {"state": "captive"}, battle_id=battle_id)
         if taken or captives:
             facts.append(
-                army_fact(
-                    tx,
-                    siege,
-                    "surrendered",
-                    party_of(army),
+                replace(
+                    army_fact(tx, siege, "surrendered", party_of(army)),
                     others=(party_of(captor),),
                     units=tuple(Share(*it) for it in taken.items()),
                     heroes=tuple(hero.name for hero in captives),
@@ -146,9 +140,14 @@ def lift_abandoned(
     return ending
 
 
-def leave(tx: Change, siege: Siege, army: Army, **when: int) -> list[Happening]:
+def leave(tx: Change, siege: Siege, army: Army, battle: Battle | None = None) -> list[Happening]:
     next(it for it in present_at(tx, siege) if it.army_id == army.id).present = False
-    return record(tx, [army_fact(tx, siege, "left", party_of(army), **when)])
+    return record(tx, [_in(battle, army_fact(tx, siege, "left", party_of(army)))])
+
+
+def _in(battle: Battle | None, fact: Happening) -> Happening:
+    """What comes of a battle belongs to the battle's step, even after a later correction."""
+    return replace(fact, battle=battle.id, step=battle.step) if battle else fact
 
 
 def _staying(armies: list[Army], enemies: list[Army], turned: Collection[int]) -> list[Army]:

@@ -1,8 +1,8 @@
 """Sieges: who is in them, their story, and which battles belong to them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, cast
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, cast
 
 from sqlmodel import col, select
 
@@ -37,27 +37,24 @@ def has_battle(tx: Reading, siege: Siege) -> bool:
     return bool(tx.session.exec(fought.where(col(WarEntry.battle_id).is_not(None))).first())
 
 
-def siege_fact(tx: Reading, siege: Siege, kind: HappeningKind, **more: Any) -> Happening:
-    """Something that happens today to the garrison, unless `more` says otherwise."""
-    facts: dict[str, Any] = {
-        "day": tx.today,
-        "siege": siege.id,
-        "place": siege.place,
-        "walls": siege.walls,
-        "armies": tuple(map(party_of, armies_at(tx, siege, "defender"))),
-        "others": tuple(map(party_of, armies_at(tx, siege, "attacker"))),
-        "name": siege.defender,
-        "other_name": siege.besieger,
-    }
-    return Happening(kind=kind, **facts | more)
+def siege_fact(tx: Reading, siege: Siege, kind: HappeningKind) -> Happening:
+    """Something that happens today to the garrison."""
+    return Happening(
+        kind=kind,
+        day=tx.today or 0,
+        siege=siege.id,
+        place=siege.place,
+        walls=siege.walls,
+        armies=tuple(map(party_of, armies_at(tx, siege, "defender"))),
+        others=tuple(map(party_of, armies_at(tx, siege, "attacker"))),
+        name=siege.defender,
+        other_name=siege.besieger,
+    )
 
 
-def army_fact(
-    tx: Reading, siege: Siege, kind: HappeningKind, army: Party, **more: Any
-) -> Happening:
+def army_fact(tx: Reading, siege: Siege, kind: HappeningKind, army: Party) -> Happening:
     """Something that happens today to one army at the siege."""
-    alone = {"armies": (army,), "others": (), "name": "", "other_name": ""}
-    return siege_fact(tx, siege, kind, **alone | more)
+    return replace(siege_fact(tx, siege, kind), armies=(army,), others=(), name="", other_name="")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +69,6 @@ class SiegeRecord:
     """Those there now, or at the end."""
     state: SiegeState
     walls: str | None
-    first_walls: str | None
     food: int
     day: int
     end_day: int | None
@@ -103,7 +99,6 @@ def siege_record(tx: Reading, siege: Siege, with_story: bool = True) -> SiegeRec
         garrison=last.armies,
         state=cast(SiegeState, siege.state),
         walls=siege.walls,
-        first_walls=story[0].walls if story else siege.walls,
         food=siege.food,
         day=siege.day,
         end_day=siege.end_day,

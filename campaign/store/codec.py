@@ -87,8 +87,10 @@ def decoding() -> Iterator[None]:
         raise Garbled from error
 
 
-def _plain(value: object) -> object:
-    return str(value) if isinstance(value, Trait | Decimal | Fraction) else vars(value)
+def _plain(value: Any) -> object:
+    if isinstance(value, Trait | Decimal | Fraction):
+        return str(value)
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
 @cache

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Engine
-from sqlmodel import Session, select, update
+from sqlmodel import Session, col, select, update
 
 from campaign.base import grammar
 from campaign.base.language import fold
@@ -188,9 +188,9 @@ def changing(campaign: Campaign, action: str, only: tuple[str, ...] = ()) -> Ite
 
 def _note_allegiances(tx: Change, journal: Journal) -> None:
     """Records each change of faction, whichever action made it."""
-    last = "SELECT faction FROM allegiance WHERE army_id = ? ORDER BY id DESC LIMIT 1"
     for now in [now for _was, now in journal.changes_in("army") if now]:
-        (before,) = driver(tx.session).execute(last, (now["id"],)).fetchone() or ("",)
+        joined = select(Allegiance.faction).filter_by(army_id=now["id"])
+        before = tx.session.exec(joined.order_by(col(Allegiance.id).desc())).first() or ""
         if fold(now["faction"]) != fold(before):
             army = {"army_id": now["id"], "name": now["name"], "faction": now["faction"]}
             tx.add(Allegiance(step=tx.step, day=tx.today, **army))

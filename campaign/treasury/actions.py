@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
 
 from sqlmodel import select
 
@@ -80,7 +79,7 @@ def transfer(
         for army in (*payers, *payees):
             _check_purse(tx, army)
         text, day = dated(tx, date)
-        facts: dict[str, Any] = {"reason": clean_line(reason), "date": text, "day": day}
+        facts: purses.Details = {"reason": clean_line(reason), "date": text, "day": day}
         amounts = _shares(tx, amount, payer if len(payers) > 1 else payee, len(pairs), each)
         tx.describe(army=payer, to=payee, amount=str(sum(amounts)), why=facts["reason"])
         return [

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack, cast
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from campaign.rules.war.happenings import Party
-from campaign.store.file import driver
 from campaign.store.tables.roster import Army
 from campaign.store.tables.war import LedgerEntry, Purse
 from campaign.store.transaction import Change, Reading
-
-_BALANCE = "SELECT coalesce(sum(amount), 0) FROM ledger_entry WHERE army_id = {} AND struck = 0"
-
 
 LedgerKind = Literal["hand", "transfer", "ransom", "income", "pay", "recruits", "merge"]
 
@@ -39,22 +36,39 @@ def open_purse(tx: Change, army: Army) -> Purse:
 
 def balances(tx: Reading) -> dict[str, Decimal]:
     """By the army's uid. An army with no purse is absent."""
-    tx.session.flush()
-    rows = driver(tx.session).execute(
-        f"SELECT uid, ({_BALANCE.format('army.id')}) "
-        "FROM purse JOIN army ON army.id = purse.army_id WHERE gone IS NULL"
-    )
-    return {uid: from_cents(cents) for uid, cents in rows}
+    query = select(Army.uid, _balance(Army.id).scalar_subquery()).join_from(Purse, Army)
+    return {uid: from_cents(cents) for uid, cents in tx.session.exec(query)}
 
 
-def balance_of(tx: Reading, army_id: int) -> Decimal:
-    tx.session.flush()
-    return from_cents(driver(tx.session).execute(_BALANCE.format("?"), (army_id,)).fetchone()[0])
+def balance_of(tx: Reading, army_id: int, before_step: int | None = None) -> Decimal:
+    query = _balance(army_id)
+    if before_step is not None:
+        query = query.where(LedgerEntry.step < before_step)
+    return from_cents(tx.session.exec(query).one())
 
 
-def enter(tx: Change, army: Army, kind: LedgerKind, amount: Decimal, **more: Any) -> LedgerEntry:
-    """`more` are further fields of the entry, such as its reason."""
-    row = ledger_row(tx, army, kind, amount, tx.today) | more
+def _balance(army_id: int) -> SelectOfScalar[int]:
+    total = func.coalesce(func.sum(LedgerEntry.amount), 0)
+    return select(total).select_from(LedgerEntry).filter_by(army_id=army_id, struck=False)
+
+
+class Details(TypedDict, total=False):
+    """What an entry may say beyond its amount. `LedgerEntry` explains each."""
+
+    day: int | None
+    date: str
+    reason: str
+
+
+def enter(
+    tx: Change,
+    army: Army,
+    kind: LedgerKind,
+    amount: Decimal,
+    other: str = "",
+    **more: Unpack[Details],
+) -> LedgerEntry:
+    row = {**ledger_row(tx, army, kind, amount, tx.today), "other": other, **more}
     tx.add(entry := LedgerEntry(**row))
     return entry
 
@@ -105,7 +119,7 @@ class Payment(NamedTuple):
 
 
 def move_money(
-    tx: Change, payer: Army, payee: Army, kind: LedgerKind, amount: Decimal, **more: Any
+    tx: Change, payer: Army, payee: Army, kind: LedgerKind, amount: Decimal, **more: Unpack[Details]
 ) -> list[Payment]:
     """An army with no purse records none of it."""
     entries = [

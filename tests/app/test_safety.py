@@ -11,7 +11,7 @@ import pytest
 
 from campaign.base.errors import Refusal
 from campaign.members.queries import list_armies
-from campaign.roster.armies import ArmyFields, add_army
+from campaign.roster.armies import add_army
 from campaign.store import backups
 from campaign.store.transaction import changing
 from tests.support.cli import contents
@@ -166,10 +166,10 @@ def test_an_automatic_backup_that_fails_is_said_and_costs_no_change(cli):
 
 
 def test_a_campaign_that_is_moved_while_in_use_is_called_missing(sample):
-    add_army(sample, "Elves", ArmyFields())
+    add_army(sample, "Elves", {})
     sample.path.rename("elsewhere.db")
     with pytest.raises(Refusal, match="is missing"):
-        add_army(sample, "Dwarves", ArmyFields())
+        add_army(sample, "Dwarves", {})
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems have only Unicode names.")
@@ -205,19 +205,19 @@ def test_an_action_inside_another_joins_its_step(cli, sample):
     steps = len(cli.json("log --all"))
     with changing(sample, "army.add") as tx:
         tx.describe(army="Elves")
-        add_army(sample, "Elves", ArmyFields())
-        add_army(sample, "Dwarves", ArmyFields())
+        add_army(sample, "Elves", {})
+        add_army(sample, "Dwarves", {})
         assert len(list_armies(sample)) == 4
     assert [it["details"] for it in cli.json("log --all")[steps:]] == [{"army": "Elves"}]
     before = contents()
     with pytest.raises(Refusal), changing(sample, "army.add"):  # noqa: PT012
-        add_army(sample, "Gnomes", ArmyFields())
-        add_army(sample, "Elves", ArmyFields())
+        add_army(sample, "Gnomes", {})
+        add_army(sample, "Elves", {})
     assert contents() == before
 
 
 def test_a_change_cannot_write_outside_the_tables_that_it_named(sample):
     before = contents()
     with pytest.raises(Refusal), changing(sample, "army.add", only=("engaged",)):
-        add_army(sample, "Elves", ArmyFields())
+        add_army(sample, "Elves", {})
     assert contents() == before

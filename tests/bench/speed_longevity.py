@@ -69,7 +69,7 @@ def _age(path):
     import_roster(campaign, read_sheet(campaign, roster), ImportOptions())
     for army in range(ARMIES):
         for name in ("Captain", "Champion"):
-            fields = heroes.HeroFields(commander=name == "Captain", toughness="12")
+            fields = {"commander": name == "Captain", "toughness": "12"}
             heroes.add_hero(campaign, f"Army {army}", name, fields)
     change = 0
     while change < CHANGES:
@@ -105,5 +105,5 @@ def _change(campaign, rng, change):
     elif change % 10 == 5:
         missions.add_mission(campaign, army, "Patrol")
     else:
-        fields = units.UnitFields(soldiers=900_001 + change)
+        fields = {"soldiers": 900_001 + change}
         units.edit_unit(campaign, army, f"Unit {unit}", None, fields)

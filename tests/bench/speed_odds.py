@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from campaign.house_rules.actions import set_rules, use_presets
-from campaign.roster.heroes import HeroFields, add_hero
+from campaign.roster.heroes import add_hero
 from tests.bench.harness import CAMPAIGN, Figure, Job, race
 from tests.support.sample import build_sample
 
@@ -74,7 +74,7 @@ def _run(code):
 def _battle(path, heroes, presets, keys):
     campaign = build_sample(path)
     for place, army in enumerate(["Avelar"] * heroes[0] + ["Horde"] * heroes[1]):
-        add_hero(campaign, army, f"Hero {place}", HeroFields(fighting="d10", toughness="8"))
+        add_hero(campaign, army, f"Hero {place}", {"fighting": "d10", "toughness": "8"})
     use_presets(campaign, presets)
     if keys:
         set_rules(campaign, list(keys.items()))

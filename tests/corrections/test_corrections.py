@@ -145,15 +145,18 @@ class Story:
         create_campaign(path, "War")
         self.campaign, self.rng, self.sizes = open_campaign(path), Random(seed), sizes
         self.deeds = []
-        armies.add_army(self.campaign, "A", armies.ArmyFields())
+        armies.add_army(self.campaign, "A", {})
         for name in "XYZ":
             self.raise_unit(name)
 
     def raise_unit(self, name):
         size, count = self.rng.choice(self.sizes), self.rng.randrange(9)
-        fields = units.UnitFields(
-            type="light-infantry", soldiers=size, missions=count, trained=count > 3
-        )
+        fields = {
+            "type": "light-infantry",
+            "soldiers": size,
+            "missions": count,
+            "trained": count > 3,
+        }
         units.add_unit(self.campaign, "A", name, fields)
 
     def roster(self):
@@ -186,7 +189,7 @@ class Story:
         elif doing == 7:
             units.unit_losses(campaign, "A", one, figure)
         elif chance < 0.5:
-            more = units.UnitFields(soldiers=self.roster()[one][0] + figure)
+            more = {"soldiers": self.roster()[one][0] + figure}
             units.edit_unit(campaign, "A", one, None, more)
         else:
             self.raise_unit(new_name)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from campaign.roster.heroes import HeroFields, add_hero
+from campaign.roster.heroes import add_hero
 from tests.support.party import add_party
 
 pytestmark = pytest.mark.usefixtures("sample")
@@ -33,7 +33,7 @@ def test_the_players_heroes_count_unless_left_out(cli, sample):
 
 def test_a_large_party_is_simulated_and_says_so(cli, sample):
     for place in range(6):
-        add_hero(sample, "Avelar", f"Hero {place}", HeroFields())
+        add_hero(sample, "Avelar", f"Hero {place}", {})
     odds = cli.json("odds Avelar Horde")
     assert odds["exact"] is False
     assert 0 < odds["margin"] <= 0.01

@@ -14,9 +14,9 @@ from campaign.app.campaigns import create_campaign, open_campaign
 from campaign.base.errors import Refusal
 from campaign.base.language import LANGUAGES, speaking
 from campaign.members.queries import get_roster
-from campaign.roster.armies import ArmyFields, add_army
-from campaign.roster.heroes import HeroFields, add_hero
-from campaign.roster.units import UnitFields, add_unit
+from campaign.roster.armies import add_army
+from campaign.roster.heroes import add_hero
+from campaign.roster.units import add_unit
 from campaign.rules.house.bundled import default_rules
 from campaign.sheets.export import write_roster
 from campaign.sheets.merging.actions import import_roster
@@ -39,7 +39,7 @@ AWKWARD += ['="a"', "1.000", "TRUE", "Army: X", '"', 'a" ,b', "none", "idem", "a
 texts = st.sampled_from(AWKWARD) | st.text(max_size=70)
 traits = st.sampled_from(["d4", "d8+2", "d12-1"])
 unit_fields = st.builds(
-    UnitFields,
+    dict,
     type=st.sampled_from(list(default_rules().types)),
     ranged=st.sampled_from([None, *default_rules().ranged]),
     soldiers=st.integers(0, 10_000_000),
@@ -49,7 +49,7 @@ unit_fields = st.builds(
     secret=texts,
 )
 hero_fields = st.builds(
-    HeroFields,
+    dict,
     **dict.fromkeys(("commander", "player", "wild_card"), st.booleans()),
     rank=st.sampled_from(list(default_rules().ranks)),
     vigor=traits,
@@ -60,7 +60,7 @@ hero_fields = st.builds(
 )
 armies = st.tuples(
     texts,
-    st.builds(ArmyFields, faction=texts, notes=texts, secret=texts),
+    st.builds(dict, faction=texts, notes=texts, secret=texts),
     st.lists(st.tuples(texts, unit_fields), max_size=4),
     st.lists(st.tuples(texts, hero_fields), max_size=2),
 )

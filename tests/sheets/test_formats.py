@@ -90,7 +90,9 @@ def test_the_accents_of_mac_and_dos_are_shown_and_asked(cli, encoding, answer):
 
 
 def test_a_windows_file_with_one_accent_is_not_misread(cli):
-    Path("roster.csv").write_bytes("Army,Unit,Type,Soldiers\nA,Lanças,heavy infantry,9".encode("cp1252"))
+    Path("roster.csv").write_bytes(
+        "Army,Unit,Type,Soldiers\nA,Lanças,heavy infantry,9".encode("cp1252")
+    )
     if cli.run("import roster.csv").status:
         cli("import roster.csv --encoding windows")
     assert [it[1] for it in units(cli)] == ["Lanças"]

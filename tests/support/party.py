@@ -1,13 +1,13 @@
 """More people for the sample campaign: four heroes, two a side, or five players with armies."""
 
-from campaign.roster.armies import ArmyFields, add_army
-from campaign.roster.heroes import HeroFields, add_hero
+from campaign.roster.armies import add_army
+from campaign.roster.heroes import add_hero
 
 HEROES = [
-    ("Avelar", "Lia", HeroFields(player=True, rank="veteran", shooting="d10", toughness="7")),
-    ("Avelar", "Bento", HeroFields(player=True, fighting="d10+1", vigor="d8")),
-    ("Horde", "Urza", HeroFields(arcane="d10")),
-    ("Horde", "Brute", HeroFields(wild_card=False, fighting="d8")),
+    ("Avelar", "Lia", {"player": True, "rank": "veteran", "shooting": "d10", "toughness": "7"}),
+    ("Avelar", "Bento", {"player": True, "fighting": "d10+1", "vigor": "d8"}),
+    ("Horde", "Urza", {"arcane": "d10"}),
+    ("Horde", "Brute", {"wild_card": False, "fighting": "d8"}),
 ]
 
 
@@ -30,9 +30,9 @@ LEGION = "4500 heavy infantry veteran, 2000 medium cavalry, 2500 light infantry 
 def add_alliance(campaign):
     """Five players with an army each, in the faction Alliance, and the Legion to fight."""
     for army, (hero, troops) in ALLIES.items():
-        add_army(campaign, army, ArmyFields(faction="Alliance"), [troops])
-        add_hero(campaign, army, hero, HeroFields(player=True, commander=True, fighting="d10"))
-    add_army(campaign, "Legion", ArmyFields(), [LEGION])
-    add_hero(campaign, "Legion", "Varro", HeroFields(commander=True, battle="d8", spirit="d8"))
-    add_hero(campaign, "Legion", "Cassia", HeroFields(fighting="d10"))
+        add_army(campaign, army, {"faction": "Alliance"}, [troops])
+        add_hero(campaign, army, hero, {"player": True, "commander": True, "fighting": "d10"})
+    add_army(campaign, "Legion", {}, [LEGION])
+    add_hero(campaign, "Legion", "Varro", {"commander": True, "battle": "d8", "spirit": "d8"})
+    add_hero(campaign, "Legion", "Cassia", {"fighting": "d10"})
     return campaign

@@ -1,9 +1,9 @@
 """The campaign that most tests, and the examples in --help, start from."""
 
 from campaign.app.campaigns import create_campaign, open_campaign
-from campaign.roster.armies import ArmyFields, add_army
-from campaign.roster.heroes import HeroFields, add_hero
-from campaign.roster.units import UnitFields, add_unit
+from campaign.roster.armies import add_army
+from campaign.roster.heroes import add_hero
+from campaign.roster.units import add_unit
 
 # Avelar's power is 10,000 and the Horde's 7,000: 10 tokens against 7.
 UNITS = [
@@ -20,12 +20,16 @@ def build_sample(path):
     create_campaign(path, "The War of Ashes")
     campaign = open_campaign(path)
     for army in ("Avelar", "Horde"):
-        add_army(campaign, army, ArmyFields())
+        add_army(campaign, army, {})
     for army, name, kind, ranged, soldiers, missions, trained in UNITS:
-        fields = UnitFields(
-            type=kind, ranged=ranged, soldiers=soldiers, missions=missions, trained=trained
-        )
+        fields = {
+            "type": kind,
+            "ranged": ranged,
+            "soldiers": soldiers,
+            "missions": missions,
+            "trained": trained,
+        }
         add_unit(campaign, army, name, fields)
-    add_hero(campaign, "Avelar", "Inês", HeroFields(commander=True, battle="d8", spirit="d8"))
-    add_hero(campaign, "Horde", "Gorak", HeroFields(commander=True, battle="d6", spirit="d8"))
+    add_hero(campaign, "Avelar", "Inês", {"commander": True, "battle": "d8", "spirit": "d8"})
+    add_hero(campaign, "Horde", "Gorak", {"commander": True, "battle": "d6", "spirit": "d8"})
     return campaign

@@ -13,9 +13,10 @@ from campaign.base.files import cannot_write, write_whole
 from campaign.base.i18n import N_, _
 from campaign.base.language import language
 from campaign.base.resources import DATA
+from campaign.battles.documents import battle_json
 from campaign.battles.fight import fight
 from campaign.battles.records import BattleRecord, Setup
-from campaign.battles.show import battle_json, whole_battle
+from campaign.battles.show import whole_battle
 from campaign.days.actions import advance, set_clock
 from campaign.handouts.battle import battle_handout
 from campaign.handouts.recap import recap_handout

@@ -31,6 +31,7 @@ from campaign.store.file import driver
 from campaign.store.log import StepRecord
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.roster import Hero
+from campaign.store.tables.war import Purse
 from campaign.store.transaction import Campaign, Reading, reading
 from campaign.terminal.command import Invocation, Reply, command
 from campaign.terminal.output import Block, Grid, Line, heading, hint, more, section
@@ -94,7 +95,7 @@ def get_status(campaign: Campaign) -> Status:
 
 
 def _outlook(tx: Reading) -> "Outlook | None":
-    if tx.today is None and not driver(tx.session).execute("SELECT 1 FROM purse").fetchone():
+    if tx.today is None and not tx.session.exec(select(Purse.id)).first():
         return None
     from campaign.days.outlook import outlook
 

@@ -3,16 +3,10 @@
 from campaign.base.errors import Refusal, warn
 from campaign.base.i18n import N_
 from campaign.battles.commands import options
+from campaign.battles.documents import battle_json, battle_summary_json, position_json
 from campaign.battles.fight import fight, get_battle, list_battles
 from campaign.battles.records import Setup
-from campaign.battles.show import (
-    battle_json,
-    battle_summary_json,
-    battle_table,
-    fought,
-    position_json,
-    whole_battle,
-)
+from campaign.battles.show import battle_table, fought, whole_battle
 from campaign.terminal.command import Invocation, Reply, command, option
 from campaign.terminal.options import number_argument, seed
 

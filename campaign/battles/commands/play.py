@@ -7,9 +7,9 @@ import click
 from campaign.base.i18n import N_, _
 from campaign.battles import orders, play, show, show_open
 from campaign.battles.commands import options
+from campaign.battles.documents import battle_json, position_json
 from campaign.battles.play import current_position
 from campaign.battles.records import Position, Setup
-from campaign.battles.show import battle_json, position_json
 from campaign.terminal.command import Invocation, Reply, argument, command, option
 from campaign.terminal.options import seed
 from campaign.terminal.output import Block, hint

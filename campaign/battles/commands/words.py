@@ -364,10 +364,8 @@ def _orders(seat: Seat) -> Position | None:
 
 
 def _odds(seat: Seat) -> None:
-    from campaign.odds.actions import (
-        Questions,  # Brings in numpy.
-        get_odds,
-    )
+    # Imported here, because it brings in numpy.
+    from campaign.odds.actions import Questions, get_odds
     from campaign.odds.show import odds_in_brief
 
     with output.progress(_("Working out the odds…")):

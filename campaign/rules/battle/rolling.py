@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from campaign.rules.battle import combat
 from campaign.rules.battle.moves import Roller
-from campaign.rules.battle.state import Aid, AnsweredRoll, Awaited, Outcome, State, Step, Turn
+from campaign.rules.battle.state import Aid, AnsweredRoll, Awaited, Outcome, Plan, State, Step, Turn
 from campaign.rules.dice import Dice
 from campaign.rules.forces import Side, is_incapacitated
 from campaign.rules.ruleset import Trait
@@ -22,7 +22,15 @@ class RollRule(NamedTuple):
     """Whether a reroll could give a better result."""
 
 
-def asking(state: State, turn: Turn, dice: Dice, target: int, **more: Any) -> Awaited:
+def asking(
+    state: State,
+    turn: Turn,
+    dice: Dice,
+    target: int,
+    modifiers: combat.Modifiers = (),
+    number: int = 0,
+    plan: Plan | None = None,
+) -> Awaited:
     return Awaited(
         roll=turn.roll,
         side=turn.side,
@@ -31,15 +39,17 @@ def asking(state: State, turn: Turn, dice: Dice, target: int, **more: Any) -> Aw
         fighter=None if turn.roll == "recovery" else state.fighter(turn),
         dice=dice,
         target=target,
-        **more,
+        modifiers=modifiers,
+        number=number,
+        plan=plan,
     )
 
 
 def asking_trait(
-    state: State, turn: Turn, trait: Trait, modifiers: combat.Modifiers, **more: Any
+    state: State, turn: Turn, trait: Trait, modifiers: combat.Modifiers, number: int = 0
 ) -> Awaited:
     dice = combat.trait_dice(state.rules, state.fighter(turn), trait)
-    return asking(state, turn, dice, state.rules.dice.target, modifiers=modifiers, **more)
+    return asking(state, turn, dice, state.rules.dice.target, modifiers, number)
 
 
 def about(state: State, who: Roller) -> dict[str, Any]:

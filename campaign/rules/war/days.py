@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from campaign.base.counts import MAX_SOLDIERS
 from campaign.rules.battle.combat import own_modifiers, trait_dice
@@ -116,9 +116,13 @@ class World:
     needs_gm: bool = False
     must_stop: bool = False
 
-    def tell(self, kind: HappeningKind, needs_gm: bool = False, **facts: Any) -> None:
-        self.happenings.append(Happening(kind=kind, day=self.day, **facts))
+    def tell(self, happening: Happening, needs_gm: bool = False) -> None:
+        self.happenings.append(happening)
         self.needs_gm |= needs_gm
+
+    def about(self, kind: HappeningKind, *armies: Party) -> Happening:
+        """Something that happens to them today. `replace` adds its details."""
+        return Happening(kind=kind, day=self.day, armies=armies)
 
     def roll(self, who: str, sheet: Fighter, trait: Trait, *more: Modifier) -> Check:
         """The dice depend on nothing but the seed, the day and `who`."""
@@ -146,7 +150,7 @@ def play_days(world: World, days: int, until_event: bool = False) -> None:
         for siege in world.sieges:
             besiege(world, siege)
         for text in world.reminders.get(world.day, ()):
-            world.tell("reminder", needs_gm=True, text=text)
+            world.tell(replace(world.about("reminder"), text=text), needs_gm=True)
         if world.must_stop or (until_event and world.needs_gm):
             return
 
@@ -184,26 +188,26 @@ def _bring_back(world: World) -> None:
         )
         back[wounded.army].append(Share(unit.name, wounded.soldiers))
     for army, units in back.items():
-        world.tell("returned", needs_gm=True, armies=(army,), units=tuple(units))
+        world.tell(replace(world.about("returned", army), units=tuple(units)), needs_gm=True)
 
 
 def _pay(world: World, purse: WorldPurse) -> None:
-    units, armies = purse.army.units, (purse.army.party,)
-    bill = purse.army.bill
+    units, bill = purse.army.units, purse.army.bill
     if not bill and not purse.income:
         return
     was_in_debt = purse.balance < 0
     purse.balance += purse.income - bill
-    world.tell("pay", armies=armies, amount=bill, income=purse.income, balance=purse.balance)
+    paid = replace(world.about("pay", purse.army.party), balance=purse.balance)
+    world.tell(replace(paid, amount=bill, income=purse.income))
     if purse.balance >= 0:
         return
     if not was_in_debt:
-        world.tell("dry", needs_gm=True, armies=armies, balance=purse.balance)
+        world.tell(replace(paid, kind="dry"), needs_gm=True)
     if share := deserting_share(world.rules, -purse.balance, bill):
         part, whole = share.as_integer_ratio()
         losses = {it: it.soldiers * part // whole for it in units}
         if gone := world.lose("deserted", losses):
-            world.tell("desertion", armies=armies, units=gone, amount=bill, balance=purse.balance)
+            world.tell(replace(paid, kind="desertion", units=gone, amount=bill))
 
 
 def wounds_after(rules: Rules, hero: Character, check: Check) -> int:
@@ -228,16 +232,16 @@ def _rest(world: World, hero: WorldHero) -> None:
     fatigue = max(before.fatigue - world.rules.healing.fatigue_per_day, 0)
     _change(world, hero, "rested", before.wounds, fatigue)
     if _is_up_again(world.rules, before, hero.sheet):
-        world.tell("up-again", needs_gm=True, armies=(hero.army,), who=before.name)
+        world.tell(_about_hero(world, hero, "up-again"), needs_gm=True)
     if not fatigue:
-        world.tell("rested", armies=(hero.army,), who=before.name)
+        world.tell(_about_hero(world, hero, "rested"))
 
 
 def _roll_vigor(world: World, hero: WorldHero) -> None:
     rules, before = world.rules, hero.sheet
-    about = {"armies": (hero.army,), "who": before.name}
     if before.player and rules.healing.players_roll:
-        world.tell("roll-due", needs_gm=True, wounds=before.wounds, **about)
+        due = _about_hero(world, hero, "roll-due")
+        world.tell(replace(due, wounds=before.wounds), needs_gm=True)
         return
     check = world.roll(f"hero {hero.id}", before, before.vigor)
     wounds = wounds_after(rules, before, check)
@@ -246,7 +250,12 @@ def _roll_vigor(world: World, hero: WorldHero) -> None:
     kind: HappeningKind = "worsened" if wounds > before.wounds else "healed"
     _change(world, hero, kind, wounds, before.fatigue)
     needs_gm = _is_up_again(rules, before, hero.sheet) or not wounds
-    world.tell(kind if wounds else "fit", needs_gm, check=check, wounds=wounds, **about)
+    rolled = _about_hero(world, hero, kind if wounds else "fit")
+    world.tell(replace(rolled, check=check, wounds=wounds), needs_gm)
+
+
+def _about_hero(world: World, hero: WorldHero, kind: HappeningKind) -> Happening:
+    return replace(world.about(kind, hero.army), who=hero.sheet.name or "")
 
 
 def _is_up_again(rules: Rules, before: Character, after: Character) -> bool:
@@ -274,7 +283,7 @@ def besiege(world: World, siege: WorldSiege) -> None:
     if siege.food:
         siege.food -= 1
         if not siege.food:
-            world.tell("last-food", needs_gm=True, **_about_garrison(siege))
+            world.tell(_about_garrison(world, siege, "last-food"), needs_gm=True)
     if siege.days % rules.every_days == 0:
         _bombard(world, siege)
         _thin(world, siege, siege.besiegers, "sickness", rules.sickness_percent)
@@ -296,8 +305,8 @@ def _bombard(world: World, siege: WorldSiege) -> None:
     if check.successes > 1:
         siege.walls = weaker_walls(world.rules, siege.walls)
         kind = "walls" if siege.walls else "breach"
-    who = commander.name or ""
-    world.tell(kind, kind == "breach", who=who, check=check, **_about_garrison(siege))
+    rolled = _about_garrison(world, siege, kind)
+    world.tell(replace(rolled, who=commander.name or "", check=check), kind == "breach")
 
 
 def _starve(world: World, siege: WorldSiege) -> None:
@@ -309,8 +318,8 @@ def _starve(world: World, siege: WorldSiege) -> None:
     check = world.roll(f"garrison {siege.number}", commander, commander.spirit, penalty)
     gives_up = not check.successes
     world.must_stop |= gives_up
-    kind: HappeningKind = "surrender" if gives_up else "held"
-    world.tell(kind, gives_up, who=commander.name or "", check=check, **_about_garrison(siege))
+    rolled = _about_garrison(world, siege, "surrender" if gives_up else "held")
+    world.tell(replace(rolled, who=commander.name or "", check=check), gives_up)
 
 
 def _thin(
@@ -319,8 +328,8 @@ def _thin(
     for army in armies:
         losses = {it: it.soldiers * percent // 100 for it in army.units if not it.is_engine}
         if units := world.lose(kind, losses):
-            where: dict[str, Any] = {"siege": siege.number, "place": siege.place}
-            world.tell(kind, armies=(army.party,), units=units, **where)
+            lost = replace(world.about(kind, army.party), units=units)
+            world.tell(replace(lost, siege=siege.number, place=siege.place))
 
 
 def _commander(rules: Rules, armies: Sequence[WorldArmy]) -> Fighter:
@@ -328,13 +337,13 @@ def _commander(rules: Rules, armies: Sequence[WorldArmy]) -> Fighter:
     return next((it for it in sheets if not is_incapacitated(rules, it)), None) or stand_in(rules)
 
 
-def _about_garrison(siege: WorldSiege) -> dict[str, Any]:
-    return {
-        "siege": siege.number,
-        "place": siege.place,
-        "walls": siege.walls,
-        "armies": tuple(army.party for army in siege.garrison),
-        "others": tuple(army.party for army in siege.besiegers),
-        "name": siege.defender,
-        "other_name": siege.besieger,
-    }
+def _about_garrison(world: World, siege: WorldSiege, kind: HappeningKind) -> Happening:
+    return replace(
+        world.about(kind, *(army.party for army in siege.garrison)),
+        others=tuple(army.party for army in siege.besiegers),
+        name=siege.defender,
+        other_name=siege.besieger,
+        siege=siege.number,
+        place=siege.place,
+        walls=siege.walls,
+    )

@@ -4,6 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
+from campaign.base.counts import parse_number
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.base.language import language, number
@@ -13,17 +14,11 @@ from campaign.rules.ruleset import Rules
 MAX_AMOUNT = 10**12
 
 _CENT = Decimal("0.01")
-_AMOUNT = re.compile(
-    r"(?P<sign>[+-]?) ?"
-    r"(?P<whole>[0-9]{1,18}|[1-9][0-9]{0,2}(?P<mark>[., '])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,5})"
-    r"(?:(?!(?P=mark))[.,](?P<cents>[0-9]{1,2}))?"
-)
 
 
 def read_amount(typed: str, negative: bool = False) -> Decimal:
     """In either language's style. With `negative`, a minus sign is allowed."""
-    text = " ".join(typed.replace("−", "-").split())
-    if not (found := _AMOUNT.fullmatch(text)):
+    if (amount := parse_number(typed)) is None:
         raise Refusal(
             _(
                 '"{text}" is not an amount. Write it like 1200 or {example}, with at most two '
@@ -32,12 +27,10 @@ def read_amount(typed: str, negative: bool = False) -> Decimal:
                 example=number(Decimal("1200.5"), places=2),
             )
         )
-    whole, cents = re.sub(r"\D", "", found["whole"]), found["cents"]
-    decimal_mark = "," if language() == "pt-BR" else "."
-    if found["whole"].count(decimal_mark) == 1 and not cents:
-        small = Decimal(found["whole"].replace(",", "."))
-        raise _two_readings(typed, whole, number(small))
-    amount = Decimal(f"{found['sign']}{whole}.{cents or 0}")
+    # Three digits after the language's decimal mark: "1,500" in Portuguese, "1.500" in English.
+    mark = "," if language() == "pt-BR" else "."
+    if re.fullmatch(rf"\D*\d+[{mark}]\d{{3}}\s*", typed):
+        raise _two_readings(typed, str(int(abs(amount))), number(abs(amount) / 1000))
     if abs(amount) > MAX_AMOUNT:
         raise Refusal(_("An amount is at most {limit}. Count in a larger coin.", limit=MAX_AMOUNT))
     if amount < 0 and not negative:

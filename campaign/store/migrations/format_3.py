@@ -45,7 +45,6 @@ def upgrade() -> None:
     index, linked = "ix_service_entry_battle_id", sa.text("battle_id IS NOT NULL")
     op.drop_index(index)
     op.create_index(index, "service_entry", ["battle_id"], sqlite_where=linked)
-    op.create_index("ix_casualty_first_unit_id", "casualty", ["first_unit_id"])
     op.add_column(
         "rule_set", sa.Column("for_one_battle", sa.Boolean(), nullable=False, server_default="0")
     )

@@ -50,7 +50,7 @@ class Army(Named, table=True):
     __table_args__ = (Index("army_name", "name_key", unique=True, sqlite_where=_LIVING),)
 
     faction: str = ""
-    """The name of a `Faction`, or empty. Set it through `store.factions`."""
+    """The name of a `Faction`, or empty. Set it through the roster's actions."""
     conditions: list[str] = text_list()
     """Standing conditions, as typed."""
     colour: str | None = None
@@ -58,7 +58,7 @@ class Army(Named, table=True):
     merged_into: int | None = Field(default=None, foreign_key="army.id")
     """The army that took it in, where `gone` is "merged"."""
     player: bool | None = None
-    """The GM's word on whether it is the players'. With None, `store.players` works it out."""
+    """The GM's word on whether it is the players'. With None, `members.players` works it out."""
     former_names: list[str] = text_list()
     """Oldest first, and written by `changing`. Its shield is still drawn from the first.
 

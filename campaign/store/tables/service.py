@@ -92,7 +92,7 @@ class ServiceEntry(Row, table=True):
     missions_change: int
     quality: str
     quality_before: str | None
-    """None on a unit's first entry."""
+    """None on a unit's first entry. Empty for "the same", which saves a long war megabytes."""
     power: str
     """An exact decimal; 0 once the unit has left the roster."""
     day: int | None = None

@@ -38,7 +38,7 @@ class Purse(Row, table=True):
 
 
 class LedgerEntry(Row, table=True):
-    """Money in or out of a purse. `records.treasury.LedgerKind` lists the kinds."""
+    """Money in or out of a purse. `treasury.purses.LedgerKind` lists the kinds."""
 
     __tablename__ = "ledger_entry"
     __table_args__ = (Index("ledger_balance", "army_id", "struck", "amount"),)
@@ -116,7 +116,7 @@ class Casualty(Row, table=True):
     battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
     siege_id: int | None = Field(default=None, foreign_key="siege.id")
     """The siege at whose end they were taken."""
-    first_unit_id: int = Field(foreign_key="unit.id", index=True)
+    first_unit_id: int = Field(foreign_key="unit.id")
     unit_id: int = Field(foreign_key="unit.id")
     """Where they go back to: the first unit, or one that has taken it in."""
     captor_id: int | None = Field(default=None, foreign_key="army.id")
@@ -135,7 +135,7 @@ class Casualty(Row, table=True):
 
 
 class WarEntry(Row, table=True):
-    """A dated fact for the story: a `records.war.Happening`, as JSON."""
+    """A dated fact for the story: a `Happening`, as JSON."""
 
     __tablename__ = "war_entry"
 
