@@ -88,6 +88,12 @@ def test_the_demo_of_each_release_opens_whole(cli, version):
     for view, then in json.loads(stem.with_suffix(".json").read_text("utf-8")).items():
         if view == "rules show":
             del then["format"]  # That of the rules file, which has grown too.
+        if view == "status" and version == 2:
+            # "The forecast of a pay day" in the changelog: some of the Horde fall sick before it.
+            horde = then["purses"][1]
+            horde["items"][0] |= {"soldiers": 459, "amount": 2754}
+            horde["items"][1] |= {"soldiers": 703, "amount": 3374.4}
+            horde |= {"bill": 6470.4, "runs_dry": {"year": 1315, "month": 5, "day": 15}}
         assert holds(cli.json(view), then), view
     cli("battle auto")
     assert cli.json("battle finish")["state"] == "finished"
