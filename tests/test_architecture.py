@@ -36,3 +36,15 @@ def test_only_the_terminal_module_writes_to_the_terminal():
     assert found.pop("terminal/streams.py") == {"sys.stdout", "sys.stderr"}
     assert found.pop("terminal/line_reader.py") <= {"input", "prompt_toolkit", "sys.stdout"}
     assert found == {}
+
+
+def test_every_file_that_the_architecture_names_exists():
+    text = (PACKAGE.parent / "docs" / "architecture.md").read_text("utf-8")
+    files = [
+        it.as_posix()
+        for top in ("campaign", "tests")
+        for it in (PACKAGE.parent / top).rglob("*.py")
+    ]
+    named = re.findall(r"`([\w/]+\.py)`", text)
+    assert named
+    assert [it for it in named if not any(path.endswith(f"/{it}") for path in files)] == []

@@ -60,8 +60,8 @@ SECTIONS: dict[str, dict[str, Topic]] = {
         ),
     },
     N_("Sharing"): {
-        "import": Topic(N_("Read armies from a spreadsheet."), ("sheets.commands",)),
-        "export": Topic(N_("Write the armies to a spreadsheet."), ("sheets.commands",)),
+        "import": Topic(N_("Read armies from a spreadsheet."), ("sheets.commands.importing",)),
+        "export": Topic(N_("Write the armies to a spreadsheet."), ("sheets.commands.exporting",)),
         "report": Topic(
             N_("Print handouts, as PDF or as a web page."),
             ("handouts.commands",),

@@ -36,7 +36,7 @@ def speaking(code: str) -> Iterator[None]:
 def number(value: int | Decimal, places: int | None = None) -> str:
     """`4,800.5` or `4.800,5`: exact, unless a number of decimal places is given."""
     pattern = "#,##0." + "0" * places if places else "#,##0"
-    return format_decimal(value, pattern, LOCALES[language()], places is not None)
+    return format_decimal(Decimal(value), pattern, LOCALES[language()], places is not None)
 
 
 def signed(value: int | Decimal) -> str:

@@ -251,7 +251,7 @@ def players(
     from campaign.handouts.army import players_handouts
     from campaign.handouts.render.army import army_report
     from campaign.handouts.render.output import write_report
-    from campaign.sheets.commands import check_replaceable, export_army
+    from campaign.sheets.commands.exporting import check_replaceable, export_army
 
     handouts = players_handouts(app.campaign, armies)
     workbooks = [folder / f"{it}.xlsx" for it in _file_names([it.name for it in handouts])]

@@ -43,9 +43,10 @@ def read_roster(
     )
     if opening.is_open_elsewhere(path):
         roster.remarks.append(Remark("open-elsewhere", name_of(path)))
-    layout = _lay_out_all(
-        roster, opening.read_sheets(path, content, context.glossary), context, army
-    )
+    sheets = opening.read_sheets(path, content, context.glossary)
+    if any(_is_plainly_too_long(it, context.glossary) for it in sheets):
+        raise too_many_rows()
+    layout = _lay_out_all(roster, sheets, context, army)
     if sum(entry.table.kind != "army" for entry in layout.entries) > MAX_ROWS:
         raise too_many_rows()
     roster.stamps, roster.problems, roster.doubts = layout.stamps, layout.problems, layout.doubts
@@ -76,6 +77,15 @@ def read_roster(
     _check_armies_given(roster)
     _check_no_repeats(roster)
     return roster
+
+
+def _is_plainly_too_long(sheet: Sheet, glossary: Glossary) -> bool:
+    """Whether too many rows name a troop type. This is far quicker than laying the sheet out."""
+    if sheet.hidden or len(sheet.rows) <= MAX_ROWS:
+        return False
+    cells = Counter(it for row in sheet.rows.values() for it in row.values())
+    types = {it for it, _count in cells.most_common(100) if glossary.kind(str(it))}
+    return sum(not types.isdisjoint(row.values()) for row in sheet.rows.values()) > MAX_ROWS
 
 
 def _lay_out_all(

@@ -3,6 +3,7 @@
 Each `speed_AREA.py` here has a `measure(folder)` that yields `Figure`s.
 """
 
+import subprocess
 import sys
 import tempfile
 from importlib import import_module
@@ -12,13 +13,20 @@ AREAS = sorted(it.stem.removeprefix("speed_") for it in Path(__file__).parent.gl
 
 
 def main(areas):
-    missed = 0
-    print("| What | Measured | Target | Met | Working |\n|---|---|---|---|---|")
-    for area in areas:
-        with tempfile.TemporaryDirectory() as folder:
-            for figure in import_module(f"tests.bench.speed_{area}").measure(Path(folder)):
-                print(row(figure), flush=True)
-                missed += not figure.met
+    print("| What | Measured | Target | Met | Working |\n|---|---|---|---|---|", flush=True)
+    # Each area has its own process, because a child's peak memory starts at that of its parent.
+    statuses = [
+        subprocess.call([sys.executable, "-m", "tests.bench", "--here", area]) for area in areas
+    ]
+    return 1 if any(statuses) else 0
+
+
+def measure(area):
+    missed = False
+    with tempfile.TemporaryDirectory() as folder:
+        for figure in import_module(f"tests.bench.speed_{area}").measure(Path(folder)):
+            print(row(figure), flush=True)
+            missed |= not figure.met
     return 1 if missed else 0
 
 
@@ -30,4 +38,5 @@ def row(figure):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or AREAS))
+    words = sys.argv[1:]
+    sys.exit(measure(words[1]) if words[:1] == ["--here"] else main(words or AREAS))

@@ -12,7 +12,7 @@ from campaign.days.actions import advance
 from campaign.members.names import find_army
 from campaign.members.queries import list_armies
 from campaign.roster import heroes, missions, units
-from campaign.sheets.commands import read_sheet
+from campaign.sheets.commands.importing import read_sheet
 from campaign.sheets.merging.actions import import_roster
 from campaign.sheets.records import ImportOptions
 from campaign.sieges.actions import start_siege

@@ -27,7 +27,8 @@ from campaign.handouts.render.text import messages
 from campaign.house_rules.actions import use_presets
 from campaign.members.queries import get_roster
 from campaign.roster.armies import edit_army
-from campaign.sheets.commands import export_army, read_sheet
+from campaign.sheets.commands.exporting import export_army
+from campaign.sheets.commands.importing import read_sheet
 from campaign.sheets.merging.actions import import_roster
 from campaign.sheets.records import ImportOptions
 from campaign.store.database import DEFAULT_NAME
