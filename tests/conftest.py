@@ -1,3 +1,5 @@
+import gc
+import os
 import secrets
 import shutil
 import signal
@@ -23,6 +25,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Or each process that a test starts would compile the whole program again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# The program runs with no collector. At Python's own pace, it would take a fifth of the time here.
+gc.set_threshold(100_000, 20, 100)
 
 # A background job ignores Ctrl-C, and would pass that on to the programs that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from babel import Locale
 from babel.lists import format_list
-from babel.numbers import format_decimal
+from babel.numbers import NumberPattern, format_decimal, parse_pattern
 
 # Our English puts no comma before "and", as British English does.
 LOCALES = {"en": "en_GB", "pt-BR": "pt_BR"}
@@ -35,8 +36,18 @@ def speaking(code: str) -> Iterator[None]:
 
 def number(value: int | Decimal, places: int | None = None) -> str:
     """`4,800.5` or `4.800,5`: exact, unless a number of decimal places is given."""
-    pattern = "#,##0." + "0" * places if places else "#,##0"
-    return format_decimal(Decimal(value), pattern, LOCALES[language()], places is not None)
+    pattern, locale = _pattern(places), _locale(language())
+    return format_decimal(Decimal(value), pattern, locale, places is not None)
+
+
+@cache
+def _pattern(places: int | None) -> NumberPattern:
+    return parse_pattern("#,##0." + "0" * places if places else "#,##0")
+
+
+@cache
+def _locale(code: str) -> Locale:
+    return Locale.parse(LOCALES[code])
 
 
 def signed(value: int | Decimal) -> str:
@@ -45,12 +56,12 @@ def signed(value: int | Decimal) -> str:
 
 def listed(items: Iterable[str]) -> str:
     """`a, b and c`."""
-    return format_list(list(items), "standard", LOCALES[language()])
+    return format_list(list(items), "standard", _locale(language()))
 
 
 def alternatives(items: Iterable[str]) -> str:
     """`a, b or c`."""
-    return format_list(list(items), "or", LOCALES[language()])
+    return format_list(list(items), "or", _locale(language()))
 
 
 @lru_cache(maxsize=1024)  # A large roster repeats its armies and its types on every row.

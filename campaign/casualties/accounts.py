@@ -154,16 +154,25 @@ class Due(NamedTuple):
     """The hero's."""
 
 
+# An army's prisoners may be tens of thousands of rows. Summed apart, they need only the index.
+_AWAY_BY_ARMY = """
+SELECT army.name, coalesce(captor.name, foe), due, soldiers FROM (
+    SELECT army_id, captor_id, NULL AS foe, NULL AS due, sum(away) AS soldiers
+    FROM casualty JOIN unit ON unit.id = unit_id
+    WHERE away > 0 AND captor_id IS NOT NULL GROUP BY 1, 2
+    UNION ALL
+    SELECT army_id, NULL, CASE WHEN due IS NULL THEN foe END, due, sum(away)
+    FROM casualty JOIN unit ON unit.id = unit_id
+    WHERE away > 0 AND captor_id IS NULL GROUP BY 1, 3, 4
+)
+JOIN army ON army.id = army_id LEFT JOIN army AS captor ON captor.id = captor_id
+ORDER BY soldiers DESC, army_id, captor_id, foe, due
+"""
+
+
 def away_by_army(tx: Reading, clock: Clock) -> tuple[list[Due], list[Held]]:
     """The wounded by the day that they are back, and the prisoners, the most numerous first."""
-    rows = driver(tx.session).execute(
-        "SELECT army.name, coalesce(captor.name, foe), back, soldiers FROM (SELECT army_id, "
-        "captor_id, CASE WHEN coalesce(captor_id, due) IS NULL THEN foe END AS foe, "
-        "CASE WHEN captor_id IS NULL THEN due END AS back, sum(away) AS soldiers FROM casualty "
-        "JOIN unit ON unit.id = unit_id WHERE away > 0 GROUP BY 1, 2, 3, 4) "
-        "JOIN army ON army.id = army_id LEFT JOIN army AS captor ON captor.id = captor_id "
-        "ORDER BY soldiers DESC"
-    )
+    rows = driver(tx.session).execute(_AWAY_BY_ARMY)
     wounded, prisoners = [], []
     for army, captor, due, soldiers in rows:
         if captor:

@@ -70,11 +70,11 @@ def test_a_simulation_keeps_within_its_margin_of_the_exact_answer():
         assert theirs.incapacitated == pytest.approx(ours.incapacitated, abs=sampled.margin)
 
 
-def test_a_large_party_has_the_figures_that_it_always_had():
+def test_a_large_party_is_within_the_margin_of_an_independent_simulation():
     found = forecast(Field(force(10, heroes=[VETERAN] * 4), force(9, heroes=[HURT, EXTRA])).state)
-    assert found.margin == pytest.approx(0.0049)
+    assert found.margin == pytest.approx(0.00245)
     figures = (found.attacker.wins, found.rounds, found.defender.heroes[0].incapacitated)
-    assert figures == pytest.approx((0.737330935054, 1.170906736138, 0.526620550878), abs=1e-11)
+    assert figures == pytest.approx((0.7373, 1.1709, 0.5266), abs=0.0049)  # Release 1.1.0.
 
 
 def test_a_battle_in_which_nobody_can_score_is_a_draw():

@@ -204,7 +204,8 @@ def test_broken_styles_do_not_matter(cli):
     [
         (b"", "is empty"),
         (b"%PDF-1.7 ...", "not a spreadsheet"),
-        (b"\x00\x01\x02\xff\xfe" * 50, "not a spreadsheet"),
+        (bytes(range(256)), "not a spreadsheet"),
+        (b"\x00\x01\x02\xff\xfe" * 50, "No roster was found"),  # It is valid UTF-16.
         (b"<html><table></table></html>", "not a spreadsheet"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),

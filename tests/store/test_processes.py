@@ -17,8 +17,8 @@ pytestmark = [
 # The file may not grow past a size, and the process is killed, or the write fails, when it would.
 LIMITED = """
 import resource, signal, sys
-from campaign.cli.root import run
-import campaign.cli.importing
+from campaign.app.root import run
+import campaign.sheets.commands.importing
 size, fatal = int(sys.argv[1]), sys.argv[2] == "kill"
 signal.signal(signal.SIGXFSZ, signal.SIG_DFL if fatal else signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
+from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
@@ -154,6 +155,22 @@ def _content_of(path: Path) -> bytes | None:
         raise cannot_write(path, error) from error
 
 
+class _CompiledTemplates(jinja2.BytecodeCache):
+    """Spares the shell compiling them for each report. Jinja checks each against its source."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._kept.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._kept[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _CompiledTemplates()
+
+
 def render_html(
     report: Report, paper: str, own_folder: Path | None = None, used: set[Path] | None = None
 ) -> str:
@@ -166,6 +183,7 @@ def render_html(
     pictures: dict[str, str] = {}
     environment = SandboxedEnvironment(
         loader=files,
+        bytecode_cache=_COMPILED,
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=_written,
