@@ -9,6 +9,8 @@ def main() -> None:
     gc.disable()
     # On matrices as small as those of the odds, numpy's threads only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Or pydantic would search every installed package for plug-ins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from campaign.app.root import run
 
     try:

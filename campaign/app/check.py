@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from sqlmodel import col, select
 
 from campaign.base.errors import Refusal
+from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.battles.stored import battle_record
 from campaign.members.deeds import amendments_of
@@ -51,7 +52,7 @@ _FAULTS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Problem:
     """`kind` is an id; `details` are the names and numbers from which its sentence is made."""
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby, islice
 from typing import Any, Generic, TypeVar
@@ -11,9 +11,9 @@ from sqlmodel import select
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.members.queries import hero_record, unit_record
 from campaign.members.records import ArmyRecord, HeroRecord, UnitRecord
-from campaign.roster import history
 from campaign.rules.ruleset import Rules
 from campaign.store import backups, faults, log
 from campaign.store.clock import date_label
@@ -49,7 +49,7 @@ _AWAY = (
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Log:
     steps: tuple[StepRecord, ...]
     """Oldest first."""
@@ -60,6 +60,8 @@ def search_log(
     campaign: Campaign, lines: int | None = None, army: str | None = None, unit: str | None = None
 ) -> Log:
     """The latest steps about an army or a unit. A run of answers at the table is one line."""
+    from campaign.roster import history  # It loads the battle engine, which `undo` does not need.
+
     with reading(campaign) as tx:
         about = None if army is None else history.armies_and_merged(tx, army)
         if unit is not None:
@@ -69,7 +71,7 @@ def search_log(
         return Log(steps=tuple(found[::-1]), has_earlier=next(runs, None) is not None)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Shift(Generic[T]):
     """Something before and after an undo or a redo; None where it is not in the campaign."""
 
@@ -77,7 +79,7 @@ class Shift(Generic[T]):
     after: T | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class FigureShift:
     """One of the war's figures, before and after an undo or a redo; None where there is none."""
 
@@ -88,7 +90,7 @@ class FigureShift:
     after: Figure
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Reversal:
     """The steps that were undone or redone, in that order, and the net effect of them all."""
 

@@ -5,7 +5,6 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from campaign.app import campaigns, steps
@@ -17,6 +16,7 @@ from campaign.base.counts import parse_whole
 from campaign.base.errors import Refusal
 from campaign.base.files import cannot_write, typed_path
 from campaign.base.i18n import N_, _
+from campaign.base.immutable import immutable
 from campaign.store import backups, database, faults, file, log
 from campaign.store.backups import Backup, BackupKind
 from campaign.store.codec import Garbled
@@ -93,7 +93,7 @@ def back_up(given: Path | None, destination: Path | None = None) -> Path:
     return target
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BackupContents:
     """What a campaign file holds, in short."""
 
@@ -108,7 +108,7 @@ def list_backups(given: Path | None) -> tuple[Path, list[tuple[Backup, BackupCon
     return backups.folder_of(path), [(backup, _contents(backup.path)) for backup in found]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Restoration:
     file: Path
     source: Path
@@ -126,7 +126,7 @@ def restore(given: Path | None, backup: str, dry_run: bool = False) -> Restorati
     return _put_in_place(path, _find_backup(path, backup), dry_run)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Checkup:
     file: Path
     problems: tuple[Problem, ...]

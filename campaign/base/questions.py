@@ -7,12 +7,12 @@ that answer. No transaction is ever open while the GM thinks.
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ class Answer(NamedTuple, Generic[T]):
     """What gives this answer on the command line."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Question:
     """With only one answer, the GM says yes or no, and no changes nothing."""
 

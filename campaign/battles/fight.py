@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import cast
 
@@ -11,6 +11,7 @@ from sqlmodel import col, select
 from campaign.base.counts import MAX_SEED, read_count
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _, every_language
+from campaign.base.immutable import immutable
 from campaign.base.language import alternatives, fold
 from campaign.base.text import clean_line, excerpt, not_found
 from campaign.battles import stored
@@ -199,7 +200,7 @@ def apply_aftermath(tx: Change, battle: Battle, forces: Forces, aftermath: After
         alter_hero(tx, hero, "battle", harm[hero.uid], **links)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Result:
     """How the battle went, as the GM typed it."""
 

@@ -1,10 +1,11 @@
 """A battle as it is on record. All of it comes from what was stored, none from today's armies."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from campaign.base.i18n import pgettext
+from campaign.base.immutable import immutable
 from campaign.members.records import Amendment
 from campaign.rules.battle.aftermath import Aftermath
 from campaign.rules.battle.engine import Entry, offered_bennies
@@ -48,7 +49,7 @@ class Round(NamedTuple):
     events: tuple[Event, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BattleRecord:
     number: int
     state: BattleState
@@ -227,7 +228,7 @@ class BattleRecord:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BattleSummary:
     number: int
     state: BattleState
@@ -241,7 +242,7 @@ class BattleSummary:
     struck_out: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Setup:
     """A battle as the GM asked for it, before any name in it is looked up."""
 
@@ -262,7 +263,7 @@ class Setup:
     date: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Position:
     battle: BattleRecord
     state: State

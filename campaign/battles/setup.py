@@ -8,6 +8,7 @@ from sqlmodel import col, select
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import listed
 from campaign.base.text import clean_line
 from campaign.battles.names import pick
@@ -52,7 +53,7 @@ class Available:
     """Each army's own commander, the leading army's first."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Muster:
     """Everyone who takes the field when the players are at the table."""
 

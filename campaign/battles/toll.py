@@ -10,7 +10,8 @@ from campaign.base.errors import notify
 from campaign.base.i18n import _
 from campaign.battles import stored
 from campaign.battles.records import BattleRecord
-from campaign.casualties.accounts import back_on, new_account
+from campaign.casualties.accounts import new_account
+from campaign.casualties.totals import back_on
 from campaign.members.service import give_up
 from campaign.rules.battle.aftermath import Aftermath
 from campaign.rules.battle.events import CommanderChanged

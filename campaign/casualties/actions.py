@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -11,6 +10,7 @@ from sqlmodel import col, select
 from campaign.base.counts import parse_whole, read_count
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import fold, listed
 from campaign.base.text import excerpt, fitting, not_found
 from campaign.casualties.accounts import Absence, Away, absences, away, captor_party, end_captivity
@@ -28,7 +28,7 @@ from campaign.treasury import purses
 from campaign.treasury.purses import Payment
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class WhichPrisoners:
     """Which of a captor's prisoners, as the GM typed it. With nothing given, all of them."""
 

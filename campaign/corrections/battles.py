@@ -1,7 +1,7 @@
 """Mending a past battle, without undoing the games played since."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -9,6 +9,7 @@ from sqlmodel import col, delete, select
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.battles import stored
 from campaign.battles.fight import (
@@ -65,7 +66,7 @@ Amended = tuple[BattleRecord, Sequence[Amendment], Settlement]
 _Participant = Troop | Fighter
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Participants:
     """The names that the GM typed. One that leaves, or comes back, may be a whole army."""
 
@@ -75,7 +76,7 @@ class Participants:
     defender_allies: Sequence[str] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BattleEdits(Participants):
     """What the GM typed; None leaves a field as it is."""
 

@@ -1,10 +1,10 @@
 """Mending a past mission, or striking it out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.text import clean_name
 from campaign.battles.names import pick_member, read_losses
 from campaign.corrections.settling import (
@@ -25,7 +25,7 @@ from campaign.store.tables.service import Mission, MissionUnit
 from campaign.store.transaction import Campaign, Change, Reading, changing
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class MissionEdits:
     """What the GM typed; None leaves a field as it is."""
 

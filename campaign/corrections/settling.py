@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
 from sqlmodel import col, select
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.text import clean_line
 from campaign.battles.names import OnField
 from campaign.members import deeds, queries
@@ -43,7 +44,7 @@ def correcting(tx: Change, deed: Deed) -> Iterator["Settling"]:
         _in_progress.reset(token)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Landing:
     """Where the difference went, for one unit. `name` and `army` are those that it had then."""
 
@@ -60,7 +61,7 @@ class Landing:
     missions_unplaced: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Settlement:
     changes: tuple[UnitChange, ...] = ()
     landings: tuple[Landing, ...] = ()

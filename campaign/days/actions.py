@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from campaign.base.counts import MAX_SEED, read_count
 from campaign.base.errors import Refusal
 from campaign.base.files import cannot_read, check_output, decode, write_whole
 from campaign.base.i18n import _, ngettext
+from campaign.base.immutable import immutable
 from campaign.base.questions import confirm
 from campaign.base.text import excerpt
 from campaign.members import service
@@ -61,7 +61,7 @@ class OldDate(NamedTuple):
     """Whether it dates something that has happened after today."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ClockSet:
     clock: Clock
     before: Clock | None

@@ -1,14 +1,14 @@
 """Where the war stands, and what falls due next."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 from sqlmodel import col, select
 
 from campaign.base.i18n import _, ngettext
+from campaign.base.immutable import immutable
 from campaign.base.text import excerpt
-from campaign.casualties.accounts import Due, Held, away_by_army
+from campaign.casualties.totals import Due, Held, away_by_army
 from campaign.members.show import Document
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import Clock, days_until
@@ -29,7 +29,7 @@ _MOST_DUE = 8
 _MOST_ROWS = 6
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Outlook:
     """Where the war stands today. With no clock, there are only purses."""
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from math import inf
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from sqlmodel import col, select
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.handouts.army import army_in_full
 from campaign.handouts.audience import Knowledge
 from campaign.handouts.records import ArmyHistory, ChapterView, ChronicleHandout, Episode, Reader
@@ -24,7 +24,7 @@ from campaign.story import actions as story
 from campaign.story.actions import ChapterRecord
 
 
-@dataclass(frozen=True)
+@immutable()
 class Limits:
     """The part of the campaign to tell, as the GM typed it."""
 

@@ -1,7 +1,7 @@
 """campaign report, and campaign recap"""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import wraps
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,7 @@ import click
 from campaign.base.errors import notify, warn
 from campaign.base.files import cannot_write, safe_name
 from campaign.base.i18n import N_, _, ngettext
+from campaign.base.immutable import immutable
 from campaign.battles.commands.options import setup
 from campaign.battles.records import Setup
 from campaign.handouts.battle import battle_handout
@@ -55,7 +56,7 @@ _output_option = option(
 )
 
 
-@dataclass(frozen=True)
+@immutable()
 class Printing:
     output: Path
     reader: Reader

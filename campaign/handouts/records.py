@@ -1,10 +1,10 @@
 """What each handout is made from. Every one of these holds only what its audience may know."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from campaign.base.immutable import immutable
 from campaign.members.records import ArmyRecord
 from campaign.rules.forces import Side
 from campaign.rules.ruleset import Rules
@@ -21,7 +21,7 @@ class Emblem(NamedTuple):
     """A `data:` address."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class TroopRow:
     """One unit, or several together. A count is in words where it is only roughly known."""
 
@@ -33,7 +33,7 @@ class TroopRow:
     left: int | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class UnitRow(TroopRow):
     uid: str | None
     army: str
@@ -46,13 +46,13 @@ class UnitRow(TroopRow):
         return self.quality != self.quality_before
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ArmyRow(TroopRow):
     uid: str | None
     emblem: Emblem
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Feat:
     """What a commander or a hero did. Of an enemy, the figures are left out."""
 
@@ -70,7 +70,7 @@ class Feat:
     wounds: int = 0
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class SideView:
     side: Side
     role: str
@@ -88,7 +88,7 @@ class SideView:
     units: list[UnitRow]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class FoughtSide(SideView):
     won: bool
     fate: str
@@ -123,7 +123,7 @@ class RoundView(NamedTuple):
     passages: list[Passage]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BattleView:
     number: int
     """As the reader counts their battles."""
@@ -156,7 +156,7 @@ Reader = str | Everyone | None
 """As the GM asks for it: an army or a faction by name, everyone, or else the players."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Audience:
     """Who will read a handout. With the view "army", `name` is that army's or faction's."""
 
@@ -170,14 +170,14 @@ class Secret(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Handout:
     campaign: str
     audience: Audience
     secrets: Sequence[Secret] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BattleHandout(Handout):
     battle: BattleView
 
@@ -221,7 +221,7 @@ class PlayerCard(NamedTuple):
     units: list[UnitToLead]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class WaitingSide(SideView):
     """A side of a battle that is about to be played."""
 
@@ -232,7 +232,7 @@ class WaitingSide(SideView):
     cards: list[PlayerCard]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class TableHandout(Handout):
     rules: Rules
     title: str
@@ -259,7 +259,7 @@ class Encounter(NamedTuple):
     lost: int | str | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Sighting:
     """An army that the readers know only from the field, as it was when they last met."""
 
@@ -295,7 +295,7 @@ class Missing(NamedTuple):
     where: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ArmyView:
     army: ArmyRecord
     emblem: Emblem
@@ -308,7 +308,7 @@ class ArmyView:
     prisoners_held: Sequence[Missing] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ArmyHandout(Handout):
     """One army, or all those of a faction."""
 
@@ -319,7 +319,7 @@ class ArmyHandout(Handout):
     sightings: Sequence[Sighting]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Episode:
     """One thing in the timeline. Battles and missions have a `number`, as the reader counts."""
 
@@ -349,7 +349,7 @@ class ChapterView(NamedTuple):
     episodes: Sequence[Episode]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ArmyHistory:
     army: ArmyRecord
     emblem: Emblem
@@ -360,7 +360,7 @@ class ArmyHistory:
     """After each of its own, by place in the timeline."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ChronicleHandout(Handout):
     rules: Rules
     part: str
@@ -379,7 +379,7 @@ class RecapLine(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class RecapHandout(Handout):
     chapter: int
     title: str

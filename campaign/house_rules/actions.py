@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +14,7 @@ from sqlmodel import col, insert, select
 from campaign.base.errors import Refusal
 from campaign.base.files import cannot_read, check_output, name_of, typed_path, write_whole
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import alternatives, listed
 from campaign.base.text import excerpt, not_found, printable
 from campaign.house_rules.explanations import rules_toml
@@ -45,7 +46,7 @@ from campaign.store.transaction import Campaign, Change, Reading, changing, read
 _USERS_NAMED = 5
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Rulebook:
     campaign: str | None
     """None outside a campaign, where the rules are the defaults."""
@@ -62,7 +63,7 @@ def get_rulebook(campaign: Campaign | None) -> Rulebook:
         return Rulebook(campaign=tx.info.name, rules=tx.rules, house_rules=house_rules)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Preset:
     name: str
     summary: str
@@ -70,14 +71,14 @@ class Preset:
     """Whether using it would change nothing."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class ArmyShift:
     name: str
     power_before: Decimal
     power: Decimal
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class RulesChange:
     """`units`, `heroes` and `armies` are only those that the change moved."""
 

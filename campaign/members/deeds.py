@@ -5,7 +5,6 @@ A further kind needs a row in `_KINDS`, and a column named after its table (as `
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
@@ -14,6 +13,7 @@ from sqlmodel import col, func, select
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.members.names import with_merged
 from campaign.members.records import Amendment, UnitChange
 from campaign.members.service import DeedLink, after_missions, alter_unit
@@ -159,7 +159,7 @@ def append_amendments(tx: Change, deed: Deed, amendments: Iterable[Amendment]) -
     tx.add(*(Correction(step=tx.step, amendment=encode(it), **link_to(deed)) for it in amendments))
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class MissionSummary:
     number: int
     army: str
@@ -173,7 +173,7 @@ class MissionSummary:
     soldiers_lost: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class MissionMember:
     """A unit that went, under the name that it has today."""
 
@@ -184,7 +184,7 @@ class MissionMember:
     lost: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class MissionRecord(MissionSummary):
     """As last corrected."""
 

@@ -7,16 +7,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
 from campaign.base.errors import notify
 from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.members.names import living_armies
 from campaign.store.file import driver
-from campaign.store.tables.campaign import Step, StepSubject
 from campaign.store.tables.roster import Army, Faction
-from campaign.store.tables.service import ServiceEntry
 from campaign.store.transaction import Reading
 
 
@@ -66,9 +64,11 @@ def say_if_not_theirs(tx: Reading, army: Army) -> None:
 
 
 def step_when_gone(tx: Reading, army: Army) -> int:
-    query = select(func.max(Step.id)).join_from(Step, StepSubject).filter_by(uid=army.uid)
-    ends = col(Step.action).in_(("army.remove", "army.merge"))
-    return tx.session.exec(query.where(ends, ~col(Step.undone))).one() or 0
+    query = (
+        "SELECT max(id) FROM step JOIN step_subject ON step_id = id "
+        "WHERE uid = ? AND action IN ('army.remove', 'army.merge') AND NOT undone"
+    )
+    return driver(tx.session).execute(query, (army.uid,)).fetchone()[0] or 0
 
 
 class _Entry(NamedTuple):
@@ -126,6 +126,6 @@ def _homes_of_heroes(tx: Reading) -> Iterator[int]:
 
 def _is_new(tx: Reading, arrival: _Entry) -> bool:
     """Whether the army had no troops until then."""
-    steps = select(ServiceEntry.step).filter_by(army_id=arrival.army).order_by(col(ServiceEntry.id))
-    first = tx.session.exec(steps.limit(1)).first()
-    return first is None or first >= arrival.step
+    query = "SELECT step FROM service_entry WHERE army_id = ? ORDER BY id LIMIT 1"
+    first = driver(tx.session).execute(query, (arrival.army,)).fetchone()
+    return first is None or first[0] >= arrival.step

@@ -4,12 +4,13 @@ Options, checks, JSON, labels, splitting and spreadsheets all take their lists f
 """
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 from campaign.base.counts import MAX_BENNIES, MAX_MISSIONS, MAX_SOLDIERS, MAX_TOUGHNESS
 from campaign.base.i18n import N_
+from campaign.base.immutable import immutable
 from campaign.rules.forces import Character, Side, falls_at
 from campaign.rules.power import Strength
 from campaign.rules.ruleset import Rules
@@ -41,7 +42,7 @@ AmendmentKind = Literal[
 ]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class UnitRecord(Strength):
     uid: str
     army_uid: str
@@ -60,7 +61,7 @@ class UnitRecord(Strength):
     """Why it left the roster, if it has: "removed" or "merged". It then has no power."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class UnitChange:
     before: UnitRecord
     after: UnitRecord
@@ -75,7 +76,7 @@ class UnitChange:
         return self.changed_quality and after < before
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class HeroRecord(Character):
     uid: str
     army_uid: str
@@ -93,7 +94,7 @@ class HeroRecord(Character):
     secret: str
 
 
-@dataclass(frozen=True)
+@immutable()
 class HeroChange:
     before: HeroRecord | None
     after: HeroRecord
@@ -101,7 +102,7 @@ class HeroChange:
     """The former commander, where this hero has just taken command."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ArmyRecord:
     uid: str
     name: str
@@ -139,14 +140,14 @@ class IncomeChange(NamedTuple):
     after: Decimal
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class FactionRecord:
     name: str
     colour: str | None
     arms: int | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ArmySummary:
     uid: str
     name: str
@@ -158,7 +159,7 @@ class ArmySummary:
     power: Decimal
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Roster:
     campaign: str
     campaign_uid: str
@@ -176,7 +177,7 @@ class Roster:
         return [hero for army in self.armies for hero in army.heroes]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Field:
     """`name` is that of the column, the record's attribute, the JSON key and the option.
 
@@ -271,7 +272,7 @@ def values_of(source: object, kind: Kind, **changes: Any) -> dict[str, Any]:
     return {name: getattr(source, name) for name in FIELDS[kind]} | changes
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Amendment:
     """One correction. `who` is the unit or hero for "losses", "joined" and "left".
 

@@ -20,6 +20,7 @@ from sqlalchemy import Connection
 from sqlmodel import Session, col, select
 
 from campaign.base.counts import MAX_MISSIONS, MAX_SOLDIERS
+from campaign.base.immutable import immutable
 from campaign.members import deeds
 from campaign.members.deeds import DeedKey, Part
 from campaign.rules.power import mean_missions, mostly_trained, round_half_up, trained_after
@@ -41,7 +42,7 @@ _AS_IT_STOOD = {"unit_id", "army_id", "name", "type", "ranged", "quality", "powe
 _AS_IT_STOOD |= {"soldiers", "missions", "trained"}
 
 
-@dataclass(frozen=True)
+@immutable()
 class Count:
     soldiers: int
     missions: int

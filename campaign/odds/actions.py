@@ -1,11 +1,12 @@
 """Asking the odds of a battle, open or only thought of. Nothing here writes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from campaign.base.counts import MAX_SOLDIERS, parse_whole, read_count
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.base.text import excerpt
 from campaign.battles.names import find_side, pick
@@ -35,7 +36,7 @@ from campaign.store.open_battle import open_battle
 from campaign.store.transaction import Campaign, Reading, reading
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Questions:
     """What the GM typed beside the set-up."""
 
@@ -48,7 +49,7 @@ class Questions:
     """Whether the odds of an automatic battle are wanted too."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class WithoutPlayers:
     """The battle as `fight` would have it."""
 
@@ -56,7 +57,7 @@ class WithoutPlayers:
     chances: WinChances
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Odds:
     state: State
     is_open: bool

@@ -1,7 +1,6 @@
 """Looking back: a unit's or a hero's service record, even one that is gone or renamed."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from math import inf
@@ -10,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from sqlmodel import col, select
 
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.base.text import clean_name, excerpt, fitting, not_found
 from campaign.battles.stored import stored_record
@@ -53,7 +53,7 @@ _OF_A_UNIT = (
 _OF_A_HERO = ("rank", "state", "wounds", "wounds_change", "fatigue", "fatigue_change")
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Engagement:
     """A battle or a mission, as last corrected. A battle with no name has an empty `title`."""
 
@@ -72,7 +72,7 @@ class Engagement:
     struck_out: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class LedManoeuvre:
     """One round's manoeuvre in a battle. `name` is as the battle's own rules call it."""
 
@@ -84,7 +84,7 @@ class LedManoeuvre:
     succeeded: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class RecordLine:
     """What a line of either kind of service record says."""
 
@@ -105,7 +105,7 @@ class RecordLine:
     name: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class HeroLine(RecordLine):
     """One change, and the hero as they stood afterwards. HeroEntry lists the kinds."""
 
@@ -117,7 +117,7 @@ class HeroLine(RecordLine):
     fatigue_change: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ServiceLine(RecordLine):
     """One change, and the unit as it stood afterwards. ServiceEntry lists the kinds."""
 
@@ -137,7 +137,7 @@ class ServiceLine(RecordLine):
     power: Decimal
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Forebear:
     """A unit whose soldiers passed into this one, and the battles that they had fought by then."""
 
@@ -150,7 +150,7 @@ class Forebear:
     battles: tuple[Engagement, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ServiceRecord:
     rules: Rules
     unit: UnitRecord
@@ -163,7 +163,7 @@ class ServiceRecord:
     """The uids of other units that bore this name in the army, and have left the roster."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class HeroService:
     rules: Rules
     hero: HeroRecord

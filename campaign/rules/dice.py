@@ -1,12 +1,13 @@
 """Rolling dice, checking dice that people rolled, and what a trait roll comes to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from random import Random
 from typing import Literal, NamedTuple
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.rules.ruleset import Rules
 
 # Far beyond any real run of aces: a larger number is a slip of the finger.
@@ -37,7 +38,7 @@ ModifierSource = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Modifier:
     """`name` is an id from the rules, a hero's name, or the GM's own words."""
 
@@ -51,7 +52,7 @@ class Score(NamedTuple):
     critical: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Throw:
     """One try at a trait roll. `die` and `wild` are None where only the best one was told."""
 
@@ -62,7 +63,7 @@ class Throw:
     confirming: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Check:
     """A trait roll and its outcome. Each throw after the first was bought with a Benny."""
 
@@ -80,7 +81,7 @@ class Check:
         return Score(self.total, self.critical)
 
 
-@dataclass(frozen=True)
+@immutable()
 class TraitDice:
     """A trait's acing die and, for a Wild Card, the wild die."""
 
@@ -126,7 +127,7 @@ class TraitDice:
         raise Refusal(_("An Extra has no wild die. Give one number."))
 
 
-@dataclass(frozen=True)
+@immutable()
 class DamageDice:
     count: int
     sides: int
@@ -147,7 +148,7 @@ class DamageDice:
         return sum(shown)
 
 
-@dataclass(frozen=True)
+@immutable()
 class PlainDie:
     """A die that does not ace."""
 
@@ -166,7 +167,7 @@ class PlainDie:
         return shown[0]
 
 
-@dataclass(frozen=True)
+@immutable()
 class PlainDice:
     """Dice that are added up, and do not ace."""
 

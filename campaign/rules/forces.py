@@ -1,10 +1,11 @@
 """Who takes the field: a battle's own copy of both sides."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from typing import Literal, Protocol
 
+from campaign.base.immutable import immutable
 from campaign.rules.power import Strength, power_of
 from campaign.rules.ruleset import Rules, Trait
 
@@ -18,7 +19,7 @@ def enemy_of(side: Side) -> Side:
     return "defender" if side == "attacker" else "attacker"
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Banner:
     """An army on a side. A passing foe is on no roster, and has no uid."""
 
@@ -32,7 +33,7 @@ class Banner:
         return (self.uid or self.name) == (other.uid or other.name)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Troop(Strength):
     """A unit as it took the field. A lower `seniority` is an older unit."""
 
@@ -44,7 +45,7 @@ class Troop(Strength):
     power: Decimal
 
 
-@dataclass(frozen=True)
+@immutable()
 class Skill:
     """`name` is one of COMBAT_SKILLS, or the GM's word for another."""
 
@@ -63,7 +64,7 @@ class Health(Protocol):
     def fatigue(self) -> int: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Character:
     """A character's sheet, as far as battles read it."""
 
@@ -89,7 +90,7 @@ class Character:
         return max(known, key=lambda skill: skill.trait.worth)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Fighter(Character):
     """A commander or hero on the field. The stand-in commander has no uid, army or name."""
 
@@ -112,7 +113,7 @@ class Fighter(Character):
         return (self.uid or (self.army, self.name)) == (other.uid or (other.army, other.name))
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Condition:
     """`name` is an id from the rules or, if `custom`, the GM's own words."""
 
@@ -129,7 +130,7 @@ class Condition:
     """The uid of the army or commander that brings it. It goes when they do."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Force:
     """One side: a list of armies under one commander."""
 
@@ -171,7 +172,7 @@ class Force:
         return {member.uid for group in groups for member in group if member.uid}
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Opening:
     """Both sides as the battle begins."""
 
@@ -236,7 +237,7 @@ def is_incapacitated(rules: Rules, character: Health) -> bool:
     return is_felled(rules, character) or is_worn_out(rules, character)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Forces:
     attacker: Force
     defender: Force

@@ -1,15 +1,15 @@
 """Quality, power and tokens. All of it is exact: decimals and fractions, never floats."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
 
+from campaign.base.immutable import immutable
 from campaign.rules.ruleset import Rules
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Strength:
     """What a unit's power depends on."""
 

@@ -1,7 +1,6 @@
 """The shape of a campaign's rules. data/rules.toml explains each key."""
 
 import re
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
@@ -11,6 +10,7 @@ from pydantic_core import CoreSchema, core_schema
 from campaign.base.counts import MAX_MISSIONS, MAX_MODIFIER
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import language
 from campaign.base.text import excerpt
 
@@ -71,7 +71,7 @@ class RangedTraining(Term):
     value: Amount
 
 
-@dataclass(frozen=True)
+@immutable()
 class Trait:
     sides: int
     bonus: int = 0

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from campaign.base.immutable import immutable
 from campaign.members import records as members
 from campaign.members.records import EVERY_FIELD, NO_BLANK, Kind, UnitChange, UnitRecord
 from campaign.rules.power import Strength, power_of
@@ -94,7 +95,7 @@ class Origin:
         return f"{self.name}!{column_letters(column)}{row}"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Export:
     """One writing of the roster. `only_armies` are uids, where it held one army or faction."""
 
@@ -111,7 +112,7 @@ class Extent(NamedTuple):
     """A uid."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Stamp:
     """What an exported row carries in its ID cell: whose it is, and its values as exported."""
 
@@ -149,7 +150,7 @@ class SheetRow:
         return self.sheet.cell(self.number, column)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Remark:
     """What the GM should know of a place in the file. wording.py has every kind."""
 
@@ -185,7 +186,7 @@ class ColumnChoice(NamedTuple):
     hidden: bool = False
 
 
-@dataclass(frozen=True)
+@immutable()
 class ColumnDoubt:
     cell: str
     field: str
@@ -246,7 +247,7 @@ class HeadingAnswer(NamedTuple):
     is_army: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ReadOptions:
     army: str | None = None
     """For rows that name none. It leaves out those of other armies."""
@@ -268,7 +269,7 @@ class Topic(NamedTuple):
     digest: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Conflict:
     """A value that the sheet and the campaign each have their own way. An army is by its name."""
 
@@ -298,7 +299,7 @@ class Conflict:
         return max(0, self.campaign + self.sheet - self.baseline)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Proposal:
     """One change that a file asks for, which the GM may accept or decline."""
 
@@ -323,7 +324,7 @@ class Proposal:
         return self.what == "soldiers" and self.after > self.before
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ImportOptions:
     prefer: tuple[Preference, ...] = ()
     """The first that a conflict allows settles it."""
@@ -342,14 +343,14 @@ class ImportOptions:
     can_ask: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Subject:
     kind: Kind
     army: str
     name: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Edit(Subject):
     """The fields that changed. An army among them is by its name."""
 

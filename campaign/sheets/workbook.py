@@ -6,7 +6,6 @@ Each formula's result is stored too, since previews in mail and on phones do not
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 from xml.sax.saxutils import escape
@@ -22,6 +21,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.members.records import EVERY_FIELD, ArmyRecord, HeroRecord, Kind, Roster, UnitRecord
 from campaign.members.show import field_label, field_value
 from campaign.rules.power import ladder
@@ -61,7 +61,7 @@ Result = str | int | Decimal
 _FORMULA_CELL = re.compile(r'<c r="([A-Z]+\d+)"([^>]*)>(<f>[^<]*</f>)<v ?/?>(?:</v>)?</c>')
 
 
-@dataclass(frozen=True)
+@immutable()
 class ExportContents:
     """All that goes into one file. `purses` are by the army's uid."""
 
@@ -90,7 +90,7 @@ def workbook_bytes(contents: ExportContents) -> bytes:
     return with_results(saved.getvalue(), results, stamps.UNTOUCHED)
 
 
-@dataclass(frozen=True)
+@immutable()
 class ExportTable:
     kind: Kind
     title: str

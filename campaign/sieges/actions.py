@@ -1,7 +1,6 @@
 """Starting a siege, changing it, ending it, and listing them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlmodel import col, select
@@ -9,6 +8,7 @@ from sqlmodel import col, select
 from campaign.base.counts import read_count
 from campaign.base.errors import Refusal, notify, warn
 from campaign.base.i18n import _, every_language
+from campaign.base.immutable import immutable
 from campaign.base.language import alternatives, fold
 from campaign.base.text import clean_name, excerpt, fitting, not_found
 from campaign.members.names import find_armies, members
@@ -28,7 +28,7 @@ from campaign.store.transaction import Campaign, Change, Reading, changing, read
 from campaign.story.news import BREACH, News
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class SiegeEdits:
     """What the GM typed; None leaves a field as it is."""
 

@@ -1,11 +1,12 @@
 """Sieges: who is in them, their story, and which battles belong to them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple, cast
 
 from sqlmodel import col, select
 
+from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.rules.forces import SIDES, Banner, Forces, Side, enemy_of
 from campaign.rules.war.happenings import Happening, HappeningKind, Party
@@ -57,7 +58,7 @@ def army_fact(tx: Reading, siege: Siege, kind: HappeningKind, army: Party) -> Ha
     return replace(siege_fact(tx, siege, kind), armies=(army,), others=(), name="", other_name="")
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class SiegeRecord:
     number: int
     step: int

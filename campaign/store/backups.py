@@ -4,12 +4,12 @@ import re
 import sqlite3
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal, cast, get_args
 
 from campaign.base.files import real
+from campaign.base.immutable import immutable
 from campaign.store import database
 
 BackupKind = Literal["daily", "recent", "manual", "undone", "before-restore", "before-upgrade"]
@@ -35,7 +35,7 @@ def folder_of(path: Path) -> Path:
     return file.with_name(f"{file.name}.backups")
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Backup:
     """All that its name says of a backup."""
 

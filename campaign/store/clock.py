@@ -4,15 +4,12 @@ import json
 from dataclasses import asdict
 from functools import lru_cache
 
-from sqlmodel import func, select
-
 from campaign.base.errors import Refusal, warn
 from campaign.base.i18n import _
 from campaign.base.text import clean_line
 from campaign.rules.war.calendar import Calendar, Clock, Month, shown_date
 from campaign.store.codec import Garbled, decoding
 from campaign.store.file import driver
-from campaign.store.tables.service import HeroEntry
 from campaign.store.transaction import Change, Reading
 
 
@@ -101,10 +98,11 @@ def played_at(tx: Reading, step: int) -> int | None:
 
 def last_wounded(tx: Reading, hero_id: int) -> int:
     """In days played. A wound that natural healing made worse does not start the count again."""
-    query = select(func.max(HeroEntry.step)).where(
-        HeroEntry.hero_id == hero_id, HeroEntry.wounds_change > 0, HeroEntry.kind != "worsened"
+    query = (
+        "SELECT max(step) FROM hero_entry "
+        "WHERE hero_id = ? AND wounds_change > 0 AND kind != 'worsened'"
     )
-    step = tx.session.exec(query).one()
+    (step,) = driver(tx.session).execute(query, (hero_id,)).fetchone()
     return played_at(tx, step or 0) or 0
 
 

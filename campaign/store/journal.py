@@ -12,10 +12,10 @@ import sqlite3
 import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
 
+from campaign.base.immutable import immutable
 from campaign.store.codec import Garbled, decoding
 
 Values = dict[str, Any]
@@ -121,7 +121,7 @@ def unpack(patch: bytes) -> list[Any]:
         return list(json.loads(zlib.decompress(patch)))
 
 
-@dataclass(frozen=True)
+@immutable()
 class TableShape:
     name: str
     types: Mapping[str, str]

@@ -6,10 +6,10 @@ Plain SQL, since a backup's last step is read from here whatever the backup's fo
 import json
 import sqlite3
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from campaign.base.immutable import immutable
 from campaign.store.codec import Garbled, decoding
 from campaign.store.journal import Journal
 
@@ -79,7 +79,7 @@ def drop_from(connection: sqlite3.Connection, number: int) -> int:
     return connection.execute("DELETE FROM step WHERE id >= ?", (number,)).rowcount
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class StepRecord:
     number: int
     at: datetime

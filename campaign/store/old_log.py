@@ -9,9 +9,9 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
 from typing import Any
 
+from campaign.base.immutable import immutable
 from campaign.store import log
 from campaign.store.codec import Garbled, decoding
 from campaign.store.journal import Journal, RowChange, TableShape, Values, statements, unpack
@@ -19,7 +19,7 @@ from campaign.store.journal import Journal, RowChange, TableShape, Values, state
 Shapes = Mapping[str, TableShape]
 
 
-@dataclass(frozen=True)
+@immutable()
 class OldStep:
     """What a revision's `fill` is given: the campaign as one step of its old log left it."""
 

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement
 from sqlmodel import col, delete, select
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.text import clean_line, clean_notes
 from campaign.members import names
 from campaign.rules.terms import means_none
@@ -18,7 +18,7 @@ from campaign.store.tables.story import Chapter, Note, NoteArmy
 from campaign.store.transaction import Campaign, Change, Reading, changing, reading
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class NoteRecord:
     number: int
     step: int
@@ -87,7 +87,7 @@ def list_notes(campaign: Campaign, about: str | None = None) -> list[NoteRecord]
         return sorted(found, key=lambda note: (note.day is not None, note.day))
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ChapterRecord:
     """All that happened after the step `opened`, up to the step `closed`."""
 

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from decimal import Decimal
 from itertools import compress, groupby
 
 from campaign.base.i18n import N_, _, listed_briefly, ngettext, pgettext
+from campaign.base.immutable import immutable
 from campaign.base.language import listed, number
 from campaign.members.records import UnitChange
 from campaign.members.show import Document, promotions, promotions_json
 from campaign.rules import labels
-from campaign.rules.battle import arithmetic
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.rules.war.calendar import GREGORIAN, Clock
@@ -83,7 +83,7 @@ _ROLLED = {
 _MODIFIERS = {"engines": N_("engines"), "hunger": N_("hunger")}
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class News:
     """What a command made happen."""
 
@@ -326,6 +326,8 @@ def _working(rules: Rules, it: Happening) -> str:
             else modifier
             for modifier in it.check.modifiers
         )
+        from campaign.rules.battle import arithmetic  # It loads every event of a battle.
+
         dice = arithmetic.check_working(rules, replace(it.check, modifiers=named))
         roller = f"{it.who}, " if it.who and it.siege else ""
         return f"{roller}{_(_ROLLED[it.kind])} {dice}: {arithmetic.check_result(it.check)}"

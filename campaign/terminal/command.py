@@ -18,6 +18,7 @@ import click
 from campaign.base.errors import Refusal
 from campaign.base.files import ENCODINGS, encoding_given, typed_path
 from campaign.base.i18n import N_, _
+from campaign.base.immutable import immutable
 from campaign.base.questions import Question, Unanswered, answers_given
 from campaign.base.text import read_yes_no
 from campaign.terminal import output
@@ -68,7 +69,7 @@ class Invocation:
         return self.campaign.rules
 
 
-@dataclass(frozen=True)
+@immutable()
 class Reply:
     """`data` is printed for --json, `view` otherwise. A generator is run only if it is wanted."""
 

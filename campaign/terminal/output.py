@@ -10,7 +10,6 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from itertools import islice
@@ -18,6 +17,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from campaign.base.files import NO_ROOM, readable
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import number
 from campaign.base.text import printable
 
@@ -32,7 +32,7 @@ Cell = str | int | Decimal | None
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Line:
     """A paragraph, wrapped to the terminal unless it is to be copied: a command, a path."""
 
@@ -42,7 +42,7 @@ class Line:
     wrap: bool = True
 
 
-@dataclass(frozen=True)
+@immutable()
 class Grid:
     """A table. Columns of numbers align right; a column with nothing in it is left out."""
 

@@ -1,7 +1,6 @@
 """Putting money in a purse, moving it, and looking at it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from sqlmodel import select
@@ -9,6 +8,7 @@ from sqlmodel import select
 from campaign.base.counts import changed_by, is_change
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.questions import Answer, choose
 from campaign.base.text import clean_line
 from campaign.members.names import find_armies, is_one_army
@@ -28,7 +28,7 @@ from campaign.treasury.forecast import forecast
 from campaign.treasury.purses import LedgerLine, Payment, PurseRecord
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Treasury:
     rules: Rules
     clock: Clock | None

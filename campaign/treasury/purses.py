@@ -1,12 +1,12 @@
 """Purses and their ledgers. A balance is never stored: it is the sum of the entries."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack, cast
 
 from sqlmodel import col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
+from campaign.base.immutable import immutable
 from campaign.rules.war.happenings import Party
 from campaign.store.tables.roster import Army
 from campaign.store.tables.war import LedgerEntry, Purse
@@ -91,7 +91,7 @@ def ledger_row(
     }
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class LedgerLine:
     number: int
     step: int
@@ -172,7 +172,7 @@ class BillItem(NamedTuple):
     amount: Decimal
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class PurseRecord:
     army: Party
     balance: Decimal

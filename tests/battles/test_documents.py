@@ -1,13 +1,14 @@
 """Only the fields that are listed as public reach the JSON."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 
+from campaign.base.immutable import immutable
 from campaign.battles.documents import PUBLIC, plain
 from campaign.rules.battle.events import StoryTold
 
 
 def test_a_new_field_of_an_event_is_not_public_by_accident():
-    @dataclass(frozen=True, kw_only=True)
+    @immutable(kw_only=True)
     class Whispered(StoryTold):
         secret: str
 

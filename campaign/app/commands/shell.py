@@ -19,7 +19,7 @@ from click.shell_completion import ShellComplete
 
 from campaign.app.root import execute, root
 from campaign.base.errors import Refusal
-from campaign.base.files import encoding_given, typed_path
+from campaign.base.files import typed_path
 from campaign.base.i18n import N_, _
 from campaign.base.language import fold, language
 from campaign.base.text import excerpt
@@ -104,7 +104,6 @@ class _Shell:
         # In a context of its own, so that nothing of one command reaches the next.
         context = contextvars.copy_context()
         context.run(_inside.set, True)
-        context.run(encoding_given.set, None)  # That of the script is not that of its files.
         return context.run(execute, arguments, self._file, language())
 
     def _complete(self, line: str) -> Iterator[Completion]:

@@ -1,7 +1,6 @@
 """campaign status: one screen on where the campaign stands, however large it has grown."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,7 +8,7 @@ from sqlmodel import col, or_, select
 
 from campaign.app.steps import step_sentence
 from campaign.base.i18n import N_, _
-from campaign.battles.records import BattleRecord, battle_title
+from campaign.base.immutable import immutable
 from campaign.members import queries
 from campaign.members.records import ArmySummary, HeroRecord
 from campaign.members.show import (
@@ -37,6 +36,7 @@ from campaign.terminal.command import Invocation, Reply, command
 from campaign.terminal.output import Block, Grid, Line, heading, hint, more, section
 
 if TYPE_CHECKING:
+    from campaign.battles.records import BattleRecord
     from campaign.days.outlook import Outlook
 
 
@@ -64,12 +64,12 @@ class NearPromotion(NamedTuple):
     next_quality: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Status:
     name: str
     rules: Rules
     armies: tuple[ArmySummary, ...]
-    open_battle: BattleRecord | None
+    open_battle: "BattleRecord | None"
     war: "Outlook | None"
     """None for a campaign with no clock and no purse."""
     unwell: tuple[HeroRecord, ...]
@@ -102,7 +102,7 @@ def _outlook(tx: Reading) -> "Outlook | None":
     return outlook(tx)
 
 
-def _battle_under_way(tx: Reading) -> BattleRecord | None:
+def _battle_under_way(tx: Reading) -> "BattleRecord | None":
     if not (battle := open_battle(tx.session)):
         return None
     from campaign.battles.stored import stored_record  # Brings in the whole engine.
@@ -186,7 +186,9 @@ def _condition(status: Status, hero: HeroRecord) -> str:
     return f"{hero.name} ({hero.army}): {', '.join(facts)}"
 
 
-def _open_battle(battle: BattleRecord) -> Iterator[Block]:
+def _open_battle(battle: "BattleRecord") -> Iterator[Block]:
+    from campaign.battles.records import battle_title
+
     names = {"number": str(battle.number), "title": battle_title(battle)}
     yield ""
     yield Line(_("Battle {number} is under way: {title}", **names), "bold yellow")

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from campaign.base.i18n import _, every_language
+from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.base.text import fitting
 from campaign.battles.names import characters, find_side, side_names
@@ -102,7 +102,7 @@ class Questions:
         return answer
 
 
-@dataclass(frozen=True)
+@immutable()
 class Seat:
     campaign: Campaign
     position: Position

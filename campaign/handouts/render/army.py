@@ -1,11 +1,11 @@
 """The army book."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
 from campaign.base.i18n import N_, _, ngettext
+from campaign.base.immutable import immutable
 from campaign.handouts.records import ArmyHandout, ArmyView, Emblem, Honour, Sighting
 from campaign.handouts.render.report import Report, report_of
 from campaign.members.records import ArmyRecord, HeroRecord, UnitRecord
@@ -47,7 +47,7 @@ class Note(NamedTuple):
         return len(self.text) + 60 * self.text.count("\n") > _LONGEST_NOTE
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Card:
     name: str
     kind: str
@@ -55,7 +55,7 @@ class Card:
     notes: list[Note]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class UnitCard(Card):
     quality: str
     soldiers: int
@@ -69,7 +69,7 @@ class UnitCard(Card):
     stat_block: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class HeroCard(Card):
     traits: list[tuple[str, str]]
     wounds: int
@@ -78,7 +78,7 @@ class HeroCard(Card):
     state: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ArmyBook:
     name: str
     view: ArmyView

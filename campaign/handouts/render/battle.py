@@ -1,9 +1,9 @@
 """The battle report, and the sheet for a battle about to be played."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from campaign.base.i18n import _, ngettext
+from campaign.base.immutable import immutable
 from campaign.base.language import signed
 from campaign.handouts.records import BattleHandout, BattleView, FoughtSide, RoundView, TableHandout
 from campaign.handouts.render.art import LineChart, line_chart
@@ -32,7 +32,7 @@ class Room(NamedTuple):
     promotions_in_full: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BattlePage(BattleView):
     room: dict[str, Room]
     token_lines: LineChart | None
@@ -103,7 +103,7 @@ def _token_lines(rounds: list[RoundView]) -> LineChart | None:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class TableSheet:
     view: TableHandout
     steps: list[tuple[str, str]]

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.handouts.records import (
     ArmyHistory,
     ChronicleHandout,
@@ -24,7 +25,7 @@ from campaign.rules.labels import hero_rank
 _MOST_ROWS = 20
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class TimelineItem:
     kind: str
     mark: str
@@ -43,7 +44,7 @@ class ChapterPage(NamedTuple):
     entries: list[TimelineItem]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ArmyPage:
     name: str
     emblem: Emblem
@@ -65,7 +66,7 @@ class Roll(NamedTuple):
     rows: list[RollRow]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Chronicle:
     part: str
     span: list[str]

@@ -1,13 +1,13 @@
 """What every report is: a template's name, and all that the template is given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.handouts.records import Audience, Handout, Secret
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Report:
     kind: str
     """Names the template, and the variable in which it finds `content`."""

@@ -1,12 +1,12 @@
 """What a battle costs and earns: soldiers lost, missions, promotions and wounds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
 from campaign.base.counts import MAX_MISSIONS
+from campaign.base.immutable import immutable
 from campaign.rules.battle.state import State, power_in_battle
 from campaign.rules.forces import SIDES, Fighter, Side, Troop, enemy_of, is_incapacitated
 from campaign.rules.power import quality_of, round_half_up, trained_after
@@ -15,7 +15,7 @@ from campaign.rules.ruleset import Fate, Rules
 ShareLimit = Literal["destroyed", "enemy-power"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class UnitOutcome:
     uid: str | None
     army: str
@@ -38,7 +38,7 @@ class UnitOutcome:
         return self.soldiers - self.lost
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class HeroOutcome:
     uid: str | None
     army: str | None
@@ -54,7 +54,7 @@ class HeroOutcome:
         return (self.wounds, self.fatigue) != (self.wounds_before, self.fatigue_before)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class SideAftermath:
     tokens_had: int
     tokens_lost: int
@@ -70,7 +70,7 @@ class SideAftermath:
         return sum(unit.lost for unit in self.units)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Aftermath:
     attacker: SideAftermath
     defender: SideAftermath

@@ -6,12 +6,13 @@ A Benny is spent on a person's last roll, until the first roll of the next step.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from random import Random
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.rules.battle import clash, combat, orders, phases, rolls
 from campaign.rules.battle.events import (
     BonusTaken,
@@ -135,7 +136,7 @@ def automatic_move(state: State, awaited: Awaited, seed: int) -> Move:
     return Roll(seeded_dice(state, awaited, seed))
 
 
-@dataclass(frozen=True)
+@immutable()
 class Entry:
     """One line of a battle's record: a move, and what came of it."""
 

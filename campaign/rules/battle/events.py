@@ -4,10 +4,10 @@
 between two. `who` and `army` are None for a stand-in commander.
 """
 
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from campaign.base.immutable import immutable
 from campaign.rules.dice import Check
 from campaign.rules.forces import Banner, Condition, Fighter, Side, Skill, Troop
 from campaign.rules.ruleset import Affected, Fate
@@ -18,17 +18,17 @@ Ending = Literal[
 ClashResult = Literal["victory", "marginal-victory", "draw"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class InRound:
     round: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class OfSide(InRound):
     side: Side
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class OfCharacter(OfSide):
     who: str | None
     army: str | None
@@ -36,14 +36,14 @@ class OfCharacter(OfSide):
     """In the side's list of heroes at the time. It puts the rolls of a step in order."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class RoundBegan(InRound):
     kind: Literal["round"] = "round"
     attacker_tokens: int
     defender_tokens: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class HeroRolled(OfCharacter):
     kind: Literal["hero"] = "hero"
     skill: str
@@ -61,7 +61,7 @@ class HeroRolled(OfCharacter):
     """Whether the Fatigue takes the hero out of the battle."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class EffectRolled(OfCharacter):
     """`shown` is empty where only the total was told. `effect` is an id from the rules."""
 
@@ -72,7 +72,7 @@ class EffectRolled(OfCharacter):
     may_choose: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BonusTaken(OfCharacter):
     """The hero gave up `effect`, and took `bonus` to Battle instead."""
 
@@ -81,7 +81,7 @@ class BonusTaken(OfCharacter):
     effect: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class WoundsTaken(OfCharacter):
     """Wounds with no roll for damage. `wounds` is what the soak left of them."""
 
@@ -94,7 +94,7 @@ class WoundsTaken(OfCharacter):
     incapacitated: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ManoeuvreOrdered(OfCharacter):
     """Only confirms an order. It is left out of the record, where the roll tells what was done."""
 
@@ -103,7 +103,7 @@ class ManoeuvreOrdered(OfCharacter):
     unit: str | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ManoeuvreRolled(OfCharacter):
     """`amount` is added to the roll that it `affects`, and `risk` to the unit's."""
 
@@ -119,7 +119,7 @@ class ManoeuvreRolled(OfCharacter):
     risk: Decimal
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class DamageTaken(OfCharacter):
     """`shown` is empty where only the total was told. `wounds` is what the soak left of them."""
 
@@ -136,7 +136,7 @@ class DamageTaken(OfCharacter):
     incapacitated: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BattleRolled(OfCharacter):
     """`strikes` is the tokens that the roll is worth, even if the enemy has fewer.
 
@@ -149,7 +149,7 @@ class BattleRolled(OfCharacter):
     opposed: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ClashDecided(InRound):
     kind: Literal["clash"] = "clash"
     winner: Side | None
@@ -158,7 +158,7 @@ class ClashDecided(InRound):
     defender_total: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class TokensLost(InRound):
     kind: Literal["losses"] = "losses"
     attacker_lost: int
@@ -170,20 +170,20 @@ class TokensLost(InRound):
     """Tokens of earlier rounds that a battle effect gave back, before these were lost."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class MoraleRolled(OfCharacter):
     kind: Literal["morale"] = "morale"
     check: Check
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class BothFoughtOn(InRound):
     """Both sides failed morale, under the house rule by which neither then breaks."""
 
     kind: Literal["fought-on"] = "fought-on"
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Ended(InRound):
     kind: Literal["end"] = "end"
     reason: Ending
@@ -195,7 +195,7 @@ class Ended(InRound):
         return self.attacker_fate if side == "attacker" else self.defender_fate
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class RecoveryRolled(OfSide):
     kind: Literal["recovery"] = "recovery"
     die: int
@@ -203,27 +203,27 @@ class RecoveryRolled(OfSide):
     recovered: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ConditionChanged(OfSide):
     kind: Literal["condition"] = "condition"
     condition: Condition
     change: Literal["set", "lifted", "next-round"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class HeroJoined(OfSide):
     kind: Literal["hero-joined"] = "hero-joined"
     hero: Fighter
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class HeroOrdered(OfCharacter):
     kind: Literal["hero-ordered"] = "hero-ordered"
     resting: bool
     skill: Skill
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class TokensChanged(OfSide):
     kind: Literal["tokens"] = "tokens"
     change: int
@@ -231,7 +231,7 @@ class TokensChanged(OfSide):
     reason: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Reinforced(OfSide):
     kind: Literal["reinforced"] = "reinforced"
     army: Banner
@@ -243,7 +243,7 @@ class Reinforced(OfSide):
     """The army had withdrawn from the other side."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ArmyWithdrew(OfSide):
     """`side_name` is what the side is called from now on."""
 
@@ -256,25 +256,25 @@ class ArmyWithdrew(OfSide):
     side_name: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class CommanderChanged(OfSide):
     kind: Literal["commander"] = "commander"
     commander: Fighter
     former: str | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class MoraleOverruled(OfSide):
     kind: Literal["morale-overruled"] = "morale-overruled"
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class StoryTold(InRound):
     kind: Literal["story"] = "story"
     text: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class LossesOverruled(OfSide):
     """With no `unit`, all the side's losses were waived."""
 
@@ -284,7 +284,7 @@ class LossesOverruled(OfSide):
     lost: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class MissionWaived(InRound):
     kind: Literal["mission-waived"] = "mission-waived"
 

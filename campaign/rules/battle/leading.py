@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import alternatives
 from campaign.rules.battle import combat, heroes
 from campaign.rules.battle.moves import Lead, Roller
@@ -23,7 +23,7 @@ _MORALE_WORTH = 0.5
 _SHAKEN_MORALE_WORTH = 2.0
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class ManoeuvreChoice:
     troop: int
     """A place in the side's list of troops."""

@@ -1,14 +1,14 @@
 """What is fed to the engine: dice, Bennies, and the GM's orders."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from campaign.base.immutable import immutable
 from campaign.rules.dice import Shown
 from campaign.rules.forces import Banner, Condition, Fighter, Side, Skill, Troop
 
 
-@dataclass(frozen=True)
+@immutable()
 class Roller:
     """Who makes a roll: a hero by place in the side's list, or else the commander."""
 
@@ -16,7 +16,7 @@ class Roller:
     hero: int | None = None
 
 
-@dataclass(frozen=True)
+@immutable()
 class Roll:
     """With no `who`, it answers the next roll in the usual order."""
 
@@ -25,7 +25,7 @@ class Roll:
     kind: Literal["roll"] = "roll"
 
 
-@dataclass(frozen=True)
+@immutable()
 class SpendBenny:
     """With no `who`, it is for the last roll. Where it could reroll or `soak`, it rerolls."""
 
@@ -35,7 +35,7 @@ class SpendBenny:
     kind: Literal["benny"] = "benny"
 
 
-@dataclass(frozen=True)
+@immutable()
 class ChangeCondition:
     side: Side
     condition: Condition
@@ -43,7 +43,7 @@ class ChangeCondition:
     kind: Literal["condition"] = "condition"
 
 
-@dataclass(frozen=True)
+@immutable()
 class SendHero:
     """Brings in a hero who was not on the field."""
 
@@ -52,7 +52,7 @@ class SendHero:
     kind: Literal["send-hero"] = "send-hero"
 
 
-@dataclass(frozen=True)
+@immutable()
 class OrderHero:
     """`hero` is a place in the side's list of heroes; no `skill` keeps the present one."""
 
@@ -63,7 +63,7 @@ class OrderHero:
     kind: Literal["order-hero"] = "order-hero"
 
 
-@dataclass(frozen=True)
+@immutable()
 class ChangeTokens:
     side: Side
     change: int
@@ -71,7 +71,7 @@ class ChangeTokens:
     kind: Literal["tokens"] = "tokens"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Reinforce:
     """`beside` is the power that has just arrived with it: a faction is rounded as one body."""
 
@@ -83,31 +83,31 @@ class Reinforce:
     kind: Literal["reinforce"] = "reinforce"
 
 
-@dataclass(frozen=True)
+@immutable()
 class OverruleMorale:
     side: Side
     kind: Literal["overrule-morale"] = "overrule-morale"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Retreat:
     side: Side
     kind: Literal["retreat"] = "retreat"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Disengage:
     reason: Literal["nightfall", "truce"]
     kind: Literal["disengage"] = "disengage"
 
 
-@dataclass(frozen=True)
+@immutable()
 class TellStory:
     text: str
     kind: Literal["story"] = "story"
 
 
-@dataclass(frozen=True)
+@immutable()
 class OverruleLosses:
     """`troop` is a place in the side's list of troops; None waives all the side's losses."""
 
@@ -117,12 +117,12 @@ class OverruleLosses:
     kind: Literal["overrule-losses"] = "overrule-losses"
 
 
-@dataclass(frozen=True)
+@immutable()
 class WaiveMission:
     kind: Literal["waive-mission"] = "waive-mission"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Delegate:
     """From now on the tool rolls for this side, or for neither."""
 
@@ -130,7 +130,7 @@ class Delegate:
     kind: Literal["delegate"] = "delegate"
 
 
-@dataclass(frozen=True)
+@immutable()
 class TakeBonus:
     """Gives up the battle effect that a raise has earned, for a plain bonus to Battle."""
 
@@ -138,7 +138,7 @@ class TakeBonus:
     kind: Literal["take-bonus"] = "take-bonus"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Lead:
     """For one round, given before the leader's roll. No `manoeuvre` means to lead no unit.
 
@@ -152,14 +152,14 @@ class Lead:
     kind: Literal["lead"] = "lead"
 
 
-@dataclass(frozen=True)
+@immutable()
 class ChooseForAll:
     """For the coming round, the tool chooses the manoeuvres of everyone who has no order."""
 
     kind: Literal["choose-for-all"] = "choose-for-all"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Withdraw:
     """`army` and `successor` are places. The successor takes over if the commander leaves."""
 
@@ -169,7 +169,7 @@ class Withdraw:
     kind: Literal["withdraw"] = "withdraw"
 
 
-@dataclass(frozen=True)
+@immutable()
 class ChangeCommander:
     side: Side
     hero: int

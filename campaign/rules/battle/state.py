@@ -1,11 +1,12 @@
 """A battle in progress, frozen at one moment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import reduce
 from typing import Any, Literal, NamedTuple, Self
 
+from campaign.base.immutable import immutable
 from campaign.rules.battle.events import ArmyWithdrew, Ended, Event
 from campaign.rules.battle.moves import Order, Roller
 from campaign.rules.dice import (
@@ -49,7 +50,7 @@ class Led(NamedTuple):
     risk: Decimal
 
 
-@dataclass(frozen=True)
+@immutable()
 class Plan:
     """A manoeuvre announced for the coming round. With no `hero`, the commander leads it."""
 
@@ -59,7 +60,7 @@ class Plan:
     by_tool: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class SideState:
     force: Force
     """As it stands now: with its reinforcements, wounds, Bennies left and conditions."""
@@ -110,7 +111,7 @@ class SideState:
         )
 
 
-@dataclass(frozen=True)
+@immutable()
 class Turn:
     """A roll still to be made. `hero` is a place in the side's list of heroes."""
 
@@ -142,7 +143,7 @@ class Need(NamedTuple):
     """The least that the dice must show."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Awaited:
     roll: RollKind | Literal["soak"]
     side: Side
@@ -181,7 +182,7 @@ class Awaited:
         return self.target - self.modifier
 
 
-@dataclass(frozen=True)
+@immutable()
 class AnsweredRoll:
     """The dice that answered a turn, with those that Bennies have bought since."""
 
@@ -210,7 +211,7 @@ class AnsweredRoll:
         return dice.read(self.shown)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Step:
     """The step of the last roll. A Benny changes one of its answers, and plays it all again."""
 
@@ -229,7 +230,7 @@ class Step:
         return found
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class State:
     rules: Rules
     opening: Opening

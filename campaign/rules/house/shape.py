@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 from types import NoneType
@@ -11,6 +10,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from campaign.base.counts import parse_whole
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import alternatives, fold
 from campaign.base.text import clean_name, excerpt, read_yes_no
 from campaign.rules.house.bundled import Key
@@ -112,7 +112,7 @@ def dotted(key: Key) -> str:
     return ".".join(key)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Whole:
     """`unit` is what may be typed beside the number: the d of `d8`, the % of `25%`."""
 
@@ -130,7 +130,7 @@ class Whole:
         return count
 
 
-@dataclass(frozen=True)
+@immutable()
 class Amount:
     lowest: int
     highest: int
@@ -148,7 +148,7 @@ class Amount:
         return Decimal(f"{amount.normalize():f}")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Flag:
     def read(self, value: object) -> bool:
         if (flag := read_yes_no(str(value))) is None:
@@ -156,7 +156,7 @@ class Flag:
         return flag
 
 
-@dataclass(frozen=True)
+@immutable()
 class OneOf:
     choices: tuple[str | int, ...]
 
@@ -167,13 +167,13 @@ class OneOf:
         raise will_not_do(value, alternatives(f'"{choice}"' for choice in self.choices))
 
 
-@dataclass(frozen=True)
+@immutable()
 class Die:
     def read(self, value: object) -> str:
         return str(Trait.parse(written(value)))
 
 
-@dataclass(frozen=True)
+@immutable()
 class Text:
     def read(self, value: object) -> str:
         if not isinstance(value, str):
@@ -181,7 +181,7 @@ class Text:
         return clean_name(value)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Id:
     def read(self, value: object) -> str:
         """`Elefante de Guerra` is `elefante-de-guerra`."""
@@ -195,7 +195,7 @@ class Id:
         return made
 
 
-@dataclass(frozen=True)
+@immutable()
 class Tags:
     def read(self, value: object) -> tuple[str, ...]:
         """A TOML list, or words with commas or spaces between them."""
@@ -234,7 +234,7 @@ def _parse_amount(text: str) -> Decimal | None:
     return None if whole is None else Decimal(f"{whole}.{found[3]}")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Table:
     """Fixed keys. The `clearable` ones may be "none"."""
 
@@ -243,7 +243,7 @@ class Table:
     clearable: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable()
 class Catalogue:
     """Entries under ids of the GM's choosing."""
 

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -14,6 +13,7 @@ import numpy as np
 
 from campaign.base.counts import MAX_SOLDIERS
 from campaign.base.errors import Refusal
+from campaign.base.immutable import immutable
 from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import enemy_ratio, reckon, share_lost
 from campaign.rules.battle.moves import ChooseForAll, Reinforce
@@ -94,7 +94,7 @@ def _is_quick_exactly(
     return is_small and max(by_side) <= _MOST_STATES_OF_A_SIDE and not supports
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class HeroRisk:
     name: str | None
     army: str | None
@@ -104,7 +104,7 @@ class HeroRisk:
     fatigued: float
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class SideForecast:
     name: str
     power: Decimal
@@ -119,7 +119,7 @@ class SideForecast:
         return self.fates.get("held", 0)
 
 
-@dataclass(frozen=True)
+@immutable()
 class WinChances:
     tokens: tuple[int, int]
     attacker: float
@@ -131,7 +131,7 @@ class WinChances:
         return max(1 - self.attacker - self.defender, 0)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Forecast:
     attacker: SideForecast
     defender: SideForecast
@@ -230,7 +230,7 @@ def _soldiers_lost(
     return expected
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Needed:
     """The fewest such troops that give a side the chance wanted; or, if none do, the best."""
 

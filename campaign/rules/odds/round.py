@@ -5,7 +5,7 @@ The round under way may be half played, and may have bonuses of its own. All lat
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 from math import sqrt
@@ -13,6 +13,7 @@ from typing import NamedTuple, Protocol, get_args
 
 import numpy as np
 
+from campaign.base.immutable import immutable
 from campaign.rules.battle import combat, heroes
 from campaign.rules.battle.clash import SeparateRolls, tokens_by_margin
 from campaign.rules.battle.state import State, Turn
@@ -344,7 +345,7 @@ class Round:
         return Morale(FAILS, self.rules.dice.target - total)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Solution:
     exits: Chances
     """`[side, fate, tokens]`: the chance that a side meets that fate with so many tokens left."""

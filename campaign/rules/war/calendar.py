@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import N_, _, every_language, translate
+from campaign.base.immutable import immutable
 from campaign.base.language import fold, language
 from campaign.base.text import MAX_NAME, excerpt
 
@@ -54,7 +54,7 @@ class Month(NamedTuple):
         return max(self.days, self.leap_days) == 1
 
 
-@dataclass(frozen=True)
+@immutable()
 class Calendar:
     months: tuple[Month, ...]
     leap: Literal["gregorian"] | int = 0
@@ -371,7 +371,7 @@ def _no_such_day(calendar: Calendar, typed: str, readings: list[Date]) -> str:
     )
 
 
-@dataclass(frozen=True)
+@immutable()
 class Clock:
     calendar: Calendar
     today: int

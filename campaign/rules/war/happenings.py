@@ -1,9 +1,9 @@
 """What happens between battles, as dated facts. Their shape is part of the file's format."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from campaign.base.immutable import immutable
 from campaign.rules.dice import Check
 from campaign.rules.ruleset import Fate
 
@@ -49,7 +49,7 @@ HappeningKind = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Party:
     """An army, with the name and the faction that it had at the time."""
 
@@ -58,7 +58,7 @@ class Party:
     faction: str
 
 
-@dataclass(frozen=True)
+@immutable()
 class Share:
     """How many soldiers of one unit."""
 
@@ -66,7 +66,7 @@ class Share:
     soldiers: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Happening:
     """Each kind fills the fields that it needs."""
 

@@ -6,10 +6,10 @@ that would guard against all that is the whole of a reader, so it is the reader.
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, timedelta
 from zipfile import ZipFile
 
+from campaign.base.immutable import immutable
 from campaign.sheets.cells import (
     MAX_COLUMNS,
     Cells,
@@ -35,7 +35,7 @@ _MANIFEST = "META-INF/manifest.xml"
 _BYTES_PER_CELL = 25
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Style:
     hidden: bool = False
     struck: bool = False

@@ -14,12 +14,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 from campaign.base.errors import Refusal
 from campaign.base.files import decode
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.base.text import excerpt
 from campaign.rules.notation import split_troops
@@ -263,7 +264,7 @@ def _add_row(sheet: Sheet, number: int, line: str) -> None:
         sheet.rows[number] = dict(cells)
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Troop:
     words: str
     count: str

@@ -4,9 +4,10 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.base.text import excerpt
 from campaign.rules.terms import Glossary
@@ -42,7 +43,7 @@ _COUNT_IN_BRACKETS = re.compile(r"\s*\([^()]*\d[^()]*\)$")
 _REMARK = re.compile(r""".*:|[("“'«]|.*[.!?]$|.{80}""")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Context:
     """What is known before a file is read. `armies` are the campaign's names, folded."""
 
@@ -297,7 +298,7 @@ def _begins_as_a_number(value: Value) -> bool:
     return not isinstance(value, str) or value.lstrip()[:1].isdigit()
 
 
-@dataclass(frozen=True)
+@immutable()
 class Line:
     """A title, a note, or the heading of an army."""
 

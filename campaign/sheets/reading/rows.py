@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from campaign.base.i18n import _
+from campaign.base.immutable import immutable
 from campaign.base.text import excerpt
 from campaign.members.records import Kind
 from campaign.rules.forces import TRAITS
@@ -45,7 +46,7 @@ FALLEN = "fallen"
 """Stands in a row's cells as a field would, with the words that say that the unit is no more."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class SheetTable:
     """Where each field of a table is read from."""
 
@@ -115,7 +116,7 @@ class Layout:
         self.has_table |= other.has_table
 
 
-@dataclass(frozen=True)
+@immutable()
 class HeaderRow:
     """What the headers say by themselves, before any cell below them is weighed."""
 
