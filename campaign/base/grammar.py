@@ -27,7 +27,7 @@ corrections: ContextVar[Mapping[str, str]] = ContextVar("corrections", default=M
 """What the GM has said, as keys of ARTICLES by folded name. Set when a campaign is read."""
 
 
-class Noun(NamedTuple):
+class Agreement(NamedTuple):
     feminine: bool = False
     plural: bool = False
     takes_article: bool = False
@@ -38,13 +38,13 @@ class Noun(NamedTuple):
 
 
 ARTICLES = {
-    "o": Noun(False, False, True),
-    "a": Noun(True, False, True),
-    "os": Noun(False, True, True),
-    "as": Noun(True, True, True),
-    "none": Noun(),
-    "plural": Noun(plural=True),
-    "feminine": Noun(feminine=True),
+    "o": Agreement(False, False, True),
+    "a": Agreement(True, False, True),
+    "os": Agreement(False, True, True),
+    "as": Agreement(True, True, True),
+    "none": Agreement(),
+    "plural": Agreement(plural=True),
+    "feminine": Agreement(feminine=True),
 }
 # What a preposition becomes in front of an article: "de" and "a" make "da".
 _CONTRACTED = {"de": "d", "em": "n", "por": "pel", "a": "a"}
@@ -67,7 +67,7 @@ def inflect(name: str, spec: str) -> str:
     return forms[plural] if len(forms) == 2 else forms[2 * plural + feminine]
 
 
-def noun_of(name: str) -> Noun:
+def noun_of(name: str) -> Agreement:
     corrected = corrections.get().get(fold(name))
     return ARTICLES[corrected] if corrected else _guess(name)
 
@@ -96,7 +96,7 @@ def _with_article(name: str, spec: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def _guess(name: str) -> Noun:
+def _guess(name: str) -> Agreement:
     words, lists = _words(name), _lists()
     if len(words) > 1 and words[0] in ("o", "a", "os", "as"):
         return ARTICLES[words[0]]
@@ -106,22 +106,24 @@ def _guess(name: str) -> Noun:
         return known
     if not _CONNECTIVES.isdisjoint(words):
         if head in lists["men"] | lists["women"]:
-            return Noun(feminine=head in lists["women"])
-        return Noun(_ends_feminine(head), _ends_plural(name, head), takes_article=True)
+            return Agreement(feminine=head in lists["women"])
+        return Agreement(_ends_feminine(head), _ends_plural(name, head), takes_article=True)
     if _looks_english(words):
         last = words[words.index("of") - 1] if "of" in words[1:] else words[-1]
-        return Noun(plural=last.endswith(("men", "folk", "people")) or _ends_plural(name, last))
+        return Agreement(
+            plural=last.endswith(("men", "folk", "people")) or _ends_plural(name, last)
+        )
     if _ends_plural(name, head):
-        return Noun(_ends_feminine(head), plural=True, takes_article=True)
-    return Noun(feminine=_ends_feminine(head))
+        return Agreement(_ends_feminine(head), plural=True, takes_article=True)
+    return Agreement(feminine=_ends_feminine(head))
 
 
-def _known_noun(word: str) -> Noun | None:
+def _known_noun(word: str) -> Agreement | None:
     singulars = (word, word.removesuffix("s"), word.removesuffix("es"), re.sub("oes$", "ao", word))
     for form in singulars:
         for gender in ("masculine", "feminine"):
             if form in _lists()[gender]:
-                return Noun(gender == "feminine", plural=form != word, takes_article=True)
+                return Agreement(gender == "feminine", plural=form != word, takes_article=True)
     return None
 
 

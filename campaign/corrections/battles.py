@@ -289,7 +289,11 @@ def _save(
 def _enlist_anew(
     tx: Change, battle: Battle, side: Side, before: Sequence[Banner], after: Sequence[Banner]
 ) -> None:
-    """Touches no other row: an army that left the field early is on neither list, and stays."""
+    """Updates which armies are listed on a side.
+
+    Only the differences are written. An army that left the field early is in neither `before` nor
+    `after`, and its row must stay.
+    """
     left = select(Army.id).where(col(Army.uid).in_([it.uid for it in before if it not in after]))
     own = delete(BattleArmy).filter_by(battle_id=battle.id, side=side)
     tx.session.exec(own.where(col(BattleArmy.army_id).in_(left)))

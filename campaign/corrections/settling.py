@@ -178,7 +178,10 @@ class Settling:
 
 
 def _moved(unit: Unit, before: Count, after: Count) -> dict[str, int]:
-    """Only the difference, so that a unit edited by another program is not reset in passing."""
+    """The unit's new figures: those of today, plus what the correction changed.
+
+    The recount is not copied over them, since that would undo an edit made by another program.
+    """
     trained = unit.trained if before.trained == after.trained else after.trained
     today = Count(unit.soldiers, unit.missions, trained)
     return asdict(today.plus(after.soldiers - before.soldiers, after.missions - before.missions))
@@ -221,7 +224,10 @@ def take_back_harm(tx: Change, battle: Battle) -> Iterator[HeroChange]:
 
 
 def _recount(entries: Sequence[HeroEntry], harm: str, struck: Collection[int]) -> int:
-    """Healing takes away only what there is, so harm that was healed is not taken back again."""
+    """A hero's wounds or Fatigue, counted again without the battles that are struck out.
+
+    The count never goes below zero. So a wound that has healed is not removed a second time.
+    """
     level = 0
     for entry in entries:
         if entry.kind != "corrected" and entry.battle_id not in struck:

@@ -103,16 +103,20 @@ class Allegiances:
         return faction
 
     def faction_on_arrival(self, army: str, banner_faction: str | None, began: int) -> str:
-        """In an open battle. A latecomer may have moved since it began, and its banner says so;
-        but a banner keeps the old name of a faction that has been renamed.
+        """The faction of an army at the moment that it entered the open battle.
+
+        An army that came late may have changed faction since the battle began, and its banner shows
+        that. But the banner cannot simply be trusted: it keeps the old name of a renamed faction.
         """
         later = (fold(it.joined) for it in self.moves(army) if it.step > began)
         named = fold(banner_faction or "")
         return named if named and named in later else self.faction_at(army, began)
 
     def heirs(self, army: str, step: float) -> set[str]:
-        """Those to whom the army has since given what it knew then: the factions that it joined
-        with no change of side and, if it had no faction, a friendly army that took it in.
+        """Who else now knows what this army knew at that step.
+
+        These are the factions that it has joined since, unless joining was a change of side. If it
+        had no faction, a friendly army that it was merged into also counts.
         """
         found: set[str] = set()
         for move in (it for it in self.moves(army) if it.step > step):

@@ -191,7 +191,7 @@ class OpeningRoll(NamedTuple):
     working: str
 
 
-class HeroLine(NamedTuple):
+class HeroAtTheTable(NamedTuple):
     name: str
     roll: OpeningRoll
     toughness: int | None
@@ -217,7 +217,7 @@ class PlayerCard(NamedTuple):
     army: str
     emblem: Emblem
     commands: bool
-    hero: HeroLine
+    hero: HeroAtTheTable
     units: list[UnitToLead]
 
 
@@ -227,7 +227,7 @@ class WaitingSide(SideView):
 
     rolls: list[OpeningRoll]
     bennies: int
-    heroes: list[HeroLine]
+    heroes: list[HeroAtTheTable]
     hero_names: list[str]
     cards: list[PlayerCard]
 

@@ -11,7 +11,7 @@ from campaign.battles.records import Setup
 from campaign.battles.setup import muster, rules_for
 from campaign.handouts.audience import Knowledge, unknown_to_them
 from campaign.handouts.records import (
-    HeroLine,
+    HeroAtTheTable,
     OpeningRoll,
     PlayerCard,
     Reader,
@@ -85,13 +85,13 @@ def _commanders_rolls(state: State, side: Side) -> list[OpeningRoll]:
     ]
 
 
-def _hero_line(state: State, side: Side, hero: Fighter) -> HeroLine:
+def _hero_line(state: State, side: Side, hero: Fighter) -> HeroAtTheTable:
     rules, own, enemy = state.rules, state.side(side), state.side(enemy_of(side))
     skill = hero.fights_with
     modifiers = combat.hero_modifiers(rules, hero, own.tokens, enemy.tokens)
     if rules.support.enabled:
         modifiers = combat.own_modifiers(rules, hero, skill.trait)
-    return HeroLine(
+    return HeroAtTheTable(
         name=labels.character_name(hero.name),
         roll=_roll(rules, labels.skill_name(skill.name), hero, skill.trait.sides, modifiers),
         toughness=None if rules.support.enabled else hero.toughness,

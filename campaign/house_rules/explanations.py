@@ -21,14 +21,14 @@ STEPS = {"rules.use": N_("Rules: the preset {preset}.")}
 _WIDTH = 100
 
 
-class Meaning(NamedTuple):
+class Explanation(NamedTuple):
     source: str
     """house, book or default: the header of a rules file explains them."""
     text: str
 
 
 MEANINGS = {
-    key: Meaning(source, text)
+    key: Explanation(source, text)
     for key, source, text in (
         ("tokens", "house", N_("Tokens for the stronger side. Some tables play with 5.")),
         ("dice.target", "book", N_("The total that succeeds.")),

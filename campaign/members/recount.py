@@ -151,7 +151,7 @@ class Recount:
             events.sort(key=lambda event: event.place)
 
     def family_of(self, unit_id: int) -> Books:
-        """The unit and its kin."""
+        """The books of the unit, and of all units joined to it by splits and merges."""
         family = sorted(self._families[unit_id])
         tally = _Tally(Account(*row) for it in family for row in self._accounts[it])
         for event in self._events_of(unit_id):
@@ -392,7 +392,7 @@ class Disagreements(NamedTuple):
 
 
 def disagreements(tx: Reading, unit_ids: Iterable[int] | None = None) -> Disagreements:
-    """Among these units and their kin, or among all."""
+    """For these units and those joined to them by splits and merges; with None, for all."""
     connection = driver(tx.session)
     query = "SELECT id, soldiers, missions, trained FROM unit WHERE gone IS NULL"
     today = {row[0]: Count(row[1], row[2], bool(row[3])) for row in connection.execute(query)}

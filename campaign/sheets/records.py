@@ -262,7 +262,7 @@ class ReadOptions:
     include_fallen: bool = False
 
 
-class Topic(NamedTuple):
+class AskedAbout(NamedTuple):
     """What a question on a whole file is about."""
 
     name: Literal["conflicts", "quality", "review", "doubts"]

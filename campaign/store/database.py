@@ -24,12 +24,12 @@ PATIENCE_SECONDS = 30
 OLDEST_SQLITE = (3, 27)  # Backups are made with VACUUM INTO, which came then.
 
 
-class Header(NamedTuple):
+class FileHeader(NamedTuple):
     ours: bool
     version: int
 
 
-def read_header(path: Path) -> Header | None:
+def read_header(path: Path) -> FileHeader | None:
     """None if the file is no database. Even opening someone else's with SQLite could alter it.
 
     Not for a file that this process has locked: closing any handle to it would drop the lock.
@@ -38,7 +38,7 @@ def read_header(path: Path) -> Header | None:
         start = file.read(100)
     if len(start) < 100 or not start.startswith(b"SQLite format 3\x00"):
         return None
-    return Header(int.from_bytes(start[68:72]) == APPLICATION_ID, int.from_bytes(start[60:64]))
+    return FileHeader(int.from_bytes(start[68:72]) == APPLICATION_ID, int.from_bytes(start[60:64]))
 
 
 def connect(path: Path) -> sqlite3.Connection:

@@ -120,7 +120,11 @@ class _OldLog:
         self._journal.run(statements(self._journal.tables, changes))
 
     def _fitted(self, operation: str, table: str, row_id: int, *cells: Any) -> Iterator[RowChange]:
-        """Less what the revision has dropped. It names no new column, and so never blanks one."""
+        """An old change, without the columns that the revision has dropped.
+
+        No new column is added to it. So undoing it never blanks a value that the revision filled
+        in.
+        """
         if cells and not isinstance(
             cells[0], dict
         ):  # Formats 1 and 2 kept whole rows, by position.

@@ -128,14 +128,14 @@ class _Shell:
             yield from (it for it in ("cd", _("help"), _("exit")) if it.startswith(typed))
 
 
-class Word(NamedTuple):
+class TypedWord(NamedTuple):
     text: str
     start: int
     closed: bool = True
     """False if the line ends inside its quotes."""
 
 
-def _fault_in(line: str, words: list[Word]) -> str | None:
+def _fault_in(line: str, words: list[TypedWord]) -> str | None:
     if words and not words[-1].closed:
         return _("A quote is not closed: {line}", line=excerpt(line[words[-1].start :]))
     if sign := next((line[it.start] for it in words if line[it.start] in "<>|"), None):
@@ -146,7 +146,7 @@ def _fault_in(line: str, words: list[Word]) -> str | None:
     return None
 
 
-def _arguments(words: list[Word]) -> list[str]:
+def _arguments(words: list[TypedWord]) -> list[str]:
     """A hint can be pasted as it is, with the program's name."""
     texts = [word.text for word in words]
     return texts[1:] if texts[:1] == ["campaign"] else texts
@@ -186,7 +186,7 @@ def _history_file() -> Path | None:
     return path
 
 
-def split(line: str) -> list[Word]:
+def split(line: str) -> list[TypedWord]:
     words, at = [], 0
     while at < len(line):
         if line[at].isspace():
@@ -204,7 +204,7 @@ def quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _word_at(line: str, start: int) -> tuple[Word, int]:
+def _word_at(line: str, start: int) -> tuple[TypedWord, int]:
     """The word, and where it ends."""
     text, at, closing = "", start, ""
     while at < len(line) and (closing or not line[at].isspace()):
@@ -219,4 +219,4 @@ def _word_at(line: str, start: int) -> tuple[Word, int]:
         else:
             text += sign
         at += 1
-    return Word(text, start, closed=not closing), at
+    return TypedWord(text, start, closed=not closing), at

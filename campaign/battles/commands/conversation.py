@@ -10,7 +10,7 @@ from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.base.text import fitting
 from campaign.battles import show, show_open
-from campaign.battles.commands.seat import Cancelled, Questions, Seat, names_of, people
+from campaign.battles.commands.seat import Asker, Cancelled, Seat, names_of, people
 from campaign.battles.commands.words import (
     BACK,
     BENNY,
@@ -66,7 +66,7 @@ class Conversation:
             self._pause = None
             self._show([*show_open.verdict(self._position), *show_open.ahead(self._position)])
             return
-        seat = Seat(self._campaign, self._position, Questions(self._reader, line))
+        seat = Seat(self._campaign, self._position, Asker(self._reader, line))
         told: Iterable[Block] = []
         try:
             with as_seen(self._position):

@@ -23,7 +23,7 @@ _MOST_WORDS = 12
 _FIRST_WORD = re.compile(r'\s*(?:"([^"]*)"|(\S+))\s*')
 
 
-class Questions:
+class Asker:
     """`ahead` is the rest of the line: `tokens horde -2 the bridge burns` is asked nothing."""
 
     def __init__(self, reader: LineReader, line: str) -> None:
@@ -106,7 +106,7 @@ class Questions:
 class Seat:
     campaign: Campaign
     position: Position
-    ask: Questions
+    ask: Asker
     who: str = ""
     """The name that the line began with, as in `iara benny 9`."""
 

@@ -37,7 +37,7 @@ class Box(NamedTuple):
     reaches: str
 
 
-class Note(NamedTuple):
+class PrintedNote(NamedTuple):
     of: str
     text: str
     is_secret: bool
@@ -52,7 +52,7 @@ class Card:
     name: str
     kind: str
     honours: Honours
-    notes: list[Note]
+    notes: list[PrintedNote]
 
 
 @immutable(kw_only=True)
@@ -84,13 +84,13 @@ class ArmyBook:
     view: ArmyView
     faction: str
     commander: str | None
-    notes: list[Note]
+    notes: list[PrintedNote]
     soldiers: int
     power: Decimal
     upkeep: Decimal | None
     units: list[UnitCard]
     heroes: list[HeroCard]
-    long_notes: list[Note]
+    long_notes: list[PrintedNote]
 
 
 class ArmyBooks(NamedTuple):
@@ -193,8 +193,8 @@ def _honours(honours: Sequence[Honour]) -> Honours:
     return Honours(honours[-_MOST_HONOURS:], told if earlier > 0 else "")
 
 
-def _notes(record: ArmyRecord | UnitRecord | HeroRecord) -> Iterator[Note]:
+def _notes(record: ArmyRecord | UnitRecord | HeroRecord) -> Iterator[PrintedNote]:
     if record.notes:
-        yield Note(record.name, record.notes, is_secret=False)
+        yield PrintedNote(record.name, record.notes, is_secret=False)
     if record.secret:
-        yield Note(record.name, record.secret, is_secret=True)
+        yield PrintedNote(record.name, record.secret, is_secret=True)

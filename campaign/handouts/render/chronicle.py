@@ -60,7 +60,7 @@ class RollRow(NamedTuple):
     figures: tuple[int | None, ...]
 
 
-class Roll(NamedTuple):
+class HonourList(NamedTuple):
     title: str
     columns: list[str]
     rows: list[RollRow]
@@ -76,7 +76,7 @@ class Chronicle:
     chapters: list[ChapterPage]
     armies: list[ArmyPage]
     foes: Sequence[Sighting]
-    honour: list[Roll]
+    honour: list[HonourList]
 
 
 def chronicle_report(handout: ChronicleHandout) -> Report:
@@ -185,7 +185,7 @@ class _Tally:
         return RollRow(self.name, self.army, self.standing, figures)
 
 
-def roll_of_honour(handout: ChronicleHandout) -> list[Roll]:
+def roll_of_honour(handout: ChronicleHandout) -> list[HonourList]:
     """Those of its three tables that have anyone in them."""
     units: dict[str, _Tally] = {}
     heroes: dict[str, _Tally] = {}
@@ -196,17 +196,17 @@ def roll_of_honour(handout: ChronicleHandout) -> list[Roll]:
     _bring_up_to_date(handout, units, heroes)
     fought = [_("Battles"), _("Victories")]
     rolls = [
-        Roll(
+        HonourList(
             _("Commanders and heroes"),
             [_("Hero"), _("Rank"), *fought, _("Best roll"), _("Wounds")],
             [it.row(it.best_roll) for it in _foremost(heroes.values())],
         ),
-        Roll(
+        HonourList(
             _("The foremost units"),
             [_("Unit"), _("Quality"), *fought, _("Lost")],
             [it.row() for it in _foremost(it for it in units.values() if not it.has_fallen)],
         ),
-        Roll(
+        HonourList(
             _("The fallen"),
             [_("Unit"), _("Last battle"), *fought, _("Lost")],
             [it.row() for it in units.values() if it.has_fallen],

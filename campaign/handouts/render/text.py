@@ -8,7 +8,7 @@ from campaign.base.i18n import _
 from campaign.base.language import number
 from campaign.base.text import printable
 from campaign.handouts.records import RecapHandout, Sighting
-from campaign.handouts.render.chronicle import Chronicle, Roll, TimelineItem
+from campaign.handouts.render.chronicle import Chronicle, HonourList, TimelineItem
 from campaign.handouts.render.report import Report, view_name
 
 LONGEST_MESSAGE = 2_000
@@ -155,7 +155,7 @@ def _foe(foe: Sighting) -> Iterator[str]:
     yield _table([_("Troops"), _("Soldiers")], rows)
 
 
-def _roll(roll: Roll) -> Iterator[str]:
+def _roll(roll: HonourList) -> Iterator[str]:
     yield _heading(3, roll.title)
     rows = [(f"{it.name} ({it.army})", it.standing, *it.figures) for it in roll.rows]
     yield _table(roll.columns, rows)

@@ -45,9 +45,9 @@ from campaign.rules.battle.state import (
     AnsweredRoll,
     Awaited,
     Outcome,
+    RollStep,
     SideState,
     State,
-    Step,
     Turn,
     opening_power,
 )
@@ -178,7 +178,11 @@ def saving_bennies(state: State) -> tuple[Awaited, ...]:
 
 
 def tool_rolls_unasked(state: State) -> bool:
-    """Not where its roll would end the time for a Benny, a hero's choice or the GM's orders."""
+    """Whether the tool may make its own next roll at once.
+
+    It waits when that roll would take away someone's chance to spend a Benny, to make a hero's
+    choice, or to give an order.
+    """
     if not state.turns or state.turns[0].side != state.delegated or state.between_rounds:
         return False
     if begins_a_step(state):
@@ -204,7 +208,7 @@ def _turn_or_refuse(state: State, who: Roller | None) -> Turn:
 def play_answer(state: State, answer: AnsweredRoll) -> Outcome:
     turn, step = answer.turn, state.step
     if not step or begins_a_step(state):
-        step = Step(state.round_due, turn.step, before=replace(state, step=None))
+        step = RollStep(state.round_due, turn.step, before=replace(state, step=None))
     began = _round_began(state) if state.between_rounds else []
     at = state.turns.index(turn)
     state = replace(
@@ -234,7 +238,7 @@ def begins_a_step(state: State) -> bool:
     return not step or (step.round, step.name) != (state.round_due, state.turns[0].step)
 
 
-def replay_with(step: Step, old: AnsweredRoll, new: AnsweredRoll) -> Outcome:
+def replay_with(step: RollStep, old: AnsweredRoll, new: AnsweredRoll) -> Outcome:
     """Plays the step again with one answer changed.
 
     The events are that answer's own, and then all that follows from the step's last roll.
@@ -324,7 +328,7 @@ def spend(state: State, move: SpendBenny) -> Outcome:
     return replay_with(step, answer, replace(answer, soak=soak))
 
 
-def _last_answer(state: State, who: Roller | None) -> tuple[Step, AnsweredRoll]:
+def _last_answer(state: State, who: Roller | None) -> tuple[RollStep, AnsweredRoll]:
     if not state.step:
         raise Refusal(_("Nothing has been rolled yet. A Benny is spent after the roll."))
     answers = state.step.last_answers
@@ -338,7 +342,7 @@ def _last_answer(state: State, who: Roller | None) -> tuple[Step, AnsweredRoll]:
     )
 
 
-def _reroll(step: Step, answer: AnsweredRoll) -> Awaited:
+def _reroll(step: RollStep, answer: AnsweredRoll) -> Awaited:
     if answer.soak:
         raise Refusal(_("This damage has had its one soak roll. Go on to the next roll."))
     if any(isinstance(it, Checked) and it.check.critical for it in answer.events):
@@ -349,7 +353,7 @@ def _reroll(step: Step, answer: AnsweredRoll) -> Awaited:
     return clash.system(rules).aimed(rules, awaited, rolls.enemy_score(step, awaited.side))
 
 
-def _soak(step: Step, answer: AnsweredRoll) -> Awaited:
+def _soak(step: RollStep, answer: AnsweredRoll) -> Awaited:
     """A Vigor roll, on which the new wounds do not count."""
     if answer.turn.roll == "effect":
         raise Refusal(_("A Benny does not reroll a battle effect. Go on to the next roll."))

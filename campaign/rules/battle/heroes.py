@@ -18,7 +18,16 @@ from campaign.rules.battle.events import (
     WoundsTaken,
 )
 from campaign.rules.battle.moves import Roller
-from campaign.rules.battle.state import Aid, AnsweredRoll, Awaited, Led, Outcome, State, Step, Turn
+from campaign.rules.battle.state import (
+    Aid,
+    AnsweredRoll,
+    Awaited,
+    Led,
+    Outcome,
+    RollStep,
+    State,
+    Turn,
+)
 from campaign.rules.dice import DamageDice, Modifier, PlainDice, PlainDie, TraitDice
 from campaign.rules.forces import Fighter, Force, Side, Troop, enemy_of, is_worn_out
 from campaign.rules.ruleset import Manoeuvre, Rules
@@ -49,7 +58,7 @@ def _play_fray(state: State, answer: AnsweredRoll) -> Outcome:
     return state, [event]
 
 
-def _could_be_better(step: Step, answer: AnsweredRoll) -> bool:
+def _could_be_better(step: RollStep, answer: AnsweredRoll) -> bool:
     rules = step.before.rules
     return combat.hero_result(rules, answer.check(rules).successes) != rules.heroes.two_raises
 

@@ -53,7 +53,7 @@ def choices(state: State, side: Side, hero: int | None) -> tuple[ManoeuvreChoice
     rules, own = state.rules, state.side(side)
     others = [it for it in _fixed_plans(state, side) if it.hero != hero]
     against = [it.manoeuvre for it in state.side(enemy_of(side)).plans]
-    weighing = Weighing(rules, against, _shaken(state, side), others)
+    weighing = ManoeuvreWorth(rules, against, _shaken(state, side), others)
     busy = {*heroes.resting(state, side), *(it.troop for it in others)}
     free = [it for it in heroes.large_enough(rules, own.force) if it not in busy]
     mine = options(rules, own.force, hero, free)
@@ -187,7 +187,7 @@ def choose(
     plans = list(given)
     busy = {*not_leading, *(plan.hero for plan in given)}
     fighting = (at for at, hero in enumerate(force.heroes) if combat.is_fighting(rules, hero))
-    weighing = Weighing(rules, against, shaken, given)
+    weighing = ManoeuvreWorth(rules, against, shaken, given)
     taken = {*resting, *(plan.troop for plan in given)}
     free = [troop for troop in heroes.large_enough(rules, force) if troop not in taken]
     for hero in (it for it in (None, *fighting) if it not in busy):
@@ -217,7 +217,7 @@ def chances(rules: Rules, dice: TraitDice, modifier: int) -> tuple[float, float]
     return chance_to_reach(dice, needed), chance_to_reach(dice, needed + rules.dice.raise_step)
 
 
-class Weighing:
+class ManoeuvreWorth:
     """What one more manoeuvre is worth to a side, beside those that it has planned."""
 
     def __init__(

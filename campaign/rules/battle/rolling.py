@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 
 from campaign.rules.battle import combat
 from campaign.rules.battle.moves import Roller
-from campaign.rules.battle.state import Aid, AnsweredRoll, Awaited, Outcome, Plan, State, Step, Turn
+from campaign.rules.battle.state import (
+    Aid,
+    AnsweredRoll,
+    Awaited,
+    Outcome,
+    Plan,
+    RollStep,
+    State,
+    Turn,
+)
 from campaign.rules.dice import Dice
 from campaign.rules.forces import Side, is_incapacitated
 from campaign.rules.ruleset import Trait
@@ -18,7 +27,7 @@ class RollRule(NamedTuple):
     ask: Callable[[State, Turn], Awaited]
     play: Callable[[State, AnsweredRoll], Outcome]
     """It is given the state with the turn already taken from the queue."""
-    could_be_better: Callable[[Step, AnsweredRoll], bool] = lambda _step, _answer: False
+    could_be_better: Callable[[RollStep, AnsweredRoll], bool] = lambda _step, _answer: False
     """Whether a reroll could give a better result."""
 
 
@@ -64,7 +73,7 @@ def about(state: State, who: Roller) -> dict[str, Any]:
     }
 
 
-def is_short_of_a_raise(step: Step, answer: AnsweredRoll) -> bool:
+def is_short_of_a_raise(step: RollStep, answer: AnsweredRoll) -> bool:
     return answer.check(step.before.rules).successes < 2
 
 

@@ -6,7 +6,15 @@ from campaign.rules.battle import clash, combat, heroes, phases, rolling
 from campaign.rules.battle.events import BattleRolled, MoraleRolled, RecoveryRolled
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.rolling import RollRule
-from campaign.rules.battle.state import AnsweredRoll, Awaited, Outcome, RollKind, State, Step, Turn
+from campaign.rules.battle.state import (
+    AnsweredRoll,
+    Awaited,
+    Outcome,
+    RollKind,
+    RollStep,
+    State,
+    Turn,
+)
 from campaign.rules.dice import PlainDie, Score
 from campaign.rules.forces import Side, enemy_of
 from campaign.rules.ruleset import Rules
@@ -16,7 +24,7 @@ def rule_for(rules: Rules, roll: RollKind) -> RollRule:
     return heroes.SUPPORT if roll == "hero" and rules.support.enabled else _RULES[roll]
 
 
-def enemy_score(step: Step, side: Side) -> Score | None:
+def enemy_score(step: RollStep, side: Side) -> Score | None:
     """In the step of the Battle rolls: the other commander's, if he has made it."""
     answer = step.last_answers.get(Roller(enemy_of(side)))
     return answer.check(step.before.rules).score if answer else None
@@ -43,7 +51,7 @@ def _play_battle(state: State, answer: AnsweredRoll) -> Outcome:
     return state, [event, *events]
 
 
-def _battle_could_be_better(step: Step, answer: AnsweredRoll) -> bool:
+def _battle_could_be_better(step: RollStep, answer: AnsweredRoll) -> bool:
     rules, side = step.before.rules, answer.turn.side
     tokens = step.before.side(enemy_of(side)).tokens
     own, other = answer.check(rules).score, enemy_score(step, side)
@@ -67,7 +75,7 @@ def _play_morale(state: State, answer: AnsweredRoll) -> Outcome:
     return state, [event, *events]
 
 
-def _morale_could_be_better(step: Step, answer: AnsweredRoll) -> bool:
+def _morale_could_be_better(step: RollStep, answer: AnsweredRoll) -> bool:
     return not answer.check(step.before.rules).successes
 
 

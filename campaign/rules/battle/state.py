@@ -212,7 +212,7 @@ class AnsweredRoll:
 
 
 @immutable()
-class Step:
+class RollStep:
     """The step of the last roll. A Benny changes one of its answers, and plays it all again."""
 
     round: int
@@ -242,7 +242,7 @@ class State:
     between_rounds: bool = True
     turns: tuple[Turn, ...] = ()
     ending: Ended | None = None
-    step: Step | None = None
+    step: RollStep | None = None
     delegated: Side | None = None
     """The side whose dice are left to the tool."""
     tool_leads_all: bool = False

@@ -1,4 +1,8 @@
-"""A battle as a chain on the grid of tokens, whose two other parts are the heroes' states."""
+"""A battle, put in the form that the exact solver takes.
+
+The solver's grid is the tokens of both sides. The heroes' wounds and Fatigue are split into two
+groups, which are the solver's two other parts of state.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,7 +21,7 @@ from campaign.rules.odds.round import (
     FATES,
     HOLDS,
     Morale,
-    Round,
+    RoundChances,
     Solution,
     Tokens,
     clash_chances,
@@ -57,7 +61,9 @@ def split(levels: Sequence[int]) -> int:
     return min(range(len(levels) + 1), key=lambda at: max(prod(levels[:at]), prod(levels[at:])))
 
 
-def solve(first: Round, later: Round, starts: Sequence[Tokens], had: Ints) -> list[Solution] | None:
+def solve(
+    first: RoundChances, later: RoundChances, starts: Sequence[Tokens], had: Ints
+) -> list[Solution] | None:
     """`had` has a row for each side and a column for each start. None if battles drag on."""
     levels = [len(it.levels) for it in later.actors]
     cut, top = split(levels), had.max(axis=1).tolist()
@@ -76,7 +82,7 @@ def solve(first: Round, later: Round, starts: Sequence[Tokens], had: Ints) -> li
 
 
 class _ExactRound:
-    def __init__(self, round_: Round, had: Ints, cut: int) -> None:
+    def __init__(self, round_: RoundChances, had: Ints, cut: int) -> None:
         self._round, self._had, self._cut = round_, had, cut
         self._clash = clash_chances(round_, int(had.max()))
         self._plan, self._group = cache(self._plan_of), cache(self._group_of)

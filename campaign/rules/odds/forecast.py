@@ -20,7 +20,7 @@ from campaign.rules.battle.moves import ChooseForAll, Reinforce
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Banner, Side, Troop, resized
 from campaign.rules.odds import exact, sampled
-from campaign.rules.odds.round import Actor, Exits, Round, Solution, Tokens, actors_of
+from campaign.rules.odds.round import Actor, Exits, RoundChances, Solution, Tokens, actors_of
 from campaign.rules.odds.solvers import Progress
 from campaign.rules.power import round_half_up
 from campaign.rules.ruleset import Fate, Rules
@@ -68,7 +68,7 @@ def solve(
     if state.rules.leading.enabled and state.between_rounds:
         state, _events = engine.apply(state, ChooseForAll())
     actors = actors_of(state)
-    first, later = (Round(state, actors, under_way) for under_way in (True, False))
+    first, later = (RoundChances(state, actors, under_way) for under_way in (True, False))
     lost = [state.side(side).tokens_lost for side in SIDES]
 
     had = np.add(starts, lost).T

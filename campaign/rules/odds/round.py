@@ -206,7 +206,7 @@ def token_kinds(attacker: Ints, defender: Ints) -> tuple[Ints, Ints]:
     )
 
 
-class Round:
+class RoundChances:
     def __init__(self, state: State, actors: list[Actor], under_way: bool) -> None:
         self.rules, self.actors = state.rules, actors
         self._state = state
@@ -377,14 +377,14 @@ class ClashChances(Protocol):
     def __call__(self, attacker_modifier: int, defender_modifier: int, /) -> Chances: ...
 
 
-def clash_chances(round_: Round, most: int) -> ClashChances:
+def clash_chances(round_: RoundChances, most: int) -> ClashChances:
     """A loss of more than `most` tokens counts as `most`."""
     if round_.losses_taken:
         return lambda _attacker, _defender: np.ones((1, 1))
     return (_opposed if round_.rules.opposed.enabled else _separate)(round_, most)
 
 
-def _strike_chances(round_: Round, most: int) -> Callable[[Side, int], Chances]:
+def _strike_chances(round_: RoundChances, most: int) -> Callable[[Side, int], Chances]:
     """For separate rolls: from a side and its modifier, the chance to take each count of tokens."""
 
     @cache
@@ -401,7 +401,7 @@ def _strike_chances(round_: Round, most: int) -> Callable[[Side, int], Chances]:
     return strikes
 
 
-def _separate(round_: Round, most: int) -> ClashChances:
+def _separate(round_: RoundChances, most: int) -> ClashChances:
     strikes = _strike_chances(round_, most)
     possible = cache(lambda side, modifier: np.trim_zeros(strikes(side, modifier), "b"))
     return lambda attacker, defender: np.outer(
@@ -409,7 +409,7 @@ def _separate(round_: Round, most: int) -> ClashChances:
     )
 
 
-def _opposed(round_: Round, most: int) -> ClashChances:
+def _opposed(round_: RoundChances, most: int) -> ClashChances:
     own, enemy = (np.array(round_.battle_throws(side)) for side in SIDES)
     gaps = np.subtract.outer(own[:, 0], enemy[:, 0]).astype(np.int64).ravel()
     lowest = int(gaps.min())

@@ -21,7 +21,7 @@ from campaign.rules.odds.round import (
     Help,
     Morale,
     Outcome,
-    Round,
+    RoundChances,
     Solution,
     Task,
     Tokens,
@@ -45,7 +45,7 @@ Resting = frozenset[tuple[Troop, int]]
 
 def solve(
     state: State,
-    rounds: tuple[Round, Round],
+    rounds: tuple[RoundChances, RoundChances],
     starts: Sequence[Tokens],
     had: Ints,
     effort: tuple[int, int],
@@ -78,7 +78,7 @@ def solve(
 
 
 class _Battle:
-    def __init__(self, state: State, first: Round, later: Round) -> None:
+    def __init__(self, state: State, first: RoundChances, later: RoundChances) -> None:
         random = np.random.default_rng(0)  # Asked twice, it answers the same.
         self._actors = first.actors
         self._rounds = [_SampledRound(it, random) for it in (first, later)]
@@ -107,7 +107,7 @@ class _Battle:
         games[_FATES, ~over] = _DISENGAGED
         return np.ones_like(over)
 
-    def _heroes_act(self, games: Ints, round_: Round, played: int) -> Ints:
+    def _heroes_act(self, games: Ints, round_: RoundChances, played: int) -> Ints:
         count = games.shape[1]
         aids = np.repeat(round_.earned, count)
         lead = (games[_TOKENS][0] - games[_TOKENS][1]) * round_.lead_helps_heroes
@@ -136,7 +136,7 @@ class _Battle:
 class _SampledRound:
     """The steps of a round that follow the heroes'."""
 
-    def __init__(self, round_: Round, random: np.random.Generator) -> None:
+    def __init__(self, round_: RoundChances, random: np.random.Generator) -> None:
         self.round = round_
         self._throws = [Draw(partial(self._throws_of, side), random) for side in SIDES]
         self._modifiers = [Lookup(partial(self._modifier, side)) for side in SIDES]

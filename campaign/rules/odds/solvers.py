@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 Cell = tuple[int, int]
 
 NEGLIGIBLE = 1e-17
-# What came back up the grid is followed only this far, since each further pass is slow.
+# A game can win a token back, and so return to a cell that was already solved. Each further pass
+# over the grid is slow, so the passes stop here.
 _NEGLIGIBLE_ON_RETURN = 1e-14
 _MOST_PASSES = 20
 # A game that stays in one cell for 2 to this power rounds is stuck there.
@@ -296,7 +297,10 @@ class Draw(Inputs):
 
 
 def _slots(chances: Mapping[Any, float]) -> list[tuple[float, Any, Any]]:
-    """Each slot has its first outcome's share of it, that outcome, and the other."""
+    """Cuts the chances into slots of equal size, each shared by at most two outcomes.
+
+    A slot is the share of its first outcome, the first outcome, and the second.
+    """
     heights = {outcome: chance * len(chances) for outcome, chance in chances.items()}
     low = [it for it, height in heights.items() if height < 1]
     high = [it for it, height in heights.items() if height >= 1]
@@ -311,7 +315,7 @@ def _slots(chances: Mapping[Any, float]) -> list[tuple[float, Any, Any]]:
 
 
 def _covering(span: range, values: Ints) -> range:
-    """Grows by half as much again as it must, so that it seldom has to."""
+    """A range that covers the values too. It grows more than needed, to grow less often."""
     lowest, highest, spare = int(values.min()), int(values.max()), len(span) // 2
     return range(
         span.start if lowest >= span.start else lowest - spare,

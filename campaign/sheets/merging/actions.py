@@ -30,9 +30,10 @@ from campaign.rules.ruleset import Rules
 from campaign.sheets.merging import identity
 from campaign.sheets.merging.asking import Unsettled, doubt_question
 from campaign.sheets.merging.identity import Identities, Match, full_name, save_baselines
-from campaign.sheets.merging.plan import Plan, plan_import
+from campaign.sheets.merging.plan import ImportPlan, plan_import
 from campaign.sheets.records import (
     FIELDS,
+    AskedAbout,
     ColumnAnswer,
     Doubt,
     Edit,
@@ -41,7 +42,6 @@ from campaign.sheets.records import (
     Remark,
     SheetRoster,
     Subject,
-    Topic,
     Values,
     WordDoubt,
     power_in,
@@ -170,7 +170,7 @@ def _import(
     return summary
 
 
-def _confirm_side_effects(tx: Change, plan: Plan) -> None:
+def _confirm_side_effects(tx: Change, plan: ImportPlan) -> None:
     turned = [it.known.id for it, new in plan.changes.items() if it.known and "faction" in new]
     if plan.removed or turned:
         from campaign.roster import side_effects  # Late, as it loads the whole war.
@@ -184,14 +184,14 @@ def _doubts_left(tx: Change, sheet: SheetRoster, options: ImportOptions) -> list
     accepted = identity.remembered(tx, "doubts")
     keys = ((it, f"{it.kind}/{it.details}") for it in sheet.remarks if it.kind in _DOUBTFUL)
     fresh = [(remark, key) for remark, key in keys if key not in accepted]
-    accepts_all = answer_to(Topic("review", sheet.digest)) in ("yes", "recruits")
-    if options.accept or accepts_all or answer_to(Topic("doubts", sheet.digest)):
+    accepts_all = answer_to(AskedAbout("review", sheet.digest)) in ("yes", "recruits")
+    if options.accept or accepts_all or answer_to(AskedAbout("doubts", sheet.digest)):
         identity.remember(tx, "doubts", (key for _remark, key in fresh))
         return []
     return [remark for remark, _key in fresh]
 
 
-def _lacks_quality(sheet: SheetRoster, plan: Plan) -> bool:
+def _lacks_quality(sheet: SheetRoster, plan: ImportPlan) -> bool:
     has_none = not any("missions" in row.values for row in sheet.rows)
     return has_none and any(it.kind == "no-missions" for it in plan.remarks)
 
@@ -244,7 +244,7 @@ def holds_edits(campaign: Campaign, sheet: SheetRoster) -> bool:
         return bool(plan.changes or plan.conflicts or has_lost_rows)
 
 
-def problems_of(rules: Rules, plan: Plan) -> Iterator[str]:
+def problems_of(rules: Rules, plan: ImportPlan) -> Iterator[str]:
     results = {match: result_of(match, changes) for match, changes in plan.changes.items()}
     changing = {it.uid for it in results} | {it.uid for it in plan.removed}
     taken = {it.full_name for it in plan.known.values() if not it.gone and it.uid not in changing}
@@ -263,7 +263,7 @@ def problems_of(rules: Rules, plan: Plan) -> Iterator[str]:
         yield from (f"{match.row.cell(field)}: {message}" for field, message in found)
 
 
-def unknown_names(plan: Plan) -> list[WordDoubt]:
+def unknown_names(plan: ImportPlan) -> list[WordDoubt]:
     """In a table with no column of types, a new unit's name has to say what it is."""
     doubts: dict[Words, WordDoubt] = {}
     for match, changes in plan.changes.items():
@@ -281,7 +281,7 @@ def takes_command(changes: Values, result: Values) -> bool:
     return bool(result.get("commander")) and bool(changes.keys() & {"commander", "army"})
 
 
-def _out_of_reach(plan: Plan, match: Match, result: Values) -> Iterator[tuple[str, str]]:
+def _out_of_reach(plan: ImportPlan, match: Match, result: Values) -> Iterator[tuple[str, str]]:
     armies = {result["army"], match.known.army if match.known else result["army"]}
     if plan.only_armies and not armies.issubset(plan.only_armies):
         message = _(
@@ -327,7 +327,7 @@ def _check_terms_remain(rules: Rules, result: Values) -> None:
 
 
 class Saving:
-    def __init__(self, tx: Change, plan: Plan, summary: ImportSummary) -> None:
+    def __init__(self, tx: Change, plan: ImportPlan, summary: ImportSummary) -> None:
         self._tx = tx
         self._plan = plan
         self._summary = summary

@@ -13,6 +13,7 @@ from campaign.rules.ruleset import Rules
 from campaign.rules.terms import Meaning
 from campaign.sheets.records import (
     LONG_TEXTS,
+    AskedAbout,
     ColumnDoubt,
     Conflict,
     Doubt,
@@ -20,7 +21,6 @@ from campaign.sheets.records import (
     HeadingDoubt,
     ImportSummary,
     Proposal,
-    Topic,
     Verdict,
     WordAnswer,
     WordDoubt,
@@ -104,7 +104,7 @@ def _questions(summary: ImportSummary) -> Iterator[Question]:
         )
         qualities = summary.rules.qualities.items()
         answers = [Answer(key, str(it.name)) for key, it in qualities]
-        yield Question(text, answers, about=Topic("quality", summary.digest))
+        yield Question(text, answers, about=AskedAbout("quality", summary.digest))
     elif summary.unreviewed and summary.one_by_one:
         yield from _one_by_one(summary)
     elif summary.unreviewed:
@@ -114,12 +114,12 @@ def _questions(summary: ImportSummary) -> Iterator[Question]:
             _("Import {file} in spite of this?", file=summary.file),
             [Answer(True, _("yes"))],
             details=_request_lines(summary),
-            about=Topic("doubts", summary.digest),
+            about=AskedAbout("doubts", summary.digest),
         )
 
 
 def _conflict_questions(summary: ImportSummary) -> Iterator[Question]:
-    conflicts, topic = summary.unsettled, Topic("conflicts", summary.digest)
+    conflicts, topic = summary.unsettled, AskedAbout("conflicts", summary.digest)
     if len(conflicts) > _FEW_CONFLICTS and not answer_to(topic):
         answers = [
             Answer("sheet", _("The sheet's values stand")),
@@ -151,7 +151,7 @@ def _review_question(summary: ImportSummary) -> Question:
     if summary.unreviewed[1:]:
         answers.append(Answer("each", _("Go through them one by one")))
     text = _("These changes in {file} need your word:", file=summary.file)
-    return Question(text, answers, _request_lines(summary), Topic("review", summary.digest))
+    return Question(text, answers, _request_lines(summary), AskedAbout("review", summary.digest))
 
 
 def _one_by_one(summary: ImportSummary) -> Iterator[Question]:

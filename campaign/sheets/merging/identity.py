@@ -147,7 +147,7 @@ class Identities:
         return matches
 
     def _match(self, rows: Sequence[SheetRow], stamps: dict[SheetRow, Stamp]) -> list[Match]:
-        """The surest first, so that a lesser claim never takes another row's subject."""
+        """Sure matches go first, so that a weak one cannot take another row's subject."""
         found = {it: self._by_stamp(it, stamps[it]) for it in rows if it in stamps}
         for attempt in (self._by_name_unless_renamed, self._by_former_name, self._by_name_or_new):
             found |= {row: attempt(row, stamps.get(row)) for row in rows if not found.get(row)}

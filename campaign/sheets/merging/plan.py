@@ -1,4 +1,9 @@
-"""What a spreadsheet would change: only the cells that a person changed."""
+"""What a spreadsheet would change: only the cells that a person changed.
+
+Each cell has three values: in the sheet, in the campaign, and in its baseline, which is what the
+cell held when it was last exported or imported. If only the sheet differs from the baseline, that
+is an edit. If the sheet and the campaign both differ, that is a conflict.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -23,6 +28,7 @@ from campaign.sheets.merging.review import Requests, Review
 from campaign.sheets.records import (
     FIELDS,
     LONG_TEXTS,
+    AskedAbout,
     Conflict,
     ImportOptions,
     Preference,
@@ -30,7 +36,6 @@ from campaign.sheets.records import (
     Remark,
     SheetRoster,
     Stamp,
-    Topic,
     Values,
     Verdict,
     brief,
@@ -54,7 +59,7 @@ _FIGURES = ("type", "ranged", "soldiers", "missions")
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     known: dict[str, Known]
     army_names: dict[str, str]
     """By uid, as they will be."""
@@ -77,7 +82,7 @@ class Plan:
 
 def plan_import(
     tx: Reading, roster: SheetRoster, options: ImportOptions, elsewhere: Collection[str] = ()
-) -> Plan:
+) -> ImportPlan:
     """`elsewhere` are the uids that the other files of the same import list."""
     return _Planner(tx, roster, options).run(elsewhere)
 
@@ -95,18 +100,20 @@ class _Planner:
         names |= {uid: it.name for uid, it in known.items() if it.kind == "army"}
         heirs = {it.stamp.uid: it.uid for it in self._matches if it.stamp}
         exported = roster.export.only_armies if roster.export else ()
-        self._plan = Plan(known, names, only_armies=tuple(heirs.get(it, it) for it in exported))
+        self._plan = ImportPlan(
+            known, names, only_armies=tuple(heirs.get(it, it) for it in exported)
+        )
         self._is_another_copy = _is_another_copy(self._matches)
         self._has_diverged = any(
             never_so_here(tx, it) for it in self._matches if not self._record(it)
         )
         self._misspelt = dict(misspelt_armies(known, self._matches))
         self._review = Review(roster, options, names, Requests(tx, roster, known, self._matches))
-        self._quality = answer_to(Topic("quality", roster.digest))
+        self._quality = answer_to(AskedAbout("quality", roster.digest))
         self._left_out: set[str] = set()
         """The uids of those that stay gone, or whose addition is declined."""
 
-    def run(self, elsewhere: Collection[str]) -> Plan:
+    def run(self, elsewhere: Collection[str]) -> ImportPlan:
         plan = self._plan
         fallen = {
             known: replace(row.remark, kind="ours-fallen")
@@ -276,7 +283,7 @@ class _Planner:
             sheet=shown(sheet),
             campaign=shown(campaign),
         )
-        for_all = answer_to(Topic("conflicts", self._roster.digest))
+        for_all = answer_to(AskedAbout("conflicts", self._roster.digest))
         wishes = (answer_to(conflict), *self._options.prefer, for_all != "each" and for_all)
         choice = next((it for it in wishes if it and (it != "both" or conflict.allows_both)), None)
         self._plan.conflicts[conflict] = choice
@@ -321,7 +328,10 @@ class _Planner:
 
 
 def _is_another_copy(matches: Sequence[Match]) -> bool:
-    """Has edits of its own and none of those imported before: another player's copy, it seems."""
+    """Whether the file seems to be another player's copy of the same export.
+
+    Such a copy has edits of its own, and has none of the edits that were imported before.
+    """
     has_own_edits = False
     for match in matches:
         if not match.stamp or not match.baseline:
@@ -357,7 +367,11 @@ def missing_from(
 def _deleted_rows(
     roster: SheetRoster, identities: Identities, absent: Sequence[Known]
 ) -> Iterator[str]:
-    """Of an export that has no list of its uids. Row ids grow with time, so they tell the age."""
+    """The uids whose rows may have been deleted, for an export with no list of its uids.
+
+    A missing unit was deleted only if it existed at the export. Ids grow with time, so a unit that
+    is older than the newest exported one did exist then.
+    """
     stamps: dict[tuple[str, str], dict[str, Stamp]] = defaultdict(dict)
     for stamp in roster.stamps:
         stamps[stamp.kind, stamp.army_uid][stamp.uid] = stamp
@@ -372,7 +386,8 @@ def _deleted_rows(
         )
         yield from kept  # Rows that were emptied or struck through.
         older = [it.uid for it in members[group] if it.id <= newest and it.uid not in kept]
-        # With more of them than rows were deleted, one has joined the army since: any may be it.
+        # If more are missing than rows were deleted, one of them joined this army after the
+        # export. We cannot tell which, so none of them counts as deleted.
         if not extent or len(older) <= extent.rows - len(kept):
             yield from older
 
@@ -401,7 +416,7 @@ def renamed_rows(
     places: dict[tuple[str, str, object], list[Known]] = defaultdict(list)
     for known in absent:
         places[known.kind, known.army, known.values.get("type")].append(known)
-    # A sheet of newcomers alone lacks all the others, and that says nothing.
+    # A sheet with only new units lacks all the old ones. That is no sign of a rename.
     kept = {(it.row.kind, it.army) for it in matches if it.known}
     new = [it for it in matches if not it.known and not it.row.stamp] if absent else []
     for only_sure in (True, False):
@@ -448,7 +463,10 @@ def misspelt_armies(
 
 
 def _with_a_letter_less(name: str) -> list[str]:
-    """And whole. Two names that are one typo apart have one of these forms in common."""
+    """The name itself, and each form of it with one letter left out.
+
+    Two names that are one typo apart have one of these forms in common.
+    """
     key = fold(name)
     return [
         key,

@@ -11,11 +11,11 @@ from campaign.base.questions import answer_to
 from campaign.members.players import players_armies
 from campaign.sheets.merging.identity import Known, Match
 from campaign.sheets.records import (
+    AskedAbout,
     ImportOptions,
     Proposal,
     Remark,
     SheetRoster,
-    Topic,
     Values,
     Verdict,
     power_in,
@@ -90,7 +90,7 @@ class Review:
         self._options = options
         self._army_names = army_names
         self._requests = requests
-        whole = answer_to(Topic("review", roster.digest))
+        whole = answer_to(AskedAbout("review", roster.digest))
         self.one_by_one = options.review or whole == "each"
         self._otherwise: Verdict | None = None
         if not self.one_by_one:

@@ -99,7 +99,7 @@ class _Scan:
         self._columns_told: set[int] = set()
         self._groups: Collection[int] = ()
         self._army: Value | None = None
-        self._lines: list[Line] = []
+        self._lines: list[Caption] = []
 
     def run(self) -> Layout:
         for number, cells in self._rows.items():
@@ -282,7 +282,7 @@ class _Scan:
         else:
             if could_name_army(text) and not self._context.names_a_part(text):
                 self._fallen.begin(None)
-            self._lines.append(Line(where, text, len(self._found.entries), not self._table))
+            self._lines.append(Caption(where, text, len(self._found.entries), not self._table))
 
     def _heads_fallen(self, text: str) -> bool:
         """Above the first unit, "The Fallen" is an army's name."""
@@ -299,7 +299,7 @@ def _begins_as_a_number(value: Value) -> bool:
 
 
 @immutable()
-class Line:
+class Caption:
     """A title, a note, or the heading of an army."""
 
     where: str
@@ -320,7 +320,7 @@ def could_name_army(text: str) -> bool:
 
 def read_headings(
     layout: Layout,
-    lines: Sequence[Line],
+    lines: Sequence[Caption],
     names_a_part: Callable[[str], bool],
     armies: Collection[str],
     titles_are_armies: bool,
@@ -358,8 +358,8 @@ def is_section(glossary: Glossary, text: str) -> bool:
 
 
 def _among_sections(
-    layout: Layout, lines: Sequence[Line], sections: Sequence[Line]
-) -> Iterator[tuple[Line, Line]]:
+    layout: Layout, lines: Sequence[Caption], sections: Sequence[Caption]
+) -> Iterator[tuple[Caption, Caption]]:
     """Those that head units just as a section does, each with such a section."""
     peers = {
         place: line
@@ -371,9 +371,9 @@ def _among_sections(
             yield line, next(iter(peers.values()))
 
 
-def _one_for_each_place(layout: Layout, lines: Sequence[Line]) -> dict[int, Line]:
+def _one_for_each_place(layout: Layout, lines: Sequence[Caption]) -> dict[int, Caption]:
     """The last line before the units or, where every army has a subtitle, the one above that."""
-    groups: dict[int, list[Line]] = defaultdict(list)
+    groups: dict[int, list[Caption]] = defaultdict(list)
     for line in lines:
         if line.place < len(layout.entries) and layout.entries[line.place].army is None:
             groups[line.place].append(line)
@@ -382,8 +382,8 @@ def _one_for_each_place(layout: Layout, lines: Sequence[Line]) -> dict[int, Line
 
 
 def _headings(
-    layout: Layout, nearest: dict[int, Line], sure: Collection[Line], titles_are_armies: bool
-) -> Iterator[Line]:
+    layout: Layout, nearest: dict[int, Caption], sure: Collection[Caption], titles_are_armies: bool
+) -> Iterator[Caption]:
     for line in nearest.values():
         is_title = len(nearest) == 1 and line.above_headers and not titles_are_armies
         if line in sure or (0 in nearest and not is_title):
