@@ -60,7 +60,10 @@ SECTIONS: dict[str, dict[str, Topic]] = {
         ),
     },
     N_("Sharing"): {
-        "import": Topic(N_("Read armies from a spreadsheet."), ("sheets.commands.importing",)),
+        "import": Topic(
+            N_("Read armies from a spreadsheet, or heroes from their character sheets."),
+            ("sheets.commands.importing",),
+        ),
         "export": Topic(N_("Write the armies to a spreadsheet."), ("sheets.commands.exporting",)),
         "report": Topic(
             N_("Print handouts, as PDF or as a web page."),
@@ -112,3 +115,16 @@ MORE: dict[str, dict[str, Topic]] = {
 }
 
 TOPICS = {name: it for section in (SECTIONS | MORE).values() for name, it in section.items()}
+
+GROUPS: dict[str, dict[str, str]] = {
+    "battle": {
+        N_("Most nights"): "play fight show list",
+        N_("Past battles"): "record amend",
+        N_(
+            "One command at a time, in place of play"
+        ): "start roll benny swap lead back auto finish abort",
+        N_("The GM's orders in the open battle"): "condition bonus tokens hero commander reinforce "
+        "withdraw retreat end overrule story losses waive",
+    }
+}
+"""How the help groups the commands of a noun that has many."""

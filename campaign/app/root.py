@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from campaign import __version__
-from campaign.app.index import MORE, SECTIONS, TOPICS
+from campaign.app.index import GROUPS, MORE, SECTIONS, TOPICS
 from campaign.base.errors import Refusal, on_long_wait, on_notice, on_warning
 from campaign.base.files import encoding_given, unusable
 from campaign.base.i18n import N_, _
@@ -52,6 +52,18 @@ class Noun(Menu):
         declared = (it for module in modules for it in vars(module).values())
         verbs = (it for it in declared if isinstance(it, Explained))
         return [str(it.name) for it in verbs if COMMANDS.get(f"{self.name} {it.name}") is it]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if not (groups := GROUPS.get(str(self.name))):
+            return super().format_commands(ctx, formatter)
+        width = max(map(len, self.list_commands(ctx)))
+        for title, verbs in groups.items():
+            summaries = {
+                it: COMMANDS[f"{self.name} {it}"].get_short_help_str() for it in verbs.split()
+            }
+            with formatter.section(_(title)):
+                formatter.write_dl([(verb.ljust(width), it) for verb, it in summaries.items()])
+        return None
 
 
 class Root(Menu):

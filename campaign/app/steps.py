@@ -70,6 +70,8 @@ _QUOTED_FIELDS = {
     "wounds",
     "fatigue",
     "played_by",
+    "parry",
+    "edges",
     *TRAITS,
 }
 _NAMED_FIELDS = {
@@ -101,6 +103,7 @@ _STEPS = {
     "treasury.remove": N_("Entry {number} is struck out of the ledger of {army}."),
     "prisoners.release": N_("Prisoners freed by {army}: {soldiers}."),
     "prisoners.remove": N_("Prisoners of {army} who will never go home: {soldiers}."),
+    "prisoners.move": N_("Prisoners that {army} {army:hands|hand} over to {to}: {soldiers}."),
     "siege.start": N_("{army} {army:lays|lay} siege to {place}."),
     "siege.edit": N_("Siege edited: {place}."),
     "siege.lift": N_("The siege of {place} is lifted."),

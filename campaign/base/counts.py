@@ -39,6 +39,11 @@ def parse_whole(text: str) -> int | None:
     return None if number is None or number % 1 else int(number)
 
 
+def without_armour(toughness: str) -> str:
+    """The 8 of "8 (3)". The armour in brackets is already part of it."""
+    return re.sub(r"(?<=\d) ?\( ?[+-]?\d+ ?\) *$", "", toughness)
+
+
 def read_count(
     value: str | int, what: str, lowest: int, highest: int, now: int | None = None
 ) -> int:

@@ -98,3 +98,8 @@ def read_yes_no(text: str) -> bool | None:
     """None for anything else, a blank included."""
     word = fold(text)
     return True if word in _YES else False if word in _NO else None
+
+
+def as_option(text: str) -> str:
+    """Without the signs that a shell would act on, even inside quotes."""
+    return " ".join(re.sub(r'["$`!]', " ", text).split())

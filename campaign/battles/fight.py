@@ -20,6 +20,7 @@ from campaign.battles.records import BattleRecord, BattleState, BattleSummary, S
 from campaign.battles.setup import gather, muster, rules_for
 from campaign.battles.stored import Replayed
 from campaign.members.deeds import amendments_of
+from campaign.members.names import find_armies
 from campaign.members.service import Links, after_missions, alter_hero, alter_unit
 from campaign.rules import labels
 from campaign.rules.battle import engine
@@ -48,9 +49,9 @@ from campaign.rules.forces import (
 from campaign.rules.ruleset import Fate, Rules
 from campaign.store.clock import date_label, dated
 from campaign.store.codec import encode
-from campaign.store.tables.battles import Battle
+from campaign.store.tables.battles import Battle, BattleArmy, Engaged
 from campaign.store.tables.roster import Hero, Unit
-from campaign.store.transaction import Campaign, Change, Reading, changing, reading, rule_set_for
+from campaign.store.transaction import Campaign, Change, Reading, changing, reading
 
 _DEFEATS: tuple[Fate, ...] = ("retreated", "routed", "surrendered", "destroyed")
 _NOBODY = ("none", "nobody", "draw", "nenhum", "ninguem", "empate")
@@ -84,10 +85,17 @@ def get_battle(campaign: Campaign, number: int | None = None) -> BattleRecord:
         return replace(battle, toll=toll_in(tx, battle.number))
 
 
-def list_battles(campaign: Campaign) -> list[BattleSummary]:
+def list_battles(campaign: Campaign, army: str | None = None) -> list[BattleSummary]:
+    """All of them, or those of an army or a faction."""
     with reading(campaign) as tx:
-        summaries = []
-        for battle in tx.session.exec(select(Battle).order_by(col(Battle.id))).all():
+        summaries, query = [], select(Battle).order_by(col(Battle.id))
+        if army is not None:
+            armies = find_armies(tx, army)[1]
+            theirs = col(BattleArmy.army_id).in_([it.id for it in armies])
+            is_theirs = col(Battle.id).in_(select(BattleArmy.battle_id).where(theirs))
+            engaged = select(Engaged).where(col(Engaged.member).in_([it.uid for it in armies]))
+            query = query.where(is_theirs | ((col(Battle.state) == "open") & engaged.exists()))
+        for battle in tx.session.exec(query).all():
             live = stored.stored_record(tx, battle) if battle.state == "open" else None
             summaries.append(
                 BattleSummary(
@@ -125,7 +133,7 @@ def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> 
         attacker=opening.attacker.name,
         defender=opening.defender.name,
         seed=seed,
-        rule_set_id=_rule_set_id(tx, rules_for(tx, setup)),
+        rule_set_id=stored.rule_set_id(tx, rules_for(tx, setup)),
         opening=encode(opening),
     )
 
@@ -137,16 +145,6 @@ def _besieged_place(tx: Change, opening: Opening, day: int | None) -> str:
 
     parts = parts_in(tx, Meeting(Forces(opening.attacker, opening.defender), "", day))
     return next((it.siege.place for it in parts if it.has_garrison), "")
-
-
-def _rule_set_id(tx: Change, rules: Rules) -> int:
-    """Rules that are for this battle alone are saved with it."""
-    if rules == tx.rules:
-        return tx.info.rule_set_id
-    own = rule_set_for(rules)
-    own.for_one_battle = True
-    tx.add(own)
-    return own.id
 
 
 def conclude(tx: Change, battle: Battle, state: State) -> None:

@@ -126,7 +126,8 @@ def find_roller(state: State, typed: str, tx: Reading, commanders: bool = False)
     heroes, forces = list(named), forces_of(state)
     is_role = any(fold(typed) in role_words(side) for side in SIDES)
     is_side = is_role or bool(sides_named(forces, typed))
-    if not is_side and not partly_called(heroes, typed) and not _on_the_roster(tx, typed):
+    is_person = is_side or partly_called(heroes, typed) or played_by(tx, typed)
+    if not is_person and not _on_the_roster(tx, typed):
         is_side = bool(fitting(typed, side_names(forces.attacker) + side_names(forces.defender)))
     if called(heroes, typed) or not is_side:
         return named[pick(heroes, typed, tx, _NOT_ON_THE_FIELD)]
@@ -166,7 +167,8 @@ def pick(
     # The whole name of someone else must never be read as a short form of a candidate's.
     outsider = _on_the_roster(tx, typed) if tx and not found else None
     if not found and not outsider:
-        former = _ever_called(tx, typed) if tx else set()
+        uids = {it.uid for it in candidates}
+        former = played_by(tx, typed) & uids or _ever_called(tx, typed) if tx else set()
         renamed = [it for it in candidates if it.uid in former]
         found = renamed if former else partly_called(candidates, typed)
         if len(found) == 1:
@@ -200,6 +202,17 @@ def echo(typed: str, name: str) -> None:
 def _on_the_roster(tx: Reading, typed: str) -> Unit | Hero | None:
     everyone: list[Unit | Hero] = [*members(tx, Hero), *members(tx, Unit)]
     return next((it for it in everyone if it.name_key == fold(typed)), None)
+
+
+def played_by(tx: Reading, typed: str) -> set[str]:
+    """The uids of the heroes of the player with this name, or this first name."""
+    names = players_names(tx).items()
+    return {uid for uid, name in names if fold(typed) in (fold(name), fold(name).split()[0])}
+
+
+def players_names(tx: Reading) -> dict[str, str]:
+    """By the uid of the hero."""
+    return dict(tx.session.exec(select(Hero.uid, Hero.played_by).where(Hero.played_by != "")).all())
 
 
 def _ever_called(tx: Reading, typed: str) -> set[str]:

@@ -12,6 +12,7 @@ from campaign.base.i18n import N_, _, every_language
 from campaign.base.language import alternatives, fold
 from campaign.base.text import clean_line, clean_notes, excerpt, fitting, not_found
 from campaign.battles.awaited import roller_name
+from campaign.battles.fight import describe_battle
 from campaign.battles.names import (
     called,
     characters,
@@ -31,7 +32,9 @@ from campaign.battles.setup import (
     check_fit,
     fighter_of,
     gather,
+    with_types_of,
 )
+from campaign.battles.stored import rule_set_id
 from campaign.members import names
 from campaign.rules import labels, terms
 from campaign.rules.battle.heroes import open_choices, suited_to
@@ -72,7 +75,7 @@ from campaign.rules.forces import (
 )
 from campaign.rules.notation import parse_condition, parse_skill
 from campaign.rules.ruleset import Rules
-from campaign.store.transaction import Campaign, reading
+from campaign.store.transaction import Campaign, changing, reading
 
 ENDINGS: dict[Literal["nightfall", "truce"], str] = {
     "nightfall": N_("nightfall"),
@@ -241,6 +244,25 @@ def _conditions_called(state: State, side: Side, typed: str) -> list[Condition]:
     )
 
 
+def roll_with_skill(campaign: Campaign, name: str, skill: str, dice: str) -> Position:
+    """Changes a hero's skill and, if there are dice, answers the hero's roll with them."""
+
+    def moves(current: OpenBattle) -> None:
+        who = find_roller(current.state, name, current.tx)
+        hero = current.state.side(who.side).fighter(who.hero)
+        if who.hero is None:
+            raise Refusal(
+                _("{name} is in command, and so does not fight as a hero.", name=hero.name or name)
+            )
+        chosen = parse_skill(current.state.rules, hero, skill)
+        if chosen != hero.fights_with or not dice or current.state.rules.leading.enabled:
+            current.play(OrderHero(who.side, who.hero, False, chosen))
+        if dice:
+            play_roll(current, dice, who)
+
+    return answer(campaign, "battle.roll" if dice else "battle.order", moves)
+
+
 def order_hero(
     campaign: Campaign,
     name: str,
@@ -323,7 +345,20 @@ def reinforce(campaign: Campaign, side: str, who: str, units: Sequence[str] = ()
                 yield Reinforce(chosen, known or banner, renamed, led_by, beside)
                 beside += total_power(arriving)
 
-    return _give_with_conditions(campaign, orders)
+    if "[" not in who:
+        return _give_with_conditions(campaign, orders)
+    with changing(campaign, "battle.order") as tx:
+        battle = OpenBattle(tx).battle
+        was = tx.rule_set(battle.rule_set_id)
+        rules, who = with_types_of(was, who)
+        if any(rules.types[key] != it for key, it in was.types.items()):
+            raise Refusal(
+                _("A type keeps its value until the battle ends. Give this one another name.")
+            )
+        battle.rule_set_id = rule_set_id(tx, rules) if rules != was else battle.rule_set_id
+        position = _give_with_conditions(campaign, orders)
+        describe_battle(tx, battle)
+        return position
 
 
 def withdraw(campaign: Campaign, army: str) -> Position:

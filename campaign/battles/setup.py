@@ -70,12 +70,26 @@ class Muster:
 
 
 def rules_for(tx: Reading, setup: Setup) -> Rules:
-    """The campaign's, with any presets that the set-up asks for."""
-    if not setup.rules:
-        return tx.rules
-    from campaign.house_rules.actions import battle_rules  # Brings in the rules file's reader.
+    """The campaign's, with the presets that the set-up asks for and its passing foes' types."""
+    rules = tx.rules
+    if setup.rules:
+        from campaign.house_rules.actions import battle_rules  # Brings in the rules file's reader.
 
-    return battle_rules(tx, setup.rules)
+        rules = battle_rules(tx, setup.rules)
+    for name in (setup.attacker, *setup.attacker_allies, setup.defender, *setup.defender_allies):
+        rules = with_types_of(rules, name)[0]
+    return rules
+
+
+def with_types_of(rules: Rules, foe: str) -> tuple[Rules, str]:
+    """The rules with any types that a passing foe brings, and its text as they can read it."""
+    name, colon, listing = foe.rpartition(":")
+    if not colon or "[" not in listing:
+        return rules, foe
+    from campaign.rules.own_words import valued_types, with_types  # Brings in the rules' shape.
+
+    types, listing = valued_types(rules, listing)
+    return with_types(rules, types), f"{name}:{listing}"
 
 
 def muster(tx: Reading, setup: Setup) -> Muster:
@@ -130,7 +144,9 @@ def gather(tx: Reading, rules: Rules, names: Sequence[str]) -> Available:
     for name in names:
         title, armies = _armies_called(tx, name)
         if not armies:
-            banner, troops = parse_passing_foe(rules, name)
+            banner, troops, leader = parse_passing_foe(rules, with_types_of(rules, name)[1])
+            heroes += [(0, leader)] if leader else []
+            available.commanders += [leader] if leader else []
             available.names.append(banner.name)
             available.banners.append(banner)
             available.troops += troops

@@ -23,13 +23,14 @@ from campaign.rules.battle.events import Event
 from campaign.rules.battle.rolls import awaiting
 from campaign.rules.battle.state import State
 from campaign.rules.forces import Banner, Forces, Opening, Side
+from campaign.rules.ruleset import Rules
 from campaign.store.clock import date_label
 from campaign.store.codec import decode, encode
 from campaign.store.file import driver
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
 from campaign.store.tables.roster import Army
-from campaign.store.transaction import Change, Reading
+from campaign.store.transaction import Change, Reading, rule_set_for
 
 
 def find_battle(tx: Reading, number: int | None) -> Battle:
@@ -194,3 +195,13 @@ def _cannot_go_on(battle: Battle) -> Refusal:
             number=str(battle.id),
         )
     )
+
+
+def rule_set_id(tx: Change, rules: Rules) -> int:
+    """Rules that are for this battle alone are saved with it."""
+    if rules == tx.rules:
+        return tx.info.rule_set_id
+    own = rule_set_for(rules)
+    own.for_one_battle = True
+    tx.add(own)
+    return own.id

@@ -104,12 +104,11 @@ def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
         armies = {
             it.name: Party(it.uid, it.name, it.faction or "") for it in force.armies if it.uid
         }
-        engines = {key for key, it in fought.rules.types.items() if it.is_engine}
         types = {troop.uid: troop.type for troop in force.troops}
         for outcome in fought.aftermath.side(side).units:
             if unit := units.get(outcome.uid or ""):
-                is_engine, has_captor = types[outcome.uid] in engines, bool(captor or foe)
-                shares = percents(fought.rules, fate, is_engine=is_engine, has_captor=has_captor)
+                troop = fought.rules.types[types[outcome.uid]]
+                shares = percents(fought.rules, fate, troop, has_captor=bool(captor or foe))
                 casualties = divide_losses(shares, lost=outcome.lost, survivors=outcome.survivors)
                 army = armies.get(outcome.army) or party_of(tx.army(unit.army_id))
                 yield _Toll(unit, outcome.name, army, fate, captor, foe, shares, casualties)
@@ -130,7 +129,7 @@ def _open_accounts(
             account.percent, account.soldiers = toll.shares[kind], getattr(toll.casualties, kind)
             if kind == "wounded":
                 account.due = due
-            else:
+            elif not account.moved:
                 account.captor_id, account.foe = _holder(tx, toll.captor), toll.foe
             opened.append((toll.unit, account))
     for account in rows.values():

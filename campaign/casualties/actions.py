@@ -14,7 +14,7 @@ from campaign.base.immutable import immutable
 from campaign.base.language import fold, listed
 from campaign.base.text import excerpt, fitting, not_found
 from campaign.casualties.accounts import Absence, Away, absences, away, captor_party, end_captivity
-from campaign.members.names import army_or_faction, find_armies
+from campaign.members.names import army_or_faction, find_armies, find_army
 from campaign.rules.battle.aftermath import spread
 from campaign.rules.war.happenings import Party
 from campaign.rules.war.treasury import read_amount
@@ -96,6 +96,32 @@ def part_with(
         tx.describe(army=title, soldiers=heads.total())
         news = News(rules=tx.rules, clock=running_clock(tx), happenings=tuple(facts))
         return Parting(news, payments, _captives(tx, {it.armies[0].uid for it in facts}))
+
+
+def move_prisoners(campaign: Campaign, captor: str, choice: WhichPrisoners, to: str) -> Prisoners:
+    """Hands them to another army. Gives all whom that army then holds."""
+    with changing(campaign, "prisoners.move") as tx:
+        title, chosen = _chosen(tx, captor, choice)
+        keeper = find_army(tx, to)
+        if not (chosen := [it for it in chosen if it[0][0].captor_id != keeper.id]):
+            raise Refusal(
+                _("{army} already {army:holds|hold} them. Name another army.", army=keeper.name)
+            )
+        for (casualty, unit), _count in chosen:
+            own = tx.army(unit.army_id)
+            if own is keeper or (own.faction and fold(own.faction) == fold(keeper.faction)):
+                raise Refusal(
+                    _(
+                        "{unit} would be in friendly hands. To send them home: campaign prisoners "
+                        "release",
+                        unit=unit.name,
+                    )
+                )
+            casualty.captor_id, casualty.foe, casualty.moved = keeper.id, None, True
+        tx.describe(army=title, to=keeper.name, soldiers=sum(count for _away, count in chosen))
+        return Prisoners(
+            [it for it in absences(tx) if it.held_by and it.held_by.uid == keeper.uid], []
+        )
 
 
 def _pay(tx: Change, payer: Army, captor: Army | str, ransom: Decimal) -> Sequence[Payment]:

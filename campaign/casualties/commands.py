@@ -11,10 +11,11 @@ from campaign.casualties.actions import Captive, Parting, Prisoners, WhichPrison
 from campaign.members.show import Document
 from campaign.story.news import news_json, told
 from campaign.terminal.command import Invocation, Reply, argument, command, option, options
+from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, Grid, hint
 from campaign.treasury.show import payment_lines, payments_json
 
-_which = options(
+_whose = options(
     argument("army"),
     option("--of", metavar="ARMY", help=N_("Only those of this army or faction.")),
     option(
@@ -23,6 +24,9 @@ _which = options(
         metavar="UNIT",
         help=N_("Only this unit. May be repeated."),
     ),
+)
+_which = options(
+    _whose,
     option("--soldiers", metavar="N", help=N_("Only this many, shared out among their units.")),
 )
 
@@ -35,7 +39,7 @@ _which = options(
     ),
     example=N_('campaign prisoners list\ncampaign prisoners list "Avelar"'),
 )
-@argument("army", required=False)
+@listed_army
 def list_(app: Invocation, army: str | None) -> Reply:
     found = actions.list_prisoners(app.campaign, army)
     return Reply([prisoners_json(it) for it in found.soldiers], _table(found))
@@ -73,6 +77,22 @@ def release(app: Invocation, army: str, ransom: str | None, **which: Any) -> Rep
 @_which
 def remove(app: Invocation, army: str, **which: Any) -> Reply:
     return _parted(actions.part_with(app.campaign, "removed", army, WhichPrisoners(**which)))
+
+
+@command(
+    "prisoners move",
+    help=N_(
+        "Hand prisoners over to another army.\n\n"
+        "ARMY is the army or faction that holds them. With no option, all of them go."
+    ),
+    example=N_('campaign army add "Wardens"\ncampaign prisoners move "Avelar" --to "Wardens"'),
+    changes=True,
+)
+@_whose
+@option("--to", required=True, metavar="ARMY", help=N_("The army that is to hold them."))
+def move(app: Invocation, army: str, to: str, of: str | None, units: tuple[str, ...]) -> Reply:
+    held = actions.move_prisoners(app.campaign, army, WhichPrisoners(of=of, units=units), to)
+    return Reply([prisoners_json(it) for it in held.soldiers], _table(held))
 
 
 def _parted(parting: Parting) -> Reply:

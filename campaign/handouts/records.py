@@ -214,6 +214,8 @@ class PlayerCard(NamedTuple):
     """A player's hero, and the units of their army that can be led."""
 
     player: str
+    remarks: str
+    """Parry and Edges, which change no roll."""
     army: str
     emblem: Emblem
     commands: bool

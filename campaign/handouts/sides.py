@@ -103,7 +103,16 @@ def troops_by_kind(
     places = {type_id: place for place, type_id in enumerate(rules.types)}
     for troop in sorted(troops, key=lambda it: (places.get(it.type, 0), it.type, it.ranged or "")):
         kinds.setdefault(labels.troop_kind(rules, troop.type, troop.ranged), []).append(troop)
-    return [troop_row(kind, alike, outcomes, known) for kind, alike in kinds.items()]
+    return [_kind_row(kind, alike, outcomes, known) for kind, alike in kinds.items()]
+
+
+def _kind_row(kind: str, troops: Sequence[Troop], outcomes: Outcomes, known: bool) -> TroopRow:
+    """Anyone can see that there is only one dragon."""
+    row = troop_row(kind, troops, outcomes, known)
+    if known or sum(it.soldiers for it in troops) != 1:
+        return row
+    one = _("one {kind}", kind=kind.lower())
+    return replace(row, soldiers=one, lost=one if row.lost == roughly(1) else row.lost)
 
 
 def troop_row(name: str, troops: Sequence[Troop], outcomes: Outcomes, known: bool) -> TroopRow:

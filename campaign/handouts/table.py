@@ -20,6 +20,7 @@ from campaign.handouts.records import (
     WaitingSide,
 )
 from campaign.handouts.sides import banner_emblem, secrets_of_forces, side_view
+from campaign.members.show import field_label
 from campaign.rules import labels
 from campaign.rules.battle import combat, engine, heroes
 from campaign.rules.battle.arithmetic import modifier_list, tokens_working
@@ -107,7 +108,8 @@ def _cards(knowledge: Knowledge, state: State, side: Side) -> Iterator[PlayerCar
     rules, force = state.rules, state.side(side).force
     players = [it for it in (force.commander, *force.heroes) if it.player and rules.leading.enabled]
     for hero in players:
-        played_by = select(Hero.played_by).where(Hero.uid == hero.uid)
+        sheet = knowledge.tx.session.exec(select(Hero).where(Hero.uid == hero.uid)).one()
+        texts = {it: getattr(sheet, it) for it in ("parry", "edges")}
         banner = next(it for it in force.armies if it.name == hero.army)
         units = [
             UnitToLead(
@@ -124,7 +126,8 @@ def _cards(knowledge: Knowledge, state: State, side: Side) -> Iterator[PlayerCar
             if troop.army == hero.army
         ]
         yield PlayerCard(
-            player=knowledge.tx.session.exec(played_by).one(),
+            player=sheet.played_by,
+            remarks=" · ".join(f"{field_label(key)}: {it}" for key, it in texts.items() if it),
             army=banner.name,
             emblem=banner_emblem(knowledge, banner),
             commands=hero is force.commander,

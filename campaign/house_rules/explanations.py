@@ -81,8 +81,9 @@ MEANINGS = {
             N_(
                 "Troop types. `value` is the power of one soldier. Give a type a `cost` for each "
                 "soldier and its units show their upkeep. With `takes_ranged = false`, it takes "
-                "no ranged training. Its `tags` say which manoeuvres it can make, and the tag "
-                '"engine" marks machines.'
+                "no ranged training. Its `tags` say which manoeuvres it can make. The tag "
+                '"engine" marks machines. A type tagged "undead" or "construct" does not sicken, '
+                "starve, desert, or fall wounded or captive."
             ),
         ),
         (

@@ -85,6 +85,8 @@ class HeroRecord(Character):
     commander: bool
     player: bool
     played_by: str = ""
+    parry: str = ""
+    edges: str = ""
     state: str = "active"
     conditions: tuple[str, ...] = ()
     toughness_given: bool
@@ -256,6 +258,10 @@ _HERO = (
           N_("Active, captive, dead or retired. Only the active take the field."),
           choices=HERO_STATES, blank="active"),
     Field("played_by", N_("Played by"), "line", N_("The player's name."), blank=""),
+    Field("parry", N_("Parry"), "line", N_("Shown on the hero's card. It changes no roll."),
+          blank=""),
+    Field("edges", N_("Edges"), "text", N_("Shown on the hero's card. They change no roll."),
+          blank=""),
 )
 # fmt: on
 

@@ -264,11 +264,13 @@ def hero_facts(rules: Rules, hero: HeroRecord) -> Facts:
         _("Rank"): hero_rank(rules, hero.name, hero.rank),
         **{label: str(trait) if trait else None for label, trait in traits.items()},
         _("Toughness"): hero.toughness,
+        _("Parry"): hero.parry or None,
         _("Bennies"): hero.bennies,
         _("Wounds"): _wounds(rules, hero),
         _("Fatigue"): _fatigue(rules, hero),
         _("Played by"): hero.played_by or None,
         _("Conditions"): conditions_text(rules, hero.conditions) or None,
+        _("Edges"): hero.edges or None,
     }
 
 

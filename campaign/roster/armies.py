@@ -1,5 +1,6 @@
 """Adding, changing and removing armies, and changing factions."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from campaign.members.queries import is_faction
 from campaign.members.records import ArmyRecord, FactionRecord, IncomeChange, values_of
 from campaign.members.service import alter_hero, alter_unit, raise_hero, raise_unit
 from campaign.roster.fields import Typed, describe_edit, read_fields, read_heraldry, set_article
+from campaign.roster.heroes import new_hero_values
 from campaign.store.tables.roster import Army, Faction, Hero, Unit
 from campaign.store.transaction import Campaign, Change, changing, reading
 
@@ -20,7 +22,12 @@ _OF_A_FACTION = {"colour", "arms", "article", "income", "player"}
 
 
 def add_army(campaign: Campaign, name: str, typed: Typed, troops: Sequence[str] = ()) -> ArmyRecord:
-    """Each of `troops` is a list such as "300 light infantry, 20 heavy cavalry veteran"."""
+    """Each of `troops` is a list such as "300 light infantry, 20 heavy cavalry veteran".
+
+    The name may bring such a list after a colon, as a passing foe's does.
+    """
+    if not troops and (found := re.fullmatch(r"(.+?): *(\d[\d., ]* \D.*)", name)):
+        name, troops = found[1], [found[2]]
     with changing(campaign, "army.add") as tx:
         army = _new_army(tx, name, {})
         _alter(tx, army, typed, {})
@@ -186,8 +193,15 @@ def _set_income(
 
 
 def _raise_troops(tx: Change, army: Army, listing: str) -> None:
-    from campaign.rules.notation import parse_troops
+    from campaign.house_rules.own_types import adopt_types
+    from campaign.rules.notation import parse_troops, take_leader
 
+    listing, leader = take_leader(tx.rules, adopt_types(tx, listing))
+    if leader:
+        traits = {"battle": str(leader.battle), "spirit": str(leader.spirit)}
+        values: dict[str, Any] = new_hero_values(tx.rules) | traits
+        naming = names.free_name(leader.name, None)
+        raise_hero(tx, Hero(army_id=army.id, commander=True, **naming, **values))
     for name, strength in parse_troops(tx.rules, listing):
         naming = names.free_name(name, names.member_named(tx, Unit, army, name))
         raise_unit(tx, Unit(army_id=army.id, **naming, **vars(strength)))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from sqlmodel import select
 
 from campaign.base import grammar
-from campaign.base.counts import read_count
+from campaign.base.counts import read_count, without_armour
 from campaign.base.errors import Refusal
 from campaign.base.files import cannot_read
 from campaign.base.grammar import ARTICLES
@@ -126,6 +126,7 @@ def _read(rules: Rules, field: Field, typed: Any, now: Any) -> Any:
         case "choice":
             return _choice(field, typed)
         case "count":
+            typed = without_armour(str(typed)) if field.name == "toughness" else typed
             return read_count(typed, _(field.label), *field.limits(rules), now)
         case "trait":
             return str(Trait.parse(typed))

@@ -39,7 +39,7 @@ def add_unit(campaign: Campaign, army_name: str, name: str, typed: Typed) -> Rec
     with changing(campaign, "unit.add") as tx:
         army = names.find_army(tx, army_name)
         naming = names.free_name(name, names.member_named(tx, Unit, army, name))
-        unit = Unit(army_id=army.id, **naming, **_values(tx.rules, typed, None))
+        unit = Unit(army_id=army.id, **naming, **_values(tx, typed, None))
         terms.check_ranged(tx.rules, unit.type, unit.ranged)
         set_article(tx, unit.name, typed.get("article"))
         tx.describe(army=army.name, unit=unit.name, soldiers=unit.soldiers)
@@ -71,7 +71,7 @@ def edit_unit(
 ) -> UnitChange:
     with changing(campaign, "unit.edit") as tx:
         unit = subject_unit(tx, army_name, name)
-        values = _values(tx.rules, typed, unit)
+        values = _values(tx, typed, unit)
         if new_name is not None:
             holder = names.member_named(tx, Unit, tx.army(unit.army_id), new_name)
             values |= names.free_name(new_name, holder, unit)
@@ -115,7 +115,12 @@ def subject_unit(tx: Change, army_name: str | None, name: str, whole: bool = Fal
     return unit
 
 
-def _values(rules: Rules, typed: Typed, unit: Unit | None) -> dict[str, Any]:
+def _values(tx: Change, typed: Typed, unit: Unit | None) -> dict[str, Any]:
+    if "[" in (typed.get("type") or ""):
+        from campaign.house_rules.own_types import adopt_types  # It loads the rules' reader.
+
+        typed = {**typed, "type": adopt_types(tx, typed["type"])}
+    rules = tx.rules
     if typed.get("type") is not None:
         # A word such as "Crossbowmen" may carry a training or a quality. An option goes before it.
         kind = terms.find_troop(rules, typed["type"])

@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import takewhile
+from typing import NamedTuple
 
 from campaign.base.counts import MAX_MODIFIER, MAX_SOLDIERS, read_count
 from campaign.base.errors import Refusal
-from campaign.base.i18n import N_, _, every_language
+from campaign.base.i18n import N_, _
 from campaign.base.language import fold
 from campaign.base.text import clean_name, excerpt
+from campaign.base.vocabulary import word_lists
 from campaign.rules import terms
 from campaign.rules.dice import Dice, PlainDie, Shown, TraitDice
-from campaign.rules.forces import Banner, Character, Condition, Skill, Troop
+from campaign.rules.forces import Banner, Character, Condition, Fighter, Skill, Troop, stand_in
 from campaign.rules.power import Strength, ladder, power_of, quality_of
 from campaign.rules.ruleset import Rules, Trait
 from campaign.rules.terms import Glossary, TroopKind
@@ -75,12 +78,10 @@ def parse_condition(rules: Rules, text: str) -> Condition:
 def parse_skill(rules: Rules, character: Character, text: str) -> Skill:
     """One of the character's combat skills, or any other with its die: `Riding=d8`."""
     name, equals, trait = text.partition("=")
-    known = {"pericia arcana": "arcane", "arcana": "arcane"} | {
-        fold(word): skill for skill, label in SKILL_NAMES.items() for word in every_language(label)
-    }
+    known = combat_skill(name)
     if equals:
-        return Skill(known.get(fold(name)) or clean_name(name), Trait.parse(trait))
-    if fold(name) not in known:
+        return Skill(known or clean_name(name), Trait.parse(trait))
+    if not known:
         raise Refusal(
             _(
                 '"{text}" is not Fighting, Shooting or Arcane. Give another skill with its die: '
@@ -88,15 +89,54 @@ def parse_skill(rules: Rules, character: Character, text: str) -> Skill:
                 text=excerpt(text),
             )
         )
-    return character.skill(rules, known[fold(name)])
+    return character.skill(rules, known)
 
 
-def parse_passing_foe(rules: Rules, text: str) -> tuple[Banner, tuple[Troop, ...]]:
-    """`Bandits: 300 light infantry veteran, 20 light cavalry`."""
+def combat_skill(typed: str) -> str | None:
+    """Which of the three the word names. Any arcane skill, such as Faith, is "arcane"."""
+    headers = word_lists()["headers"]
+    return next((it for it in SKILL_NAMES if fold(typed) in map(fold, headers[it])), None)
+
+
+def is_a_skill(typed: str) -> bool:
+    return bool(combat_skill(typed)) or fold(typed) in map(fold, word_lists()["skills"])
+
+
+class Leader(NamedTuple):
+    """`commander Snik d8`: the die is for Battle, and a second one for Spirit."""
+
+    name: str
+    battle: Trait
+    spirit: Trait
+
+
+def take_leader(rules: Rules, listing: str) -> tuple[str, Leader | None]:
+    """The list of troops without its leader, and the leader if it names one."""
+    title = "|".join(fold(it) for it in word_lists()["leaders"])
+    parts = split_troops(listing)
+    named = [it for it in parts if re.match(rf"(?:{title}) \S", fold(it))]
+    if not named:
+        return listing, None
+    if named[1:]:
+        raise Refusal(_("An army has one commander. Mark only one."))
+    words = named[0].split()[2 if fold(named[0]).startswith("led by") else 1 :]
+    dice = list(takewhile(lambda it: re.fullmatch(r"[dD]\d\S*", it), reversed(words)))[:2]
+    traits = [Trait.parse(it) for it in reversed(dice)]
+    usual = [rules.character.battle, rules.character.spirit]
+    name = clean_name(" ".join(words[: len(words) - len(dice)]))
+    parts.remove(named[0])
+    return "; ".join(parts), Leader(name, *traits, *usual[len(traits) :])
+
+
+def parse_passing_foe(rules: Rules, text: str) -> tuple[Banner, tuple[Troop, ...], Fighter | None]:
+    """`Bandits: 300 light infantry veteran, 20 light cavalry, commander Snik d8`."""
     name, _colon, listing = text.rpartition(":")
     banner = Banner(uid=None, name=clean_name(name))
-    listed = _numbered(_parse_listing(Glossary(rules), listing))
-    return banner, tuple(
+    listing, leader = take_leader(rules, listing)
+    parsed = _parse_listing(Glossary(rules), listing)
+    listed = _numbered([(re.sub(r" *\[[\d., ]+]", "", words), it) for words, it in parsed])
+    commander = leader and replace(stand_in(rules), army=banner.name, **leader._asdict())
+    troops = tuple(
         Troop(
             **asdict(strength),
             uid=None,
@@ -108,6 +148,7 @@ def parse_passing_foe(rules: Rules, text: str) -> tuple[Banner, tuple[Troop, ...
         )
         for place, (words, strength) in enumerate(listed)
     )
+    return banner, troops, commander
 
 
 def parse_troops(rules: Rules, listing: str) -> list[tuple[str, Strength]]:

@@ -7,14 +7,17 @@ from decimal import Decimal
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.questions import Answer, choose
 from campaign.base.text import clean_name, excerpt
 from campaign.base.vocabulary import term_key, word_lists, words_of
 from campaign.rules import terms
 from campaign.rules.house.shape import MAX_ID, Amount
-from campaign.rules.ruleset import Rules, Term, Words
+from campaign.rules.notation import split_troops
+from campaign.rules.ruleset import Rules, Term, TroopType, Words
 from campaign.rules.terms import Glossary, Meaning, spellings
 
 _VALUE = Amount(0, 100_000)
+_VALUED = re.compile(r"([^\W\d_][^\d\[\]:;,]{0,100}?) *\[ *(\d[\d.,]*) *]")
 
 
 def with_words(rules: Rules, typed: Iterable[str]) -> Rules:
@@ -40,6 +43,66 @@ def with_words(rules: Rules, typed: Iterable[str]) -> Rules:
             words[word] = terms.find_meaning(rules, meant)
         rules = rules.model_copy(update={"words": words})
     return rules
+
+
+def valued_types(rules: Rules, text: str, where: str = "") -> tuple[dict[str, Decimal], str]:
+    """The types that the text gives a value to, as in `Dragon [800]`; and the text to read.
+
+    `text` is a type, or a list of troops. A value that is not the known type's own is asked about.
+    """
+    types: dict[str, Decimal] = {}
+
+    def learn(found: re.Match[str]) -> str:
+        glossary, name = Glossary(with_types(rules, types)), clean_name(found[1])
+        if glossary.kind(found[0]) or glossary.training(found[0]):
+            return found[0]
+        value = _VALUE.read(found[2])
+        if not (kind := glossary.kind(name)):
+            types[name[0].upper() + name[1:]] = value
+            return found[0]
+        known = glossary.rules.types[kind.type]
+        if _takes_the_new_value(known, found[0], value, where):
+            types[str(known.name)] = value
+        return found[1]
+
+    parts = split_troops(text) if "[" in text else []
+    read = [_VALUED.sub(learn, part) for part in parts]
+    for part, new in zip(parts, read, strict=True):
+        text = text.replace(part, new)
+    return types, text
+
+
+def _takes_the_new_value(known: TroopType, typed: str, value: Decimal, where: str) -> bool:
+    told = {"type": known.name, "value": known.value, "new": value}
+    question = _('"{text}" is not the known value: {type} is worth {value}.', text=typed, **told)
+    return choose(
+        f"{where}: {question}" if where else question,
+        Answer(False, _("Keep {value}", **told), f'"{known.name}"'),
+        Answer(
+            True,
+            _("Make it {new}, for every unit of this type", **told),
+            f'campaign rules set "types.{known.name}.value" {value}',
+        ),
+    )
+
+
+def with_types(rules: Rules, values: Mapping[str, Decimal]) -> Rules:
+    """Each type, by name, gets its value. One that the rules lack is added."""
+    for name, value in values.items():
+        if key := spellings(rules.types).get(term_key(name)):
+            changed = rules.types[key].model_copy(update={"value": value})
+            rules = rules.model_copy(update={"types": rules.types | {key: changed}})
+        else:
+            rules = _with_type(rules, name, value)
+    return rules
+
+
+def sounds_like_troops(glossary: Glossary, text: str) -> bool:
+    """Whether some of its words name troops, even if not which type they are."""
+    if glossary.kind(text) or glossary.type_among(text) or glossary.training_among(text):
+        return True
+    is_general = not {"infantry", "infantaria"}.isdisjoint(term_key(text).split())
+    return is_general or (len(text) > 3 and bool(_hints(text)))
 
 
 def suggested_type(rules: Rules, word: str) -> Meaning:

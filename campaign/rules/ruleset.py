@@ -31,6 +31,7 @@ Amount = Annotated[Decimal, Field(ge=0, le=100_000, decimal_places=2)]
 Factor = Annotated[Decimal, Field(ge=1, le=100, decimal_places=2)]
 Days = Annotated[int, Field(strict=True, ge=1, le=1000)]
 Tags = tuple[str, ...]
+LIFELESS = ("undead", "construct")
 
 
 _TRAIT = re.compile(r"(?:1?d)?(4|6|8|10|12)([+-][0-9]{1,2})?")
@@ -65,6 +66,11 @@ class TroopType(Term):
     @property
     def is_engine(self) -> bool:
         return "engine" in self.tags
+
+    @property
+    def is_alive(self) -> bool:
+        """Only the living sicken, starve, desert, and fall wounded or captive."""
+        return not any(tag in self.tags for tag in LIFELESS)
 
 
 class RangedTraining(Term):

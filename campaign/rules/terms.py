@@ -10,7 +10,7 @@ from decimal import Decimal
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from campaign.base.errors import Refusal
+from campaign.base.errors import Refusal, notify
 from campaign.base.i18n import _
 from campaign.base.language import alternatives, fold
 from campaign.base.text import MAX_NAME, excerpt, not_found, read_yes_no
@@ -76,6 +76,10 @@ class Glossary:
             return Meaning(ranged=found)
         return Meaning() if read_yes_no(text) is False else None
 
+    def means_nothing(self, text: str) -> bool:
+        """Whether the GM has said that the word stands for none."""
+        return bool(self._own) and self._own.get(words_of(text)) == Meaning()
+
     def type_among(self, text: str) -> str | None:
         return self._types.take(Counter(_plain(text)))
 
@@ -101,7 +105,8 @@ class Glossary:
     def unit_name(self, text: str) -> str:
         """For a unit known only by these words. The quality is left out, since it will change."""
         if not (kind := self.standard_kind(_without_figures(text))):
-            name = self.without_quality(text)
+            valued = _VALUE.search(text[:MAX_NAME]) if "[" in text else None
+            name = text[: valued.start()].strip() if valued else self.without_quality(text)
             return name[:1].upper() + name[1:]
         name = str(self.rules.types[kind.type].name)
         return f"{name} ({self.rules.ranged[kind.ranged].name})" if kind.ranged else name
@@ -270,7 +275,14 @@ def find_troop(rules: Rules, typed: str) -> TroopKind:
     if kind := Glossary(rules).kind(typed):
         return kind
     missing = _('There is no troop type "{name}".', name=excerpt(typed))
-    return TroopKind(_find(rules.types, typed, missing), None, None)
+    try:
+        return TroopKind(_find(rules.types, typed, missing), None, None)
+    except Refusal as refusal:
+        own = _(
+            'For a type of your own, add what one of them is worth: "{name} [8]".',
+            name=excerpt(_VALUE.sub("", typed[:MAX_NAME]).strip()),
+        )
+        raise Refusal(f"{refusal.message} {own}") from refusal
 
 
 def find_type(rules: Rules, typed: str) -> str:
@@ -314,6 +326,16 @@ def find_meaning(rules: Rules, typed: str) -> str:
 
 
 def find_condition(rules: Rules, typed: str) -> str:
+    """By its name, or by a few of its words that fit no other."""
+    known, words = spellings(rules.conditions), set(stems_of(typed))
+    fits = list({key: None for it, key in known.items() if words and words <= set(stems_of(it))})
+    names = [str(rules.conditions[it].name) for it in fits]
+    if term_key(typed) not in known and len(fits) == 1:
+        notify(f'"{excerpt(typed)}": {names[0]}')
+        return fits[0]
+    if term_key(typed) not in known and fits:
+        message = _('"{name}" fits more than one condition.', name=excerpt(typed))
+        raise Refusal(f"{message} " + _("Choose from {names}.", names=alternatives(names)))
     missing = _('There is no condition "{name}".', name=excerpt(typed))
     return _find(rules.conditions, typed, missing)
 

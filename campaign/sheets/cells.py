@@ -55,8 +55,14 @@ class Sheet:
     titles_are_armies: bool = False
     asides: dict[int, str] = field(default_factory=dict)
     """Lines of prose around a list or a table, by row."""
-    problems: list[str] = field(default_factory=list)
     lines: dict[int, int] | None = None
+    places: dict[int, Place] | None = None
+    unread: dict[int, str] = field(default_factory=dict)
+    """The headers of the columns that a rearranged table left out, by the row that stands in."""
+    unclear: dict[int, str] = field(default_factory=dict)
+    """Lines of a list that may be a unit, and cannot be read as one, by row."""
+    is_hero: bool = False
+    """It was made from a character sheet."""
     turned: bool = False
     struck: set[Place] = field(default_factory=set)
     indents: dict[Place, int] = field(default_factory=dict)
@@ -65,7 +71,7 @@ class Sheet:
 
     @cached_property
     def origin(self) -> Origin:
-        return Origin(self.name, self.turned, self.lines)
+        return Origin(self.name, self.turned, self.lines, self.places)
 
     def transposed(self) -> "Sheet":
         """For a roster that has a column for each unit."""

@@ -10,6 +10,7 @@ from campaign.base.files import name_of
 from campaign.base.i18n import _, every_language
 from campaign.base.language import fold
 from campaign.base.text import clean_name, excerpt, not_found
+from campaign.rules.own_words import valued_types, with_types
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import Glossary
 from campaign.sheets import stamps, vocabulary
@@ -20,6 +21,8 @@ from campaign.sheets.reading.rows import Layout, living_name
 from campaign.sheets.reading.values import ValueReader
 from campaign.sheets.reading.weighing import Answers
 from campaign.sheets.records import Fallen, ReadOptions, Remark, SheetRoster, SheetRow
+
+PASTED = Path("-")
 
 
 def read_roster(
@@ -33,8 +36,15 @@ def read_roster(
     options = options or ReadOptions()
     army = None if options.army is None else clean_name(options.army)
     known = {fold(name) for name in (*armies, army) if name}
-    context = Context(Glossary(rules), known, Answers(options), set(map(fold, options.sections)))
-    content = opening.read_content(path)
+    sections, skipped = (
+        set(map(fold, options.sections)),
+        tuple(filter(None, map(fold, options.skipped))),
+    )
+    context = Context(Glossary(rules), known, Answers(options), sections, bool(army), skipped)
+    if options.pasted is not None and path == PASTED:
+        path, content = Path(_("pasted text")), opening.checked(path, options.pasted.encode())
+    else:
+        content = opening.read_content(path)
     roster = SheetRoster(
         file=name_of(path),
         digest=hashlib.sha256(content + fold(army or "").encode()).hexdigest(),
@@ -43,7 +53,8 @@ def read_roster(
     )
     if opening.is_open_elsewhere(path):
         roster.remarks.append(Remark("open-elsewhere", name_of(path)))
-    sheets = opening.read_sheets(path, content, context.glossary)
+    sheets = opening.read_sheets(path, content, context.glossary, options.traits)
+    roster.is_of_characters = any(it.is_hero for it in sheets)
     if any(_is_plainly_too_long(it, context.glossary) for it in sheets):
         raise too_many_rows()
     layout = _lay_out_all(roster, sheets, context, army)
@@ -58,7 +69,8 @@ def read_roster(
         roster.remarks.append(Remark("no-ids", name_of(path)))
     if army and not any("army" in it.table.doubted for it in layout.entries):
         _keep_army(roster, layout, army)
-    reader = ValueReader(roster, context.glossary)
+    _learn_types(roster, layout)
+    reader = ValueReader(roster, Glossary(roster.rules) if roster.types else context.glossary)
     for done, entry in enumerate(layout.entries):
         if not done % 1000:
             progress(_("Reading row {row} of {rows}…", row=done + 1, rows=len(layout.entries)))
@@ -77,6 +89,21 @@ def read_roster(
     _check_armies_given(roster)
     _check_no_repeats(roster)
     return roster
+
+
+def _learn_types(roster: SheetRoster, layout: Layout) -> None:
+    """Takes in each type that is written with its value, as `Dragon [800]` is."""
+    read: dict[str, str] = {}
+    for entry in layout.entries:
+        field = "type" if "type" in entry.table.columns else "name"
+        text = str(entry.cells.get(field, ""))
+        if "[" in text and entry.table.kind == "unit" and entry.fallen is None:
+            if text not in read:
+                types, read[text] = valued_types(roster.rules, text, where=entry.label[0])
+                roster.types |= types
+                roster.rules = with_types(roster.rules, types)
+            if roster.types or read[text] != text:
+                entry.cells[field] = read[text]
 
 
 def _is_plainly_too_long(sheet: Sheet, glossary: Glossary) -> bool:

@@ -85,11 +85,15 @@ class Origin:
     """Each row was a column."""
     lines: Mapping[int, int] | None = None
     """For a list in plain text, the line that each row came from."""
+    places: Mapping[int, tuple[int, int]] | None = None
+    """For a table with several units in a row, the row and column of each unit's count."""
 
     def cell(self, row: int, column: int) -> str:
         """`Troops!C7`, or `list.txt:7`. Rows and columns count from 1."""
         if self.lines is not None:
             return f"{self.name}:{self.lines.get(row, 1)}"
+        if self.places is not None:
+            row, column = self.places.get(row, (row, column))
         if self.turned:
             row, column = column, row
         return f"{self.name}!{column_letters(column)}{row}"
@@ -212,7 +216,14 @@ class HeadingDoubt(NamedTuple):
     other: str
 
 
-Doubt = ColumnDoubt | WordDoubt | HeadingDoubt
+class LineDoubt(NamedTuple):
+    """A line of a list that may be a unit, and cannot be read as one."""
+
+    cell: str
+    text: str
+
+
+Doubt = ColumnDoubt | WordDoubt | HeadingDoubt | LineDoubt
 
 
 @dataclass(kw_only=True)
@@ -220,6 +231,10 @@ class SheetRoster:
     file: str
     digest: str
     rules: Rules
+    types: dict[str, Decimal] = field(default_factory=dict)
+    """The values of those that the file brings, as in `Dragon [800]`. `rules` have them."""
+    is_of_characters: bool = False
+    """It is made of character sheets, and so says nothing of the rest of an army."""
     rows: list[SheetRow] = field(default_factory=list)
     fallen: list[Fallen] = field(default_factory=list)
     stamps: list[Stamp] = field(default_factory=list)
@@ -242,6 +257,10 @@ class WordAnswer(str):
     """As --word takes it."""
 
 
+class SkipAnswer(str):
+    """As --skip takes it."""
+
+
 class HeadingAnswer(NamedTuple):
     text: str
     is_army: bool
@@ -259,6 +278,12 @@ class ReadOptions:
     """Given to earlier imports, the oldest first."""
     sections: tuple[str, ...] = ()
     """Headings that the GM says name a part of an army."""
+    skipped: tuple[str, ...] = ()
+    """Lines that the GM says are no units."""
+    traits: tuple[str, ...] = ()
+    """As typed after --trait."""
+    pasted: str | None = None
+    """The text to read in place of a file that is named `-`."""
     include_fallen: bool = False
 
 
@@ -340,6 +365,8 @@ class ImportOptions:
     review: bool = False
     sections: tuple[str, ...] = ()
     """As typed after --section."""
+    skipped: tuple[str, ...] = ()
+    """As typed after --skip."""
     can_ask: bool = False
 
 

@@ -19,7 +19,7 @@ from campaign.members.records import EVERY_FIELD
 from campaign.sheets.cells import Sheet
 from campaign.sheets.records import FIELDS, Export, Extent, Stamp, brief
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "_campaign"
 RULES_SHEET = N_("Rules")
 UNTOUCHED = b"as exported by campaign"

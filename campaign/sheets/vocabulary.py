@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from campaign.base.counts import parse_whole
+from campaign.base.errors import Refusal
 from campaign.base.i18n import every_language
 from campaign.base.language import fold
 from campaign.base.text import MAX_NAME, read_yes_no
 from campaign.base.vocabulary import WORD, Words, stems_of, word_lists, words_of
 from campaign.members.records import EVERY_FIELD, Field
+from campaign.rules.ruleset import Trait
 from campaign.sheets.cells import Value
 
 Sense = Literal["sure", "weak", "survivors", "current", "full", "possible"]
 
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*]")
 _TIMES = re.compile(r"(?<![^\W\d])[x×*] ?(\d[\d.,]*)|(\d[\d.,]*) ?[x×](?!\w)", re.IGNORECASE)
+_LINK = re.compile(r"(?<=\S) +[(<]?https?://\S+$")
 _DASHES = " -_.:−"
 _LAST = 99
 
@@ -191,6 +195,14 @@ def is_legend(text: str) -> bool:
     return not words_of(text) or is_listed(text, "legends")
 
 
+def names_any_troops(heading: str) -> bool:
+    """`Vanguard`, or `Our standing forces`: it would fit the troops of any army."""
+    stems, beside = stems_of(heading), _stems("beside_sections")
+    rest = tuple(sorted(it for it in stems if it not in beside))
+    is_general = not rest or rest in _phrases("sections")
+    return is_listed(heading, "sections") or (bool(stems) and is_general)
+
+
 def is_generic_sheet(name: str) -> bool:
     bare = re.sub(r"\d+", " ", name)
     return not words_of(bare) or is_listed(bare, "sheets")
@@ -201,6 +213,24 @@ def labelled_army(text: str) -> str | None:
     label, _colon, name = text.partition(":")
     found = read_header(label)
     return name.strip() or None if found and found.field == "army" else None
+
+
+def begins_as_an_army(title: str) -> bool:
+    """`Army of the Queen`, or `Reino de Avelar`."""
+    found = re.fullmatch(r"(\w+) (?:of|d[aeo]s?) \D+", fold(title))
+    return bool(found and (header := read_header(found[1])) and header.field == "army")
+
+
+def without_link(name: str) -> str:
+    """Notion writes a page's address after its name."""
+    return _LINK.sub("", name) if "://" in name else name
+
+
+def worth_of(die: str) -> int:
+    """Orders dice. One that cannot be read comes first, so that it is not passed over."""
+    with suppress(Refusal):
+        return Trait.parse(die).worth
+    return 99
 
 
 def amount_in(value: Value | None) -> Decimal | None:

@@ -1,12 +1,11 @@
 """What an import found in a file, and what it leaves in doubt, as sentences."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaign.base.i18n import N_, _, listed_briefly
 from campaign.base.language import alternatives, number, signed
-from campaign.base.text import excerpt
+from campaign.base.text import as_option, excerpt
 from campaign.members.show import field_label, field_value
 from campaign.rules import labels
 from campaign.rules.labels import meaning_text
@@ -20,6 +19,7 @@ from campaign.sheets.records import (
     Conflict,
     Doubt,
     HeadingDoubt,
+    LineDoubt,
     Proposal,
     Remark,
     Subject,
@@ -32,6 +32,7 @@ _SKIPPED = {
     "skipped-column": N_('{where}: the column "{text}"'),
     "skipped-table": N_('{where}: the table "{text}"'),
     "skipped-group": N_('{where}: "{text}", which sums up the indented rows below it'),
+    "skipped-word": N_('{where}: "{text}", which you said is no troop'),
     "declined": N_("{where}: {name}, which you declined. To take it in: --revive"),
     "skipped-summary": N_("{where}: a table that sums up the units by type"),
     "skipped-sheet": N_('The sheet "{where}", which holds no roster'),
@@ -50,6 +51,8 @@ _NOTES = {
     ),
     "column-engines": N_('{where}: siege engines are counted from "{text}".'),
     "turned": N_('"{where}" has a column for each unit, and is read that way.'),
+    "cross-table": N_('"{where}" has a count for each troop type. Each is read as a unit.'),
+    "assumed": N_("{name}: not given, and so assumed: {values}."),
     "relieved": N_("{where}: the new commander relieves {name}."),
 }
 _WARNINGS = {
@@ -238,9 +241,18 @@ def _sentences(rules: Rules, remarks: Sequence[Remark], wording: dict[str, str])
                     it: labels.quality_name(rules, details[it]) for it in ("typed", "quality")
                 }
                 details["missions"] = labels.missions(remark.details["missions"])
+            elif remark.kind == "assumed":
+                details["values"] = "; ".join(
+                    _assumed(rules, *it) for it in details["values"].items()
+                )
             elif "field" in details:
                 details["field"] = field_label(details["field"])
             yield _(wording[remark.kind], where=remark.where, **details)
+
+
+def _assumed(rules: Rules, field: str, value: Any) -> str:
+    shown = _("from Vigor") if field == "toughness" else value_text(rules, field, value)
+    return f"{field_label(field)}: {shown}"
 
 
 def _cells(remarks: Sequence[Remark], kind: str) -> str:
@@ -268,6 +280,13 @@ def question(rules: Rules, doubt: Doubt) -> str:
             cell=doubt.cell,
             text=excerpt(doubt.text),
             other=excerpt(doubt.other),
+        )
+    if isinstance(doubt, LineDoubt):
+        return _(
+            '{cell}: "{text}" is not understood. Give one number and a type: '
+            '"Scouts: 200 light cavalry (veteran)".',
+            cell=doubt.cell,
+            text=excerpt(doubt.text),
         )
     cell, word = doubt.cells[0], excerpt(doubt.word)
     if doubt.is_name:
@@ -304,13 +323,16 @@ def _way_out(rules: Rules, doubt: Doubt) -> str:
             'For a part, add --section "{text}". For an army, write "Army: {text}" in the cell.',
             text=doubt.text,
         )
-    word = re.sub(r'["$`!]', " ", doubt.word).strip()  # A shell would act on these.
+    if isinstance(doubt, LineDoubt):
+        return _('If it is no unit, add --skip "{text}".', text=as_option(doubt.text)[:60])
+    word = as_option(doubt.word)
     option = f'--word "{word}={meaning_text(rules, suggestion(rules, doubt))}"'
     if doubt.field != "type":
         return _("Say what it means, for example with {option}.", option=option)
     return _(
         "Say what it means, for example with {option}; or make it a type of its own, with its "
-        "value: {own}.",
+        'value: {own}. If it is no troop: --word "{word}=none".',
         option=option,
+        word=word,
         own=f'--word "{word}={rules.types[str(suggestion(rules, doubt).type)].value}"',
     )

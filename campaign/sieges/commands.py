@@ -8,6 +8,7 @@ from campaign.base.errors import Refusal
 from campaign.base.i18n import N_, _
 from campaign.days.actions import get_clock
 from campaign.members.names import army_or_faction
+from campaign.members.queries import get_roster
 from campaign.rules.forces import SIDES
 from campaign.rules.war.happenings import Party
 from campaign.sieges import actions, queries
@@ -17,6 +18,7 @@ from campaign.store.clock import running_clock
 from campaign.store.transaction import Campaign, Reading, reading
 from campaign.story.news import News, news_json
 from campaign.terminal.command import Invocation, Reply, argument, command, option
+from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, hint
 
 if TYPE_CHECKING:
@@ -72,8 +74,12 @@ def show(app: Invocation, place: str | None) -> Reply:
 @command(
     "siege list", help=N_("List the sieges, open and ended."), example=N_("campaign siege list")
 )
-def list_(app: Invocation) -> Reply:
+@listed_army
+def list_(app: Invocation, army: str | None) -> Reply:
     found, clock = actions.list_sieges(app.campaign), get_clock(app.campaign)
+    if army is not None:
+        uids = {it.uid for it in get_roster(app.campaign, army).armies}
+        found = [it for it in found if uids & {at.uid for at in it.besiegers + it.garrison}]
     return Reply([siege_json(clock, it) for it in found], siege_table(app.rules, clock, found))
 
 

@@ -172,8 +172,9 @@ def _captor(tx: Reading, siege: Siege) -> Army:
 
 def _capture_ranks(tx: Change, siege: Siege, army: Army, captor: Army) -> dict[str, int]:
     """An empty unit is taken too, in case a correction gives it soldiers."""
-    taken = {unit.name: unit.soldiers for unit in _ranks(tx, army)}
-    for unit in members(tx, Unit, army):
+    living = [it for it in members(tx, Unit, army) if tx.rules.types[it.type].is_alive]
+    taken = {unit.name: unit.soldiers for unit in living if unit.soldiers}
+    for unit in living:
         account = new_account("surrendered", unit)
         account.siege_id, account.captor_id = siege.id, captor.id
         give_up(tx, unit, account)

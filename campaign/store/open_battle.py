@@ -13,7 +13,7 @@ from campaign.store.tables.battles import Battle, BattleEntry, Engaged
 # What a battle does not read, and so may change under it.
 _FREE_COLUMNS = {
     *("name", "name_key", "notes", "secret", "faction", "player", "commander"),
-    *("colour", "arms", "played_by", "conditions"),
+    *("colour", "arms", "played_by", "conditions", "parry", "edges"),
 }
 
 

@@ -9,6 +9,7 @@ from campaign.story import actions
 from campaign.story.actions import ChapterRecord, NoteRecord
 from campaign.terminal import options
 from campaign.terminal.command import Invocation, Reply, argument, command, option
+from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, Grid, Line, heading, hint
 
 _about = option(
@@ -39,7 +40,7 @@ def add(app: Invocation, text: str, **more: Any) -> Reply:
 
 
 @command("note list", help=N_("List the notes and reminders."), example=N_("campaign note list"))
-@argument("army", required=False)
+@listed_army
 @options.gm
 def list_notes(app: Invocation, army: str | None, gm: bool) -> Reply:
     found = actions.list_notes(app.campaign, army)

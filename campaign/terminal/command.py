@@ -6,6 +6,7 @@ The conventions come from here: --json, --dry-run, -f and --lang anywhere, and a
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from campaign.base.errors import Refusal
+from campaign.base.errors import Refusal, notify
 from campaign.base.files import ENCODINGS, encoding_given, typed_path
 from campaign.base.i18n import N_, _
 from campaign.base.immutable import immutable
@@ -59,6 +60,14 @@ class Invocation:
     @cached_property
     def campaign(self) -> "Campaign":
         return program_of(click.get_current_context()).open_campaign(self.file, self.dry_run)
+
+    @cached_property
+    def pasted(self) -> str:
+        """All that is typed or piped in. It is kept, since a question runs the command again."""
+        if sys.stdin.isatty():
+            keys = _("Ctrl+Z and Enter") if sys.platform == "win32" else "Ctrl+D"
+            notify(_("Paste the text. Then, on a new line, press {keys}.", keys=keys))
+        return "".join(iter(sys.stdin.readline, ""))
 
     @property
     def can_ask(self) -> bool:

@@ -3,8 +3,11 @@
 import os
 import sys
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
+
+import click
 
 from campaign.base.counts import read_count
 from campaign.base.errors import warn
@@ -105,3 +108,18 @@ def _start(path: Path) -> bool:
         return process.wait(_SECONDS_TO_FAIL) == 0
     except subprocess.TimeoutExpired:
         return True
+
+
+def listed_army(function: Callable[..., Any]) -> Any:
+    """The army that a listing is limited to: its first word, or --army."""
+
+    @wraps(function)
+    def either(*args: Any, army: str | None, named: str | None, **given: Any) -> Any:
+        if army is not None and named is not None:
+            raise click.UsageError(_("Give the army once: as a word, or with --army."))
+        return function(*args, army=named if army is None else army, **given)
+
+    return options(
+        argument("army", required=False),
+        option("--army", "named", metavar="ARMY", help=N_("Only those of this army or faction.")),
+    )(either)

@@ -108,13 +108,14 @@ def _read_units(tx: Reading, armies: dict[int, WorldArmy]) -> Iterator[tuple[int
         return upkeep_of(tx.rules, one) or Decimal(0)
 
     engines = {key for key, it in tx.rules.types.items() if it.is_engine}
+    alive = {key for key, it in tx.rules.types.items() if it.is_alive}
     rows = driver(tx.session).execute(
         "SELECT id, army_id, name, soldiers, type, missions, trained FROM unit "
         "WHERE gone IS NULL ORDER BY id"
     )
     for unit_id, army_id, name, soldiers, type_id, missions, trained in rows:
         cost = cost_of(type_id, missions, trained)
-        unit = WorldUnit(unit_id, name, soldiers, cost, type_id in engines)
+        unit = WorldUnit(unit_id, name, soldiers, cost, type_id in engines, type_id in alive)
         armies[army_id].units.append(unit)
         yield unit_id, unit
 

@@ -8,7 +8,7 @@ from campaign.battles.fight import fight, get_battle, list_battles
 from campaign.battles.records import Setup
 from campaign.battles.show import battle_table, fought, whole_battle
 from campaign.terminal.command import Invocation, Reply, command, option
-from campaign.terminal.options import number_argument, seed
+from campaign.terminal.options import listed_army, number_argument, seed
 
 
 @command(
@@ -61,6 +61,7 @@ def show(app: Invocation, number: int | None, reader: str | None) -> Reply:
 
 
 @command("battle list", help=N_("List the battles."), example=N_("campaign battle list"))
-def list_(app: Invocation) -> Reply:
-    found = list_battles(app.campaign)
+@listed_army
+def list_(app: Invocation, army: str | None) -> Reply:
+    found = list_battles(app.campaign, army)
     return Reply([battle_summary_json(battle) for battle in found], battle_table(found))

@@ -8,12 +8,12 @@ from campaign.base.i18n import _, every_language
 from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.base.text import fitting
-from campaign.battles.names import characters, find_side, side_names
+from campaign.battles.names import characters, find_side, players_names, side_names
 from campaign.battles.records import Position
 from campaign.rules import labels
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Fighter, Side, Troop
-from campaign.store.transaction import Campaign
+from campaign.store.transaction import Campaign, reading
 from campaign.terminal import output
 from campaign.terminal.line_reader import LineReader
 
@@ -130,7 +130,16 @@ class Seat:
 
     def person(self) -> str:
         """Whoever the line names, if it names anyone."""
-        return self.who or self.ask.name(people(self.state))
+        return self.who or self.ask.name(people(self.state)) or self._player()
+
+    def _player(self) -> str:
+        """A player's name stands for the hero."""
+        if not self.ask.ahead[:1].isalpha():
+            return ""
+        with reading(self.campaign) as tx:
+            played = players_names(tx)
+        present = (played.get(it.uid or "") for it in characters(self.state).values())
+        return self.ask.name(list(filter(None, present)))
 
 
 class Word(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import N_, _
+from campaign.base.language import fold
 from campaign.base.text import excerpt, fitting, not_found
 from campaign.battles import orders, play, show_open
 from campaign.battles.awaited import name_of
@@ -21,7 +22,7 @@ from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.orders import check_between_rounds
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES
-from campaign.rules.notation import parse_condition
+from campaign.rules.notation import combat_skill, is_a_skill, parse_condition
 from campaign.terminal import output
 from campaign.terminal.output import Grid
 
@@ -33,6 +34,7 @@ STORY = Word(
 
 
 _DICE = re.compile(r"[-+]?\d")
+_SKILL = re.compile(r"([^\d=]+?)(?:[ =]([dD]\d\S*))?(?: (\d.*))?")
 
 
 ROLL = Word(
@@ -309,6 +311,8 @@ def _after_a_name(seat: Seat) -> Position | None:
     word = _word(rest.split()[0])
     # A manoeuvre goes first: "rally" is one, as well as a word of the GM's.
     if not word or not word.personal:
+        if not seat.ask.name(manoeuvre_names(rules), take=False) and (found := _skill(rest)):
+            return _roll_skill(seat, *found)
         if rules.leading.enabled or seat.ask.name(manoeuvre_names(rules), take=False):
             return LEAD.do(seat)
         raise Refusal(
@@ -320,6 +324,26 @@ def _after_a_name(seat: Seat) -> Position | None:
         )
     seat.ask.word("")
     return obey(word, seat)
+
+
+def _skill(line: str) -> tuple[str, str, str] | None:
+    """Of `persuasion d8 9`: the skill, its die and the dice. The last two may be empty."""
+    found = _SKILL.fullmatch(line)
+    if not found or not (found[2] or is_a_skill(found[1])):
+        return None
+    return found[1], found[2] or "", found[3] or ""
+
+
+def _roll_skill(seat: Seat, skill: str, die: str, dice: str) -> Position:
+    seat.ask.rest()
+    who = roller_called(seat.campaign, seat.who)
+    hero = seat.state.side(who.side).fighter(who.hero)
+    if not die and not combat_skill(skill):  # Only the combat skills are on the hero's sheet.
+        chosen = hero.fights_with
+        question = _("Which die does {hero} have in {skill}?", hero=hero.name, skill=skill)
+        die = str(chosen.trait) if fold(chosen.name) == fold(skill) else seat.ask.text(question)
+    typed = f"{skill.capitalize()}={die}" if die else skill
+    return orders.roll_with_skill(seat.campaign, seat.who, typed, dice)
 
 
 def _dice(seat: Seat) -> Position:
@@ -385,6 +409,7 @@ def _help(seat: Seat) -> None:
         ("2,6,4", _("recovery dice, all on one line")),
         ("Enter", _("the tool rolls")),
         ("Lia 9", _("anyone's roll, out of turn; a name alone shows it")),
+        (_("Lia persuasion d8 9"), _("with another skill; a player's name does for the hero's")),
     ]
     if seat.state.rules.leading.enabled:
         lines.append((_("Lia charge Knights 9"), _("lead a unit, and roll; the dice may wait")))

@@ -173,13 +173,13 @@ def _hero_card(rules: Rules, hero: HeroRecord, honours: Sequence[Honour]) -> Her
         _("played by {player}", player=hero.played_by) if hero.played_by else "",
     ]
     state = as_for(hero.name, _("incapacitated")) if hero.incapacitated else ""
-    figures = {field: getattr(hero, field) for field in (*TRAITS, "toughness", "bennies")}
+    figures = {field: getattr(hero, field) for field in (*TRAITS, "parry", "toughness", "bennies")}
     return HeroCard(
         name=hero.name,
         kind=" · ".join(filter(None, kind)),
         honours=_honours(honours),
         notes=list(_notes(hero)),
-        traits=[(field_label(key), str(it)) for key, it in figures.items() if it is not None],
+        traits=[(field_label(key), str(it)) for key, it in figures.items() if it not in (None, "")],
         wounds=hero.wounds,
         wound_boxes=falls_at(rules, hero.wild_card),
         fatigue=hero.fatigue,
@@ -194,6 +194,8 @@ def _honours(honours: Sequence[Honour]) -> Honours:
 
 
 def _notes(record: ArmyRecord | UnitRecord | HeroRecord) -> Iterator[PrintedNote]:
+    if isinstance(record, HeroRecord) and record.edges:
+        yield PrintedNote(record.name, f"{field_label('edges')}: {record.edges}", is_secret=False)
     if record.notes:
         yield PrintedNote(record.name, record.notes, is_secret=False)
     if record.secret:

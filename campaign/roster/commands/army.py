@@ -81,7 +81,10 @@ _army_options = options(
     "--troops",
     multiple=True,
     metavar="TEXT",
-    help=N_("Its units, in one line. They are of average quality unless you say."),
+    help=N_(
+        "Its units, in one line. They are of average quality unless you say. "
+        '"1 dragon [800]" brings a type and its value, and "commander Snik d8" a leader.'
+    ),
 )
 @_army_options
 def add(app: Invocation, name: str, troops: tuple[str, ...], **typed: Any) -> Reply:

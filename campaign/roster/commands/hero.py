@@ -20,7 +20,7 @@ from campaign.roster.history import get_hero_service
 from campaign.roster.show import healed, hero_differences, hero_service, hero_service_json
 from campaign.rules.ruleset import Rules
 from campaign.terminal.command import Invocation, Reply, argument, command, option, options
-from campaign.terminal.options import destination, gm, rename
+from campaign.terminal.options import destination, gm, listed_army, rename
 from campaign.terminal.output import Block, heading, hint
 
 _hero_options = options(
@@ -50,7 +50,7 @@ def add(app: Invocation, army: str, name: str, **fields: Any) -> Reply:
     help=N_("List the heroes of an army or a faction, or all."),
     example=N_('campaign hero list "Avelar"'),
 )
-@argument("army", required=False)
+@listed_army
 @gm
 def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
     roster = get_roster(app.campaign, army)

@@ -16,6 +16,7 @@ from campaign.roster.missions import add_mission, get_mission, list_missions
 from campaign.roster.show import change_table, mission_json, wiped_out
 from campaign.terminal import options
 from campaign.terminal.command import Invocation, Reply, argument, command, option
+from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, Grid, heading, hint
 
 
@@ -50,7 +51,7 @@ def add(app: Invocation, army: str, title: str, **details: Any) -> Reply:
     help=N_("List the missions of one army, or of all."),
     example=N_('campaign mission list "Avelar"'),
 )
-@argument("army", required=False)
+@listed_army
 def list_(app: Invocation, army: str | None) -> Reply:
     found = list_missions(app.campaign, army)
     return Reply([mission_json(mission) for mission in found], _table(found))

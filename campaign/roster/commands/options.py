@@ -12,6 +12,7 @@ Decorator = Callable[[Any], Any]
 
 _PLACEHOLDERS = {
     "faction": "FACTION",
+    "parry": "TEXT",
     "count": "N",
     "trait": "DIE",
     "line": "NAME",

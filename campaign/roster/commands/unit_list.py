@@ -7,7 +7,8 @@ from campaign.members.queries import get_roster
 from campaign.members.records import Roster
 from campaign.members.show import no_armies, no_units, secrets, unit_json, unit_table
 from campaign.terminal import options
-from campaign.terminal.command import Invocation, Reply, argument, command
+from campaign.terminal.command import Invocation, Reply, command
+from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, heading
 
 
@@ -16,7 +17,7 @@ from campaign.terminal.output import Block, heading
     help=N_("List the units of an army or a faction, or all."),
     example=N_('campaign unit list "Avelar"'),
 )
-@argument("army", required=False)
+@listed_army
 @options.gm
 def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
     roster = get_roster(app.campaign, army)

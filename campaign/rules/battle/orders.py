@@ -37,6 +37,10 @@ def obey(state: State, order: moves.Order) -> Outcome:
             return _overrule_morale(state, order.side)
         case moves.OverruleLosses():
             return _overrule_losses(state, order)
+        case moves.OrderHero() if not order.resting and _has_yet_to_roll(state, order):
+            if state.rules.leading.enabled:
+                state = _lead_late(state, moves.Lead(order.side, order.hero))
+            return _with_skill(state, order)
         case _:
             check_between_rounds(state)
             state, happened = _reshape(state, order)
@@ -113,10 +117,20 @@ def _change_condition(state: State, order: moves.ChangeCondition) -> Outcome:
 
 
 def _order_hero(state: State, order: moves.OrderHero) -> Outcome:
-    hero = state.side(order.side).fighter(order.hero)
-    check_standing(state, hero)
-    state = leading.ordered(state, moves.Lead(order.side, order.hero))
-    skill = order.skill or hero.fights_with
+    check_standing(state, state.side(order.side).fighter(order.hero))
+    return _with_skill(leading.ordered(state, moves.Lead(order.side, order.hero)), order)
+
+
+def _has_yet_to_roll(state: State, order: moves.OrderHero) -> bool:
+    """In a round that is under way. Until then, a hero may still change skills."""
+    who, step = moves.Roller(order.side, order.hero), state.step
+    if state.between_rounds or not step or step.name != "heroes" or who in step.last_answers:
+        return False
+    return any(moves.Roller(it.side, it.hero) == who for it in state.turns)
+
+
+def _with_skill(state: State, order: moves.OrderHero) -> Outcome:
+    skill = order.skill or state.side(order.side).fighter(order.hero).fights_with
     state = state.with_fighter(order.side, order.hero, resting=order.resting, chosen_skill=skill)
     event = events.HeroOrdered(
         **rolling.about(state, moves.Roller(order.side, order.hero)),

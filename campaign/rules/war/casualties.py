@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from campaign.rules.forces import Force, total_power
-from campaign.rules.ruleset import Fate, Rules
+from campaign.rules.ruleset import Fate, Rules, TroopType
 
 
 class Casualties(NamedTuple):
@@ -16,10 +16,12 @@ class Casualties(NamedTuple):
     surrendered: int
 
 
-def percents(rules: Rules, fate: Fate, *, is_engine: bool, has_captor: bool) -> dict[str, int]:
+def percents(rules: Rules, fate: Fate, troop: TroopType, has_captor: bool) -> dict[str, int]:
     """The wounded and the captured among the losses, and the surrendered among the survivors."""
+    if not troop.is_alive:
+        return dict.fromkeys(("wounded", "captured", "surrendered"), 0)
     return {
-        "wounded": 0 if is_engine else rules.casualties.wounded_percent[fate],
+        "wounded": 0 if troop.is_engine else rules.casualties.wounded_percent[fate],
         "captured": rules.casualties.captured_percent[fate] if has_captor else 0,
         "surrendered": 100 if has_captor and fate == "surrendered" else 0,
     }

@@ -24,6 +24,7 @@ class WorldUnit:
     cost: Decimal
     """Of one soldier, on each pay day."""
     is_engine: bool
+    is_alive: bool = True
 
     @property
     def pay(self) -> Decimal:
@@ -205,7 +206,7 @@ def _pay(world: World, purse: WorldPurse) -> None:
         world.tell(replace(paid, kind="dry"), needs_gm=True)
     if share := deserting_share(world.rules, -purse.balance, bill):
         part, whole = share.as_integer_ratio()
-        losses = {it: it.soldiers * part // whole for it in units}
+        losses = {it: it.soldiers * part // whole for it in units if it.is_alive}
         if gone := world.lose("deserted", losses):
             world.tell(replace(paid, kind="desertion", units=gone, amount=bill))
 
@@ -326,7 +327,8 @@ def _thin(
     world: World, siege: WorldSiege, armies: Sequence[WorldArmy], kind: HappeningKind, percent: int
 ) -> None:
     for army in armies:
-        losses = {it: it.soldiers * percent // 100 for it in army.units if not it.is_engine}
+        mortal = (it for it in army.units if it.is_alive and not it.is_engine)
+        losses = {it: it.soldiers * percent // 100 for it in mortal}
         if units := world.lose(kind, losses):
             lost = replace(world.about(kind, army.party), units=units)
             world.tell(replace(lost, siege=siege.number, place=siege.place))

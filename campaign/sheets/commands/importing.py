@@ -12,10 +12,11 @@ from campaign.base.i18n import N_, _
 from campaign.base.questions import answers_of
 from campaign.roster.commands import options
 from campaign.rules.own_words import with_words
+from campaign.rules.ruleset import Rules
 from campaign.sheets import wording
 from campaign.sheets.merging.actions import background, import_rosters
 from campaign.sheets.merging.asking import Unsettled
-from campaign.sheets.reader import read_roster
+from campaign.sheets.reader import PASTED, read_roster
 from campaign.sheets.records import (
     ColumnAnswer,
     HeadingAnswer,
@@ -24,6 +25,7 @@ from campaign.sheets.records import (
     ReadOptions,
     Remark,
     SheetRoster,
+    SkipAnswer,
     WordAnswer,
 )
 from campaign.sheets.show import import_json, summary_view
@@ -43,11 +45,13 @@ class _Preference(click.Choice[str]):
 @command(
     "import",
     help=N_(
-        "Read armies from a spreadsheet.\n\n"
+        "Read armies from a spreadsheet, or heroes from their character sheets.\n\n"
         "FILE is .xlsx, .ods, .xls, CSV, Markdown or a list from a chat: one that was exported, or "
         "one kept by hand. Only what a person changed in it is applied, all of it or none, and "
         "nothing is removed unless you ask. What is not clear is asked, and your answer is "
-        "remembered. Several files are one step."
+        "remembered. Several files are one step.\n\n"
+        "A character is a stat block in text, or the JSON of savaged.us or Foundry; give its "
+        "--army. With - as FILE, you paste the text."
     ),
     example=N_("campaign export roster.xlsx\ncampaign import roster.xlsx --dry-run"),
     changes=True,
@@ -75,7 +79,7 @@ class _Preference(click.Choice[str]):
     multiple=True,
     help=N_(
         'The type or training that a word stands for: "Spearmen=medium infantry". With a number, '
-        "as in Ogres=12, it becomes a type of that value."
+        "as in Ogres=12, it becomes a type of that value. Fleet=none leaves it out."
     ),
 )
 @option(
@@ -84,6 +88,16 @@ class _Preference(click.Choice[str]):
     metavar="HEADING",
     multiple=True,
     help=N_("This heading names a part of an army, and not an army."),
+)
+@option(
+    "--skip", "skipped", metavar="TEXT", multiple=True, help=N_("This line of a list is no unit.")
+)
+@option(
+    "--trait",
+    "traits",
+    metavar="TEXT",
+    multiple=True,
+    help=N_('A value that a character sheet leaves unclear: "Lia/Toughness=7".'),
 )
 @option("--accept", is_flag=True, help=N_("Accept a player's gains, and what looks like a slip."))
 @option("--decline", is_flag=True, help=N_("Decline those changes, and import the rest."))
@@ -116,12 +130,14 @@ def import_(
     paths: Sequence[Path],
     army: str | None,
     columns: tuple[str, ...],
+    traits: tuple[str, ...],
     include_fallen: bool,
     **chosen: Any,
 ) -> Reply:
     parts = (it.text for it in answers_of(HeadingAnswer) if not it.is_army)
     chosen["sections"] += tuple(parts)
     chosen["words"] += answers_of(WordAnswer)
+    chosen["skipped"] += answers_of(SkipAnswer)
     is_preview = app.dry_run and not chosen["review"]
     options = ImportOptions(**chosen, can_ask=app.can_ask and not is_preview)
     reading = ReadOptions(
@@ -129,9 +145,12 @@ def import_(
         columns=columns,
         answers=answers_of(ColumnAnswer),
         sections=options.sections,
+        skipped=options.skipped,
+        traits=traits,
+        pasted=app.pasted if PASTED in paths else None,
         include_fallen=include_fallen,
     )
-    if columns or include_fallen or options.words or options.sections:
+    if columns or include_fallen or options.words or options.sections or options.skipped:
         options = replace(options, again=True)  # The same file may now be read another way.
     if options.review and not app.can_ask:
         raise Refusal(
@@ -140,7 +159,10 @@ def import_(
                 "see the changes, use --dry-run."
             )
         )
-    sheets = [read_sheet(app.campaign, it, reading, options.words) for it in paths]
+    sheets: list[SheetRoster] = []
+    for path in paths:
+        rules = sheets[-1].rules if sheets else with_words(app.rules, options.words)
+        sheets.append(read_sheet(app.campaign, path, reading, rules))
     try:
         with output.progress(_("Merging…")):
             summaries = import_rosters(app.campaign, sheets, options)
@@ -153,14 +175,20 @@ def import_(
 
 
 def read_sheet(
-    campaign: Campaign, path: Path, options: ReadOptions | None = None, words: Sequence[str] = ()
+    campaign: Campaign, path: Path, options: ReadOptions | None = None, rules: Rules | None = None
 ) -> SheetRoster:
-    rules, armies, answers, sections = background(campaign)
+    """`rules` are the campaign's, with any words and types that this import adds."""
+    own_rules, armies, answers, sections, skipped = background(campaign)
     armies += (it.text for it in answers_of(HeadingAnswer) if it.is_army)
     options = options or ReadOptions()
-    options = replace(options, remembered=answers, sections=(*options.sections, *sections))
+    options = replace(
+        options,
+        remembered=answers,
+        sections=(*options.sections, *sections),
+        skipped=(*options.skipped, *skipped),
+    )
     with output.progress(_("Reading {file}…", file=path.name)) as progress:
-        return read_roster(path, with_words(rules, words), armies, options, progress)
+        return read_roster(path, rules or own_rules, armies, options, progress)
 
 
 def _reply(summaries: Sequence[ImportSummary], options: ImportOptions) -> Reply:

@@ -4,6 +4,7 @@ import io
 import os
 import zipfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from campaign.base.errors import Refusal
@@ -48,6 +49,10 @@ def read_content(path: Path) -> bytes:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise cannot_read(path, error) from error
+    return checked(path, content)
+
+
+def checked(path: Path, content: bytes) -> bytes:
     check_bytes(len(content))
     if path.name.startswith("~$") and not content.startswith(_ZIP):
         raise Refusal(
@@ -69,7 +74,10 @@ def is_open_elsewhere(path: Path) -> bool:
     return any((path.parent / lock).is_file() for lock in locks if len(os.fsencode(lock)) < 256)
 
 
-def read_sheets(path: Path, content: bytes, glossary: Glossary) -> list[Sheet]:
+def read_sheets(
+    path: Path, content: bytes, glossary: Glossary, traits: Sequence[str] = ()
+) -> list[Sheet]:
+    """`traits` are as typed after --trait."""
     try:
         if content.startswith(_ZIP):
             sheets = _unpack(content)
@@ -80,7 +88,7 @@ def read_sheets(path: Path, content: bytes, glossary: Glossary) -> list[Sheet]:
         elif other := next(filter(content.startswith, _OTHER_FORMATS), None):
             raise OtherFormat(_(_OTHER_FORMATS[other]))
         else:
-            sheets = text.read_text(name_of(path), content, glossary)
+            sheets = text.read_text(name_of(path), content, glossary, traits)
     except OtherFormat as error:
         raise Refusal(
             _(

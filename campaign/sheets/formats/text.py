@@ -1,36 +1,28 @@
-"""Text files: a Markdown table, a list as it is sent in a chat, or delimited text.
-
-A list looks like this:
-
-**Avelar**
-- 400 heavy infantry (veteran)
-- Scouts: 200 light cavalry, 3 missions
-- catapults x3
-"""
+"""Text files: telling which kind one is, and reading delimited text."""
 
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 from campaign.base.errors import Refusal
 from campaign.base.files import decode
 from campaign.base.i18n import _
-from campaign.base.immutable import immutable
-from campaign.base.language import fold
-from campaign.base.text import excerpt
-from campaign.rules.notation import split_troops
 from campaign.rules.terms import Glossary
-from campaign.sheets import vocabulary
-from campaign.sheets.cells import Cells, OtherFormat, Sheet, check_cells, check_columns, check_rows
-from campaign.sheets.reading.layout import could_name_army, is_section
+from campaign.sheets.cells import OtherFormat, Sheet, check_cells, check_columns, check_rows
+from campaign.sheets.characters.exports import read_exports
+from campaign.sheets.characters.sheet import as_sheet
+from campaign.sheets.characters.stat_blocks import is_stat_block, read_stat_blocks
+from campaign.sheets.formats.lists import read_list
+from campaign.sheets.formats.markdown import has_table, numbered_lines, plain, read_markdown
+from campaign.sheets.reading import cross_tables
 from campaign.sheets.reading.rows import count_headers
 from campaign.sheets.stamps import looks_like_stamp, read_stamp
 
+_JSON = re.compile(r"\s*(\{|\[\s*\{|(\[\s*){3})")
+_LONGEST_STAT_LINE = 2_000
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html|table|body|meta)\b|^MIME-Version:", re.IGNORECASE)
 
 
@@ -53,44 +45,28 @@ _LINES_TO_TRY = 300
 _MOST_SEPARATORS = 100_000
 
 
-_RULE = re.compile(r"^(?=[^\r\n]*\|)(?=[ \t]*\|[ :]*-|[^\r\n]*--)[-:| \t]+\r?$", re.MULTILINE)
-_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)]]|!?\[([^\[\]]*)]\([^()]*\)")
-_EMPHASIS = re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`|==)(?=\S)([^*_`]{1,300})(?<=\S)\1(?!\w)")
-_STRUCK = re.compile(r"(~~?)(?=[^\s~])([^~]{1,300})(?<=\S)\1|<(?:s|del)>([^<]*)</(?:s|del)>")
-_ESCAPED = re.compile(r"\\([\\`*_{}\[\]()#+\-.!|~<>])")
-# The bar in a link such as [[page|name]] divides no cells.
-_CELL = re.compile(r"(?:\[\[[^\[\]]*]]|\\.|[^|])*\|")
-_TITLE = re.compile(r"#{1,6} |(\*{1,3}|_{1,3})[^*_]+\1:?$")
-_LONGEST_TABLE_LINE = 50_000
-
-
-_HEADERS: Cells = {1: "Unit", 2: "Type", 3: "Soldiers", 4: "Missions"}
-# What WhatsApp puts before a copied message: "[12/03, 20:15] Ana: ".
-_SENDER = re.compile(r"\[[\d/:., APMapm-]{8,30}] [^:]{1,60}: *")
-_BULLET = re.compile(r"(?:[-*+] +|\d{1,3}[.)] +|[-–—](?=[^\W\d])|[^\w\s*_~#\[(\"'<+-]+ *)+")
-_COUNT = r"~?\d+(?:[.,]\d+| \d{3}\b)*(?: ?(?:k|mil|thousand)\b)?(?: ?/ ?\d[\d.,]*)?"
-_COUNT_FIRST = re.compile(rf"(?P<count>{_COUNT})(?: ?[x×] ?| +)(?P<words>[^\W\d_].*)")
-_COUNT_LAST = re.compile(
-    rf"(?P<words>[^\W\d_]\D*?)(?:: ?|, | [-–—=] | [x×] ?| \(| )(?P<count>{_COUNT})\)?"
-    r"(?P<more> \D*)?"
-)
-_NAMED = re.compile(r"(.+?)(?:: ?| [-–—] | \()(~?\d.*)")
-_NAME_AND_TYPE = re.compile(r"(.+?)(?:[:,] | [-–—] | \()(.+)")
-_MISSIONS = re.compile(r"(?:[,;] |[,;]? ?\()(\d{1,4}) miss\w+\)?", re.IGNORECASE)
-_LONGEST_LINE = 1_000
-
-
-def read_text(name: str, content: bytes, glossary: Glossary) -> list[Sheet] | None:
+def read_text(
+    name: str, content: bytes, glossary: Glossary, traits: Sequence[str]
+) -> list[Sheet] | None:
     text = decode(content)
     if text is None:
         return None
+    if _JSON.match(text):
+        return [as_sheet(name, it, traits) for it in read_exports(name, text)]
+    if is_stat_block(text) and not has_headers(text, fewest=3):
+        lines = (
+            (at, plain(it[:_LONGEST_STAT_LINE])[0].lstrip("#> ")) for at, it in numbered_lines(text)
+        )
+        return [as_sheet(name, it, traits) for it in read_stat_blocks(name, lines, glossary)]
     if has_table(text):
-        return [_read_markdown(name, text)]
-    if (start := text[:4000].lstrip()).startswith(("<", "{", "MIME-Version:")):
-        if start[0] == "{":
-            raise OtherFormat(_("a JSON file"))
+        return [read_markdown(name, text)]
+    if (start := text[:4000].lstrip()).startswith(("<", "MIME-Version:")):
         raise OtherFormat(_("a web page") if _WEB_PAGE.search(start) else _("an XML file"))
-    if not has_headers(text) and (sheet := _read_list(name, text, glossary)):
+    if (
+        not has_headers(text)
+        and not _heads_types(text, glossary)
+        and (sheet := read_list(name, text, glossary))
+    ):
         return [sheet]
     return [_read_delimited(name, text)]
 
@@ -99,8 +75,16 @@ def guarded(text: str) -> str:
     return f"'{text}" if _ACTIVE.match(text.lstrip("'")) else text
 
 
-def has_headers(text: str) -> bool:
-    return any(_best_row(text, it)[0] > 1 for it in _SEPARATORS)
+def has_headers(text: str, fewest: int = 2) -> bool:
+    return any(_best_row(text, it)[0] >= fewest for it in _SEPARATORS)
+
+
+def _heads_types(text: str, glossary: Glossary) -> bool:
+    """Whether it begins as a table with a column for each troop type, or for each army, does."""
+    with suppress(Refusal):
+        start = _read_delimited("", "".join(islice(io.StringIO(text[:20_000], newline=""), 30)))
+        return bool(cross_tables.by_type(start, glossary) or cross_tables.by_army(start, glossary))
+    return False
 
 
 def _read_delimited(name: str, text: str) -> Sheet:
@@ -200,204 +184,3 @@ def _typed(field: str) -> str:
         return bare[1:]
     forced = _FORCED_TEXT.fullmatch(bare) if bare[:1] == "=" else None
     return forced[1] if forced else field
-
-
-def has_table(text: str) -> bool:
-    return "|" in text and bool(_RULE.search(text[:1_000_000]))
-
-
-def _read_markdown(name: str, text: str) -> Sheet:
-    sheet = Sheet(name, is_text=True, titles_are_armies=True)
-    lines, cells = dict(numbered_lines(text)), 0
-    has_titles = any(map(is_title, lines.values()))
-    for number, line in lines.items():
-        check_columns(line.count("|") - 1)
-        if _RULE.match(line) or not line.strip("-=*_ "):
-            continue
-        if "|" in line and not is_title(line) and len(line) <= _LONGEST_TABLE_LINE:
-            _add_row(sheet, number, line)
-            check_cells(cells := cells + line.count("|"))
-        elif is_title(line) or not has_titles:
-            sheet.rows[number] = {1: plain(line)[0].lstrip("# ")}
-        else:
-            sheet.asides[number] = line
-    return sheet
-
-
-def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Those that are not blank, without the spaces around them."""
-    lines = enumerate(map(str.strip, io.StringIO(text, newline=None)), 1)
-    for count, (number, line) in enumerate((it for it in lines if it[1]), 1):
-        check_rows(count)
-        yield number, line
-
-
-def is_title(line: str) -> bool:
-    """A heading, or a line that is all in bold."""
-    return bool(_TITLE.match(line))
-
-
-def plain(text: str) -> tuple[str, bool]:
-    """The words without their marks, and whether all of them are struck through.
-
-    A part that is struck through, as in `~~400~~ 310`, is left out.
-    """
-    text = _LINK.sub(lambda it: it[1] or it[2] or "", re.sub(r"<br ?/?>", "\n", text))
-    text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))
-    kept = _STRUCK.sub("", text)
-    is_struck = kept != text and not kept.strip()
-    if is_struck:
-        kept = _STRUCK.sub(lambda it: it[2] or it[3], text)
-    return _ESCAPED.sub(r"\1", kept).strip(), is_struck
-
-
-def _add_row(sheet: Sheet, number: int, line: str) -> None:
-    cells = {}
-    for column, marked in enumerate(_CELL.findall(line.removeprefix("|") + " |"), 1):
-        text, is_struck = plain(marked[:-1].replace("&nbsp;", "\u00a0").strip(" "))
-        if text:
-            cells[column] = text
-            sheet.indents[number, column] = marked.count("&nbsp;")
-        if is_struck:
-            sheet.struck.add((number, column))
-    if cells:
-        sheet.rows[number] = dict(cells)
-
-
-@immutable()
-class _Troop:
-    words: str
-    count: str
-    name: str = ""
-    missions: str = ""
-
-
-def _read_list(name: str, text: str, glossary: Glossary) -> Sheet | None:
-    """None unless the text is such a list."""
-    lines = {at: _SENDER.sub("", it[:_LONGEST_LINE], count=1) for at, it in numbered_lines(text)}
-    listing = _Listing(name, glossary, has_titles=any(map(is_title, lines.values())))
-    for number, line in lines.items():
-        listing.add(number, line)
-    return listing.sheet if listing.evidence > 1 else None
-
-
-class _Listing:
-    def __init__(self, name: str, glossary: Glossary, has_titles: bool) -> None:
-        self._lines: dict[int, int] = {}
-        self.sheet = Sheet(
-            name, {1: _HEADERS}, is_text=True, titles_are_armies=True, lines=self._lines
-        )
-        self.evidence = 0
-        """That the text is a list: one line with a bullet or a known type, or any two."""
-        self._glossary = glossary
-        self._has_titles = has_titles
-        self._names: Counter[str] = Counter()
-
-    def add(self, number: int, line: str) -> None:
-        bullet = _BULLET.match(line)
-        body = line[bullet.end() :] if bullet else line
-        text, is_struck = plain(body)
-        label, troops = self._troops(text.rstrip(".;"), is_item=bool(bullet))
-        if is_title(body) and not any(self._glossary.kind(it.words) for it in troops):
-            self._title(number, text.lstrip("# "))
-        elif any(self._is_unclear(it) for it in troops):
-            self._unclear(number, text, is_struck)
-            self.evidence += 1
-        elif troops:
-            if label:
-                self._title(number, label)
-            for troop in troops:
-                self._unit(number, troop, is_struck)
-            is_known = any(self._glossary.kind(it.words) for it in troops)
-            self.evidence += 2 if bullet or is_known else 1
-        elif self._may_be_troops(text, is_item=bool(bullet)):
-            self._unclear(number, text, is_struck)
-        elif vocabulary.heads_the_fallen(text) or vocabulary.labelled_army(text):
-            self._title(number, text)
-        elif self._has_titles or line.startswith(("- ", "* ", "•")):
-            self.sheet.asides[self._next_row(number)] = text
-        elif text:
-            self._title(number, text)
-
-    def _troops(self, text: str, is_item: bool) -> tuple[str, list[_Troop]]:
-        """The line's troops; and the label before them, where there are several."""
-        missions = _MISSIONS.findall(text)
-        bare = _MISSIONS.sub("", text) if len(missions) == 1 else text
-        named = None if _COUNT_FIRST.fullmatch(bare) else _NAMED.fullmatch(bare)
-        if named and self._glossary.kind(named[1]) and not self._names_a_type(named[2]):
-            named = None
-        label, troops = named[1] if named else "", _listed(named[2] if named else bare)
-        if not troops and (found := _COUNT_LAST.fullmatch(bare)):
-            label, troops = "", [_Troop(found["words"] + (found["more"] or ""), found["count"])]
-            parts = _NAME_AND_TYPE.fullmatch(troops[0].words)
-            if parts and not self._glossary.kind(parts[0]) and self._glossary.kind(parts[2]):
-                label, troops = parts[1], [replace(troops[0], words=parts[2])]
-            if not is_item and not self._glossary.kind(troops[0].words):
-                return "", []
-        if vocabulary.is_bare_total(label or (troops[0].words if troops else ""), ()):
-            return "", []
-        if len(troops) == 1:
-            is_army = vocabulary.labelled_army(label)
-            troops = [replace(troops[0], name="" if is_army else label, missions="".join(missions))]
-            return label if is_army else "", troops
-        return label, troops if bare == text else []
-
-    def _is_unclear(self, troop: _Troop) -> bool:
-        """A second number is no word that the GM could explain."""
-        return any(map(str.isdigit, troop.words)) and not self._glossary.kind(troop.words)
-
-    def _unclear(self, number: int, text: str, is_struck: bool) -> None:
-        row = self._next_row(number)
-        if is_struck:
-            self.sheet.asides[row] = text
-            return
-        self.sheet.problems.append(
-            _(
-                '{cell}: "{text}" is not understood. Give one number and a type: '
-                '"Scouts: 200 light cavalry (veteran)".',
-                cell=self.sheet.origin.cell(row, 1),
-                text=excerpt(text),
-            )
-        )
-
-    def _may_be_troops(self, text: str, is_item: bool) -> bool:
-        """It shows two of three signs: a bullet, a number, a type."""
-        has_number = bool(re.search(r"\b\d+\b", text)) and not vocabulary.is_total(text)
-        return is_item + has_number + bool(self._glossary.type_among(text)) > 1
-
-    def _names_a_type(self, listing: str) -> bool:
-        return any(self._glossary.kind(it.words) for it in _listed(listing))
-
-    def _title(self, number: int, text: str) -> None:
-        self.sheet.rows[self._next_row(number)] = {1: text}
-        if could_name_army(text) and not is_section(self._glossary, text):
-            self._names.clear()
-
-    def _unit(self, number: int, troop: _Troop, is_struck: bool) -> None:
-        name = troop.name
-        if not name:
-            name = self._glossary.unit_name(troop.words)
-            self._names[fold(name)] += 1
-            name += f" ({self._names[fold(name)]})" if self._names[fold(name)] > 1 else ""
-        row = self._next_row(number)
-        cells = enumerate((name, troop.words, troop.count, troop.missions), 1)
-        self.sheet.rows[row] = {column: text for column, text in cells if text}
-        if is_struck:
-            self.sheet.struck.add((row, 1))
-
-    def _next_row(self, line: int) -> int:
-        self._lines[row := len(self._lines) + 2] = line
-        return row
-
-
-def _listed(text: str) -> list[_Troop]:
-    """`400 heavy infantry, veteran, 200 light cavalry`: words with no count go with the last."""
-    troops: list[_Troop] = []
-    for part in split_troops(text):
-        if found := _COUNT_FIRST.fullmatch(part):
-            troops.append(_Troop(found["words"], found["count"]))
-        elif troops and not any(map(str.isdigit, part)):
-            troops[-1] = replace(troops[-1], words=f"{troops[-1].words} {part}")
-        else:
-            return []
-    return troops

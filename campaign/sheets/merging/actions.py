@@ -16,6 +16,7 @@ from campaign.base.questions import Unanswered, answer_to
 from campaign.base.text import excerpt
 from campaign.base.vocabulary import Words, words_of
 from campaign.house_rules.actions import adopt_rules
+from campaign.house_rules.own_types import say_types
 from campaign.members import service
 from campaign.members.names import ensure_faction, living_armies
 from campaign.members.records import Kind
@@ -25,7 +26,7 @@ from campaign.roster.heroes import new_hero_values
 from campaign.roster.units import pay_for
 from campaign.rules import terms
 from campaign.rules.forces import falls_at
-from campaign.rules.own_words import with_words
+from campaign.rules.own_words import with_types, with_words
 from campaign.rules.ruleset import Rules
 from campaign.sheets.merging import identity
 from campaign.sheets.merging.asking import Unsettled, doubt_question
@@ -60,6 +61,7 @@ _OWN_WORK = (
     "no-header",
     "skipped-sheet",
     "skipped-group",
+    "skipped-word",
     "hidden-sheet",
     "fallen",
 )
@@ -85,13 +87,15 @@ class Background(NamedTuple):
     armies: list[str]
     answers: tuple[ColumnAnswer, ...]
     sections: set[str]
+    skipped: set[str]
 
 
 def background(campaign: Campaign) -> Background:
     with reading(campaign) as tx:
         armies = [army.name for army in living_armies(tx)]
         answers = tuple(identity.remembered_answers(tx))
-        return Background(tx.rules, armies, answers, identity.remembered(tx, "sections"))
+        sections, skipped = identity.remembered(tx, "sections"), identity.remembered(tx, "skipped")
+        return Background(tx.rules, armies, answers, sections, skipped)
 
 
 def import_roster(campaign: Campaign, sheet: SheetRoster, options: ImportOptions) -> ImportSummary:
@@ -104,12 +108,16 @@ def import_rosters(
     """One after another, as one step: all of them, or none."""
     with changing(campaign, "import") as tx:
         rules = with_words(tx.rules, options.words)
-        if any(sheet.rules != rules for sheet in sheets):
-            raise Refusal(_("The rules changed while the file was being read. Import it again."))
+        for sheet in sheets:  # Each was read with the types that the earlier ones bring.
+            if sheet.rules != (rules := with_types(rules, sheet.types)):
+                raise Refusal(
+                    _("The rules changed while the file was being read. Import it again.")
+                )
         _check_columns_found(sheets)
         adopt_rules(tx, rules)
         identity.remember_answers(tx, dict.fromkeys(it for sheet in sheets for it in sheet.answers))
         identity.remember(tx, "sections", map(fold, options.sections))
+        identity.remember(tx, "skipped", map(fold, options.skipped))
         listed = _listed_by_all(tx, sheets) if len(sheets) > 1 else set()
         summaries, faulty = [], []
         for sheet in sheets:
@@ -121,6 +129,8 @@ def import_rosters(
             raise _refusal(rules, faulty, is_alone=len(sheets) == 1)
         if any(it.is_waiting for it in summaries):
             raise Unsettled(summaries)
+        for sheet in sheets:
+            say_types(rules, sheet.types)
         tx.describe(
             file=listed_briefly([it.file for it in sheets], _FILES_NAMED),
             added=sum(it.added for it in summaries),
@@ -234,7 +244,12 @@ def _refusal(rules: Rules, faulty: Sequence[_Faulty], is_alone: bool) -> Refusal
 
 def holds_edits(campaign: Campaign, sheet: SheetRoster) -> bool:
     """Whether writing over the file would lose something that the campaign does not have."""
-    if sheet.problems or sheet.doubts or any(remark.kind in _OWN_WORK for remark in sheet.remarks):
+    if (
+        sheet.types
+        or sheet.problems
+        or sheet.doubts
+        or any(remark.kind in _OWN_WORK for remark in sheet.remarks)
+    ):
         return True
     with reading(campaign) as tx:
         if sheet.digest in identity.remembered(tx, "files"):

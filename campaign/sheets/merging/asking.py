@@ -6,7 +6,7 @@ from functools import partial
 from campaign.base.i18n import _, ngettext
 from campaign.base.language import fold, number
 from campaign.base.questions import Answer, Question, Unanswered, answer_to
-from campaign.base.text import read_yes_no
+from campaign.base.text import as_option, read_yes_no
 from campaign.rules import labels
 from campaign.rules.own_words import with_words
 from campaign.rules.ruleset import Rules
@@ -20,7 +20,9 @@ from campaign.sheets.records import (
     HeadingAnswer,
     HeadingDoubt,
     ImportSummary,
+    LineDoubt,
     Proposal,
+    SkipAnswer,
     Verdict,
     WordAnswer,
     WordDoubt,
@@ -66,6 +68,9 @@ def doubt_question(rules: Rules, doubt: Doubt) -> Question:
     if isinstance(doubt, HeadingDoubt):
         part = Answer(HeadingAnswer(doubt.text, is_army=False), _("A part of an army"))
         return Question(text, [part, Answer(HeadingAnswer(doubt.text, True), _("An army"))])
+    if isinstance(doubt, LineDoubt):
+        skip = Answer(SkipAnswer(as_option(doubt.text)), _("Skip it"))
+        return Question(f"{text} " + _("Skip it?"), [skip])
     return _word_question(rules, doubt)
 
 
@@ -87,6 +92,7 @@ def _word_question(rules: Rules, doubt: WordDoubt) -> Question:
         values = ", ".join(f"{it.name} {number(it.value)}" for it in rules.types.values())
         value = Question(values, prompt=_("The value of one soldier"), read=read)
         answers.append(Answer(value, _("A type of its own")))
+        answers.append(Answer(WordAnswer(f"{doubt.word}=none"), _("Skip it")))
     return Question(
         question(rules, doubt),
         answers,

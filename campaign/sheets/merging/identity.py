@@ -39,7 +39,7 @@ _FIGURES = ("type", "ranged", "soldiers", "missions", "rank", "fighting")
 
 BY_HAND = ""
 """The source of every sheet that no export wrote."""
-Memory = Literal["files", "doubts", "sections"]
+Memory = Literal["files", "doubts", "sections", "skipped"]
 """Sources that only hold keys: the files imported, the doubts accepted, the headings of parts."""
 _TABLE = "import_baseline"
 

@@ -15,6 +15,7 @@ from campaign.base.language import fold
 from campaign.base.questions import answer_to
 from campaign.base.text import MAX_NOTES, fitting
 from campaign.members.records import MAX_FATIGUE
+from campaign.roster.heroes import new_hero_values
 from campaign.rules.power import mean_missions, quality_of
 from campaign.sheets.merging.identity import (
     Baseline,
@@ -124,6 +125,7 @@ class _Planner:
             known
             for known in missing_from(self._roster, self._identities, self._matches)
             if known not in fallen and (self._roster.export or known.uid not in elsewhere)
+            if not self._roster.is_of_characters
         ]
         renamed = {
             match: self._identities.renamed(match, known)
@@ -157,6 +159,8 @@ class _Planner:
         record, values = self._record(match), read.copy()
         if read.get("played_by"):
             values.setdefault("player", True)
+        if self._roster.is_of_characters and match.row.kind == "hero":
+            values = self._assumed(match, values) | values
         if self._quality and match.row.kind == "unit":
             rule = self._rules.qualities[self._quality]
             values = {"missions": rule.missions, "trained": not rule.untrained} | values
@@ -174,6 +178,16 @@ class _Planner:
                 match.source, match.key, match.uid, declined, record.id if record else None
             )
             self._plan.baselines.append(kept)
+
+    def _assumed(self, match: Match, given: Values) -> Values:
+        """What a character sheet leaves out. A skill that it does not list is unskilled."""
+        unskilled = str(self._rules.dice.unskilled)
+        usual = {"player": False, "wild_card": True} | new_hero_values(self._rules)
+        usual |= {"battle": unskilled, "fighting": unskilled, "toughness": None}
+        if assumed := {name: it for name, it in usual.items() if name not in given}:
+            details = {"name": match.row.name, "values": assumed}
+            self._plan.remarks.append(Remark("assumed", match.row.cell(), details))
+        return assumed
 
     def _change(self, match: Match, known: Known, read: Values) -> None:
         if match.is_gone and not self._review.accepts_row(match, "revive", known.values | read):

@@ -35,7 +35,9 @@ class Requests:
         self._rules = tx.rules
         self._others: set[str] = set()
         """The uids of the armies in which a player may change nothing unasked."""
-        if roster.stamps:
+        if roster.is_of_characters:
+            self.is_players = False  # An Advance is the very reason to import one again.
+        elif roster.stamps:
             # Only an export with --gm has the secrets among its values.
             self.is_players = any(
                 it.export.only_armies and "secret" not in it.values for it in roster.stamps

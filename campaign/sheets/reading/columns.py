@@ -15,7 +15,7 @@ from campaign.sheets.cells import Cells, Value, shown
 from campaign.sheets.reading.rows import FALLEN, Recipe
 from campaign.sheets.reading.weighing import Answers, Pick, Weighing
 from campaign.sheets.records import LONG_TEXTS
-from campaign.sheets.vocabulary import amount_in, count_in
+from campaign.sheets.vocabulary import amount_in, count_in, worth_of
 
 # "(of 100)", "(1 = 10)", "100s": it may say that each counts for so many.
 _ROUND_NUMBER = re.compile(r"(?<![\d.,])1(?:0|00|[.,]?000)(?!\d)")
@@ -34,6 +34,9 @@ def choose_columns(table: Weighing, answers: Answers) -> None:
         _choose_type(table)
         _choose_name(table)
         choose_soldiers(table, counted)
+    elif table.row.kind == "hero":
+        _read_players(table)
+        _read_arcane_skills(table)
     for field in table.row.rivals:
         _choose(table, field, table.rivals(field))
     if table.row.kind == "unit":
@@ -165,7 +168,41 @@ def _choose_name(table: Weighing) -> None:
             if at not in weak or not (is_sure or _is_numbers(table, at) or _repeats(table, at))
         ] or rivals
     _choose(table, "name", rivals)
+    first = min(table.row.texts) - 1
+    texts = [shown(it) for it in table.cells(first)] if "name" not in table.settled else []
+    if texts and all(any(map(str.isalpha, it)) for it in texts) and not _repeats(table, first):
+        table.read("name", Pick((first,)), say="column-read")  # The corner is often left empty.
     table.settled.add("name")
+
+
+def _read_players(table: Weighing) -> None:
+    """Under "Player" there may be the players' names, and not only yes or no."""
+    for column in table.rivals("player")[:1] if not table.rivals("played_by") else ():
+        if any(vocabulary.truth(shown(it)) is None for it in table.cells(column)):
+            table.read("player", Pick((column,)), partial(_is_played, column))
+            table.read("played_by", Pick((column,)), partial(_player_name, column), "column-read")
+
+
+def _is_played(column: int, row: Cells) -> str:
+    is_played = _player_name(column, row) or vocabulary.truth(shown(row.get(column, "")))
+    return "yes" if is_played else "no"
+
+
+def _player_name(column: int, row: Cells) -> str | None:
+    text = shown(row.get(column, ""))
+    is_name = vocabulary.truth(text) is None and not vocabulary.is_listed(text, "no_player")
+    return text if is_name else None
+
+
+def _read_arcane_skills(table: Weighing) -> None:
+    """With a column for each, a hero has the best of them."""
+    if len(columns := tuple(table.rivals("arcane"))) > 1:
+        table.read("arcane", Pick(columns), partial(_best_die, columns), "column-read")
+
+
+def _best_die(columns: Sequence[int], row: Cells) -> str | None:
+    dice = (shown(row.get(at, "")) for at in columns)
+    return max((it for it in dice if not vocabulary.is_nothing(it)), key=worth_of, default=None)
 
 
 def _is_numbers(table: Weighing, column: int) -> bool:
@@ -194,6 +231,15 @@ def choose_soldiers(table: Weighing, counted: Sequence[int]) -> None:
     rivals = [*table.rivals("soldiers"), *counted, *loose]
     if rivals and "soldiers" not in table.settled:
         _choose_soldiers(table, rivals)
+    elif "soldiers" not in table.settled and "type" in table.columns:
+        # "No." may count the soldiers, or number the regiments.
+        numbers = [
+            at
+            for at in table.spare()
+            if vocabulary.is_listed(table.header(at), "counting", "words")
+        ]
+        if picks := [Pick((at,)) for at in numbers if _could_be_counts(table, at)]:
+            table.doubt("soldiers", [*picks, Pick(())])
     if "soldiers" in table.columns and not table.doubts:
         _read_engines(table)
 

@@ -9,15 +9,17 @@ from dataclasses import replace
 from campaign.base.i18n import _
 from campaign.base.immutable import immutable
 from campaign.base.language import fold
-from campaign.base.text import excerpt
+from campaign.base.text import as_option, excerpt
 from campaign.rules.terms import Glossary
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import MAX_COLUMNS, Cells, Fault, Sheet, Value, shown
+from campaign.sheets.reading import cross_tables
 from campaign.sheets.reading.columns import choose_columns
 from campaign.sheets.reading.rows import (
     FallenRows,
     HeaderRow,
     Layout,
+    Role,
     RowSorter,
     SheetTable,
     TypedRow,
@@ -29,7 +31,7 @@ from campaign.sheets.reading.rows import (
     with_second_row,
 )
 from campaign.sheets.reading.weighing import Answers, Weighing
-from campaign.sheets.records import HeadingDoubt, Remark, Stamp
+from campaign.sheets.records import HeadingDoubt, LineDoubt, Remark, Stamp
 from campaign.sheets.stamps import read_stamp
 
 # What the program fills in by itself: alone, these make no row.
@@ -52,18 +54,32 @@ class Context:
     answers: Answers
     sections: Collection[str]
     """The headings that the GM says name a part of an army, folded."""
+    has_army: bool = False
+    """The GM gave --army."""
+    skipped: tuple[str, ...] = ()
+    """How the lines begin that the GM says are no units, folded."""
 
     def names_a_part(self, text: str) -> bool:
         return fold(text) in self.sections or is_section(self.glossary, text)
 
 
 def lay_out(sheet: Sheet, context: Context) -> Layout:
+    if crossed := cross_tables.by_type(sheet, context.glossary):
+        return _read_cross_table(crossed, context)
     layout = _Scan(sheet, context).run()
     if not layout.entries and not layout.stamps and len(sheet.rows) <= MAX_COLUMNS:
+        if crossed := cross_tables.by_army(sheet, context.glossary):
+            return _read_cross_table(crossed, context)
         turned = _Scan(sheet.transposed(), context).run()
         if turned.entries:
             turned.remarks.append(Remark("turned", sheet.name))
             return turned
+    return layout
+
+
+def _read_cross_table(sheet: Sheet, context: Context) -> Layout:
+    layout = _Scan(sheet, context).run()
+    layout.remarks.append(Remark("cross-table", sheet.name))
     return layout
 
 
@@ -117,9 +133,20 @@ class _Scan:
         if not self._found.has_table:
             return Layout()
         sheet, context = self._sheet, self._context
-        self._found.problems += sheet.problems
+        for at, text in sheet.unclear.items():
+            if fold(as_option(text)).startswith(context.skipped):
+                self._found.remarks.append(self._remark("skipped-row", at, 1, text))
+            else:
+                self._found.doubts.append(LineDoubt(sheet.origin.cell(at, 1), text))
+        self._found.remarks += (
+            self._remark("skipped-column", at, 1, it) for at, it in sheet.unread.items()
+        )
+        armies = set(context.armies)
+        if not context.has_army and (sheet.is_text or vocabulary.is_generic_sheet(sheet.name)):
+            titles = (it.army for it in self._lines if it.above_headers)
+            armies |= {fold(it) for it in titles if vocabulary.begins_as_an_army(it)}
         read_headings(
-            self._found, self._lines, context.names_a_part, context.armies, sheet.titles_are_armies
+            self._found, self._lines, context.names_a_part, armies, sheet.titles_are_armies
         )
         self._found.remarks += (
             self._remark("skipped-row", at, 1, it) for at, it in sheet.asides.items()
@@ -200,21 +227,11 @@ class _Scan:
         if stamp := read_stamp(named.get("id")):
             self._found.stamps.append(stamp)
         typed = {name: it for name, it in named.items() if name not in _DERIVED}
-        if table.kind == "army":
-            is_army = "army" in typed and (stamp or not vocabulary.is_total(str(typed["army"])))
-            role = "entry" if is_army else "blank"
-        elif not typed:
-            role = "blank" if table.unread.keys() & cells else "remark"
-        elif all((number, table.columns.get(it)) in self._merged for it in ("name", "soldiers")):
-            role = "remark"  # The lower half of a unit that takes two rows.
-        elif stamp and typed.keys() - {"army", "trained"}:
-            role = "entry"
-        elif number in self._groups and "type" in typed:
-            role = "group"
-        else:
-            role = self._sorter.role(table, number, typed, self._below(number))
-            role = "group" if role == "entry" and number in self._groups else role
-        if role == "entry":
+        role = self._role(number, table, cells, typed, stamp)
+        if role == "entry" and not stamp and self._is_left_out(table, typed):
+            column = table.columns.get("type") or table.columns["name"]
+            self._found.remarks.append(self._remark("skipped-word", number, column, cells[column]))
+        elif role == "entry":
             self._check_shape(number, table, cells)
             self._enter(number, table, named, stamp)
         elif role == "total":
@@ -231,6 +248,33 @@ class _Scan:
             self._aside(number, {at: it for at, it in cells.items() if at not in derived})
         elif role == "heading":
             self._heading(number, table, typed)
+
+    def _role(
+        self,
+        number: int,
+        table: SheetTable,
+        cells: Cells,
+        typed: dict[str, Value],
+        stamp: Stamp | None,
+    ) -> Role:
+        if table.kind == "army":
+            is_army = "army" in typed and (stamp or not vocabulary.is_total(str(typed["army"])))
+            return "entry" if is_army else "blank"
+        if not typed:
+            return "blank" if table.unread.keys() & cells else "remark"
+        if all((number, table.columns.get(it)) in self._merged for it in ("name", "soldiers")):
+            return "remark"  # The lower half of a unit that takes two rows.
+        if self._sheet.is_hero or (stamp and typed.keys() - {"army", "trained"}):
+            return "entry"
+        if number in self._groups and "type" in typed:
+            return "group"
+        role = self._sorter.role(table, number, typed, self._below(number))
+        return "group" if role == "entry" and number in self._groups else role
+
+    def _is_left_out(self, table: SheetTable, typed: dict[str, Value]) -> bool:
+        """By the GM's word that its type is no troop: `--word Fleet=none`."""
+        word = typed.get("type" if "type" in table.columns else "name")
+        return table.kind == "unit" and self._context.glossary.means_nothing(str(word))
 
     def _heading(self, number: int, table: SheetTable, typed: dict[str, Value]) -> None:
         field = "army" if "army" in typed else "name"
@@ -249,6 +293,7 @@ class _Scan:
         army = cells.get("army", self._army)
         if not stamp and (str(army).strip() in _DITTO or str(army).lstrip().startswith("(")):
             army = self._army
+        army = vocabulary.without_link(army) if isinstance(army, str) else army
         if army != self._army:
             self._army = army
             self._sorter.begin_block()
@@ -310,7 +355,9 @@ class Caption:
 
     @property
     def army(self) -> str:
-        return _bare(vocabulary.labelled_army(self.text) or self.text)
+        name = _bare(vocabulary.labelled_army(self.text) or self.text)
+        start, dash, end = name.rpartition(" - ")
+        return start if dash and vocabulary.is_listed(end, "sheets") else name
 
 
 def could_name_army(text: str) -> bool:
@@ -352,9 +399,7 @@ def read_headings(
 
 
 def is_section(glossary: Glossary, text: str) -> bool:
-    return bool(
-        vocabulary.is_listed(text, "sections") or glossary.kind(text) or glossary.training(text)
-    )
+    return bool(vocabulary.names_any_troops(text) or glossary.kind(text) or glossary.training(text))
 
 
 def _among_sections(

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache, partial
 from typing import Any
 
-from campaign.base.counts import parse_whole, read_count
+from campaign.base.counts import parse_whole, read_count, without_armour
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.base.language import alternatives
@@ -32,7 +32,7 @@ from campaign.sheets.records import (
     WordDoubt,
     strength_of,
 )
-from campaign.sheets.vocabulary import count_in, is_part_of_a_whole
+from campaign.sheets.vocabulary import count_in, is_part_of_a_whole, without_link
 
 # Where a dash or "n/a" is not as good as a blank.
 _TAKEN_AS_TYPED = ("army", "name", "faction", "notes", "secret", "type", "soldiers")
@@ -224,9 +224,12 @@ class UnknownWord(Exception):
 
 
 def cell_readers(glossary: Glossary) -> dict[str, CellReader]:
+    toughness = _reader(glossary, EVERY_FIELD["toughness"])
     return {
         **{name: _reader(glossary, EVERY_FIELD[name]) for it in FIELDS.values() for name in it},
-        **dict.fromkeys(("army", "name"), lambda it: clean_name(_text(it))),
+        **dict.fromkeys(("army", "name"), lambda it: clean_name(without_link(_text(it)))),
+        "faction": lambda it: clean_line(without_link(_text(it))),
+        "toughness": lambda it: toughness(without_armour(it) if isinstance(it, str) else it),
         "quality": lambda it: terms.find_quality(glossary.rules, _text(it)),
     }
 

@@ -42,6 +42,9 @@ def upgrade() -> None:
     op.add_column("service_entry", sa.Column("away_change", sa.Integer()))
     op.add_column("casualty", sa.Column("percent", sa.Integer()))
     op.add_column("casualty", sa.Column("foe", sa.String()))
+    op.add_column("casualty", sa.Column("moved", sa.Boolean()))
+    for column in ("parry", "edges"):
+        op.add_column("hero", sa.Column(column, sa.String(), nullable=False, server_default=""))
     index, linked = "ix_service_entry_battle_id", sa.text("battle_id IS NOT NULL")
     op.drop_index(index)
     op.create_index(index, "service_entry", ["battle_id"], sqlite_where=linked)

@@ -121,3 +121,5 @@ class Hero(Named, table=True):
     played_by: str = defaulting("")
     conditions: list[str] = text_list()
     """Standing conditions, as typed."""
+    parry: str = defaulting("")
+    edges: str = defaulting("")

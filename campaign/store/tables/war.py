@@ -132,6 +132,8 @@ class Casualty(Row, table=True):
     """Of the losses, or of those who were left. Format 2 did not keep this."""
     foe: str | None = None
     """The name of the passing foe that holds them, in place of a captor."""
+    moved: bool | None = None
+    """The GM handed them to another army, so a correction of the battle leaves their captor."""
 
 
 class WarEntry(Row, table=True):
