@@ -54,7 +54,7 @@ def test_the_listings_take_an_army(cli, war, noun):
     for line in (
         "mission add Avelar Patrol",
         "note add Rain --about Avelar",
-        "siege start Avelar Horde --place Keep --walls castle",
+        "siege start Avelar Horde --place Keep --walls castle --food 9",
     ):
         cli(line)
     own = cli.json(f"{noun} list --army Avelar")
