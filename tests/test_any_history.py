@@ -62,6 +62,7 @@ ANYTHING = [
     "treasury transfer {army} {enemy} {n}0; treasury remove 1",
     f"{CLOCK}; battle record {{army}} {{enemy}} --winner {{army}} --losses {{enemy}}=90; "
     "prisoners release {army} --soldiers 2; prisoners remove {army} --soldiers 1; advance {n}5; "
+    "army add Jail; prisoners move {army} --to Jail; "
     "battle amend {n} --fate routed --losses {enemy}={n}",
     f"{CLOCK}; {SIEGE}; advance 8; siege edit Port --food 2; siege lift Port",
     f"{CLOCK}; {SIEGE}; siege surrender Port; advance 1; prisoners release {{army}}",

@@ -32,7 +32,7 @@ from campaign.rules.forces import (
     is_incapacitated,
     stand_in,
 )
-from campaign.rules.notation import parse_condition, parse_passing_foe
+from campaign.rules.notation import parse_condition, parse_passing_foe, split_foe
 from campaign.rules.power import knows
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
@@ -83,8 +83,8 @@ def rules_for(tx: Reading, setup: Setup) -> Rules:
 
 def with_types_of(rules: Rules, foe: str) -> tuple[Rules, str]:
     """The rules with any types that a passing foe brings, and its text as they can read it."""
-    name, colon, listing = foe.rpartition(":")
-    if not colon or "[" not in listing:
+    name, listing = split_foe(foe)
+    if not name or "[" not in listing:
         return rules, foe
     from campaign.rules.own_words import valued_types, with_types  # Brings in the rules' shape.
 

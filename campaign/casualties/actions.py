@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -81,6 +82,8 @@ def part_with(
     price = read_amount(ransom) if ransom is not None else Decimal(0)
     action = "prisoners.release" if kind == "released" else "prisoners.remove"
     with changing(campaign, action) as tx:
+        if kind == "released" and choice.of is None and (holder := _only_holder(tx, captor)):
+            captor, choice = holder, replace(choice, of=captor)
         title, chosen = _chosen(tx, captor, choice)
         heads: Counter[tuple[int, int]] = Counter()
         for (casualty, unit), count in chosen:
@@ -142,6 +145,16 @@ def _foe_named(tx: Reading, typed: str) -> str | None:
     if fold(fits[0]) == fold(typed):
         return fits[0]
     return None if army_or_faction(tx, typed)[1] else fits[0]
+
+
+def _only_holder(tx: Reading, typed: str) -> str | None:
+    """An army that holds nobody can only mean its own soldiers, if one captor has them all."""
+    ids = set() if _foe_named(tx, typed) else {army.id for army in find_armies(tx, typed)[1]}
+    if not ids or away(tx, col(Casualty.captor_id).in_(ids)):
+        return None
+    own = away(tx, col(Unit.army_id).in_(ids))
+    holders = {it.name for row, _unit in own if (it := captor_party(tx, row.captor_id, row.foe))}
+    return holders.pop() if len(holders) == 1 else None
 
 
 def _held_by(tx: Reading, captor: str) -> tuple[str, Sequence[Away]]:

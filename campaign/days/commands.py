@@ -8,6 +8,7 @@ import click
 
 from campaign.app.campaigns import campaign_if_any
 from campaign.base.i18n import N_, _, ngettext
+from campaign.base.language import fold
 from campaign.days import actions
 from campaign.days.actions import Advance, ClockSet, OldDate, advance
 from campaign.days.outlook import Outlook, coming_up, get_outlook, outlook_json
@@ -23,6 +24,8 @@ _DATED = {
     "note": N_("Note {number}"),
     "ledger_entry": N_("Ledger entry {number}"),
 }
+
+_DAYS_IN = {"day": 1, "dia": 1, "week": 7, "semana": 7}
 
 
 @command(
@@ -116,16 +119,16 @@ def export(app: Invocation, path: Path | None, overwrite: bool) -> Reply:
     changes=True,
     signed_arguments=True,
 )
-@argument("days", metavar="[DAYS]", required=False)
+@argument("words", metavar="[DAYS]", nargs=-1)
 @option("--to", metavar="DATE", help=N_("Go on until this day."))
 @option("--until-event", is_flag=True, help=N_("Stop on the first day that needs the GM."))
 @option("--seed", metavar="N", help=N_("The same seed gives the same dice."))
 def advance_(
-    app: Invocation, days: str | None, to: str | None, until_event: bool, seed: str | None
+    app: Invocation, words: tuple[str, ...], to: str | None, until_event: bool, seed: str | None
 ) -> Reply:
-    context = click.get_current_context()
-    if days and days.startswith("--"):
-        raise click.NoSuchOption(days, possibilities=["--to", "--until-event"], ctx=context)
+    context, days = click.get_current_context(), _in_days(words)
+    if mistyped := next((it for it in words if it.startswith("--")), None):
+        raise click.NoSuchOption(mistyped, possibilities=["--to", "--until-event"], ctx=context)
     if (days is not None) == (to is not None) and (days is not None or not until_event):
         raise click.UsageError(
             _("Say how far to go: a number of days, or --to DATE, or --until-event."), context
@@ -218,3 +221,12 @@ def _listed(title: str, dates: Sequence[OldDate]) -> Iterator[Block]:
             yield Line(f'{_(_DATED[it.table], number=str(it.number))}: "{it.text}"', indent=2)
         if (count := len(dates) - _MOST_OLD_DATES) > 0:
             yield Line(_("{count} more", count=count), "dim", indent=2)
+
+
+def _in_days(words: tuple[str, ...]) -> str | None:
+    """`14`, `14 days` or `2 weeks`. Anything else is left for `advance` to refuse."""
+    count, _space, unit = " ".join(words).partition(" ")
+    length = _DAYS_IN.get(fold(unit).removesuffix("s"))
+    if length and count.isdecimal():
+        return str(int(count) * length)
+    return " ".join(words) or None

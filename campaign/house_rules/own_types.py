@@ -1,7 +1,8 @@
 """Types that join the campaign by being typed with their value, as `Dragon [800]` is."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from campaign.base.errors import notify
 from campaign.base.i18n import _
@@ -13,13 +14,17 @@ from campaign.rules.terms import find_type
 from campaign.store.transaction import Change
 
 
-def adopt_types(tx: Change, text: str) -> str:
-    """`text` is a type, or a list of troops. Gives it as the campaign's rules can now read it."""
+@contextmanager
+def adopting_types(tx: Change, text: str) -> Iterator[str]:
+    """`text` is a type, or a list of troops. Gives it as the campaign's rules can now read it.
+
+    The GM is told of the new types only if the block raises nothing.
+    """
     types, text = valued_types(tx.rules, text)
     if types:
         adopt_rules(tx, with_types(tx.rules, types))
-        say_types(tx.rules, types)
-    return text
+    yield text
+    say_types(tx.rules, types)
 
 
 def say_types(rules: Rules, names: Iterable[str]) -> None:

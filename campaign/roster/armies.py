@@ -193,16 +193,18 @@ def _set_income(
 
 
 def _raise_troops(tx: Change, army: Army, listing: str) -> None:
-    from campaign.house_rules.own_types import adopt_types
+    from campaign.house_rules.own_types import adopting_types
     from campaign.rules.notation import parse_troops, take_leader
 
-    listing, leader = take_leader(tx.rules, adopt_types(tx, listing))
+    listing, leader = take_leader(tx.rules, listing)
+    with adopting_types(tx, listing) as text:
+        troops = parse_troops(tx.rules, text)
     if leader:
         traits = {"battle": str(leader.battle), "spirit": str(leader.spirit)}
         values: dict[str, Any] = new_hero_values(tx.rules) | traits
         naming = names.free_name(leader.name, None)
         raise_hero(tx, Hero(army_id=army.id, commander=True, **naming, **values))
-    for name, strength in parse_troops(tx.rules, listing):
+    for name, strength in troops:
         naming = names.free_name(name, names.member_named(tx, Unit, army, name))
         raise_unit(tx, Unit(army_id=army.id, **naming, **vars(strength)))
 

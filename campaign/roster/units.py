@@ -117,10 +117,14 @@ def subject_unit(tx: Change, army_name: str | None, name: str, whole: bool = Fal
 
 def _values(tx: Change, typed: Typed, unit: Unit | None) -> dict[str, Any]:
     if "[" in (typed.get("type") or ""):
-        from campaign.house_rules.own_types import adopt_types  # It loads the rules' reader.
+        from campaign.house_rules.own_types import adopting_types  # It loads the rules' reader.
 
-        typed = {**typed, "type": adopt_types(tx, typed["type"])}
-    rules = tx.rules
+        with adopting_types(tx, typed["type"]) as text:
+            return _read_values(tx.rules, {**typed, "type": text}, unit)
+    return _read_values(tx.rules, typed, unit)
+
+
+def _read_values(rules: Rules, typed: Typed, unit: Unit | None) -> dict[str, Any]:
     if typed.get("type") is not None:
         # A word such as "Crossbowmen" may carry a training or a quality. An option goes before it.
         kind = terms.find_troop(rules, typed["type"])

@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import asdict, replace
-from itertools import takewhile
 from typing import NamedTuple
 
-from campaign.base.counts import MAX_MODIFIER, MAX_SOLDIERS, read_count
+from campaign.base.counts import MAX_MODIFIER, MAX_SOLDIERS, parse_number, read_count
 from campaign.base.errors import Refusal
 from campaign.base.i18n import N_, _
 from campaign.base.language import fold
@@ -24,8 +23,12 @@ SKILL_NAMES = {"fighting": N_("Fighting"), "shooting": N_("Shooting"), "arcane":
 _DIE = r"[0-9]{1,6}(?:\+[0-9]{1,6})*"
 _EFFECT = re.compile(r"(?:(battle|batalha)|(morale|moral))? ?([+-]? ?[0-9]+)")
 # A comma between digits belongs to a number: "1,000 light infantry, 20 siege engine".
-_NEXT_TROOP = re.compile(r";|(?<![0-9]),|,(?![0-9])|\s(?:and|e|\+)\s(?=[0-9])")
-_TROOP = re.compile(r"(-?[0-9][0-9., ]*)\s*(\D.*)")
+_NEXT_TROOP = re.compile(
+    r";|(?<![0-9]),|,(?![0-9])|\s(?:and|e|\+)\s(?=[0-9]|(?:an?|one|uma?) [^,;]*\[)"
+)
+_ONE_MONSTER = re.compile(r"(?:an?|one|uma?) (?=.*\[)", re.IGNORECASE)
+_TROOP = re.compile(r"(-?[0-9][0-9., ]*)(?:(k|mil|thousand) )?\s*(\D.*)")
+_LEADERS_DIE = re.compile(r"(?:(\w+):? )?\b([dD][0-9]+(?:[+-][0-9]+)?)\b")
 
 
 def parse_dice(text: str, dice: Dice) -> Shown:
@@ -103,34 +106,44 @@ def is_a_skill(typed: str) -> bool:
 
 
 class Leader(NamedTuple):
-    """`commander Snik d8`: the die is for Battle, and a second one for Spirit."""
-
     name: str
     battle: Trait
     spirit: Trait
 
 
 def take_leader(rules: Rules, listing: str) -> tuple[str, Leader | None]:
-    """The list of troops without its leader, and the leader if it names one."""
-    title = "|".join(fold(it) for it in word_lists()["leaders"])
-    parts = split_troops(listing)
-    named = [it for it in parts if re.match(rf"(?:{title}) \S", fold(it))]
-    if not named:
+    """The list of troops without its leader, and the leader if it names one.
+
+    In `commander Snik d8 d6` the dice are for Battle and Spirit, unless a word before one says.
+    """
+    titles, ranks = ("|".join(word_lists()[it]) for it in ("leaders", "leaders_ranks"))
+    start = rf"(?:^|[,;]| and | e ) *(?:(?:{titles}):? |(?=(?:{ranks}) ))"
+    found = list(re.finditer(rf"{start}(.+?)(?=[,;] *[0-9]|{start}|$)", listing, re.IGNORECASE))
+    if not found:
         return listing, None
-    if named[1:]:
+    if found[1:]:
         raise Refusal(_("An army has one commander. Mark only one."))
-    words = named[0].split()[2 if fold(named[0]).startswith("led by") else 1 :]
-    dice = list(takewhile(lambda it: re.fullmatch(r"[dD]\d\S*", it), reversed(words)))[:2]
-    traits = [Trait.parse(it) for it in reversed(dice)]
-    usual = [rules.character.battle, rules.character.spirit]
-    name = clean_name(" ".join(words[: len(words) - len(dice)]))
-    parts.remove(named[0])
-    return "; ".join(parts), Leader(name, *traits, *usual[len(traits) :])
+    headers, named, unnamed = word_lists()["headers"], {}, []
+
+    def take(die: re.Match[str]) -> str:
+        word = fold(die[1] or "")
+        if trait := next((it for it in ("battle", "spirit") if word in map(fold, headers[it])), ""):
+            named[trait] = Trait.parse(die[2])
+            return ""
+        unnamed.append(Trait.parse(die[2]))
+        return die[1] or ""
+
+    name = re.sub(r"\([ ,;e]*\)", "", _LEADERS_DIE.sub(take, found[0][1])).strip(" ,;.")
+    battle, spirit = (
+        named.get(it) or (unnamed.pop(0) if unnamed else getattr(rules.character, it))
+        for it in ("battle", "spirit")
+    )
+    return listing.replace(found[0][0], ""), Leader(clean_name(name), battle, spirit)
 
 
 def parse_passing_foe(rules: Rules, text: str) -> tuple[Banner, tuple[Troop, ...], Fighter | None]:
     """`Bandits: 300 light infantry veteran, 20 light cavalry, commander Snik d8`."""
-    name, _colon, listing = text.rpartition(":")
+    name, listing = split_foe(text)
     banner = Banner(uid=None, name=clean_name(name))
     listing, leader = take_leader(rules, listing)
     parsed = _parse_listing(Glossary(rules), listing)
@@ -159,7 +172,19 @@ def parse_troops(rules: Rules, listing: str) -> list[tuple[str, Strength]]:
 
 
 def split_troops(listing: str) -> list[str]:
-    return [part.strip() for part in _NEXT_TROOP.split(listing.strip(" ,;."))]
+    parts = (part.strip() for part in _NEXT_TROOP.split(listing.strip(" ,;.")))
+    return [_ONE_MONSTER.sub("1 ", it, count=1) if _ONE_MONSTER.match(it) else it for it in parts]
+
+
+def words_of_troop(part: str) -> str:
+    """Without its count, if it has one."""
+    return found[3] if (found := _TROOP.fullmatch(part)) else part
+
+
+def split_foe(text: str) -> tuple[str, str]:
+    """The name of a passing foe, and its list of troops."""
+    found = re.fullmatch(r"(.*):( *[0-9].*)", text)
+    return (found[1], found[2]) if found else text.rpartition(":")[::2]
 
 
 def average_quality(rules: Rules) -> str:
@@ -193,14 +218,16 @@ def _parse_troop(glossary: Glossary, text: str) -> tuple[str, Strength]:
                 text=excerpt(text),
             )
         )
-    name = clean_name(parts[2])
+    name, count = clean_name(parts[3]), parts[1]
+    if parts[2] and (thousands := parse_number(count)):
+        count = f"{thousands * 1000:.2f}"
     kind = _troop_kind(glossary, name, text)
     terms.check_ranged(rules, kind.type, kind.ranged)
     rule = rules.qualities[kind.quality or average_quality(rules)]
     strength = Strength(
         type=kind.type,
         ranged=kind.ranged,
-        soldiers=read_count(parts[1], _("Soldiers"), 1, MAX_SOLDIERS),
+        soldiers=read_count(count, _("Soldiers"), 1, MAX_SOLDIERS),
         missions=rule.missions,
         trained=not rule.untrained,
     )

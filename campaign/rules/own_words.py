@@ -12,7 +12,7 @@ from campaign.base.text import clean_name, excerpt
 from campaign.base.vocabulary import term_key, word_lists, words_of
 from campaign.rules import terms
 from campaign.rules.house.shape import MAX_ID, Amount
-from campaign.rules.notation import split_troops
+from campaign.rules.notation import split_troops, words_of_troop
 from campaign.rules.ruleset import Rules, Term, TroopType, Words
 from campaign.rules.terms import Glossary, Meaning, spellings
 
@@ -53,23 +53,33 @@ def valued_types(rules: Rules, text: str, where: str = "") -> tuple[dict[str, De
     types: dict[str, Decimal] = {}
 
     def learn(found: re.Match[str]) -> str:
-        glossary, name = Glossary(with_types(rules, types)), clean_name(found[1])
+        glossary = Glossary(with_types(rules, types))
+        name, quality = _apart_from_quality(rules, clean_name(found[1]))
         if glossary.kind(found[0]) or glossary.training(found[0]):
             return found[0]
         value = _VALUE.read(found[2])
         if not (kind := glossary.kind(name)):
             types[name[0].upper() + name[1:]] = value
-            return found[0]
+            return f"{name} [{found[2]}] {quality}".strip()
         known = glossary.rules.types[kind.type]
         if _takes_the_new_value(known, found[0], value, where):
             types[str(known.name)] = value
         return found[1]
 
-    parts = split_troops(text) if "[" in text else []
-    read = [_VALUED.sub(learn, part) for part in parts]
-    for part, new in zip(parts, read, strict=True):
-        text = text.replace(part, new)
+    for part in map(words_of_troop, split_troops(text) if "[" in text else []):
+        text = text.replace(part, _VALUED.sub(learn, part))
     return types, text
+
+
+def _apart_from_quality(rules: Rules, name: str) -> tuple[str, str]:
+    """In `veteran trolls` the first word is a quality. In `Elite Guard` it is part of the name."""
+    qualities = {words_of(it) for it in spellings(rules.qualities)} - {words_of("médio")}
+    words = name.split()
+    for word in (words[0], words[-1]) if words[1:] else ():
+        if word.islower() and words_of(word) in qualities:
+            words.remove(word)
+            return " ".join(words).removesuffix(" de"), word
+    return name, ""
 
 
 def _takes_the_new_value(known: TroopType, typed: str, value: Decimal, where: str) -> bool:
@@ -102,7 +112,7 @@ def sounds_like_troops(glossary: Glossary, text: str) -> bool:
     if glossary.kind(text) or glossary.type_among(text) or glossary.training_among(text):
         return True
     is_general = not {"infantry", "infantaria"}.isdisjoint(term_key(text).split())
-    return is_general or (len(text) > 3 and bool(_hints(text)))
+    return is_general or bool(_VALUED.fullmatch(text)) or (len(text) > 3 and bool(_hints(text)))
 
 
 def suggested_type(rules: Rules, word: str) -> Meaning:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from functools import cache
 from pathlib import Path
 
 from campaign.base.errors import Refusal
@@ -10,6 +11,7 @@ from campaign.base.files import name_of
 from campaign.base.i18n import _, every_language
 from campaign.base.language import fold
 from campaign.base.text import clean_name, excerpt, not_found
+from campaign.rules.house.bundled import default_rules
 from campaign.rules.own_words import valued_types, with_types
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import Glossary
@@ -31,6 +33,7 @@ def read_roster(
     armies: Collection[str] = (),
     options: ReadOptions | None = None,
     progress: Callable[[str], None] = lambda _label: None,
+    army_of_hero: Callable[[str], str | None] = lambda _name: None,
 ) -> SheetRoster:
     """`armies` are the names of the campaign's."""
     options = options or ReadOptions()
@@ -69,6 +72,8 @@ def read_roster(
         roster.remarks.append(Remark("no-ids", name_of(path)))
     if army and not any("army" in it.table.doubted for it in layout.entries):
         _keep_army(roster, layout, army)
+    for entry in layout.entries if roster.is_of_characters else ():
+        entry.army = entry.army or army_of_hero(shown(entry.cells["name"]))
     _learn_types(roster, layout)
     reader = ValueReader(roster, Glossary(roster.rules) if roster.types else context.glossary)
     for done, entry in enumerate(layout.entries):
@@ -94,6 +99,7 @@ def read_roster(
 def _learn_types(roster: SheetRoster, layout: Layout) -> None:
     """Takes in each type that is written with its value, as `Dragon [800]` is."""
     read: dict[str, str] = {}
+    usual = cache(lambda: Glossary(default_rules()))
     for entry in layout.entries:
         field = "type" if "type" in entry.table.columns else "name"
         text = str(entry.cells.get(field, ""))
@@ -104,6 +110,8 @@ def _learn_types(roster: SheetRoster, layout: Layout) -> None:
                 roster.rules = with_types(roster.rules, types)
             if roster.types or read[text] != text:
                 entry.cells[field] = read[text]
+            if "name" not in entry.table.columns and not usual().kind(text):
+                entry.cells["name"] = text.partition("[")[0]
 
 
 def _is_plainly_too_long(sheet: Sheet, glossary: Glossary) -> bool:

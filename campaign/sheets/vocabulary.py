@@ -66,6 +66,11 @@ def is_listed(text: str, *path: str) -> bool:
     return words_of(text) in _phrases(*path)
 
 
+def begins_with(text: str, name: str) -> bool:
+    """Whether its first word is in one of the vocabulary's lists, exactly."""
+    return not _spellings(name).isdisjoint(WORD.findall(fold(text[:MAX_NAME]))[:1])
+
+
 def listed_words(text: str, *path: str) -> list[str]:
     """Those of the text's words that are in one of the vocabulary's lists."""
     return [word for word in WORD.findall(text[:MAX_NAME]) if is_listed(word, *path)]
@@ -200,7 +205,11 @@ def names_any_troops(heading: str) -> bool:
     stems, beside = stems_of(heading), _stems("beside_sections")
     rest = tuple(sorted(it for it in stems if it not in beside))
     is_general = not rest or rest in _phrases("sections")
-    return is_listed(heading, "sections") or (bool(stems) and is_general)
+    return (
+        begins_with(heading, "occasions")
+        or is_listed(heading, "sections")
+        or (bool(stems) and is_general)
+    )
 
 
 def is_generic_sheet(name: str) -> bool:

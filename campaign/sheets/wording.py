@@ -251,6 +251,8 @@ def _sentences(rules: Rules, remarks: Sequence[Remark], wording: dict[str, str])
 
 
 def _assumed(rules: Rules, field: str, value: Any) -> str:
+    if field == "player":
+        return _("not a player's hero")
     shown = _("from Vigor") if field == "toughness" else value_text(rules, field, value)
     return f"{field_label(field)}: {shown}"
 

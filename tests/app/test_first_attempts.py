@@ -87,3 +87,22 @@ def test_the_help_groups_every_battle_command_once(cli):
     verbs = [it[2] for it in paths if it[1:2] == ["battle"] and it[2:]]
     assert sorted(" ".join(GROUPS["battle"].values()).split()) == sorted(verbs)
     assert "Most nights: play" in cli("battle --help")
+
+
+def test_an_army_that_holds_nobody_means_its_own_soldiers(cli, war, held):
+    cli("battle record Avelar Horde --winner Avelar --fate routed --losses Horde=100")
+    assert held()
+    cli("prisoners release Horde")
+    assert held() == {}
+
+
+@pytest.mark.parametrize(("typed", "day"), [("2 semanas", 15), ("1 week", 8), ("3 dias", 4)])
+def test_days_may_be_given_with_their_word(cli, war, typed, day):
+    assert f"{day} March 1312" in cli(f"advance {typed}")
+    cli.refused("advance 2 months")
+
+
+def test_a_roll_may_be_typed_with_its_name(cli, players, monkeypatch):
+    play(cli, monkeypatch, "house", "edu 2", "dano 10")
+    events = cli.json("battle show")["rounds"][0]["events"]
+    assert [it["total"] for it in events if it["kind"] == "damage"] == [10]

@@ -104,7 +104,7 @@ def test_a_passing_foe_holds_those_who_surrender_to_it(cli, held):
     assert (places(cli)["Blues"], held()) == ([0, 0, 1000], {("Pirates", "Blues"): 1000})
     assert "Pirates" in cli("status")
     assert cli.json("prisoners list Pirates") == cli.json("prisoners list Blue")
-    assert "Name the army that holds them: Pirates" in cli.refused("prisoners release Blue")
+    assert "Name the army that holds them: Pirates" in cli.refused("prisoners remove Blue")
     cli("advance 20")
     cli("prisoners release pirates --soldiers 400 --ransom 120")
     assert (places(cli)["Blues"], purses(cli)) == ([400, 0, 600], {"Blue": 38000})

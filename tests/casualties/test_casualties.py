@@ -97,7 +97,7 @@ def test_a_faction_holds_and_releases_as_one(war, cli, held):
     [
         ("prisoners release Avelar --soldiers 23", "holds only 22"),
         ("prisoners remove Avelar --soldiers 0", "from 1 to 22"),
-        ("prisoners release Horde", "Name the army that holds them: Avelar"),
+        ("prisoners remove Horde", "Name the army that holds them: Avelar"),
         ("prisoners release Avelar --of Avelar", "holds nobody from Avelar"),
         ("prisoners release Avelar --unit Wolves", "No single unit"),
         ("prisoners release Avelar --ransom -5", "cannot be negative"),

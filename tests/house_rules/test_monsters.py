@@ -113,3 +113,32 @@ def test_the_lifeless_are_spared_all_but_battle(cli, war, ranks, held, tag):
     assert ranks("Crypt")["Skeletons"] == (600, 0)
     assert [unit for _captor, unit in held()] == ["Light Infantry"]
     assert cli.json("check")["ok"]
+
+
+@pytest.mark.parametrize(
+    ("troops", "units", "leader"),
+    [
+        (
+            "2 mil esqueletos [2] e comandante Grok d10",
+            [("Esqueletos", 4000)],
+            ("Grok", "d10", "d6"),
+        ),
+        (
+            "40 veteran trolls [30], led by Vex (Spirit d8, Battle d4)",
+            [("Trolls", 1800)],
+            ("Vex", "d4", "d8"),
+        ),
+        (
+            "General Mora d8 d10, 1,200 light infantry and a hydra [400]",
+            [("Light Infantry", 3600), ("Hydra", 400)],
+            ("General Mora", "d8", "d10"),
+        ),
+        ("10 Elite Guard [7]; líder: Ana", [("Elite Guard", 70)], ("Ana", "d6", "d6")),
+    ],
+)
+def test_a_list_of_troops_as_people_say_it(cli, sample, troops, units, leader):
+    army = cli.json(["army", "add", "New", "--troops", troops])
+    assert [(it["name"], it["power"]) for it in army["units"]] == units
+    assert [(it["name"], it["battle"], it["spirit"]) for it in army["heroes"]] == [leader]
+    foe = cli.json(["battle", "fight", "Avelar", f"Foe: {troops}"])["defender"]
+    assert (foe["power"], foe["commander"]["name"]) == (sum(it for _name, it in units), leader[0])

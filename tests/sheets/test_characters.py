@@ -47,7 +47,9 @@ def test_several_stat_blocks_in_either_language(cli, between):
     }
     odra = heroes(cli, "rank", "player", "played_by", "parry", "edges")["Marshal Odra"]
     assert odra == ["veteran", True, "Ana", "8 (2)", "Command, Hold the Line!"]
-    assert "Tião Sombra: not given, and so assumed: Player: No; Wild Card: Yes; Rank" in told
+    assert (
+        "Tião Sombra: not given, and so assumed: not a player's hero; Wild Card: Yes; Rank" in told
+    )
 
 
 def test_a_pasted_block(cli, monkeypatch):
@@ -201,3 +203,35 @@ def test_a_sheet_of_heroes(cli):
 
 def test_toughness_may_be_typed_with_its_armour(cli):
     assert cli.json('hero add Avelar Rui --toughness "8 (3)"')["toughness"] == 8
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "NOME: Rui Alves\nEstágio: Veterano\nAGI d6 | AST d6 | ESP d8 | VIG d6\nLutar d10\n"
+        "Resistência 9(3)",
+        "Rui Alves, ladino veterano\nagilidade d6 astucia d6 espirito d8 vigor d6\nlutar d10\n"
+        "Resistência 9",
+        "**Rui Alves** — humano, Veterano\n**Atributos:** Agilidade d6, Espírito d8, Vigor d6\n"
+        "Perícias:\n"
+        "- Curar d4\n- Lutar d10\n**Aparar** 4, **Resistência** 9",
+        "Tom — Today at 9:14 PM\nhere he is\n★ Rui Alves\nVeteran Male Dwarf\n"
+        "Attributes: Agility d6, Spi-\n"
+        "rit d8, Vigor d6\nSkills: Fight-\ning d10\nParry: 7; Toughness:\n9 (2)",
+        "# Villains\n## Rui Alves\n*Human, Veteran*\n### Stats\nAttributes\nAgility: d6\n"
+        "Spirit: d8\nVigor: d6\n"
+        "Skills\nFighting: d10 (d12 with a sword)\nToughness: 9",
+    ],
+)
+def test_a_block_as_people_copy_it(cli, text):
+    imported(cli, text)
+    assert heroes(cli, "rank", "spirit", "fighting", "toughness") == {
+        "Rui Alves": ["veteran", "d8", "d10", 9]
+    }
+
+
+def test_a_known_hero_needs_no_army_and_takes_what_was_assumed_before(cli):
+    imported(cli, TIAO)
+    text_file(TIAO + "Estágio: Experiente", "hero.txt")
+    cli("import hero.txt")
+    assert heroes(cli, "rank") == {"Tião Sombra": ["seasoned"]}

@@ -99,3 +99,46 @@ def test_a_line_that_may_be_a_unit_can_be_skipped_for_good(cli, at_a_terminal):
     text_file(text + "\n- 1200 light cavalry", "list.txt")
     cli("import list.txt")
     assert troops(cli) == NORTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "*North*\n- 300 heavy infantry\n- 1200 light cavalry\nBaixas:\n- 120 heavy infantry",
+        "# North\n- 300 heavy infantry\n- 1200 light cavalry\n## Loot\n- 1 ballista",
+        "Army,Heavy Infantry,Light Cavalry,Gold\nNorth,300,1200,50\nCasualties,50,20,",
+    ],
+)
+def test_losses_and_loot_are_no_troops(cli, text):
+    text_file(text, "roster.txt")
+    assert "Skipped" in cli("import roster.txt")
+    assert troops(cli) == NORTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Trait;Heavy Infantry;Light Cavalry\nParry;5;7\nPace;6;8",
+        "Prices,,\nTroop,North,South\nheavy infantry,300,350\nlight cavalry,400,450",
+        "Troop,Session 1,Session 2\nheavy infantry,300,250\nlight cavalry,400,350",
+    ],
+)
+def test_statistics_prices_and_dates_make_no_armies(cli, text):
+    text_file(text)
+    cli.refused("import roster.csv")
+
+
+def test_a_list_may_name_its_leader(cli):
+    text_file(
+        "*North*\n- 300 heavy infantry\nLeader: Odra (Battle d8, Spirit d10)\n- 1200 light cavalry",
+        "a.txt",
+    )
+    cli("import a.txt")
+    odra = by_name(cli, "hero")["Odra"]
+    assert [odra[it] for it in ("army", "commander", "battle", "spirit")] == [
+        "North",
+        True,
+        "d8",
+        "d10",
+    ]
+    assert troops(cli) == NORTH

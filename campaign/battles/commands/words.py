@@ -34,6 +34,11 @@ STORY = Word(
 
 
 _DICE = re.compile(r"[-+]?\d")
+_ROLL_NAMES = {
+    "damage": ("damage", "dano"),
+    "battle": ("battle", "batalha"),
+    "morale": ("morale", "moral"),
+}
 _SKILL = re.compile(r"([^\d=]+?)(?:[ =]([dD]\d\S*))?(?: (\d.*))?")
 
 
@@ -239,7 +244,7 @@ def understand(seat: Seat) -> Position | None:
     line = seat.ask.ahead
     if not line and seat.position.battle.aftermath:
         return None  # One Enter too many must not close the battle.
-    if not line or _DICE.match(line):
+    if not line or _DICE.match(line) or _drops_the_rolls_name(seat):
         return _dice(seat)
     if _word(line.split()[0]) or not (who := seat.person()):
         return obey(find(seat.ask.word(""), seat), seat)
@@ -306,7 +311,7 @@ def _after_a_name(seat: Seat) -> Position | None:
     if not rest:
         output.show(one_person(seat.state, roller_called(seat.campaign, seat.who)))
         return None
-    if _DICE.match(rest):
+    if _DICE.match(rest) or _drops_the_rolls_name(seat):
         return _dice(seat)
     word = _word(rest.split()[0])
     # A manoeuvre goes first: "rally" is one, as well as a word of the GM's.
@@ -324,6 +329,17 @@ def _after_a_name(seat: Seat) -> Position | None:
         )
     seat.ask.word("")
     return obey(word, seat)
+
+
+def _drops_the_rolls_name(seat: Seat) -> bool:
+    """Takes "damage" from `damage 10`, if that is the roll which is due."""
+    word, _space, dice = seat.ask.ahead.partition(" ")
+    who = roller_called(seat.campaign, seat.who) if seat.who and _DICE.match(dice) else None
+    due = next((it for it in seat.position.due if who in (None, it.who)), None)
+    if not due or not _DICE.match(dice) or fold(word) not in _ROLL_NAMES.get(due.roll, ()):
+        return False
+    seat.ask.ahead = dice
+    return True
 
 
 def _skill(line: str) -> tuple[str, str, str] | None:

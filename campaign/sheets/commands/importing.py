@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from campaign.roster.commands import options
 from campaign.rules.own_words import with_words
 from campaign.rules.ruleset import Rules
 from campaign.sheets import wording
-from campaign.sheets.merging.actions import background, import_rosters
+from campaign.sheets.merging.actions import army_of_hero, background, import_rosters
 from campaign.sheets.merging.asking import Unsettled
 from campaign.sheets.reader import PASTED, read_roster
 from campaign.sheets.records import (
@@ -188,7 +189,9 @@ def read_sheet(
         skipped=(*options.skipped, *skipped),
     )
     with output.progress(_("Reading {file}…", file=path.name)) as progress:
-        return read_roster(path, rules or own_rules, armies, options, progress)
+        return read_roster(
+            path, rules or own_rules, armies, options, progress, partial(army_of_hero, campaign)
+        )
 
 
 def _reply(summaries: Sequence[ImportSummary], options: ImportOptions) -> Reply:

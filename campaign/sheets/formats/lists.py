@@ -9,11 +9,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 
+from campaign.base.errors import Refusal
 from campaign.base.immutable import immutable
 from campaign.base.language import fold
-from campaign.rules.notation import split_troops
+from campaign.rules.notation import Leader, split_troops, take_leader
 from campaign.rules.own_words import sounds_like_troops
 from campaign.rules.terms import Glossary
 from campaign.sheets import vocabulary
@@ -111,14 +113,50 @@ class _Listing:
         """That the text is a list: one line with a bullet or a known type, or any two."""
         self._glossary = glossary
         self._has_titles = has_titles
+        self._is_aside = False
         self._names: Counter[str] = Counter()
 
     def add(self, number: int, line: str) -> None:
         bullet = _BULLET.match(line)
         body = line[bullet.end() :] if bullet else line
         text, is_struck = plain(body)
+        if self._is_passed_over(text, is_heading=is_title(body), is_item=bool(bullet)):
+            self.sheet.asides[self._next_row(number)] = text
+            return
+        text, leader = self._without_leader(text)
+        if text:
+            self._add(number, line, text, is_title(body), is_struck)
+        if leader and not is_struck:
+            self._leader(number, leader)
+
+    def _is_passed_over(self, text: str, is_heading: bool, is_item: bool) -> bool:
+        """A heading such as `Losses:` or `Loot`, and the lines up to the next heading."""
+        if vocabulary.begins_with(text, "no_roster") or vocabulary.is_listed(text, "no_roster"):
+            self._is_aside = not re.search(r": *\d", text)
+            return True
+        is_plain_title = not (is_item or self._has_titles or re.search(r"\d", text))
+        self._is_aside &= not (is_heading or is_plain_title or vocabulary.labelled_army(text))
+        return self._is_aside
+
+    def _without_leader(self, text: str) -> tuple[str, Leader | None]:
+        """Only one who has a die is a hero. `Commander: Ana` may be a player."""
+        with suppress(Refusal):
+            if re.search(r"\b[dD]\d", text):
+                return take_leader(self._glossary.rules, text)
+        return text, None
+
+    def _leader(self, line: int, leader: Leader) -> None:
+        """As a small table of heroes, after which that of the units goes on."""
+        hero = {"Hero": leader.name, "Commander": "yes"}
+        hero |= {"Battle": str(leader.battle), "Spirit": str(leader.spirit)}
+        for cells in (hero.keys(), hero.values()):
+            self.sheet.rows[self._next_row(line)] = dict(enumerate(cells, 1))
+        self.sheet.rows[self._next_row(line)] = self.sheet.rows[1]
+
+    def _add(self, number: int, line: str, text: str, is_heading: bool, is_struck: bool) -> None:
+        bullet = _BULLET.match(line)
         label, troops = self._with_extras(text.rstrip(".;"), is_item=bool(bullet))
-        if is_title(body) and not any(self._is_known(it) for it in troops):
+        if is_heading and not any(self._is_known(it) for it in troops):
             self._title(number, text.lstrip("# "))
         elif not any(map(self._is_known, troops)) and _is_other_business(text, troops):
             self.sheet.asides[self._next_row(number)] = text
@@ -131,9 +169,10 @@ class _Listing:
             for troop in troops:
                 self._unit(number, troop, is_struck)
             is_known = any(map(self._is_known, troops))
-            self.evidence += 2 if bullet or is_known else 1
+            self.evidence += 2 if bullet or is_known or (label and troops[1:]) else 1
         elif self._may_be_troops(text, is_item=bool(bullet)):
             self._unclear(number, text, is_struck)
+            self.evidence += bool(self._glossary.type_among(text))
         elif vocabulary.heads_the_fallen(text) or vocabulary.labelled_army(text):
             self._title(number, text)
         elif self._has_titles or line.startswith(("- ", "* ", "•")):

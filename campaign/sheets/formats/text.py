@@ -14,9 +14,14 @@ from campaign.rules.terms import Glossary
 from campaign.sheets.cells import OtherFormat, Sheet, check_cells, check_columns, check_rows
 from campaign.sheets.characters.exports import read_exports
 from campaign.sheets.characters.sheet import as_sheet
-from campaign.sheets.characters.stat_blocks import is_stat_block, read_stat_blocks
+from campaign.sheets.characters.stat_blocks import TextLine, is_stat_block, read_stat_blocks
 from campaign.sheets.formats.lists import read_list
-from campaign.sheets.formats.markdown import has_table, numbered_lines, plain, read_markdown
+from campaign.sheets.formats.markdown import (
+    has_table,
+    numbered_lines,
+    plain,
+    read_markdown,
+)
 from campaign.sheets.reading import cross_tables
 from campaign.sheets.reading.rows import count_headers
 from campaign.sheets.stamps import looks_like_stamp, read_stamp
@@ -54,8 +59,9 @@ def read_text(
     if _JSON.match(text):
         return [as_sheet(name, it, traits) for it in read_exports(name, text)]
     if is_stat_block(text) and not has_headers(text, fewest=3):
+        marked = ((at, it[:_LONGEST_STAT_LINE].lstrip("> ")) for at, it in numbered_lines(text))
         lines = (
-            (at, plain(it[:_LONGEST_STAT_LINE])[0].lstrip("#> ")) for at, it in numbered_lines(text)
+            TextLine(at, plain(it)[0].lstrip("# "), it.startswith(("#", "**"))) for at, it in marked
         )
         return [as_sheet(name, it, traits) for it in read_stat_blocks(name, lines, glossary)]
     if has_table(text):

@@ -98,6 +98,13 @@ def background(campaign: Campaign) -> Background:
         return Background(tx.rules, armies, answers, sections, skipped)
 
 
+def army_of_hero(campaign: Campaign, name: str) -> str | None:
+    """None unless exactly one hero has this name."""
+    with reading(campaign) as tx:
+        heroes = tx.session.exec(select(Hero).filter_by(name_key=fold(name), gone=None)).all()
+        return tx.army(heroes[0].army_id).name if len(heroes) == 1 else None
+
+
 def import_roster(campaign: Campaign, sheet: SheetRoster, options: ImportOptions) -> ImportSummary:
     return import_rosters(campaign, [sheet], options)[0]
 

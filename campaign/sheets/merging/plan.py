@@ -249,6 +249,7 @@ class _Planner:
                 continue
             goes_back = name in exported and brief(name, value) == exported[name]
             agreed = name in baseline and brief(name, current[name]) == baseline[name]
+            agreed |= self._roster.is_of_characters and name not in baseline
             if not agreed or (goes_back and self._is_another_copy):
                 value = self._settle(match, name, value, current[name], copied=agreed)
             changes[name] = value

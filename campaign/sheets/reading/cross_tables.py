@@ -23,8 +23,14 @@ def by_type(sheet: Sheet, glossary: Glossary) -> Sheet | None:
         named = [at for at, it in headers.items() if _names_troops(glossary, it)]
         rows = dict(_body(sheet, number, named)) if named else {}
         counted = [at for at in named if _holds_counts(rows, at)]
-        has_counts = any(count_in(row.get(at)) for row in rows.values() for at in counted)
-        if has_counts and (len(counted) > 1 or "army" in _fields(headers)):
+        largest = max(
+            (count_in(it.get(at)) or 0 for it in rows.values() for at in counted), default=0
+        )
+        # A table of the types' statistics has this shape too, with small numbers.
+        is_roster = (
+            largest if "army" in _fields(headers) else counted[1:] and largest > _LARGEST_STATISTIC
+        )
+        if is_roster and not _is_titled_otherwise(sheet, number):
             if _fields({at: it[min(it)] for at, it in rows.items()}).keys() & {"type", "soldiers"}:
                 return None  # The headers run down its side, and these are the names of units.
             return _row_per_unit(sheet, number, rows, _with_neighbours(headers, rows, counted))
@@ -37,20 +43,35 @@ def by_army(sheet: Sheet, glossary: Glossary) -> Sheet | None:
     if not body or len(body) > MAX_COLUMNS:
         return None
     top, corner = min(body), min(min(it) for it in body.values())
-    armies = [shown(it) for at, it in body[top].items() if at != corner]
-    armies = [it for it in armies if not vocabulary.is_total(it)]
-    counts = (count_in(it) or 0 for at, row in body.items() if at != top for it in row.values())
-    # A table of the types' values or statistics has this shape too.
-    if any(map(_is_no_army, armies)) or max(counts, default=0) <= _LARGEST_STATISTIC:
+    armies = {at for at, it in body[top].items() if at != corner and not _is_no_army(shown(it))}
+    counts = (count_in(row.get(it)) or 0 for at, row in body.items() if at != top for it in armies)
+    if max(counts, default=0) <= _LARGEST_STATISTIC or _is_titled_otherwise(sheet, top):
         return None
     body[top] = body[top] | {corner: _HEADERS["army"]}
     return by_type(Sheet(sheet.name, body, is_text=sheet.is_text).transposed(), glossary)
 
 
+def _is_titled_otherwise(sheet: Sheet, header: int) -> bool:
+    """Whether the line above the headers says that these are prices, or losses."""
+    above = [at for at in sheet.rows if header - 3 < at < header]
+    titles = [shown(it) for at in above for it in sheet.rows[at].values()]
+    return any(vocabulary.listed_words(it, "no_roster") for it in titles)
+
+
 def _is_no_army(text: str) -> bool:
+    """It heads a value, a statistic, losses or a date."""
     header = vocabulary.read_header(text)
     is_other = vocabulary.is_legend(text) or vocabulary.counts_something_else(text)
+    is_other |= any(vocabulary.begins_with(text, it) for it in ("no_roster", "occasions"))
     return bool(header or is_other or count_in(text) is not None)
+
+
+def _is_no_unit(label: Value) -> bool:
+    """Of a row. An army may well be called "The Lost Legion", so the whole label must say so."""
+    text = shown(label)
+    is_other = len(text.split()) < 2 and _is_no_army(text) and not text.isdigit()
+    is_other |= any(vocabulary.begins_with(text, it) for it in ("no_roster", "occasions"))
+    return is_other or vocabulary.is_bare_total(text, ())
 
 
 def _fields(headers: Cells) -> dict[str, int]:
@@ -95,6 +116,7 @@ def _with_neighbours(headers: Cells, rows: dict[int, Cells], counted: list[int])
     def may_be_troops(column: int) -> bool:
         text = shown(headers.get(column, ""))
         is_other = _is_no_army(text) or vocabulary.is_total(text)
+        is_other |= vocabulary.is_listed(text, "no_troops")
         cells = (it[column] for it in rows.values() if not _is_blank(it.get(column, "")))
         return column in counted or (not is_other and None not in map(count_in, cells))
 
@@ -145,9 +167,7 @@ def _row_per_unit(sheet: Sheet, header: int, rows: dict[int, Cells], types: list
                 found.unread[add((number, at), {})] = shown(headers[at])
         elif len(cells) == 1 and (number < header or "army" not in labels):
             add((number, min(cells)), {1: cells[min(cells)]})
-        elif number not in rows or any(
-            vocabulary.is_bare_total(shown(it), ()) for it in said.values()
-        ):
+        elif number not in rows or any(_is_no_unit(said[it]) for it in said.keys() & _HEADERS):
             found.asides[add((number, min(cells)), {})] = shown(cells[min(cells)])
         else:
             for at in types:

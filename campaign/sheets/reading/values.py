@@ -153,9 +153,11 @@ class ValueReader:
         quality = values.pop("quality", None)
         if kind := values.get("type"):
             values["type"], quality = kind.type, quality or kind.quality
-            if kind.ranged and values.get("ranged") not in (None, kind.ranged):
+            differs = kind.ranged and values.get("ranged") not in (None, kind.ranged)
+            # The row's own training goes before the one that the GM's word for the type has.
+            if differs and self._glossary.standard_kind(str(cells.get("type"))):
                 self._fail(row, "ranged", _("The type's cell names another training. Keep one."))
-            if kind.ranged:
+            if kind.ranged and not differs:
                 values["ranged"] = kind.ranged
         for field in ("type", "soldiers"):
             if field in row.columns and field not in cells:
