@@ -32,6 +32,7 @@ Factor = Annotated[Decimal, Field(ge=1, le=100, decimal_places=2)]
 Days = Annotated[int, Field(strict=True, ge=1, le=1000)]
 Tags = tuple[str, ...]
 LIFELESS = ("undead", "construct")
+_LIFELESS_IN_PORTUGUESE = ("morto-vivo", "mortos-vivos", "constructo", "construto")
 
 
 _TRAIT = re.compile(r"(?:1?d)?(4|6|8|10|12)([+-][0-9]{1,2})?")
@@ -70,7 +71,7 @@ class TroopType(Term):
     @property
     def is_alive(self) -> bool:
         """Only the living sicken, starve, desert, and fall wounded or captive."""
-        return not any(tag in self.tags for tag in LIFELESS)
+        return not any(tag in self.tags for tag in LIFELESS + _LIFELESS_IN_PORTUGUESE)
 
 
 class RangedTraining(Term):

@@ -10,7 +10,7 @@ from campaign.base.errors import Refusal
 from campaign.base.files import name_of
 from campaign.base.i18n import _, every_language
 from campaign.base.language import fold
-from campaign.base.text import clean_name, excerpt, not_found
+from campaign.base.text import clean_name, excerpt, fitting, not_found
 from campaign.rules.house.bundled import default_rules
 from campaign.rules.own_words import valued_types, with_types
 from campaign.rules.ruleset import Rules
@@ -58,6 +58,8 @@ def read_roster(
         roster.remarks.append(Remark("open-elsewhere", name_of(path)))
     sheets = opening.read_sheets(path, content, context.glossary, options.traits)
     roster.is_of_characters = any(it.is_hero for it in sheets)
+    if roster.is_of_characters and army and len(meant := fitting(army, armies)) == 1:
+        army = meant[0]  # A hero joins an army that exists, so a short name will do.
     if any(_is_plainly_too_long(it, context.glossary) for it in sheets):
         raise too_many_rows()
     layout = _lay_out_all(roster, sheets, context, army)

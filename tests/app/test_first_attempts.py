@@ -106,3 +106,9 @@ def test_a_roll_may_be_typed_with_its_name(cli, players, monkeypatch):
     play(cli, monkeypatch, "house", "edu 2", "dano 10")
     events = cli.json("battle show")["rounds"][0]["events"]
     assert [it["total"] for it in events if it["kind"] == "damage"] == [10]
+
+
+def test_recruits_may_be_a_bare_number(cli, sample, ranks):
+    name, (before, _wounded) = next(iter(ranks("Avelar").items()))
+    cli(["unit", "reinforce", name, "50"])
+    assert ranks("Avelar")[name][0] == before + 50

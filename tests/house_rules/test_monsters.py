@@ -98,7 +98,7 @@ def test_an_unknown_type_is_shown_the_form(cli, sample):
     assert '"Wyvern [8]"' in cli.refused("unit add Horde Sky --type Wyvern --soldiers 1")
 
 
-@pytest.mark.parametrize("tag", ["undead", "construct"])
+@pytest.mark.parametrize("tag", ["undead", "construct", "morto-vivo"])
 def test_the_lifeless_are_spared_all_but_battle(cli, war, ranks, held, tag):
     told = cli.run('army add Crypt --troops "1000 skeletons [2], 1000 light infantry"').err
     assert "types.skeletons.tags infantry,light,undead" in told

@@ -208,6 +208,8 @@ def test_toughness_may_be_typed_with_its_armour(cli):
 @pytest.mark.parametrize(
     "text",
     [
+        "Rui Alves (jogador: Léo)\nAnão - Veterano\nAgi d6 Esp d8 Vig d6\nLutar d10\n"
+        "Aparar 7  Resistência 9(3)  Mov 5",
         "NOME: Rui Alves\nEstágio: Veterano\nAGI d6 | AST d6 | ESP d8 | VIG d6\nLutar d10\n"
         "Resistência 9(3)",
         "Rui Alves, ladino veterano\nagilidade d6 astucia d6 espirito d8 vigor d6\nlutar d10\n"
@@ -235,3 +237,9 @@ def test_a_known_hero_needs_no_army_and_takes_what_was_assumed_before(cli):
     text_file(TIAO + "Estágio: Experiente", "hero.txt")
     cli("import hero.txt")
     assert heroes(cli, "rank") == {"Tião Sombra": ["seasoned"]}
+
+
+def test_short_names_do_for_the_army_and_in_an_answer(cli):
+    text_file(ODRA.replace("Fighting d 8", "Fighting d7"), "hero.txt")
+    cli("import hero.txt --army avel --trait Odra/Fighting=d8")
+    assert by_name(cli, "hero")["Marshal Odra"]["army"] == "Avelar"

@@ -9,7 +9,7 @@ from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.base.questions import Question, Unanswered, answer_to
-from campaign.base.text import excerpt
+from campaign.base.text import excerpt, fitting
 from campaign.members.records import EVERY_FIELD
 from campaign.members.show import field_label
 from campaign.rules.forces import TRAITS
@@ -84,6 +84,8 @@ def _answers_for(hero: str, answers: Sequence[str]) -> Mapping[str, str]:
     for answer in answers:
         subject, _equals, value = answer.rpartition("=")
         who, _slash, trait = subject.rpartition("/")
-        if (header := vocabulary.read_header(trait)) and fold(who) in ("", fold(excerpt(hero))):
+        if (header := vocabulary.read_header(trait)) and (
+            not who or fitting(who, [hero, excerpt(hero)])
+        ):
             found[header.field] = value
     return found

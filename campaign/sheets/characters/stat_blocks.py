@@ -45,6 +45,9 @@ class _Block:
     parts: list[tuple[str, str]] = field(default_factory=list)
     """The key of each label, and its text."""
 
+    below: list[TextLine] = field(default_factory=list)
+    """Further lines with no label, above its attributes."""
+
     def text(self, key: str) -> str | None:
         texts = [text for own, text in self.parts if own == key]
         return (", ".join(texts) if key in _DICE else texts[0]) if texts else None
@@ -66,10 +69,16 @@ def read_stat_blocks(
             character.take_traits(_dice(block.text(key) or ""))
         for key in ("rank", "parry", "toughness", "bennies", "edges", "played_by"):
             if value := (block.text(key) or "").strip(_DECORATION):
-                character.values[key] = value if key == "edges" else re.split("[;|]", value)[0]
+                character.values[key] = value if key == "edges" else _first_value(value)
         if "toughness" not in character.values and (block.text("gear") or block.text("special")):
             character.values["toughness"] = UNKNOWN  # It may include armour.
         yield character
+
+
+def _first_value(text: str) -> str:
+    """Without what follows it on the line: `10 (3)`, of `10 (3)  Mov 5`."""
+    value = re.split(r"[;|]|(?<=[\d)]),? +(?=[A-Z])", text)[0].strip()
+    return value if "(" in value else value.removesuffix(")")
 
 
 @cache
@@ -152,6 +161,8 @@ def _blocks(paragraphs: Iterable[_Block]) -> list[_Block]:
     for paragraph in paragraphs:
         if not blocks or (paragraph.text("attributes") and blocks[-1].text("attributes")):
             blocks.append(_Block(paragraph.heading))
+        elif not blocks[-1].text("attributes"):
+            blocks[-1].below += paragraph.heading
         for key, text in paragraph.parts:
             if key in ("name", "attributes") and blocks[-1].text(key):
                 blocks.append(_Block())
@@ -176,7 +187,8 @@ def _named(file: str, block: _Block, glossary: Glossary) -> GivenCharacter:
             )
         )
     name, rest = _name_and_rest(title.text, glossary)
-    below = (it.text for it in block.heading if it.number > title.number)
+    below = [it.text for it in block.heading if it.number > title.number]
+    below += (it.text for it in block.below)
     about = " ".join([rest, *(it for it in below if not _is_a_sentence(it))])
     ranks = [it for it in re.findall(r"\w+", about) if glossary.rank(it)]
     values = {"rank": ranks[0]} if ranks else {}
