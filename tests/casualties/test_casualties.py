@@ -18,7 +18,7 @@ SURRENDER = f"{RETREAT} --fate surrendered"
     ],
 )
 def test_losses_are_divided_by_the_sides_fate(rules, fate, dead_wounded_captured_surrendered):
-    shares = percents(rules, fate, is_engine=False, has_captor=True)
+    shares = percents(rules, fate, rules.types["light-infantry"], has_captor=True)
     divided = divide_losses(shares, lost=150, survivors=850)
     assert divided == dead_wounded_captured_surrendered
 

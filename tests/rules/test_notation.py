@@ -27,7 +27,7 @@ from tests.support.field import character
     ],
 )
 def test_a_passing_foe(rules, listing, troops):
-    banner, parsed = parse_passing_foe(rules, f"Bandidos: {listing}")
+    banner, parsed, _leader = parse_passing_foe(rules, f"Bandidos: {listing}")
     assert banner.name == "Bandidos"
     assert [(it.soldiers, it.type, it.ranged, it.quality) for it in parsed] == troops
 

@@ -138,7 +138,7 @@ def test_a_name_that_looks_like_a_date_is_guarded_in_a_csv(cli, name):
 def test_the_id_cell_names_its_values_and_a_players_has_no_secret(cli):
     with editing() as sheet:
         stamp = json.loads(sheet.sheet.cell(3, sheet.columns["ID (do not edit)"]).value)
-    assert (stamp[0], stamp[-1]["soldiers"], "secret" in stamp[-1]) == (2, 400, False)
+    assert (stamp[0], stamp[-1]["soldiers"], "secret" in stamp[-1]) == (3, 400, False)
 
 
 def test_a_conflict_over_a_secret_shows_both_texts_only_when_it_asks(cli):

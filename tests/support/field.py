@@ -33,7 +33,7 @@ def character(name="Hero", **sheet):
 def force(troops, conditions=(), heroes=(), **commander):
     """`troops` is a listing, or a number of tokens: 10 is 1,000 soldiers of power 4."""
     listing = f"{troops * 100} medium infantry" if isinstance(troops, int) else troops
-    banner, parsed = parse_passing_foe(default_rules(), f"Army: {listing}")
+    banner, parsed, _leader = parse_passing_foe(default_rules(), f"Army: {listing}")
     return Force(
         name=banner.name,
         armies=(banner,),
@@ -46,7 +46,7 @@ def force(troops, conditions=(), heroes=(), **commander):
 
 def army(name, listing, heroes=(), conditions=(), **commander):
     """A force of one named army. Its commander is `NAME chief`, and its heroes belong to it."""
-    banner, troops = parse_passing_foe(default_rules(), f"{name}: {listing}")
+    banner, troops, _leader = parse_passing_foe(default_rules(), f"{name}: {listing}")
     return Force(
         name=name,
         armies=(replace(banner, uid=name),),

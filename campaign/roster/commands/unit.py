@@ -206,7 +206,8 @@ def reinforce(
     app: Invocation, army: str | None, name: str, soldiers: str | None, to_full: bool, **how: Any
 ) -> Reply:
     if army and soldiers is None and not to_full and name.isdecimal():
-        army, name, soldiers = None, army, name  # As in `unit reinforce Guard 50`.
+        name, soldiers = army, name  # As in `unit reinforce Guard 50`.
+        army = None
     if to_full == (soldiers is not None):
         raise click.UsageError(_("Give either --soldiers or --to-full."))
     change, payment = units.reinforce_unit(app.campaign, army, name, soldiers, **how)

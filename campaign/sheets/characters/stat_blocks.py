@@ -55,7 +55,9 @@ class _Block:
 
 def is_stat_block(text: str) -> bool:
     """Whether three attributes have a die beside them."""
-    before_dice = re.findall(r"(\w+)[*_]*[ :]+[*_]* ?[dD] ?\d", text[:100_000])
+    before_dice = re.findall(
+        r"\b(\w{3,9})[*_ :]{1,6}[dD] ?\d", re.sub(r"-\r?\n", "", text[:100_000])
+    )
     return len({_attribute(it) for it in before_dice} - {None}) > 2
 
 

@@ -191,7 +191,8 @@ class _Listing:
         label, troops = self._troops(text, is_item)
         if troops and all(map(self._is_known, troops)):
             return label, troops
-        readings = [(found[1], "", found[2]) for found in [_SUM.fullmatch(text)] if found]
+        found = _SUM.fullmatch(text) if "=" in text else None
+        readings = [(found[1], "", found[2])] if found else []
         for mark in reversed(list(_BEFORE_A_REMARK.finditer(text))[:10]):
             remark = text[mark.end() :].removesuffix(")" if "(" in mark[0] else "")
             if self._is_a_remark(remark):
