@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
@@ -12,13 +13,18 @@ def immutable(*, kw_only: bool = False) -> Callable[[type[T]], type[T]]:
     """A dataclass that mypy holds to be frozen.
 
     Python compiles each method of a dataclass at every start, and a command loads over a hundred
-    dataclasses. Without `frozen` and a `repr` of its own, each takes half the time.
+    dataclasses. So only `__init__` is compiled here, and the other methods are shared.
     """
 
     def declare(cls: type[T]) -> type[T]:
         cls.__doc__ = cls.__doc__ or cls.__name__  # Or Python would build one, from the signature.
-        cls.__repr__ = _shown  # type: ignore[method-assign]
-        return dataclass(kw_only=kw_only, unsafe_hash=True, repr=False)(cls)
+        made: Any = dataclass(kw_only=kw_only, eq=False, repr=False)(cls)
+        names = [it.name for it in fields(made) if it.compare]
+        key = attrgetter(*names) if names else type
+        made.__eq__ = lambda self, other: type(self) is type(other) and key(self) == key(other)
+        made.__hash__ = lambda self: hash(key(self))
+        made.__repr__ = _shown
+        return cls
 
     return declare
 

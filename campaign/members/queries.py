@@ -46,9 +46,9 @@ def strength_of(unit: Unit) -> Strength:
 
 
 def unit_record(rules: Rules, army: Army, unit: Unit, wounded: int = 0) -> UnitRecord:
-    strength = strength_of(unit)
+    strength, gone = strength_of(unit), unit.gone
     # The rules may since have dropped the type of a unit that is gone.
-    promotion = None if unit.gone else next_promotion(rules, unit.missions, unit.trained)
+    promotion = None if gone else next_promotion(rules, strength.missions, strength.trained)
     missions_left, next_quality = promotion or (None, None)
     return UnitRecord(
         **values_of(unit, "unit"),
@@ -56,13 +56,13 @@ def unit_record(rules: Rules, army: Army, unit: Unit, wounded: int = 0) -> UnitR
         army_uid=army.uid,
         army=army.name,
         name=unit.name,
-        quality=quality_of(rules, unit.missions, unit.trained),
-        power=Decimal(0) if unit.gone else power_of(rules, strength),
-        upkeep=None if unit.gone else upkeep_of(rules, strength),
+        quality=quality_of(rules, strength.missions, strength.trained),
+        power=Decimal(0) if gone else power_of(rules, strength),
+        upkeep=None if gone else upkeep_of(rules, strength),
         missions_to_promotion=missions_left,
         next_quality=next_quality,
         wounded=wounded,
-        gone=unit.gone,
+        gone=gone,
     )
 
 

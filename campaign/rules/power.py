@@ -68,9 +68,10 @@ def power_of(rules: Rules, unit: Strength) -> Decimal:
 
 def upkeep_of(rules: Rules, unit: Strength) -> Decimal | None:
     """None where the rules give the unit's type no cost."""
-    cost = rules.cost_of(unit.type)
+    if (cost := rules.cost_of(unit.type)) is None:
+        return None
     factor = quality_factor(rules, quality_of(rules, unit.missions, unit.trained))
-    return None if cost is None else unit.soldiers * cost * factor
+    return unit.soldiers * cost * factor
 
 
 def tokens_worth(rules: Rules, power: Decimal, strongest: Decimal) -> int:

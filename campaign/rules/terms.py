@@ -327,13 +327,16 @@ def find_meaning(rules: Rules, typed: str) -> str:
 
 def find_condition(rules: Rules, typed: str) -> str:
     """By its name, or by a few of its words that fit no other."""
-    known, words = spellings(rules.conditions), set(stems_of(typed))
+    known = spellings(rules.conditions)
+    if found := known.get(term_key(typed)):
+        return found
+    words = set(stems_of(typed))
     fits = list({key: None for it, key in known.items() if words and words <= set(stems_of(it))})
     names = [str(rules.conditions[it].name) for it in fits]
-    if term_key(typed) not in known and len(fits) == 1:
+    if len(fits) == 1:
         notify(f'"{excerpt(typed)}": {names[0]}')
         return fits[0]
-    if term_key(typed) not in known and fits:
+    if fits:
         message = _('"{name}" fits more than one condition.', name=excerpt(typed))
         raise Refusal(f"{message} " + _("Choose from {names}.", names=alternatives(names)))
     missing = _('There is no condition "{name}".', name=excerpt(typed))

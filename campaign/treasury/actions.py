@@ -20,7 +20,8 @@ from campaign.rules.war.calendar import Clock
 from campaign.rules.war.treasury import MAX_AMOUNT, read_amount, to_the_cent
 from campaign.store.clock import clock_of, dated
 from campaign.store.tables.roster import Army
-from campaign.store.tables.war import Casualty, LedgerEntry
+from campaign.store.tables.treasury import LedgerEntry
+from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Campaign, Change, Reading, changing, reading
 from campaign.story.news import money
 from campaign.treasury import purses

@@ -9,7 +9,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 from campaign.base.immutable import immutable
 from campaign.rules.war.happenings import Party
 from campaign.store.tables.roster import Army
-from campaign.store.tables.war import LedgerEntry, Purse
+from campaign.store.tables.treasury import LedgerEntry, Purse
 from campaign.store.transaction import Change, Reading
 
 LedgerKind = Literal["hand", "transfer", "ransom", "income", "pay", "recruits", "merge"]

@@ -30,7 +30,7 @@ from campaign.store.file import driver
 from campaign.store.log import StepRecord
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.roster import Hero
-from campaign.store.tables.war import Purse
+from campaign.store.tables.treasury import Purse
 from campaign.store.transaction import Campaign, Reading, reading
 from campaign.terminal.command import Invocation, Reply, command
 from campaign.terminal.output import Block, Grid, Line, heading, hint, more, section

@@ -171,8 +171,8 @@ def import_(
         if not is_preview:
             raise
         output.error(str(unsettled))
-        return replace(_reply(unsettled.summaries, options), status=1)
-    return _reply(summaries, options)
+        return replace(_reply(app, unsettled.summaries, options), status=1)
+    return _reply(app, summaries, options)
 
 
 def read_sheet(
@@ -194,7 +194,7 @@ def read_sheet(
         )
 
 
-def _reply(summaries: Sequence[ImportSummary], options: ImportOptions) -> Reply:
+def _reply(app: Invocation, summaries: Sequence[ImportSummary], options: ImportOptions) -> Reply:
     warnings = [
         wording.in_file(summary.file, warning) if summaries[1:] else warning
         for summary in summaries
@@ -202,8 +202,10 @@ def _reply(summaries: Sequence[ImportSummary], options: ImportOptions) -> Reply:
     ]
     for warning in wording.at_most(warnings):
         output.warn(warning)
+    if not app.as_json:  # The document lists every unit, which takes a while.
+        return Reply(None, _view(summaries, options))
     documents = [import_json(it) for it in summaries]
-    return Reply({"files": documents} if documents[1:] else documents[0], _view(summaries, options))
+    return Reply({"files": documents} if documents[1:] else documents[0], ())
 
 
 def _view(summaries: Sequence[ImportSummary], options: ImportOptions) -> Iterator[output.Block]:

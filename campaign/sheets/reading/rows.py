@@ -259,6 +259,8 @@ class RowSorter:
         if all(isinstance(it, str) and vocabulary.is_dash(it) for it in typed.values()):
             return "blank"
         has_type = bool("type" in typed and self._glossary.kind(str(typed["type"])))
+        if has_type and typed.keys() >= {"name", "soldiers", "missions"}:
+            return "entry"  # Most rows are, and a complete unit is never a total.
         labels = [str(typed[it]) for it in ("army", "name", "type") if it in typed]
         if any(map(vocabulary.is_total, labels)) and self._is_total(table, typed, has_type):
             return "total"
@@ -279,13 +281,13 @@ class RowSorter:
         return "remark" if self._is_past_the_table else "entry"
 
     def _is_total(self, table: SheetTable, typed: dict[str, Value], has_type: bool) -> bool:
-        """Of a row with a word such as "Total" in it. A complete unit is never a total."""
+        """Of a row with a word such as "Total" in it."""
         army, name, kind = (str(typed.get(it, "")) for it in ("army", "name", "type"))
         is_bare = vocabulary.is_bare_total(name or army, (army if name else "", self._army, kind))
         if table.kind == "hero":
             return is_bare
         if has_type:
-            return is_bare and not (name and typed.keys() >= {"soldiers", "missions"})
+            return is_bare
         lacks_type = "type" in table.columns and (not kind or vocabulary.is_nothing(kind))
         adds_up = _count(typed.get("soldiers")) in (self._block_soldiers, self._all_soldiers)
         return is_bare or lacks_type or adds_up or vocabulary.is_total(kind)

@@ -2,8 +2,18 @@
 
 from sqlmodel import SQLModel
 
-from campaign.store.tables import battles, campaign, imports, roster, service, story, war
+from campaign.store.tables import battles, campaign, imports, roster, service, story, treasury, war
 
-__all__ = ["METADATA", "battles", "campaign", "imports", "roster", "service", "story", "war"]
+__all__ = [
+    "METADATA",
+    "battles",
+    "campaign",
+    "imports",
+    "roster",
+    "service",
+    "story",
+    "treasury",
+    "war",
+]
 
 METADATA = SQLModel.metadata

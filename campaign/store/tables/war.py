@@ -1,7 +1,6 @@
-"""The calendar, purses, casualties and sieges.
+"""The calendar, casualties and sieges.
 
 A `day` is a day's number in the calendar, or None for what happened before the clock started.
-Money is in hundredths of a coin.
 """
 
 from sqlalchemy import CheckConstraint, Index, text
@@ -30,35 +29,6 @@ class ClockEntry(Row, table=True):
     day: int
     played: int
     """Days played so far. Countdowns run on this, so correcting the date does not move them."""
-
-
-class Purse(Row, table=True):
-    army_id: int = Field(foreign_key="army.id", unique=True)
-    income: int = 0
-
-
-class LedgerEntry(Row, table=True):
-    """Money in or out of a purse. `treasury.purses.LedgerKind` lists the kinds."""
-
-    __tablename__ = "ledger_entry"
-    __table_args__ = (Index("ledger_balance", "army_id", "struck", "amount"),)
-
-    step: int
-    day: int | None = None
-    date: str = ""
-    """As typed."""
-    army_id: int = Field(foreign_key="army.id")
-    army_name: str
-    faction: str
-    """The army's name and faction as they were then."""
-    kind: str
-    amount: int
-    reason: str = ""
-    other: str = ""
-    """The other army of a transfer or ransom, or the unit that was recruited."""
-    twin: int | None = None
-    """The id of the same payment's entry in the other purse."""
-    struck: bool = False
 
 
 class Siege(Row, table=True):
