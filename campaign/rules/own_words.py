@@ -103,7 +103,7 @@ def with_types(rules: Rules, values: Mapping[str, Decimal]) -> Rules:
             changed = rules.types[key].model_copy(update={"value": value})
             rules = rules.model_copy(update={"types": rules.types | {key: changed}})
         else:
-            rules = _with_type(rules, name, value)
+            rules = _with_type(rules, name, value, is_monster=True)
     return rules
 
 
@@ -163,13 +163,17 @@ def _check_says_the_same(rules: Rules, name: str, meant: str) -> None:
         )
 
 
-def _with_type(rules: Rules, name: str, value: Decimal) -> Rules:
-    """In all but its name and value, the new type is like the one that would be suggested."""
+def _with_type(rules: Rules, name: str, value: Decimal, is_monster: bool = False) -> Rules:
+    """In all but its name and value, the new type is like the one that would be suggested.
+
+    A monster does not take that type's stat block, which is a human soldier's.
+    """
     key = "-".join(re.findall(r"[a-z0-9]+", term_key(name)))[: MAX_ID - 4].strip("-") or "type"
     free = next(it for it in (key, *(f"{key}-{n}" for n in range(2, 999))) if it not in rules.types)
     like = rules.types[str(suggested_type(rules, name).type)]
     names = Words.model_validate({"en": name, "pt-BR": name})
     new = like.model_copy(update={"name": names, "value": value, "gear": None, "cost": None})
+    new = new.model_copy(update={"archetype": None}) if is_monster else new
     return rules.model_copy(update={"types": rules.types | {free: new}})
 
 

@@ -1,5 +1,7 @@
 """`Dragon [800]`, a leader in a list of troops, and those who are not alive."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support.sheets import by_name, converse, text_file
@@ -27,6 +29,12 @@ def test_an_army_brings_its_types_and_its_leader(cli, sample, line):
     )
     cli("undo --to " + str(cli.json("log")[-3]["step"]))
     assert "Dragão" not in values(cli)
+
+
+def test_a_monster_has_no_soldiers_stat_block(cli, sample):
+    cli('army add Wyrms --troops "1 dragon [800]"')
+    cli("report army Wyrms --all -o book.html")
+    assert "Agility" not in Path("book.html").read_text("utf-8")
 
 
 def test_a_word_of_the_name_is_no_quality(cli, sample):
