@@ -106,6 +106,7 @@ def test_a_line_that_may_be_a_unit_can_be_skipped_for_good(cli, at_a_terminal):
     [
         "*North*\n- 300 heavy infantry\n- 1200 light cavalry\nBaixas:\n- 120 heavy infantry",
         "# North\n- 300 heavy infantry\n- 1200 light cavalry\n## Loot\n- 1 ballista",
+        "# North\n- 300 heavy infantry\n- 1200 light cavalry\n## TODO\n- [ ] see about 3 ships",
         "Army,Heavy Infantry,Light Cavalry,Gold\nNorth,300,1200,50\nCasualties,50,20,",
     ],
 )

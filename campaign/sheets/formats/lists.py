@@ -131,7 +131,9 @@ class _Listing:
 
     def _is_passed_over(self, text: str, is_heading: bool, is_item: bool) -> bool:
         """A heading such as `Losses:` or `Loot`, and the lines up to the next heading."""
-        if vocabulary.begins_with(text, "no_roster") or vocabulary.is_listed(text, "no_roster"):
+        # Only alone is "TODO" a heading: in Portuguese, a name may begin with that word.
+        is_errands = fold(text).strip("#: ") == "todo" or vocabulary.is_listed(text, "no_roster")
+        if is_errands or vocabulary.begins_with(text, "no_roster"):
             self._is_aside = not re.search(r": *\d", text)
             return True
         is_plain_title = not (is_item or self._has_titles or re.search(r"\d", text))
