@@ -206,11 +206,11 @@ def _on_the_roster(tx: Reading, typed: str) -> Unit | Hero | None:
 
 def played_by(tx: Reading, typed: str) -> set[str]:
     """The uids of the heroes of the player with this name, or this first name."""
-    names = players_names(tx).items()
+    names = player_of_each_hero(tx).items()
     return {uid for uid, name in names if fold(typed) in (fold(name), fold(name).split()[0])}
 
 
-def players_names(tx: Reading) -> dict[str, str]:
+def player_of_each_hero(tx: Reading) -> dict[str, str]:
     """By the uid of the hero."""
     return dict(tx.session.exec(select(Hero.uid, Hero.played_by).where(Hero.played_by != "")).all())
 

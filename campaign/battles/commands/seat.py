@@ -8,7 +8,7 @@ from campaign.base.i18n import _, every_language
 from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.base.text import fitting
-from campaign.battles.names import characters, find_side, players_names, side_names
+from campaign.battles.names import characters, find_side, player_of_each_hero, side_names
 from campaign.battles.records import Position
 from campaign.rules import labels
 from campaign.rules.battle.state import State
@@ -137,7 +137,7 @@ class Seat:
         if not self.ask.ahead[:1].isalpha():
             return ""
         with reading(self.campaign) as tx:
-            played = players_names(tx)
+            played = player_of_each_hero(tx)
         present = (played.get(it.uid or "") for it in characters(self.state).values())
         return self.ask.name(list(filter(None, present)))
 
