@@ -152,9 +152,14 @@ def _only_holder(tx: Reading, typed: str) -> str | None:
     ids = set() if _foe_named(tx, typed) else {army.id for army in find_armies(tx, typed)[1]}
     if not ids or away(tx, col(Casualty.captor_id).in_(ids)):
         return None
-    own = away(tx, col(Unit.army_id).in_(ids))
-    holders = {it.name for row, _unit in own if (it := captor_party(tx, row.captor_id, row.foe))}
-    return holders.pop() if len(holders) == 1 else None
+    holders = _holders_of(tx, ids)
+    return holders[0] if len(holders) == 1 else None
+
+
+def _holders_of(tx: Reading, army_ids: set[int]) -> list[str]:
+    own = away(tx, col(Unit.army_id).in_(army_ids))
+    holders = (captor_party(tx, it.captor_id, it.foe) for it, _unit in own)
+    return list(dict.fromkeys(it.name for it in holders if it))
 
 
 def _held_by(tx: Reading, captor: str) -> tuple[str, Sequence[Away]]:
@@ -163,9 +168,7 @@ def _held_by(tx: Reading, captor: str) -> tuple[str, Sequence[Away]]:
     title, captors = find_armies(tx, captor)
     ids = {army.id for army in captors}
     if not (held := away(tx, col(Casualty.captor_id).in_(ids))):
-        own = away(tx, col(Unit.army_id).in_(ids))
-        holders = (captor_party(tx, it.captor_id, it.foe) for it, _unit in own)
-        raise _holds_nobody(title, list(dict.fromkeys(it.name for it in holders if it)))
+        raise _holds_nobody(title, _holders_of(tx, ids))
     return title, held
 
 
