@@ -21,6 +21,11 @@ def notify(message: str) -> None:
     on_notice.get()(message)
 
 
+def notify_taken_for(typed: str, name: str) -> None:
+    """Shows the whole name that a short form was taken for."""
+    notify(f'"{typed}": {name}')
+
+
 def long_wait(label: str) -> AbstractContextManager[Callable[[str], None]]:
     """Shows that work goes on. Call what it yields to change the label."""
     return on_long_wait.get()(label)

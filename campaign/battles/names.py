@@ -7,7 +7,7 @@ from typing import TypeVar
 from sqlmodel import col, select
 
 from campaign.base.counts import MAX_SOLDIERS, parse_whole, read_count
-from campaign.base.errors import Refusal, notify
+from campaign.base.errors import Refusal, notify_taken_for
 from campaign.base.i18n import N_, _, every_language, listed_briefly
 from campaign.base.language import alternatives, fold, listed
 from campaign.base.text import excerpt, fitting, not_found
@@ -194,9 +194,9 @@ def pick(
 
 
 def echo(typed: str, name: str) -> None:
-    """Shows the whole name that a short form was taken for."""
+    """A name that was typed whole needs no notice."""
     if fold(typed) != fold(name):
-        notify(f'"{typed}": {name}')
+        notify_taken_for(typed, name)
 
 
 def _on_the_roster(tx: Reading, typed: str) -> Unit | Hero | None:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from sqlmodel import col, select, update
 
-from campaign.base.errors import Refusal, notify
+from campaign.base.errors import Refusal, notify_taken_for
 from campaign.base.i18n import _
 from campaign.base.language import alternatives, fold
 from campaign.base.text import clean_name, excerpt, fitting, not_found
@@ -240,7 +240,7 @@ def _the_one(typed: str, fits: Sequence[str], whole: bool) -> str:
         )
     if whole:
         raise Refusal(_('This needs the whole name. Did you mean "{name}"?', name=names[0]))
-    notify(f'"{typed}": {names[0]}')
+    notify_taken_for(typed, names[0])
     return names[0]
 
 

@@ -10,7 +10,7 @@ from decimal import Decimal
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from campaign.base.errors import Refusal, notify
+from campaign.base.errors import Refusal, notify_taken_for
 from campaign.base.i18n import _
 from campaign.base.language import alternatives, fold
 from campaign.base.text import MAX_NAME, excerpt, not_found, read_yes_no
@@ -334,7 +334,7 @@ def find_condition(rules: Rules, typed: str) -> str:
     fits = list({key: None for it, key in known.items() if words and words <= set(stems_of(it))})
     names = [str(rules.conditions[it].name) for it in fits]
     if len(fits) == 1:
-        notify(f'"{excerpt(typed)}": {names[0]}')
+        notify_taken_for(excerpt(typed), names[0])
         return fits[0]
     if fits:
         message = _('"{name}" fits more than one condition.', name=excerpt(typed))

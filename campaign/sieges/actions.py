@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlmodel import col, select
 
 from campaign.base.counts import read_count
-from campaign.base.errors import Refusal, notify, warn
+from campaign.base.errors import Refusal, notify_taken_for, warn
 from campaign.base.i18n import _, every_language
 from campaign.base.immutable import immutable
 from campaign.base.language import alternatives, fold
@@ -247,5 +247,5 @@ def find_siege(tx: Reading, typed: str | None) -> Siege:
         choices = alternatives(f'"{it}"' for it in names.values())
         raise Refusal(_("Say which siege: {names}.", names=choices))
     if typed and fold(typed) not in names:
-        notify(f'"{typed}": {fits[0]}')
+        notify_taken_for(typed, fits[0])
     return next(it for it in every if fold(it.place) in names)
