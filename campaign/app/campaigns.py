@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Engine
 from sqlmodel import Session
 
 from campaign.base.errors import Refusal, warn
@@ -70,7 +69,7 @@ def open_file(path: Path, dry_run: bool = False) -> Campaign:
     return Campaign(path, hooks=_HOOKS)
 
 
-def upgrade_file(path: Path, copy: Engine | None = None) -> Path | None:
+def upgrade_file(path: Path, copy: database.Opener | None = None) -> Path | None:
     # Only now are alembic and the recount worth their imports.
     from campaign.members.recount import record_differences
     from campaign.store.upgrade import upgrade

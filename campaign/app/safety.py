@@ -237,12 +237,12 @@ def _stage(source: Path, draft: Path, path: Path) -> tuple[BackupContents, list[
             with faults.explaining(path):
                 database.copy_to(connection, draft)
         if is_older:
-            upgrade_file(source, database.engine(draft))
+            upgrade_file(source, database.opener(draft))
         if backups.kind_of(source) == "undone":
             with faults.explaining(source):
                 _redo_all(draft)
             contents = contents_of(draft)
-        with reading(Campaign(source, copy=database.engine(draft))) as tx:
+        with reading(Campaign(source, copy=database.opener(draft))) as tx:
             problems = app.problems(tx)
         if any(problem.kind in _FATAL for problem in problems):
             raise faults.malformed(source)

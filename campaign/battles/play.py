@@ -35,10 +35,6 @@ from campaign.store.open_battle import drop_last_entries, engage, open_battle
 from campaign.store.tables.battles import Battle
 from campaign.store.transaction import Campaign, Change, Reading, changing, reading
 
-# All that an answer writes to. Watching only these for undo makes the next prompt come sooner.
-ANSWER_TABLES = ("battle_entry", "engaged")
-
-
 _seen: ContextVar[int | None] = ContextVar("seen", default=None)
 
 
@@ -147,7 +143,7 @@ def roll_the_rest(campaign: Campaign) -> Position:
 
 def take_back(campaign: Campaign) -> Position:
     """Withdraws the last answer, with the rolls that the tool made because of it."""
-    with changing(campaign, "battle.back", only=ANSWER_TABLES) as tx:
+    with changing(campaign, "battle.back") as tx:
         # Read without a replay, since the last answer may be the very one that no longer fits.
         battle, entries = require_open(tx)
         if not (withdrawn := tuple(last_answer(entries))):
@@ -273,7 +269,7 @@ def require_open(tx: Reading) -> tuple[Battle, list[str]]:
 
 def answer(campaign: Campaign, action: str, moves: Callable[[OpenBattle], None]) -> Position:
     """Plays one answer, then whatever rolls were left to the tool, and saves it all as a step."""
-    with changing(campaign, action, only=ANSWER_TABLES) as tx:
+    with changing(campaign, action) as tx:
         current = OpenBattle(tx)
         moves(current)
         while engine.tool_rolls_unasked(current.state):

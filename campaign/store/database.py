@@ -5,13 +5,14 @@ import secrets
 import sqlite3
 import stat
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache, lru_cache
+from contextvars import ContextVar
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
-from sqlalchemy import Engine, NullPool, create_engine
+import sqlalchemy
 
 from campaign.base.errors import Refusal
 from campaign.base.files import draft_beside, flush_to_disk, real
@@ -41,15 +42,53 @@ def read_header(path: Path) -> FileHeader | None:
     return FileHeader(int.from_bytes(start[68:72]) == APPLICATION_ID, int.from_bytes(start[60:64]))
 
 
-def connect(path: Path) -> sqlite3.Connection:
+class Connection(sqlite3.Connection):
+    """A statement that SQLite refuses is run again, if `make_way` has removed the cause."""
+
+    make_way: Callable[[], bool] = staticmethod(lambda: False)
+
+    def cursor(self) -> sqlite3.Cursor:  # type: ignore[override]
+        return super().cursor(_Cursor)
+
+    def execute(self, sql: str, values: Any = (), /) -> sqlite3.Cursor:
+        return self.cursor().execute(sql, values)
+
+    def executemany(self, sql: str, rows: Iterable[Any], /) -> sqlite3.Cursor:
+        return self.cursor().executemany(sql, rows)
+
+
+class _Cursor(sqlite3.Cursor):
+    connection: Connection
+
+    def execute(self, sql: str, values: Any = (), /) -> Self:
+        return self._insist(super().execute, sql, values)
+
+    def executemany(self, sql: str, rows: Iterable[Any], /) -> Self:
+        return self._insist(super().executemany, sql, list(rows))
+
+    def _insist(self, run: Callable[[str, Any], Self], sql: str, values: Any) -> Self:
+        while True:
+            try:
+                return run(sql, values)
+            except sqlite3.DatabaseError:
+                if not self.connection.make_way():
+                    raise
+
+
+Opener = Callable[[], Connection]
+
+
+def connect(path: Path) -> Connection:
     """Never creates the file, and opens a write-protected one for reading."""
     # The rollback journal is kept, not WAL: a copy of the one file must be the whole campaign.
     return _connect(f"{_uri(path)}?mode=rw")
 
 
-def _connect(uri: str) -> sqlite3.Connection:
+def _connect(uri: str) -> Connection:
     _check_sqlite()
-    connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=PATIENCE_SECONDS)
+    connection = sqlite3.connect(
+        uri, uri=True, isolation_level=None, timeout=PATIENCE_SECONDS, factory=Connection
+    )
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA temp_store = MEMORY")
     # On macOS, an ordinary sync leaves the data in the drive's cache. Other systems ignore this.
@@ -78,17 +117,36 @@ def _check_sqlite() -> None:
     )
 
 
-@lru_cache(maxsize=4)
-def engine(path: Path) -> Engine:
-    """Holds nothing open between transactions, so the file can be moved or synced at any time."""
-    return create_engine("sqlite://", creator=lambda: connect(path), poolclass=NullPool)
+def opener(path: Path) -> Opener:
+    return partial(connect, path)
 
 
-def copy_in_memory(path: Path) -> Engine:
-    """It needs no room on any disk, and lasts as long as the engine does."""
-    uri = f"file:{secrets.token_hex(8)}?mode=memory&cache=shared"
-    copy = create_engine("sqlite://", creator=lambda: _connect(uri), poolclass=NullPool)
-    keeper = _connect(uri)  # SQLite frees the copy when its last connection closes.
+# One engine serves every file, since it keeps the queries that it has compiled. It holds nothing
+# open between transactions, so a file can be moved or synced at any time.
+_opening: ContextVar[Opener] = ContextVar("opening")
+_ENGINE = sqlalchemy.create_engine(
+    "sqlite://", creator=lambda: _opening.get()(), poolclass=sqlalchemy.NullPool
+)
+
+
+def alchemy_connection(opens: Opener) -> sqlalchemy.Connection:
+    token = _opening.set(opens)
+    try:
+        return _ENGINE.connect()
+    finally:
+        _opening.reset(token)
+
+
+def driver_of(alchemy: sqlalchemy.Connection) -> Connection:
+    connection = alchemy.connection.driver_connection
+    assert isinstance(connection, Connection)
+    return connection
+
+
+def copy_in_memory(path: Path) -> Opener:
+    """It needs no room on any disk, and lasts as long as its opener does."""
+    copy = partial(_connect, f"file:{secrets.token_hex(8)}?mode=memory&cache=shared")
+    keeper = copy()  # SQLite frees the copy when its last connection closes.
     weakref.finalize(copy, keeper.close)
     with closing(connect(path)) as connection:
         connection.backup(keeper)

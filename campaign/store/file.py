@@ -19,10 +19,14 @@ from campaign.store.database import DEFAULT_NAME
 _QUICK_TO_CHECK_BYTES = 4_000_000
 
 
-def driver(session: Session) -> sqlite3.Connection:
-    connection = session.connection().connection.driver_connection
-    assert isinstance(connection, sqlite3.Connection)
-    return connection
+@contextmanager
+def session_on(opens: database.Opener) -> Iterator[Session]:
+    with database.alchemy_connection(opens) as it, Session(it, expire_on_commit=False) as session:
+        yield session
+
+
+def driver(session: Session) -> database.Connection:
+    return database.driver_of(session.connection())
 
 
 def locate(given: Path | None) -> Path:
@@ -109,15 +113,14 @@ def already_exists(path: Path) -> Refusal:
 @contextmanager
 def creating(path: Path, dry_run: bool = False) -> Iterator[Session]:
     """A session on a new, empty campaign, which appears at `path` only once it is whole."""
-    from campaign.store.tables.every import METADATA
+    from campaign.store.tables.every import schema
 
     check_unused(path)
     try:
         with database.drafting(path) as draft:
-            engine = database.engine(draft)
-            with faults.explaining(path), Session(engine, expire_on_commit=False) as session:
-                driver(session).execute("BEGIN")
-                METADATA.create_all(session.connection())
+            with faults.explaining(path), session_on(database.opener(draft)) as session:
+                for statement in ("BEGIN", *schema()):
+                    driver(session).execute(statement)
                 driver(session).execute(f"PRAGMA application_id = {database.APPLICATION_ID}")
                 driver(session).execute(f"PRAGMA user_version = {database.SCHEMA_VERSION}")
                 yield session

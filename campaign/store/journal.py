@@ -12,11 +12,12 @@ import sqlite3
 import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import Any
 
 from campaign.base.immutable import immutable
 from campaign.store.codec import Garbled, decoding
+from campaign.store.database import Connection
 
 Values = dict[str, Any]
 """A row, by column."""
@@ -29,16 +30,19 @@ _READERS: dict[str, Callable[[Any], Any]] = {"BOOLEAN": bool, "JSON": json.loads
 
 UNJOURNALLED = ("step", "step_subject")
 _REVERSE_OF = {"INSERT": "delete", "UPDATE": "update", "DELETE": "insert"}
+_WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
 _known: dict[str, Mapping[str, "TableShape"]] = {}
 
 
 class Journal:
     """Records the changes made on a connection from now until it is closed.
 
-    It is quicker to set up for `only` a few tables. A write to any other then fails.
+    Making every table's triggers would take longer than most changes. So SQLite is told to refuse
+    a write to a table that has none. They are then made, and the write is tried again.
+    A new trigger may abort a query that is half read, so read all rows before writing in a loop.
     """
 
-    def __init__(self, connection: sqlite3.Connection, only: tuple[str, ...] = ()) -> None:
+    def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.tables = journalled_tables(connection)
         # As the triggers give them: an operation, a table, a bit for each column that changed, and
@@ -52,17 +56,36 @@ class Journal:
         )
         # Without this, a row deleted by INSERT OR REPLACE would fire no trigger.
         connection.execute("PRAGMA recursive_triggers = ON")
-        for table in only or self.tables:
+        self._unwatched = set(self.tables)
+        self._wanted: set[str] = set()
+        connection.set_authorizer(self._authorize)
+        connection.make_way = self._watch_wanted
+
+    def _authorize(self, action: int, table: str | None, *_more: str | None) -> int:
+        if action in _WRITES and table in self._unwatched:
+            self._wanted.add(table)
+            return sqlite3.SQLITE_DENY
+        return sqlite3.SQLITE_OK
+
+    def watch_all(self) -> None:
+        """Needed before a savepoint, since going back to it would drop any trigger made since."""
+        self._wanted = set(self._unwatched)
+        self._watch_wanted()
+
+    def _watch_wanted(self) -> bool:
+        wanted, self._wanted = self._wanted, set()
+        for table in wanted:
             for trigger in self.tables[table].triggers:
-                connection.execute(trigger)
-        if only:
-            connection.set_authorizer(partial(_authorize, {*only, *UNJOURNALLED}))
+                self._connection.execute(trigger)
+        self._unwatched -= wanted
+        return bool(wanted)
 
     def __len__(self) -> int:
         return len(self._reversals)
 
     def close(self) -> None:
         """Needed only where the connection goes on to change the tables themselves."""
+        self._unwatched.clear()
         query = "SELECT name FROM sqlite_temp_master WHERE type = 'trigger'"
         for (trigger,) in self._connection.execute(query).fetchall():
             self._connection.execute(f'DROP TRIGGER "{trigger}"')
@@ -185,11 +208,6 @@ def _values(table: TableShape, row: Sequence[Any]) -> Values:
         if declared in _READERS and values[column] is not None:
             values[column] = _READERS[declared](values[column])
     return values
-
-
-def _authorize(writable: set[str], action: int, table: str | None, *_more: str | None) -> int:
-    is_write = action in (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
-    return sqlite3.SQLITE_DENY if is_write and table not in writable else sqlite3.SQLITE_OK
 
 
 @cache

@@ -14,6 +14,7 @@ from typing import Any
 from campaign.base.immutable import immutable
 from campaign.store import log
 from campaign.store.codec import Garbled, decoding
+from campaign.store.database import Connection
 from campaign.store.journal import Journal, RowChange, TableShape, Values, statements, unpack
 
 Shapes = Mapping[str, TableShape]
@@ -37,10 +38,11 @@ Fill = Callable[[OldStep], None]
 
 
 def carry_over(
-    connection: sqlite3.Connection, former: Shapes, fill: Fill, progress: Callable[[float], None]
+    connection: Connection, former: Shapes, fill: Fill, progress: Callable[[float], None]
 ) -> None:
     """The tables are already those of the new format. The old patches follow the `former` ones."""
     with closing(Journal(connection)) as journal:
+        journal.watch_all()
         _OldLog(connection, journal, former, progress).carry_over(fill)
 
 

@@ -12,7 +12,6 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Engine
 from sqlmodel import Session, col, select, update
 
 from campaign.base import grammar
@@ -21,7 +20,7 @@ from campaign.rules.house.upgrade import as_played_in, upgraded
 from campaign.rules.ruleset import FORMAT, Rules
 from campaign.store import database, faults, log
 from campaign.store.codec import decoding
-from campaign.store.file import Safeguards, driver
+from campaign.store.file import Safeguards, driver, session_on
 from campaign.store.journal import Journal
 from campaign.store.tables.campaign import CampaignInfo, RuleSet
 from campaign.store.tables.roster import Allegiance, Army, Faction
@@ -89,22 +88,22 @@ class Change(Reading):
 class Campaign:
     """A campaign file. With `dry_run`, every change is rolled back instead of saved.
 
-    If the engine of a `copy` is given, that is read instead, but messages still name `path`.
-    Each of the `hooks` is called at the end of a change, to add what follows from it.
+    If the opener of a `copy` is given, that is read instead, but messages still name `path`.
+    Each of the `hooks` is called at the end of a change to the roster, to add what follows from it.
     """
 
     def __init__(
         self,
         path: Path,
         dry_run: bool = False,
-        copy: Engine | None = None,
+        copy: database.Opener | None = None,
         hooks: Sequence[Callable[[Change, Journal], None]] = (),
     ) -> None:
         self.path = path
         self.hooks = hooks
         self.dry_run = dry_run
         self._safeguards = Safeguards(path)
-        self._engine = copy or database.engine(path)
+        self._opens = copy or database.opener(path)
 
     @property
     def rules(self) -> Rules:
@@ -114,7 +113,7 @@ class Campaign:
     @contextmanager
     def session(self, *, writing: bool) -> Iterator[Session]:
         """One transaction, rolled back unless saved. A writer waits its turn at the start."""
-        with faults.explaining(self.path), Session(self._engine, expire_on_commit=False) as session:
+        with faults.explaining(self.path), session_on(self._opens) as session:
             connection = driver(session)
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             # Asked every time, since a newer release may upgrade the file during table play.
@@ -145,13 +144,11 @@ def reading(campaign: Campaign) -> Iterator[Reading]:
 
 
 @contextmanager
-def changing(campaign: Campaign, action: str, only: tuple[str, ...] = ()) -> Iterator[Change]:
+def changing(campaign: Campaign, action: str) -> Iterator[Change]:
     """All of the block is saved as one step, or none of it. One that changes nothing is no step.
 
     Only the outermost block names and describes the step, and only it can roll back. So an error
     from an inner block must not be caught, unless that block had changed nothing yet.
-
-    A change that must be quick names the `only` tables that it writes to.
     """
     if outer := _outer(campaign):
         assert isinstance(outer, Change), "a change cannot begin inside a reading"
@@ -169,12 +166,12 @@ def changing(campaign: Campaign, action: str, only: tuple[str, ...] = ()) -> Ite
 
     with campaign.session(writing=True) as session:
         connection = driver(session)
-        journal = Journal(connection, only)
+        journal = Journal(connection)
         change = Change(session, step=log.last_standing(connection) + 1)
         with _as_current(campaign, change):
             yield change
             session.flush()
-            for hook in campaign.hooks if journal and not only else ():
+            for hook in campaign.hooks if journal.touched else ():
                 hook(change, journal)
                 session.flush()
         if not journal:

@@ -3,7 +3,6 @@
 `PRAGMA user_version` is the one record of a file's format; alembic keeps no table of its own here.
 """
 
-import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from types import ModuleType
 from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection
 
 from campaign.base.errors import Refusal, long_wait, warn
 from campaign.base.i18n import _
@@ -28,10 +27,11 @@ Audit = Callable[[Connection, old_log.OldStep], set[int]]
 """Runs on each step once it is in today's format. Gives the ids of the units out of balance."""
 
 
-def upgrade(path: Path, copy: Engine | None, audit: Audit) -> Path | None:
+def upgrade(path: Path, copy: database.Opener | None, audit: Audit) -> Path | None:
     """Gives the backup that it took. With a `copy`, upgrades that and leaves `path` as it is."""
-    with faults.explaining(path), (copy or database.engine(path)).connect() as alchemy:
-        connection = _driver(alchemy)
+    opens = copy or database.opener(path)
+    with faults.explaining(path), database.alchemy_connection(opens) as alchemy:
+        connection = database.driver_of(alchemy)
         # Rebuilding a table drops the old one, which foreign keys would forbid or cascade.
         connection.execute("PRAGMA foreign_keys = OFF")
         alchemy.exec_driver_sql("BEGIN IMMEDIATE")
@@ -91,14 +91,16 @@ def _migrate(path: Path, alchemy: Connection, found: int, target: int, audit: Au
         raise _failed(path, str(cause)) from error
     if _orphans(alchemy) > orphans:
         raise _failed(path, _("records would lose what they refer to"))
-    living = _driver(alchemy).execute("SELECT id, name FROM unit WHERE gone IS NULL ORDER BY id")
+    living = database.driver_of(alchemy).execute(
+        "SELECT id, name FROM unit WHERE gone IS NULL ORDER BY id"
+    )
     return [name for unit_id, name in living if unit_id in unbalanced]
 
 
 def _one_format(
     alchemy: Connection, version: int, audit: Audit, report: Callable[[float], None]
 ) -> set[int]:
-    connection = _driver(alchemy)
+    connection = database.driver_of(alchemy)
     former = journalled_tables(connection)
     revision = change_tables(alchemy, version)
     unbalanced: set[int] = set()
@@ -114,12 +116,6 @@ def _one_format(
 
 def _progress(share: float) -> str:
     return _("Upgrading the campaign file: {percent}%", percent=int(100 * share))
-
-
-def _driver(alchemy: Connection) -> sqlite3.Connection:
-    connection = alchemy.connection.driver_connection
-    assert isinstance(connection, sqlite3.Connection)
-    return connection
 
 
 def _orphans(connection: Connection) -> int:

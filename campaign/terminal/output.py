@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, TextIO
 
@@ -153,13 +154,18 @@ def _output_lost(fault: OSError) -> str:
 
 
 def _console(stderr: bool) -> "Console":
+    return _console_class()(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+@cache
+def _console_class() -> "type[Console]":
     from rich.console import Console
 
     class Plain(Console):
         def on_broken_pipe(self) -> None:
             raise BrokenPipeError(errno.EPIPE, "")
 
-    return Plain(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return Plain
 
 
 def _shown(text: str) -> str:

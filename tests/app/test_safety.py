@@ -13,6 +13,7 @@ from campaign.base.errors import Refusal
 from campaign.members.queries import list_armies
 from campaign.roster.armies import add_army
 from campaign.store import backups
+from campaign.store.file import driver
 from campaign.store.transaction import changing
 from tests.support.cli import contents
 
@@ -216,8 +217,14 @@ def test_an_action_inside_another_joins_its_step(cli, sample):
     assert contents() == before
 
 
-def test_a_change_cannot_write_outside_the_tables_that_it_named(sample):
+def test_no_write_gets_past_the_journal(cli, sample):
     before = contents()
-    with pytest.raises(Refusal), changing(sample, "army.add", only=("engaged",)):
-        add_army(sample, "Elves", {})
+    with changing(sample, "army.add") as tx:
+        raw = driver(tx.session)
+        raw.execute("WITH two AS (SELECT 2) UPDATE unit SET notes = 'x' WHERE id IN two")
+        raw.executemany("INSERT INTO engaged (member) VALUES (?)", ((it,) for it in "ab"))
+        raw.execute("REPLACE INTO article (id, name_key, article) VALUES (1, 'liga', 'a')")
+        tx.describe(army="Elves")
+    assert len(contents()["engaged"]) == 2
+    cli("undo")
     assert contents() == before

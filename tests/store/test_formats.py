@@ -108,7 +108,7 @@ def test_the_migrated_schema_equals_the_models(sample):
     with migrated.begin() as connection:
         for version in range(1, NEXT):
             upgrade.change_tables(connection, version)
-    assert schema(migrated) == schema(database.engine(sample.path))
+    assert schema(migrated) == schema(create_engine(f"sqlite:///{sample.path}"))
 
 
 def test_an_upgrade_backs_up_first_and_loses_nothing(cli, sample, next_release):
