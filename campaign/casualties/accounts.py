@@ -6,14 +6,13 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any, Literal
 
-from sqlmodel import col, func, select, text
+from sqlmodel import case, col, func, select, text
 
 from campaign.base.immutable import immutable
 from campaign.casualties.totals import back_on
 from campaign.members.service import forsake, release
 from campaign.rules.war.happenings import Happening, Party, Share
 from campaign.store.clock import clock_of, running_clock
-from campaign.store.file import driver
 from campaign.store.happenings import party_of
 from campaign.store.tables.roster import Unit
 from campaign.store.tables.service import ServiceEntry
@@ -56,22 +55,24 @@ class Absence:
 def absences(tx: Reading) -> list[Absence]:
     if not (clock := clock_of(tx)):
         return []
-    rows = driver(tx.session).execute(
-        "SELECT army_id, name, uid, captor_id, foe, "
-        "CASE WHEN captor_id IS NULL THEN due END AS back, "
-        "sum(away) FROM casualty JOIN unit ON unit.id = unit_id WHERE away > 0 "
-        "GROUP BY unit_id, captor_id, foe, back ORDER BY captor_id, back, army_id, unit_id"
+    back = case((col(Casualty.captor_id).is_(None), col(Casualty.due)))
+    query = (
+        select(Unit, Casualty, back, func.sum(Casualty.away))
+        .join(Unit, col(Unit.id) == Casualty.unit_id)
+        .where(text("away > 0"))
+        .group_by(col(Unit.id), col(Casualty.captor_id), col(Casualty.foe), back)
+        .order_by(col(Casualty.captor_id), back, col(Unit.army_id), col(Unit.id))
     )
     return [
         Absence(
-            army=party_of(tx.army(army_id)),
-            unit=name,
-            unit_uid=uid,
+            army=party_of(tx.army(unit.army_id)),
+            unit=unit.name,
+            unit_uid=unit.uid,
             soldiers=soldiers,
-            held_by=captor_party(tx, captor_id, foe),
+            held_by=captor_party(tx, account.captor_id, account.foe),
             back_on=None if due is None else back_on(clock, due),
         )
-        for army_id, name, uid, captor_id, foe, due, soldiers in rows.fetchall()
+        for unit, account, due, soldiers in tx.session.exec(query)
     ]
 
 

@@ -1,7 +1,6 @@
 """campaign prisoners"""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from campaign.base.i18n import N_, _
 from campaign.base.language import listed
@@ -10,7 +9,15 @@ from campaign.casualties.accounts import Absence
 from campaign.casualties.actions import Captive, Parting, Prisoners, WhichPrisoners
 from campaign.members.show import Document
 from campaign.story.news import news_json, told
-from campaign.terminal.command import Invocation, Reply, argument, command, option, options
+from campaign.terminal.command import (
+    Invocation,
+    Reply,
+    argument,
+    command,
+    gathering,
+    option,
+    options,
+)
 from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, Grid, hint
 from campaign.treasury.show import payment_lines, payments_json
@@ -59,10 +66,9 @@ def list_(app: Invocation, army: str | None) -> Reply:
 )
 @_which
 @option("--ransom", metavar="AMOUNT", help=N_("What their army pays for them all."))
-def release(app: Invocation, army: str, ransom: str | None, **which: Any) -> Reply:
-    return _parted(
-        actions.part_with(app.campaign, "released", army, WhichPrisoners(**which), ransom)
-    )
+@gathering("which", WhichPrisoners)
+def release(app: Invocation, army: str, ransom: str | None, which: WhichPrisoners) -> Reply:
+    return _parted(actions.part_with(app.campaign, "released", army, which, ransom))
 
 
 @command(
@@ -75,8 +81,9 @@ def release(app: Invocation, army: str, ransom: str | None, **which: Any) -> Rep
     changes=True,
 )
 @_which
-def remove(app: Invocation, army: str, **which: Any) -> Reply:
-    return _parted(actions.part_with(app.campaign, "removed", army, WhichPrisoners(**which)))
+@gathering("which", WhichPrisoners)
+def remove(app: Invocation, army: str, which: WhichPrisoners) -> Reply:
+    return _parted(actions.part_with(app.campaign, "removed", army, which))
 
 
 @command(

@@ -17,7 +17,7 @@ from campaign.corrections.battles import BattleEdits, amend_battle, strike_battl
 from campaign.corrections.settling import Settlement
 from campaign.corrections.show import settled, settlement_json
 from campaign.members.records import Amendment
-from campaign.terminal.command import Invocation, Reply, command, option
+from campaign.terminal.command import Invocation, Reply, command, gathering, option
 from campaign.terminal.options import corrections, losses, number_argument
 from campaign.terminal.output import Block, heading
 
@@ -53,8 +53,9 @@ def _ally(side: str, help: str) -> Callable[[Any], Any]:
     is_flag=True,
     help=N_("The roster already counts its losses and its mission: change no unit."),
 )
-def record(app: Invocation, setup: Setup, **result: Any) -> Reply:
-    battle = record_battle(app.campaign, setup, Result(**result))
+@gathering("result", Result)
+def record(app: Invocation, setup: Setup, result: Result) -> Reply:
+    battle = record_battle(app.campaign, setup, result)
     return Reply(battle_json(battle), whole_battle(battle))
 
 
@@ -92,8 +93,8 @@ def record(app: Invocation, setup: Setup, **result: Any) -> Reply:
 @option(
     "--strike", is_flag=True, help=N_("Strike it out: take back its losses, missions and wounds.")
 )
-def amend(app: Invocation, number: int, strike: bool, **typed: Any) -> Reply:
-    edits = BattleEdits(**typed)
+@gathering("edits", BattleEdits)
+def amend(app: Invocation, number: int, strike: bool, edits: BattleEdits) -> Reply:
     if not strike:
         battle, made, settlement = amend_battle(app.campaign, number, edits)
     elif edits == BattleEdits():

@@ -6,7 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlmodel import select
+from sqlalchemy import Column
+from sqlmodel import func, select, update
 
 from campaign.base.counts import MAX_SEED, read_count
 from campaign.base.errors import Refusal
@@ -30,7 +31,6 @@ from campaign.rules.war.calendar import (
 from campaign.rules.war.days import World, play_days
 from campaign.sieges.endings import Ending, lift_abandoned, surrender
 from campaign.store.clock import clock_of, day_at, move_clock, running_clock, stored_form
-from campaign.store.file import driver
 from campaign.store.happenings import record
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.every import METADATA
@@ -204,10 +204,9 @@ def _adopt(tx: Change, before: Clock | None, calendar: Calendar, typed: str) -> 
     document = stored_form(calendar)
     if before:
         tx.session.exec(select(WorldCalendar)).one().document = document
-        for table, column in _day_columns():
-            driver(tx.session).execute(
-                f"UPDATE {table} SET {column} = max({column} + ?, 0)", (day - before.today,)
-            )
+        for column in _day_columns():
+            moved = func.max(column + (day - before.today), 0)
+            tx.session.exec(update(column.table).values({column: moved}))
     else:
         tx.add(WorldCalendar(document=document, seed=secrets.randbelow(10**9)))
     tx.session.flush()
@@ -217,39 +216,37 @@ def _adopt(tx: Change, before: Clock | None, calendar: Calendar, typed: str) -> 
 
 def _read_old_dates(tx: Change, clock: Clock) -> Iterator[OldDate]:
     """One that was typed with no clock joins the calendar only if it gives its year."""
-    connection = driver(tx.session)
-    for table in _TABLES_WITH_TYPED_DATES:
-        rows = connection.execute(f"SELECT id, step, date, day FROM {table} WHERE date != ''")
-        for number, step, text, old_day in rows.fetchall():
+    for name in _TABLES_WITH_TYPED_DATES:
+        table = METADATA.tables[name]
+        rows = select(table.c.id, table.c.step, table.c.date, table.c.day).where(table.c.date != "")
+        for number, step, text, old_day in tx.session.exec(rows).all():
             is_older = day_at(tx, step) is None
             try:
                 read_date(clock.calendar, text, clock.date.year, needs_year=is_older)
                 days = clock.read(text)
-                day = days.nearest if table == "note" else days.looking_back
+                day = days.nearest if name == "note" else days.looking_back
             except Refusal:
                 day = None
-            if is_ahead := table != "note" and (day or 0) > clock.today:
+            if is_ahead := name != "note" and (day or 0) > clock.today:
                 day = None
             kept = old_day if day is None and not is_older else day
-            connection.execute(f"UPDATE {table} SET day = ? WHERE id = ?", (kept, number))
-            yield OldDate(table, number, text, day, is_ahead)
+            tx.session.exec(update(table).filter_by(id=number).values(day=kept))
+            yield OldDate(name, number, text, day, is_ahead)
 
 
 def _latest_event(tx: Reading, today: int) -> int | None:
     """The last day, up to today, for which something is on record."""
     days = (
-        driver(tx.session)
-        .execute(f"SELECT max({column}) FROM {table} WHERE {column} <= ?", (today,))
-        .fetchone()[0]
-        for table, column in _day_columns()
-        if table != "clock"
+        tx.session.exec(select(func.max(column)).where(column <= today)).one()
+        for column in _day_columns()
+        if column.table.name != "clock"
     )
     return max((day for day in days if day is not None), default=None)
 
 
-def _day_columns() -> Iterator[tuple[str, str]]:
-    for name, table in METADATA.tables.items():
-        yield from ((name, column) for column in ("day", "end_day") if column in table.columns)
+def _day_columns() -> Iterator[Column[int]]:
+    for table in METADATA.tables.values():
+        yield from (it for it in table.columns if it.name in ("day", "end_day"))
 
 
 class Advance(NamedTuple):

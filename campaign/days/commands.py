@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -58,13 +57,18 @@ _DAYS_IN = {"day": 1, "dia": 1, "week": 7, "semana": 7}
 )
 @option("--accept", is_flag=True, help=N_("Go on even if something on record has a later date."))
 def set_(
-    app: Invocation, words: tuple[str, ...], source: Path | None, months: str | None, **answers: Any
+    app: Invocation,
+    words: tuple[str, ...],
+    source: Path | None,
+    months: str | None,
+    which: str | None,
+    accept: bool,
 ) -> Reply:
     if source and months is not None:
         raise click.UsageError(_("Give --from or --months, not both."), click.get_current_context())
-    if answers["which"] is not None and not source:
+    if which is not None and not source:
         raise click.UsageError(_("--calendar needs --from FILE."), click.get_current_context())
-    result = actions.set_clock(app.campaign, " ".join(words), source, months, **answers)
+    result = actions.set_clock(app.campaign, " ".join(words), source, months, which, accept)
     left_out = [
         {"kind": it.table, "id": it.number, "date": it.text}
         for it in result.old_dates

@@ -1,11 +1,9 @@
 """campaign report, and campaign recap"""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields
-from functools import wraps
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -23,7 +21,16 @@ from campaign.handouts.render.chronicle import chronicle_report
 from campaign.handouts.render.report import Report
 from campaign.handouts.render.text import STYLES, messages
 from campaign.terminal import output
-from campaign.terminal.command import PATH, Invocation, Reply, argument, command, option, options
+from campaign.terminal.command import (
+    PATH,
+    Invocation,
+    Reply,
+    argument,
+    command,
+    gathering,
+    option,
+    options,
+)
 from campaign.terminal.options import number_argument, open_file, open_option
 
 if TYPE_CHECKING:
@@ -66,15 +73,7 @@ class Printing:
     then_open: bool
 
 
-def _printing(function: Callable[..., Reply]) -> Callable[..., Reply]:
-    """The options of every report, passed on as one `printing`."""
-
-    @wraps(function)
-    def gathered(*args: Any, **given: Any) -> Reply:
-        chosen = {field.name: given.pop(field.name) for field in fields(Printing)}
-        return function(*args, printing=Printing(**chosen), **given)
-
-    return options(_output_option, reader_options, page_options)(gathered)
+_printing = options(_output_option, reader_options, page_options, gathering("printing", Printing))
 
 
 @command(

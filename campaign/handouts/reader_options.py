@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any
 
 import click
 
@@ -34,7 +33,7 @@ def reader_options(function: Callable[..., Reply]) -> Callable[..., Reply]:
     """--for, --all and --gm, passed on as `reader` and `gm`."""
 
     @wraps(function)
-    def chosen(app: Invocation, reader: str | None, everyone: bool, **given: Any) -> Reply:
+    def chosen(app: Invocation, reader: str | None, everyone: bool, **given: object) -> Reply:
         if everyone and reader is not None:
             raise click.UsageError(_("Give --for or --all, not both."))
         is_plain = reader is None and not everyone and not given["gm"]

@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from sqlmodel import col, select, update
+from sqlmodel import col, func, select, update
 
 from campaign.base.errors import Refusal, notify_taken_for
 from campaign.base.i18n import _
@@ -117,14 +117,16 @@ def ever_called(
 
     With `armies`, only those who bore it in one of them, or are in one now.
     """
-    ids = ", ".join(str(it.id) for it in armies or ())
-    within = f"WHERE entry.army_id IN ({ids}) OR own.army_id IN ({ids})" if armies else ""
-    own, record = ("unit", "service_entry") if table is Unit else ("hero", "hero_entry")
-    borne = driver(tx.session).execute(
-        f"SELECT entry.name, own.id, own.uid FROM {record} AS entry "
-        f"JOIN {own} AS own ON own.id = entry.{own}_id {within} "
-        "GROUP BY entry.name, own.id ORDER BY max(entry.id) DESC"
-    )
+    # Imported here, so that a name that is found at once does not wait for these tables.
+    from campaign.store.tables.service import HeroEntry, ServiceEntry
+
+    entry = ServiceEntry if table is Unit else HeroEntry
+    owner = ServiceEntry.unit_id if table is Unit else HeroEntry.hero_id
+    query = select(entry.name, table.id, table.uid).join(table, col(table.id) == owner)
+    if ids := [it.id for it in armies or ()]:
+        query = query.where(col(entry.army_id).in_(ids) | col(table.army_id).in_(ids))
+    query = query.group_by(entry.name, col(table.id)).order_by(func.max(entry.id).desc())
+    borne = tx.session.exec(query)
     key = _key(name)
     found = dict.fromkeys(number for was, number, uid in borne if key in (fold(was), uid))
     return [tx.session.get_one(table, number) for number in found]

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from campaign.base.errors import notify
 from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.members.names import living_armies
 from campaign.store.file import driver
+from campaign.store.tables.campaign import Step, StepSubject
 from campaign.store.tables.roster import Army, Faction
 from campaign.store.transaction import Reading
 
@@ -64,11 +65,9 @@ def say_if_not_theirs(tx: Reading, army: Army) -> None:
 
 
 def step_when_gone(tx: Reading, army: Army) -> int:
-    query = (
-        "SELECT max(id) FROM step JOIN step_subject ON step_id = id "
-        "WHERE uid = ? AND action IN ('army.remove', 'army.merge') AND NOT undone"
-    )
-    return driver(tx.session).execute(query, (army.uid,)).fetchone()[0] or 0
+    steps = select(func.max(Step.id)).join(StepSubject).where(StepSubject.uid == army.uid)
+    removals = col(Step.action).in_(("army.remove", "army.merge")) & ~col(Step.undone)
+    return tx.session.exec(steps.where(removals)).one() or 0
 
 
 class _Entry(NamedTuple):

@@ -273,7 +273,7 @@ FIELDS: dict[Kind, dict[str, Field]] = {
 EVERY_FIELD = {name: it for fields in FIELDS.values() for name, it in fields.items()}
 
 
-def values_of(source: object, kind: Kind, **changes: Any) -> dict[str, Any]:
+def values_of(source: object, kind: Kind, **changes: object) -> dict[str, Any]:
     """The fields of a row or a record, by name, with any `changes` laid over them."""
     return {name: getattr(source, name) for name in FIELDS[kind]} | changes
 

@@ -1,6 +1,6 @@
 """campaign odds"""
 
-from typing import Any
+from dataclasses import replace
 
 import click
 
@@ -10,7 +10,7 @@ from campaign.battles.records import Setup
 from campaign.odds.actions import Questions, get_odds
 from campaign.odds.show import odds_json, odds_view
 from campaign.terminal import output
-from campaign.terminal.command import Invocation, Reply, command, option
+from campaign.terminal.command import Invocation, Reply, command, gathering, option
 
 
 @command(
@@ -40,7 +40,8 @@ from campaign.terminal.command import Invocation, Reply, command, option
 )
 @option("--side", metavar="SIDE", help=N_("Who gets them; else the unit's side, or the underdog."))
 @option("--chance", default="50", metavar="N", help=N_("The chance to reach, if not 50%."))
-def odds(app: Invocation, setup: Setup, **asked: Any) -> Reply:
+@gathering("asked", Questions)
+def odds(app: Invocation, setup: Setup, asked: Questions) -> Reply:
     if setup.attacker and not setup.defender:
         raise click.UsageError(_("Name the defender too."))
     with output.progress(_("Working out the odds…")) as relabel:
@@ -48,5 +49,5 @@ def odds(app: Invocation, setup: Setup, **asked: Any) -> Reply:
         def advanced(share: float) -> None:
             relabel(_("Working out the odds… {share}%", share=int(100 * share)))
 
-        found = get_odds(app.campaign, setup, Questions(without_players=True, **asked), advanced)
+        found = get_odds(app.campaign, setup, replace(asked, without_players=True), advanced)
     return Reply(odds_json(found), odds_view(found))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import N_, _
@@ -17,7 +17,7 @@ from campaign.sieges.show import siege_changed, siege_edited, siege_json, siege_
 from campaign.store.clock import running_clock
 from campaign.store.transaction import Campaign, Reading, reading
 from campaign.story.news import News, news_json
-from campaign.terminal.command import Invocation, Reply, argument, command, option
+from campaign.terminal.command import Invocation, Reply, argument, command, gathering, option
 from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, hint
 
@@ -104,8 +104,9 @@ def list_(app: Invocation, army: str | None) -> Reply:
 )
 @option("--defender", "defenders", multiple=True, metavar="ARMY", help=N_("Joins the garrison."))
 @option("--without", "leaving", multiple=True, metavar="ARMY", help=N_("Leaves the siege."))
-def edit(app: Invocation, place: str | None, **edits: Any) -> Reply:
-    before, (siege, news) = actions.edit_siege(app.campaign, place, SiegeEdits(**edits))
+@gathering("edits", SiegeEdits)
+def edit(app: Invocation, place: str | None, edits: SiegeEdits) -> Reply:
+    before, (siege, news) = actions.edit_siege(app.campaign, place, edits)
     document = siege_json(news.clock, siege) | news_json(news)
     return Reply(document, siege_edited(before, siege, news))
 

@@ -75,7 +75,7 @@ class Change(Reading):
         self.step = step
         self.details: dict[str, Any] = {}
 
-    def describe(self, **details: Any) -> None:
+    def describe(self, **details: object) -> None:
         """Keeps what the log's sentence is made from: ids, names and numbers, never sentences."""
         self.details |= details
 

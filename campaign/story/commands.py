@@ -35,8 +35,8 @@ _SECRET = N_("Only the GM knows of it.")
 @_about
 @option("--date", default="", metavar="TEXT", help=_DATE)
 @option("--secret", is_flag=True, help=_SECRET)
-def add(app: Invocation, text: str, **more: Any) -> Reply:
-    return _one(actions.add_note(app.campaign, text, **more))
+def add(app: Invocation, text: str, about: tuple[str, ...], date: str, secret: bool) -> Reply:
+    return _one(actions.add_note(app.campaign, text, about, date, secret))
 
 
 @command("note list", help=N_("List the notes and reminders."), example=N_("campaign note list"))
@@ -58,8 +58,15 @@ def list_notes(app: Invocation, army: str | None, gm: bool) -> Reply:
 @_about
 @option("--date", metavar="TEXT", help=_DATE)
 @option("--secret/--no-secret", default=None, help=_SECRET)
-def edit_note(app: Invocation, number: int, **changes: Any) -> Reply:
-    return _one(actions.edit_note(app.campaign, number, **changes))
+def edit_note(
+    app: Invocation,
+    number: int,
+    text: str | None,
+    about: tuple[str, ...],
+    date: str | None,
+    secret: bool | None,
+) -> Reply:
+    return _one(actions.edit_note(app.campaign, number, text, about, date, secret))
 
 
 @command(

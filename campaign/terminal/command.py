@@ -8,11 +8,11 @@ import os
 import re
 import sys
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from decimal import Decimal
 from functools import cached_property, partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
@@ -26,6 +26,8 @@ from campaign.terminal import output
 from campaign.terminal.help import Argument, Explained, Option, program_of, recognise
 
 if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
     from campaign.rules.ruleset import Rules
     from campaign.store.transaction import Campaign
 
@@ -94,6 +96,20 @@ def options(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]
         for decorator in reversed(decorators):
             function = decorator(function)
         return function
+
+    return decorate
+
+
+def gathering(name: str, kind: "type[DataclassInstance]") -> Callable[[Function], Function]:
+    """Passes on, as one `name`, the arguments and options that are fields of this dataclass."""
+
+    def decorate(function: Function) -> Function:
+        @wraps(function)
+        def gathered(app: Invocation, **given: object) -> object:
+            own = {it.name: given.pop(it.name) for it in fields(kind) if it.name in given}
+            return function(app, **given, **{name: kind(**own)})
+
+        return cast(Function, gathered)
 
     return decorate
 

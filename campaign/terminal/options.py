@@ -114,7 +114,7 @@ def listed_army(function: Callable[..., Any]) -> Any:
     """The army that a listing is limited to: its first word, or --army."""
 
     @wraps(function)
-    def either(*args: Any, army: str | None, named: str | None, **given: Any) -> Any:
+    def either(*args: object, army: str | None, named: str | None, **given: object) -> Any:
         if army is not None and named is not None:
             raise click.UsageError(_("Give the army once: as a word, or with --army."))
         return function(*args, army=named if army is None else army, **given)

@@ -1,12 +1,11 @@
 """The options that set up a battle."""
 
 from collections.abc import Callable
-from dataclasses import fields
-from functools import wraps
 from typing import Any
 
 from campaign.base.i18n import N_
-from campaign.terminal.command import argument, option, options
+from campaign.battles.records import Setup
+from campaign.terminal.command import argument, gathering, option, options
 from campaign.terminal.options import place_and_date
 
 
@@ -55,17 +54,6 @@ _setup_options = options(
 
 def setup(*, required: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """ATTACKER, DEFENDER and all of a battle's options, passed on as one `setup`."""
-
-    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        @wraps(function)
-        def gathered(*args: Any, **given: Any) -> Any:
-            from campaign.battles.records import Setup  # Brings in the whole engine.
-
-            chosen = {it.name: given.pop(it.name) for it in fields(Setup)}
-            return function(*args, setup=Setup(**chosen), **given)
-
-        absent: dict[str, Any] = {} if required else {"default": ""}
-        sides = (argument(side, required=required, **absent) for side in ("attacker", "defender"))
-        return options(*sides, _setup_options)(gathered)
-
-    return decorate
+    absent: dict[str, Any] = {} if required else {"default": ""}
+    sides = (argument(side, required=required, **absent) for side in ("attacker", "defender"))
+    return options(*sides, _setup_options, gathering("setup", Setup))

@@ -87,7 +87,7 @@ _army_options = options(
     ),
 )
 @_army_options
-def add(app: Invocation, name: str, troops: tuple[str, ...], **typed: Any) -> Reply:
+def add(app: Invocation, name: str, troops: tuple[str, ...], **typed: object) -> Reply:
     army = armies.add_army(app.campaign, name, typed, troops)
     return Reply(
         army_json(army), chain(_new_army(app.rules, army), _income(app.rules, typed), _whose(typed))
@@ -131,7 +131,12 @@ def show(app: Invocation, army: str, gm: bool) -> Reply:
 @each_or_split
 @accept
 def edit(
-    app: Invocation, army: str, new_name: str | None, each: bool | None, accept: bool, **typed: Any
+    app: Invocation,
+    army: str,
+    new_name: str | None,
+    each: bool | None,
+    accept: bool,
+    **typed: object,
 ) -> Reply:
     if is_faction(app.campaign, army):
         was, faction, incomes = armies.edit_faction(app.campaign, army, new_name, typed, each)
@@ -250,8 +255,8 @@ def _income(rules: Rules, typed: dict[str, Any]) -> list[str]:
 )
 @argument("army")
 @recruiting
-def reinforce(app: Invocation, army: str, **how: Any) -> Reply:
-    recruited = units.reinforce_armies(app.campaign, army, **how)
+def reinforce(app: Invocation, army: str, missions: str, keep_missions: bool, pay: bool) -> Reply:
+    recruited = units.reinforce_armies(app.campaign, army, missions, keep_missions, pay)
     document = changes_json([it.change for it in recruited])
     paid = paid_json(*(it.payment for it in recruited))
     return Reply(document | paid, _reinforced(app.rules, recruited, app.dry_run))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
 from campaign.base.i18n import N_, _
 from campaign.members.queries import get_roster
@@ -40,7 +39,7 @@ _hero_options = options(
 )
 @army_and_new_name
 @_hero_options
-def add(app: Invocation, army: str, name: str, **fields: Any) -> Reply:
+def add(app: Invocation, army: str, name: str, **fields: object) -> Reply:
     change = heroes.add_hero(app.campaign, army, name, fields)
     return Reply(hero_json(change.after), _changed(app.rules, change))
 
@@ -83,7 +82,7 @@ def show(app: Invocation, army: str | None, name: str, gm: bool) -> Reply:
 @rename
 @_hero_options
 def edit(
-    app: Invocation, army: str | None, name: str, new_name: str | None, **fields: Any
+    app: Invocation, army: str | None, name: str, new_name: str | None, **fields: object
 ) -> Reply:
     change = heroes.edit_hero(app.campaign, army, name, new_name, fields)
     return Reply(hero_json(change.after), _changed(app.rules, change, fields["gender"] is not None))
@@ -114,8 +113,10 @@ def heal(app: Invocation, army: str, name: str | None, **how_many: str | None) -
 @named_member()
 @destination
 @option("--commander", is_flag=True, help=N_("Leads the army, in place of whoever did."))
-def move(app: Invocation, army: str | None, name: str, **where: Any) -> Reply:
-    change = heroes.move_hero(app.campaign, army, name, **where)
+def move(
+    app: Invocation, army: str | None, name: str, to: str, new_name: str | None, commander: bool
+) -> Reply:
+    change = heroes.move_hero(app.campaign, army, name, to, new_name, commander)
     return Reply(hero_json(change.after), _changed(app.rules, change))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
 
 from campaign.base.i18n import N_, _
 from campaign.battles.telling import amendment_sentence
@@ -15,7 +14,7 @@ from campaign.members.show import promotions_json
 from campaign.roster.missions import add_mission, get_mission, list_missions
 from campaign.roster.show import change_table, mission_json, wiped_out
 from campaign.terminal import options
-from campaign.terminal.command import Invocation, Reply, argument, command, option
+from campaign.terminal.command import Invocation, Reply, argument, command, gathering, option
 from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, Grid, heading, hint
 
@@ -39,8 +38,16 @@ from campaign.terminal.output import Block, Grid, heading, hint
 )
 @options.losses
 @options.place_and_date
-def add(app: Invocation, army: str, title: str, **details: Any) -> Reply:
-    added, changes = add_mission(app.campaign, army, title, **details)
+def add(
+    app: Invocation,
+    army: str,
+    title: str,
+    unit_names: tuple[str, ...],
+    place: str,
+    date: str,
+    losses: tuple[str, ...],
+) -> Reply:
+    added, changes = add_mission(app.campaign, army, title, unit_names, place, date, losses)
     view = chain(_title(*added), change_table(app.rules, changes), wiped_out(changes))
     every = [mission_json(mission) for mission in added]
     return Reply(every[0] | {"missions": every, "promotions": promotions_json(changes)}, view)
@@ -86,8 +93,9 @@ def show(app: Invocation, number: int) -> Reply:
 @options.number_argument(required=True)
 @option("--title", metavar="TEXT", help=N_("A new title."))
 @options.corrections
-def edit(app: Invocation, number: int, **edits: Any) -> Reply:
-    corrected = missions.edit_mission(app.campaign, number, missions.MissionEdits(**edits))
+@gathering("edits", missions.MissionEdits)
+def edit(app: Invocation, number: int, edits: missions.MissionEdits) -> Reply:
+    corrected = missions.edit_mission(app.campaign, number, edits)
     return _corrected(app, *corrected)
 
 

@@ -79,7 +79,7 @@ def named_member(*more: str) -> Decorator:
 
     def decorate(function: Callable[..., Any]) -> Any:
         @wraps(function)
-        def shifted(*args: Any, **given: Any) -> Any:
+        def shifted(*args: object, **given: object) -> Any:
             if given[keys[-1]] is None:
                 words = [None, *(given[key] for key in keys[:-1])]
                 given |= dict(zip(keys, words, strict=True))

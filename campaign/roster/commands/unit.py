@@ -59,7 +59,7 @@ def _unit_options(*required: str) -> Callable[[Any], Any]:
 @army_and_new_name
 @_unit_options("type", "soldiers")
 @pay
-def add(app: Invocation, army: str, name: str, **fields: Any) -> Reply:
+def add(app: Invocation, army: str, name: str, **fields: object) -> Reply:
     change, payment = units.add_unit(app.campaign, army, name, fields)
     view = chain(_new_unit(app.rules, change.after), payments(payment))
     return Reply(unit_json(change.after) | paid_json(payment), view)
@@ -93,7 +93,7 @@ def copy(
 @rename
 @_unit_options()
 def edit(
-    app: Invocation, army: str | None, name: str, new_name: str | None, **fields: Any
+    app: Invocation, army: str | None, name: str, new_name: str | None, **fields: object
 ) -> Reply:
     change = units.edit_unit(app.campaign, army, name, new_name, fields)
     return Reply(
@@ -203,14 +203,23 @@ def merge(app: Invocation, army: str | None, name: str, other: str, keep_mission
 @option("--to-full", is_flag=True, help=N_("As many as bring it back to full strength."))
 @recruiting
 def reinforce(
-    app: Invocation, army: str | None, name: str, soldiers: str | None, to_full: bool, **how: Any
+    app: Invocation,
+    army: str | None,
+    name: str,
+    soldiers: str | None,
+    to_full: bool,
+    missions: str,
+    keep_missions: bool,
+    pay: bool,
 ) -> Reply:
     if army and soldiers is None and not to_full and name.isdecimal():
         name, soldiers = army, name  # As in `unit reinforce Guard 50`.
         army = None
     if to_full == (soldiers is not None):
         raise click.UsageError(_("Give either --soldiers or --to-full."))
-    change, payment = units.reinforce_unit(app.campaign, army, name, soldiers, **how)
+    change, payment = units.reinforce_unit(
+        app.campaign, army, name, soldiers, missions, keep_missions, pay
+    )
     unit = change.after.name
     if arrived := change.after.soldiers - change.before.soldiers:
         soldiers = labels.soldiers(arrived)

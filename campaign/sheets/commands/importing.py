@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -32,7 +31,7 @@ from campaign.sheets.records import (
 from campaign.sheets.show import import_json, summary_view
 from campaign.store.transaction import Campaign
 from campaign.terminal import output
-from campaign.terminal.command import PATH, Invocation, Reply, argument, command, option
+from campaign.terminal.command import PATH, Invocation, Reply, argument, command, gathering, option
 
 _IN_PORTUGUESE = {"planilha": "sheet", "campanha": "campaign", "ambos": "both", "ambas": "both"}
 
@@ -126,6 +125,7 @@ class _Preference(click.Choice[str]):
 )
 @option("--revive", is_flag=True, help=N_("Bring back those that have left the campaign since."))
 @option("--again", is_flag=True, help=N_("Read a file that was imported before, exactly as it is."))
+@gathering("chosen", ImportOptions)
 def import_(
     app: Invocation,
     paths: Sequence[Path],
@@ -133,14 +133,17 @@ def import_(
     columns: tuple[str, ...],
     traits: tuple[str, ...],
     include_fallen: bool,
-    **chosen: Any,
+    chosen: ImportOptions,
 ) -> Reply:
     parts = (it.text for it in answers_of(HeadingAnswer) if not it.is_army)
-    chosen["sections"] += tuple(parts)
-    chosen["words"] += answers_of(WordAnswer)
-    chosen["skipped"] += answers_of(SkipAnswer)
-    is_preview = app.dry_run and not chosen["review"]
-    options = ImportOptions(**chosen, can_ask=app.can_ask and not is_preview)
+    is_preview = app.dry_run and not chosen.review
+    options = replace(
+        chosen,
+        sections=(*chosen.sections, *parts),
+        words=chosen.words + answers_of(WordAnswer),
+        skipped=chosen.skipped + answers_of(SkipAnswer),
+        can_ask=app.can_ask and not is_preview,
+    )
     reading = ReadOptions(
         army=army,
         columns=columns,

@@ -32,6 +32,7 @@ from campaign.store.codec import decoding
 from campaign.store.file import driver
 from campaign.store.tables.base import new_uid
 from campaign.store.tables.imports import ColumnAnswerRow
+from campaign.store.tables.service import ServiceEntry
 from campaign.store.transaction import Change, Reading
 
 _FIGURES = ("type", "ranged", "soldiers", "missions", "rank", "fighting")
@@ -390,6 +391,5 @@ def everyone(tx: Reading) -> dict[str, Known]:
 
 def ever_had(tx: Reading, unit: Known, values: Values) -> bool:
     """Whether the unit's service record has it with all these values at once."""
-    conditions = "".join(f" AND {column} IS ?" for column in values)
-    query = f"SELECT 1 FROM service_entry WHERE unit_id = ?{conditions} LIMIT 1"
-    return bool(driver(tx.session).execute(query, (unit.id, *values.values())).fetchall())
+    query = select(ServiceEntry.id).filter_by(unit_id=unit.id, **values)
+    return tx.session.exec(query.limit(1)).first() is not None
