@@ -49,7 +49,12 @@ SECTIONS: dict[str, dict[str, Topic]] = {
     N_("Battles"): {
         "battle": Topic(
             N_("Fight a battle, by itself or at the table."),
-            ("battles.commands.fight", "battles.commands.play", "corrections.commands"),
+            (
+                "battles.commands.fight",
+                "battles.commands.play",
+                "battles.commands.orders",
+                "corrections.commands",
+            ),
             N_('campaign battle fight "Avelar" "Horde"'),
         ),
         "odds": Topic(N_("The chances of a battle, before it is fought."), ("odds.commands",)),

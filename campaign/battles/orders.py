@@ -90,28 +90,20 @@ Orders = Iterator[Order]
 _ON_THE_FIELD = N_("{name} is already on the field.")
 
 
-_NOT_ON_THE_FIELD = N_("{name} did not take the field.")
-
-
-def set_condition(campaign: Campaign, side: str, condition: str) -> Position:
-    def orders(current: OpenBattle) -> Orders:
-        parsed = parse_condition(current.state.rules, condition)
-        yield ChangeCondition(find_side(current.state, side), parsed, "set")
-
-    return _give(campaign, orders)
-
-
-def lift_condition(campaign: Campaign, side: str, name: str) -> Position:
+def change_condition(campaign: Campaign, side: str, condition: str, lift: bool = False) -> Position:
     def orders(current: OpenBattle) -> Orders:
         chosen = find_side(current.state, side)
-        for condition in _conditions_called(current.state, chosen, name):
-            yield ChangeCondition(chosen, condition, "lifted")
+        if lift:
+            for standing in _conditions_called(current.state, chosen, condition):
+                yield ChangeCondition(chosen, standing, "lifted")
+        else:
+            yield ChangeCondition(chosen, parse_condition(current.state.rules, condition), "set")
 
     return _give(campaign, orders)
 
 
 def give_bonus(
-    campaign: Campaign, side: str, value: str, reason: str = "", to_morale: bool = False
+    campaign: Campaign, side: str, value: str, reason: str = "", morale: bool = False
 ) -> Position:
     """For the coming round only."""
 
@@ -120,8 +112,8 @@ def give_bonus(
         bonus = Condition(
             name=clean_line(reason) or _("the GM's word"),
             custom=True,
-            battle=0 if to_morale else amount,
-            morale=amount if to_morale else 0,
+            battle=0 if morale else amount,
+            morale=amount if morale else 0,
         )
         yield ChangeCondition(find_side(current.state, side), bonus, "next-round")
 
@@ -314,13 +306,13 @@ def heroes_at_hand(campaign: Campaign) -> list[Fighter]:
         return [hero for hero in heroes if not is_incapacitated(current.state.rules, hero)]
 
 
-def reinforce(campaign: Campaign, side: str, who: str, units: Sequence[str] = ()) -> Position:
-    """`who` is an army, a faction or a passing foe. A whole new army brings its heroes."""
+def reinforce(campaign: Campaign, side: str, army: str, units: Sequence[str] = ()) -> Position:
+    """`army` is an army, a faction or a passing foe. A whole new army brings its heroes."""
 
     def orders(current: OpenBattle) -> Orders:
         state, chosen = current.state, find_side(current.state, side)
         check_between_rounds(state)
-        available, present = gather(current.tx, state.rules, [who]), on_the_field(state)
+        available, present = gather(current.tx, state.rules, [army]), on_the_field(state)
         own, enemy = current.force(chosen), current.force(enemy_of(chosen))
         if hostile := [banner for banner in available.banners if _banner_in(enemy, banner)]:
             raise _on_the_other_side(hostile[0], enemy)
@@ -345,12 +337,12 @@ def reinforce(campaign: Campaign, side: str, who: str, units: Sequence[str] = ()
                 yield Reinforce(chosen, known or banner, renamed, led_by, beside)
                 beside += total_power(arriving)
 
-    if "[" not in who:
+    if "[" not in army:
         return _give_with_conditions(campaign, orders)
     with changing(campaign, "battle.order") as tx:
         battle = OpenBattle(tx).battle
         was = tx.rule_set(battle.rule_set_id)
-        rules, who = with_types_of(was, who)
+        rules, army = with_types_of(was, army)
         if any(rules.types[key] != it for key, it in was.types.items()):
             raise Refusal(
                 _("A type keeps its value until the battle ends. Give this one another name.")
@@ -554,7 +546,7 @@ def _troop(current: OpenBattle, who: Roller, manoeuvre: str, typed: str) -> int:
         or called(troops, typed)
         or next((group for group in (suited, own) if partly_called(group, typed)), [*troops])
     )
-    return troops.index(pick(among, typed, current.tx, _NOT_ON_THE_FIELD))
+    return troops.index(pick(among, typed, current.tx, _STAYED_BEHIND))
 
 
 def _best_troop(current: OpenBattle, who: Roller, manoeuvre: str) -> int:

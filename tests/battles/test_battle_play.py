@@ -11,7 +11,8 @@ from campaign.base.i18n import every_language
 from campaign.base.language import fold
 from campaign.battles import play
 from campaign.battles.commands.conversation import completions
-from campaign.battles.commands.words import ORDERS, WORDS
+from campaign.battles.commands.orders import ORDERS
+from campaign.battles.commands.words import WORDS
 from campaign.battles.records import Setup
 from campaign.rules.house.bundled import default_rules
 from tests.support.cli import PROGRAM

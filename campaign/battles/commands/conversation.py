@@ -10,11 +10,11 @@ from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.base.text import fitting
 from campaign.battles import show, show_open
+from campaign.battles.commands.orders import ORDERS
 from campaign.battles.commands.seat import Asker, Cancelled, Seat, names_of, people
 from campaign.battles.commands.words import (
     BACK,
     BENNY,
-    ORDERS,
     WORDS,
     reminder,
     timely_words,
