@@ -1,20 +1,21 @@
 """A battle as one audience may know it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from campaign.base.errors import notify
-from campaign.base.i18n import N_, _
+from campaign.base.i18n import _
 from campaign.battles import stored
 from campaign.battles.records import BattleRecord, battle_title
+from campaign.battles.seen import (
+    Passage,
+    passage,
+    share_seen,
+)
 from campaign.battles.telling import (
-    Told,
     amendment_sentences,
     recovery_summary,
     risk_working,
-    share_working,
-    tell,
     verdict,
 )
 from campaign.handouts import sides
@@ -24,18 +25,10 @@ from campaign.handouts.records import (
     BattleHandout,
     BattleView,
     FoughtSide,
-    Passage,
-    PassageKind,
     Reader,
     RoundView,
 )
-from campaign.handouts.sides import (
-    banner_emblem,
-    conditions_felt,
-    roughly,
-    secrets_of_forces,
-    side_view,
-)
+from campaign.handouts.sides import banner_emblem, secrets_of_forces, side_view
 from campaign.rules import labels
 from campaign.rules.battle import events
 from campaign.rules.battle.arithmetic import tokens_working
@@ -51,7 +44,7 @@ def battle_handout(
     """With no number, the latest battle that the reader had a part in."""
     with reading(campaign) as tx:
         knowledge = Knowledge(tx, reader, gm)
-        battle = stored.battle_record(tx, _battle_known(knowledge, number))
+        battle = stored.battle_record(tx, battle_known(knowledge, number))
         known = knowledge.sides_in(battle.number)
         return BattleHandout(
             campaign=tx.info.name,
@@ -87,7 +80,7 @@ def battle_view(knowledge: Knowledge, battle: BattleRecord, summary: bool = Fals
     )
 
 
-def _battle_known(knowledge: Knowledge, number: int | None) -> Battle:
+def battle_known(knowledge: Knowledge, number: int | None) -> Battle:
     battle, reader = stored.find_battle(knowledge.tx, number), knowledge.audience.name
     if knowledge.sides_in(battle.id):
         return battle
@@ -191,17 +184,8 @@ def round_views(battle: BattleRecord, known: Collection[Side]) -> list[RoundView
 def passages(
     battle: BattleRecord, happened: Iterable[events.Event], known: Collection[Side]
 ) -> list[Passage]:
-    """An event of a kind that EVENTS does not list is told only to those who know both sides."""
-    found = []
-    for event in happened:
-        kind, seen_from_afar = EVENTS.get(event.kind, ("order", _withheld))
-        side = event.side if isinstance(event, events.OfSide) else None
-        in_full = len(known) == len(SIDES) or (event.kind in EVENTS and side in known)
-        told = tell(battle, event) if in_full else seen_from_afar(battle, event)
-        if told and kind:
-            total = _total(event) if in_full or kind == "roll" else None
-            found.append(Passage(kind, told.sentence, told.working, side, total))
-    return found
+    told = (passage(battle, event, known) for event in happened)
+    return [it for it in told if it and it.kind != "round"]
 
 
 def reckoning(battle: BattleRecord, side: Side, known: Collection[Side]) -> list[str]:
@@ -210,11 +194,9 @@ def reckoning(battle: BattleRecord, side: Side, known: Collection[Side]) -> list
     if told := recovery_summary(battle, side):
         lines.append(f"{told.sentence.removesuffix('.')} ({told.working[0]}).")
     if battle.aftermath and battle.rules.aftermath.losses and side in known:
-        own = battle.aftermath.side(side)
-        # That ceiling is the enemy's power over the side's own, so it would give the power away.
-        if own.share_limit != "enemy-power" or len(known) == len(SIDES):
-            lines.append(_("Share lost: {working}.", working=share_working(battle.rules, own)))
-        if risks := risk_working(own):
+        if share := share_seen(battle, side, known):
+            lines.append(_("Share lost: {working}.", working=share))
+        if risks := risk_working(battle.aftermath.side(side)):
             lines.append(f"{risks}.")
     rulings = (
         event
@@ -223,99 +205,3 @@ def reckoning(battle: BattleRecord, side: Side, known: Collection[Side]) -> list
         or (isinstance(event, events.LossesOverruled) and event.side == side)
     )
     return lines + [it.sentence for it in passages(battle, rulings, known)]
-
-
-def _total(event: events.Event) -> int | None:
-    if isinstance(event, events.DamageTaken):
-        return event.total
-    return event.check.total if isinstance(event, events.Checked) else None
-
-
-def _withheld(_battle: BattleRecord, _event: events.Event) -> None:
-    return None
-
-
-def _without_dice(battle: BattleRecord, event: events.Event) -> Told:
-    return Told(tell(battle, event).sentence)
-
-
-def _harm(_battle: BattleRecord, damage: events.Harmed) -> Told:
-    """Without the damage or the count of wounds, which together would give away Toughness."""
-    if damage.incapacitated:
-        return Told(_("{hero} falls, and is out of the battle!", hero=damage.who))
-    if damage.wounds:
-        return Told(_("{hero} is wounded.", hero=damage.who))
-    return Told(_("{hero} comes through unhurt.", hero=damage.who))
-
-
-def _reinforcements(battle: BattleRecord, event: Reinforced) -> Told:
-    sentence = N_("Reinforcements for {side}: {army}, {roughly} strong, worth {tokens}.")
-    if event.betrayal:
-        sentence = N_(
-            "Betrayal! {army} {army:goes|go} over to {side}, {roughly} strong, worth {tokens}."
-        )
-    told = _(
-        sentence,
-        side=battle.side_name(event.side, after_round=event.round),
-        army=event.army.name,
-        roughly=roughly(sum(troop.soldiers for troop in event.troops)),
-        tokens=labels.tokens(event.change),
-    )
-    return Told(told)
-
-
-def _manoeuvre(battle: BattleRecord, event: events.ManoeuvreRolled) -> Told:
-    """The unit is known only by its kind."""
-    gone = (troop for it in battle.withdrawals for troop in it.troops)
-    troops = (*battle.force(event.side).troops, *gone)
-    kinds = (
-        labels.troop_kind(battle.rules, it.type, None)
-        for it in troops
-        if (it.army, it.name) == (event.unit_army, event.unit)
-    )
-    return _without_dice(battle, replace(event, unit=next(kinds, _("Troops")).lower()))
-
-
-def _condition(battle: BattleRecord, event: events.ConditionChanged) -> Told | None:
-    felt = conditions_felt([event.condition])
-    return tell(battle, replace(event, condition=felt[0])) if felt else None
-
-
-def _tokens(battle: BattleRecord, event: events.TokensChanged) -> Told:
-    """The tokens are on the table for all to see, but the reason is that side's affair."""
-    return tell(battle, replace(event, reason=""))
-
-
-def _rest(battle: BattleRecord, event: events.HeroOrdered) -> Told | None:
-    return tell(battle, event) if event.resting else None
-
-
-EVENTS: dict[str, tuple[PassageKind | None, Callable[[BattleRecord, Any], Told | None]]] = {
-    "round": (None, _withheld),
-    "hero": ("roll", _without_dice),
-    "damage": ("damage", _harm),
-    "battle": ("roll", _without_dice),
-    "losses": ("losses", tell),
-    "morale": ("roll", _without_dice),
-    "fought-on": ("losses", tell),
-    "end": ("end", tell),
-    "recovery": (None, _withheld),
-    "condition": ("order", _condition),
-    "hero-joined": ("order", tell),
-    "hero-ordered": ("order", _rest),
-    "tokens": ("order", _tokens),
-    "reinforced": ("order", _reinforcements),
-    "morale-overruled": ("order", tell),
-    "story": ("story", tell),
-    "losses-overruled": ("order", _withheld),
-    "mission-waived": ("order", tell),
-    "effect": ("damage", _without_dice),
-    "bonus-taken": ("damage", _without_dice),
-    "wounds": ("damage", _harm),
-    "manoeuvre-ordered": (None, _withheld),
-    "manoeuvre": ("roll", _manoeuvre),
-    "clash": ("losses", tell),
-    "withdrew": ("order", tell),
-    "commander": ("order", tell),
-}
-"""By an event's kind: how it is printed, if at all, and what is told of it across the field."""

@@ -8,10 +8,10 @@ from sqlmodel import col, func, select
 
 from campaign.base.i18n import N_, _, listed_briefly, ngettext
 from campaign.base.language import listed, number
+from campaign.battles.seen import roughly
 from campaign.handouts import timeline
 from campaign.handouts.audience import Knowledge
 from campaign.handouts.records import ArmyRow, Episode, Reader, RecapHandout, RecapLine
-from campaign.handouts.sides import roughly
 from campaign.handouts.timeline import chapter_title, episodes, find_chapter
 from campaign.members.show import hero_state, promotions_by_army
 from campaign.rules import labels

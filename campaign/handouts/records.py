@@ -5,11 +5,10 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from campaign.base.immutable import immutable
+from campaign.battles.seen import Passage, TroopRow
 from campaign.members.records import ArmyRecord
 from campaign.rules.forces import Side
 from campaign.rules.ruleset import Rules
-
-PassageKind = Literal["roll", "damage", "losses", "order", "story", "end"]
 
 
 class Emblem(NamedTuple):
@@ -19,18 +18,6 @@ class Emblem(NamedTuple):
     colour: str | None = None
     picture: str | None = None
     """A `data:` address."""
-
-
-@immutable(kw_only=True)
-class TroopRow:
-    """One unit, or several together. A count is in words where it is only roughly known."""
-
-    name: str
-    detail: str = ""
-    soldiers: int | str
-    power: Decimal | None
-    lost: int | str | None
-    left: int | None
 
 
 @immutable(kw_only=True)
@@ -104,14 +91,6 @@ class FoughtSide(SideView):
     @property
     def promotions(self) -> list[UnitRow]:
         return [unit for unit in self.units if unit.promoted]
-
-
-class Passage(NamedTuple):
-    kind: PassageKind
-    sentence: str
-    working: tuple[str, ...]
-    side: Side | None
-    total: int | None
 
 
 class RoundView(NamedTuple):

@@ -1,13 +1,20 @@
 """One side of a battle, in full or as seen across the field, with its emblem and its heroes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from math import inf
 
-from campaign.base.i18n import N_, _, ngettext
+from campaign.base.i18n import _, ngettext
 from campaign.base.language import fold, listed, signed
 from campaign.battles.records import BattleRecord, battle_title
+from campaign.battles.seen import (
+    Outcomes,
+    TroopRow,
+    conditions_felt,
+    outcomes_of,
+    troop_row,
+    troops_by_kind,
+)
 from campaign.battles.telling import manoeuvres_made
 from campaign.handouts.audience import Knowledge
 from campaign.handouts.records import (
@@ -18,38 +25,18 @@ from campaign.handouts.records import (
     Secret,
     SideView,
     Sighting,
-    TroopRow,
     UnitRow,
 )
 from campaign.members.names import faction_named
 from campaign.rules import labels
 from campaign.rules.battle import events
-from campaign.rules.battle.aftermath import SideAftermath, UnitOutcome
+from campaign.rules.battle.aftermath import SideAftermath
 from campaign.rules.battle.arithmetic import check_result
-from campaign.rules.forces import SIDES, Banner, Condition, Fighter, Force, Side, Troop, total_power
+from campaign.rules.forces import SIDES, Banner, Fighter, Force, Side, Troop
 from campaign.rules.labels import hero_rank
 from campaign.rules.ruleset import Rules
 from campaign.store.tables.roster import Army, Faction, Picture
 from campaign.store.transaction import Reading
-
-Outcomes = Mapping[Troop, UnitOutcome | None] | None
-"""None before the battle is decided."""
-
-
-# Words, since a rounded figure would often be the exact one.
-_ROUGHLY = (
-    (1, N_("no one")),
-    (12, N_("a handful")),
-    (90, N_("dozens")),
-    (400, N_("a few hundred")),
-    (800, N_("several hundred")),
-    (1_600, N_("about a thousand")),
-    (4_000, N_("a few thousand")),
-    (15_000, N_("several thousand")),
-    (150_000, N_("tens of thousands")),
-    (1_500_000, N_("hundreds of thousands")),
-    (inf, N_("millions")),
-)
 
 
 def side_view(
@@ -88,46 +75,6 @@ def side_view(
     )
 
 
-def outcomes_of(force: Force, aftermath: SideAftermath | None) -> Outcomes:
-    if aftermath is None:
-        return None
-    found = {unit.uid or (unit.army, unit.name): unit for unit in aftermath.units}
-    return {it: found.get(it.uid or (it.army, it.name)) for it in force.troops}
-
-
-def troops_by_kind(
-    rules: Rules, troops: Iterable[Troop], outcomes: Outcomes, known: bool
-) -> list[TroopRow]:
-    """In the rules' order, since the roster's would hint at which units are older."""
-    kinds: dict[str, list[Troop]] = {}
-    places = {type_id: place for place, type_id in enumerate(rules.types)}
-    for troop in sorted(troops, key=lambda it: (places.get(it.type, 0), it.type, it.ranged or "")):
-        kinds.setdefault(labels.troop_kind(rules, troop.type, troop.ranged), []).append(troop)
-    return [_kind_row(kind, alike, outcomes, known) for kind, alike in kinds.items()]
-
-
-def _kind_row(kind: str, troops: Sequence[Troop], outcomes: Outcomes, known: bool) -> TroopRow:
-    """Anyone can see that there is only one dragon."""
-    row = troop_row(kind, troops, outcomes, known)
-    if known or sum(it.soldiers for it in troops) != 1:
-        return row
-    one = _("one {kind}", kind=kind.lower())
-    return replace(row, soldiers=one, lost=one if row.lost == roughly(1) else row.lost)
-
-
-def troop_row(name: str, troops: Sequence[Troop], outcomes: Outcomes, known: bool) -> TroopRow:
-    soldiers, lost = sum(troop.soldiers for troop in troops), None
-    if outcomes is not None:
-        lost = sum(outcome.lost for troop in troops if (outcome := outcomes.get(troop)))
-    return TroopRow(
-        name=name,
-        soldiers=count_seen(soldiers, known),
-        power=total_power(troops) if known else None,
-        lost=None if lost is None else count_seen(lost, known),
-        left=soldiers - lost if known and lost is not None else None,
-    )
-
-
 def secrets_of_forces(knowledge: Knowledge, forces: Iterable[Force]) -> list[Secret]:
     return knowledge.secrets_of(
         (it.uid, it.name)
@@ -150,20 +97,6 @@ def _unit_row(rules: Rules, troop: Troop, outcomes: Outcomes) -> UnitRow:
         quality_before=before,
         quality=labels.quality_name(rules, outcome.quality) if outcome else before,
     )
-
-
-def roughly(soldiers: int) -> str:
-    return _(next(words for below, words in _ROUGHLY if soldiers < below))
-
-
-def count_seen(soldiers: int, known: bool) -> int | str:
-    return soldiers if known else roughly(soldiers)
-
-
-def conditions_felt(conditions: Iterable[Condition]) -> list[Condition]:
-    """Of the enemy's conditions, only walls and what touches our own rolls: never the plan."""
-    felt = (it for it in conditions if it.enemy_battle or it.power)
-    return [it if it.power else replace(it, battle=0, morale=0) for it in felt]
 
 
 def army_emblem(knowledge: Knowledge, army: Army, seen_as: str = "") -> Emblem:

@@ -7,7 +7,7 @@ from random import Random
 import openpyxl
 import pytest
 
-from campaign.handouts import battle
+from campaign.battles import seen
 from campaign.rules.battle import events
 
 ARMIES = {
@@ -120,9 +120,9 @@ def test_the_enemys_orders_are_hidden(cli, war, report):
     hidden = ["ambush", "will fight with", "2,422", "Moonguard"]
     in_full = report("battle --all", "a.html")
     assert all(words in in_full for words in hidden)
-    for seen in (report("battle --for Avelar", "a.html"), cli("battle show --for Avelar")):
-        assert "a few thousand strong" in seen
-        assert [words for words in hidden if words in seen] == []
+    for told in (report("battle --for Avelar", "a.html"), cli("battle show --for Avelar")):
+        assert "a few thousand strong" in told
+        assert [words for words in hidden if words in told] == []
 
 
 def test_a_faction_given_during_a_battle_opens_no_side(cli, report):
@@ -146,11 +146,11 @@ def test_a_faction_renamed_during_a_battle_keeps_its_side(cli, report):
 
 
 def test_the_view_has_a_rule_for_every_kind_of_event():
-    assert {event.kind for event in events.Event.__args__} == set(battle.EVENTS)
+    assert {event.kind for event in events.Event.__args__} == set(seen.EVENTS)
 
 
 def test_a_kind_of_event_with_no_rule_is_withheld(war, report, monkeypatch):
-    monkeypatch.delitem(battle.EVENTS, "battle")
+    monkeypatch.delitem(seen.EVENTS, "battle")
     assert "rolls Battle" in report("battle --all", "a.html")
     assert "rolls Battle" not in report("battle --for Avelar", "a.html")
 
@@ -260,17 +260,18 @@ def cells_of(path):
     return re.sub(r"\b(u[0-9a-f]{16}|x[0-9a-f]{12})\b", "id", repr(list(rows)))
 
 
-@pytest.mark.parametrize("plain", [False, True])
 @pytest.mark.parametrize(("seed", "reader"), list(enumerate(["Free", "League"] * 2)))
-def test_what_a_reader_cannot_know_changes_no_byte(cli, tmp_path, monkeypatch, seed, reader, plain):
-    seen, whole = [], []
+def test_what_a_reader_cannot_know_changes_no_byte(cli, tmp_path, monkeypatch, seed, reader):
+    told, whole = [], []
     for secret in ("Alpha", "Omega"):
         (tmp_path / secret).mkdir()
         monkeypatch.chdir(tmp_path / secret)
-        seen.append(World(cli, seed, secret).handouts(reader, plain))
+        world = World(cli, seed, secret)
+        told.append([world.handouts(reader, plain) for plain in (False, True)])
         whole.append(cli("battle show 1"))
     assert whole[0] != whole[1]
-    assert [name for name in seen[0] if seen[0][name] != seen[1][name]] == []
+    for one, other in zip(*told, strict=True):
+        assert [name for name in one if one[name] != other[name]] == []
 
 
 def test_nor_does_it_change_a_byte_of_a_pdf(cli, fought):

@@ -42,11 +42,9 @@ def fight_(app: Invocation, setup: Setup, seed: str | None) -> Reply:
 )
 def show(app: Invocation, number: int | None, reader: str | None) -> Reply:
     if reader is not None:
-        from campaign.handouts.battle import battle_handout
-        from campaign.handouts.show import battle_seen, battle_seen_json
+        from campaign.handouts.show import battle_seen
 
-        handout = battle_handout(app.campaign, number, reader)
-        return Reply(battle_seen_json(handout), battle_seen(handout))
+        return battle_seen(app.campaign, number, reader)
     battle = get_battle(app.campaign, number)
     if battle.state in ("open", "decided"):
         from campaign.battles.play import current_position

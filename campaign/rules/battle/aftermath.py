@@ -69,6 +69,10 @@ class SideAftermath:
     def soldiers_lost(self) -> int:
         return sum(unit.lost for unit in self.units)
 
+    @property
+    def promotions(self) -> tuple[UnitOutcome, ...]:
+        return tuple(unit for unit in self.units if unit.quality != unit.quality_before)
+
 
 @immutable(kw_only=True)
 class Aftermath:
@@ -88,7 +92,7 @@ class Aftermath:
 
     @property
     def promotions(self) -> tuple[UnitOutcome, ...]:
-        return tuple(unit for unit in self.units if unit.quality != unit.quality_before)
+        return self.attacker.promotions + self.defender.promotions
 
 
 def share_lost(
