@@ -3,8 +3,6 @@
 import atexit
 import gc
 import os
-import sys
-from contextlib import suppress
 
 
 def main() -> None:
@@ -15,21 +13,15 @@ def main() -> None:
     # Or pydantic would search every installed package for plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     status = 1
-    atexit.register(lambda: _leave(status))  # The first to be registered is the last to run.
+    # After the last handler, which this one is, Python would free each of its objects in turn.
+    # That takes a twentieth of a command, and the output is already flushed.
+    atexit.register(lambda: os._exit(status))
     from campaign.app.root import run
 
     try:
         run()
     except SystemExit as stopped:
         status = int(stopped.code or 0)
-
-
-def _leave(status: int) -> None:
-    """Python would go on to free each of its objects, which takes a twentieth of a command."""
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        with suppress(OSError, ValueError):
-            stream.flush()
-    os._exit(status)
 
 
 if __name__ == "__main__":

@@ -141,7 +141,10 @@ def run(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
     streams.prepare()
     translate_click()
-    sys.exit(execute(arguments))
+    try:
+        sys.exit(execute(arguments))
+    finally:
+        streams.flush()
 
 
 def execute(arguments: Sequence[str], file: Path | None = None, speech: str | None = None) -> int:

@@ -227,11 +227,12 @@ def losses(
 def _own_losses(
     rules: Rules, side: Side, force: Force, own: SideAftermath, share: str | None
 ) -> Iterator[Block]:
+    fought, lost = sum(unit.soldiers for unit in own.units), own.soldiers_lost
     sentence = _(
         "{side} {side:loses|lose} {lost} of {soldiers}.",
         side=force.name,
-        lost=own.soldiers_lost,
-        soldiers=labels.soldiers(sum(unit.soldiers for unit in own.units)),
+        lost=lost,
+        soldiers=labels.soldiers(fought),
     )
     yield Line(sentence, f"bold {SIDE_STYLE[side]}")
     yield from (Line(it, "dim", indent=2) for it in (share, risk_working(own)) if it)
@@ -261,6 +262,7 @@ def _own_losses(
             )
             for unit in own.units
         ],
+        total=(None, _("Total"), fought, lost, fought - lost, None, None, None),
         indent=2,
     )
 

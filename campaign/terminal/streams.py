@@ -4,10 +4,18 @@ import codecs
 import io
 import os
 import sys
+from contextlib import suppress
 from functools import cached_property
 from typing import cast
 
 from campaign.base.files import decode
+
+
+def flush() -> None:
+    """What a library has left in a buffer. Our own output is flushed as it is written."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
 
 
 def prepare() -> None:
