@@ -35,6 +35,7 @@ PUBLIC: dict[type, str] = {
     events.ClashDecided: "winner result attacker_total defender_total",
     events.TokensLost: "attacker_lost defender_lost attacker_tokens defender_tokens "
     "attacker_returned defender_returned",
+    events.PointsUnused: "points saved",
     events.MoraleRolled: "check",
     events.Ended: "reason winner attacker_fate defender_fate",
     events.RecoveryRolled: "die needed recovered",
@@ -188,7 +189,8 @@ def _choices(state: State, side: Side) -> list[Document]:
             "unit": own.force.troops[it.troop].name,
             "army": own.force.troops[it.troop].army,
             "die": str(it.die),
-            "countered": it.countered,
+            "countered": it.hindered.countered,
+            "modifier": it.modifier,
             "success": it.success,
             "raise": it.with_raise,
         }
@@ -214,6 +216,7 @@ def _outcome(aftermath: SideAftermath) -> Document:
         "tokens_lost": aftermath.tokens_lost,
         "tokens_recovered": aftermath.tokens_recovered,
         "share_lost": float(aftermath.share),
+        "percent_saved": aftermath.percent_saved,
         "units": plain(aftermath.units),
         "heroes": plain(aftermath.heroes),
     }

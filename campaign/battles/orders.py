@@ -37,8 +37,9 @@ from campaign.battles.setup import (
 from campaign.battles.stored import rule_set_id
 from campaign.members import names
 from campaign.rules import labels, terms
-from campaign.rules.battle.heroes import open_choices, suited_to
+from campaign.rules.battle.heroes import open_choices
 from campaign.rules.battle.leading import choices, leaders
+from campaign.rules.battle.manoeuvres import suited_to
 from campaign.rules.battle.moves import (
     ChangeCommander,
     ChangeCondition,

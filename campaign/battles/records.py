@@ -25,7 +25,7 @@ from campaign.rules.battle.events import (
     TokensLost,
 )
 from campaign.rules.battle.heroes import open_choices
-from campaign.rules.battle.leading import ManoeuvreChoice, choices, leaders
+from campaign.rules.battle.leading import ManoeuvreChoice, choices, undecided
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.rolls import due
 from campaign.rules.battle.state import Awaited, State
@@ -312,11 +312,8 @@ class Position:
         found = {}
         for side in SIDES:
             own = self.state.side(side)
-            decided = {*own.not_leading, *(plan.hero for plan in own.plans)}
-            for hero in leaders(self.state, side):
-                fighter = own.fighter(hero)
-                undecided = fighter.player and not fighter.resting and hero not in decided
-                if undecided and (options := choices(self.state, side, hero)):
+            for hero in undecided(self.state, side):
+                if own.fighter(hero).player and (options := choices(self.state, side, hero)):
                     found[Roller(side, hero)] = options
         return found
 

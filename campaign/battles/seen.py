@@ -208,6 +208,7 @@ EVENTS: dict[str, tuple[PassageKind, Callable[[BattleRecord, Any], Told | None]]
     "damage": ("damage", _harm),
     "battle": ("roll", _without_dice),
     "losses": ("losses", tell),
+    "points-unused": ("damage", _withheld),
     "morale": ("roll", _without_dice),
     "fought-on": ("losses", tell),
     "end": ("end", tell),

@@ -372,7 +372,7 @@ def in_brief(state: State, who: Roller, options: Sequence[ManoeuvreChoice]) -> I
         names = [
             _marked(rules, it) + (f"\u00a0{it.success:.0%}" if it.success < best else "")
             for it in group
-            if rules.manoeuvres[it.manoeuvre].needs or it.countered or len(group) == 1
+            if rules.manoeuvres[it.manoeuvre].needs or it.hindered.countered or len(group) == 1
         ]
         unit = f"{unit_name(state, who, place)} {group[0].die} {best:.0%}"
         yield unit.replace(" ", "\u00a0") + (f": {', '.join(names)}" if names else "")

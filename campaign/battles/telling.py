@@ -112,6 +112,14 @@ def _sentence(battle: BattleRecord, event: events.Event) -> str:
             return _clash(event, names)
         case events.TokensLost():
             return _losses(event, names)
+        case events.PointsUnused():
+            return ngettext(
+                "{n} unused point: {side} will lose {saved}% fewer soldiers.",
+                "{n} unused points: {side} will lose {saved}% fewer soldiers.",
+                event.points,
+                side=names[event.side],
+                saved=event.saved,
+            )
         case events.MoraleRolled():
             return _morale(event, names[event.side])
         case events.BothFoughtOn():
@@ -415,9 +423,22 @@ def percent(share: Fraction) -> str:
 
 def share_working(rules: Rules, side: SideAftermath) -> str:
     """How the share of soldiers lost was reached."""
-    share = percent(side.share)
     if not rules.aftermath.losses:
         return _("Under these rules, battles cost no soldiers.")
+    if side.percent_saved == 100:
+        return _("Unused points saved every soldier.")
+    working = _share_by_tokens(rules, side, percent(side.share * 100 / (100 - side.percent_saved)))
+    if not side.percent_saved:
+        return working
+    return _(
+        "{working}; less {saved}% for unused points = {share}",
+        working=working,
+        saved=side.percent_saved,
+        share=percent(side.share),
+    )
+
+
+def _share_by_tokens(rules: Rules, side: SideAftermath, share: str) -> str:
     if side.share_limit == "destroyed":
         return _("{share}, the least that a destroyed side loses", share=share)
     if side.share_limit == "enemy-power":

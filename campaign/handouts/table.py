@@ -1,6 +1,7 @@
 """What the sheet for a battle about to be played is made from."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sqlmodel import select
 
@@ -22,11 +23,11 @@ from campaign.handouts.records import (
 from campaign.handouts.sides import banner_emblem, secrets_of_forces, side_view
 from campaign.members.show import field_label
 from campaign.rules import labels
-from campaign.rules.battle import combat, engine, heroes
+from campaign.rules.battle import combat, engine, manoeuvres
 from campaign.rules.battle.arithmetic import modifier_list, tokens_working
 from campaign.rules.battle.state import State
 from campaign.rules.dice import total_of
-from campaign.rules.forces import SIDES, Fighter, Side, enemy_of, falls_at
+from campaign.rules.forces import SIDES, Fighter, Side, Troop, enemy_of, falls_at
 from campaign.rules.ruleset import Rules
 from campaign.store.clock import date_label
 from campaign.store.tables.roster import Hero
@@ -106,6 +107,7 @@ def _hero_line(state: State, side: Side, hero: Fighter) -> HeroAtTheTable:
 
 def _cards(knowledge: Knowledge, state: State, side: Side) -> Iterator[PlayerCard]:
     rules, force = state.rules, state.side(side).force
+    small = manoeuvres.small_units(rules, force)
     players = [it for it in (force.commander, *force.heroes) if it.player and rules.leading.enabled]
     for hero in players:
         sheet = knowledge.tx.session.exec(select(Hero).where(Hero.uid == hero.uid)).one()
@@ -115,14 +117,14 @@ def _cards(knowledge: Knowledge, state: State, side: Side) -> Iterator[PlayerCar
             UnitToLead(
                 name=troop.name,
                 kind=labels.troop_kind(rules, troop.type, troop.ranged),
-                die=str(rules.unit_die(troop.quality)),
+                die=_unit_die(rules, troop, troop in small),
                 manoeuvres=[
                     labels.manoeuvre_name(rules, it)
                     for it in rules.manoeuvres
-                    if heroes.suits(rules, troop, it)
+                    if manoeuvres.suits(rules, troop, it)
                 ],
             )
-            for troop in heroes.large_enough(rules, force)
+            for troop in manoeuvres.large_enough(rules, force)
             if troop.army == hero.army
         ]
         yield PlayerCard(
@@ -134,6 +136,11 @@ def _cards(knowledge: Knowledge, state: State, side: Side) -> Iterator[PlayerCar
             hero=_hero_line(state, side, hero),
             units=units,
         )
+
+
+def _unit_die(rules: Rules, troop: Troop, is_small: bool) -> str:
+    die = rules.unit_die(troop.quality)
+    return str(replace(die, bonus=die.bonus - rules.leading.small_penalty * is_small))
 
 
 def _roll(

@@ -181,6 +181,37 @@ MEANINGS = {
             N_("A manoeuvre that fails multiplies its risk by this."),
         ),
         (
+            "leading.small_percent",
+            "default",
+            N_("A unit under this share of its army's power is small; engines never are."),
+        ),
+        ("leading.small_penalty", "default", N_("Taken from the manoeuvre of a small unit.")),
+        (
+            "leading.repeat_penalty",
+            "default",
+            N_("Taken from a manoeuvre that the side has already ordered this round."),
+        ),
+        (
+            "leading.second_unit_at",
+            "default",
+            N_("A commander leads two units if the enemy has this many more leaders; 0 is never."),
+        ),
+        (
+            "leading.saved_per_point",
+            "default",
+            N_("Share of a side's losses that each unused point saves."),
+        ),
+        (
+            "leading.most_saved",
+            "default",
+            N_("The most of a side's losses that unused points save."),
+        ),
+        (
+            "leading.tool_weighs_fighting",
+            "default",
+            N_("The tool has a hero fight in person when that is worth more than leading."),
+        ),
+        (
             "morale.tokens_per_penalty",
             "book",
             N_("That penalty is taken once for each this many tokens lost."),

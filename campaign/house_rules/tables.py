@@ -1,12 +1,12 @@
 """The tables of the way of fighting that is in use, as text for the terminal and the handouts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from campaign.base.i18n import N_, _, ngettext, pgettext
 from campaign.base.language import alternatives, number, signed
 from campaign.rules import labels
-from campaign.rules.ruleset import Manoeuvre, Rules
+from campaign.rules.ruleset import LeadingRules, Manoeuvre, Rules
 from campaign.rules.terms import term_name
 
 HERO_RESULTS = {
@@ -70,27 +70,55 @@ def effects(rules: Rules) -> ReferenceTable:
 
 def manoeuvres(rules: Rules) -> ReferenceTable:
     leading = rules.leading
-    who = _(
-        "A unit needs {share}% of its army's power, unless it is of engines.",
-        share=leading.least_power_percent,
-    )
-    if rest := leading.rest_rounds:
-        who += " " + ngettext("Then it rests for {n} round.", "Then it rests for {n} rounds.", rest)
     notes = [
         _(
             "The leader rolls the unit's die and takes no damage. A manoeuvre that the enemy "
             "counters is rolled at {penalty}.",
             penalty=signed(-leading.countered_penalty),
         ),
-        who,
+        " ".join(_who_is_led(leading)),
         _(
             "Risk adds to the unit's share of the losses, ×{factor} if the roll fails.",
             factor=leading.failure_risk,
         ),
     ]
+    if leading.saved_per_point:
+        saving = _(
+            "Each point past the limit, or for a morale roll that is not made, saves {each}% of "
+            "the side's losses, up to {most}%.",
+            each=leading.saved_per_point,
+            most=leading.most_saved,
+        )
+        notes.append(saving)
     columns = (_("Manoeuvre"), _("For"), _("Success / raise"), _("Counters"), _("Risk"))
     rows = [_manoeuvre(rules, it) for it in rules.manoeuvres.values()]
     return ReferenceTable("manoeuvres", _("Manoeuvres"), columns, rows, notes)
+
+
+def _who_is_led(leading: LeadingRules) -> Iterator[str]:
+    if share := leading.least_power_percent:
+        yield _("A unit needs {share}% of its army's power, unless it is of engines.", share=share)
+    if leading.small_penalty:
+        yield _(
+            "A unit under {share}% of its army's power rolls at {penalty}, engines aside.",
+            share=leading.small_percent,
+            penalty=signed(-leading.small_penalty),
+        )
+    if leading.repeat_penalty:
+        yield _(
+            "A manoeuvre that the side has already ordered this round rolls at {penalty}.",
+            penalty=signed(-leading.repeat_penalty),
+        )
+    if rest := leading.rest_rounds:
+        yield ngettext(
+            "A unit then rests for {n} round.", "A unit then rests for {n} rounds.", rest
+        )
+    if behind := leading.second_unit_at:
+        yield ngettext(
+            "Against {n} more leader, the commander may lead two units.",
+            "Against {n} more leaders, the commander may lead two units.",
+            behind,
+        )
 
 
 def unit_dice(rules: Rules) -> ReferenceTable:

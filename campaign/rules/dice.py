@@ -26,6 +26,8 @@ ModifierSource = Literal[
     "rank",
     "quality",
     "countered",
+    "repeated",
+    "small",
     "hero",
     "effect",
     "enemy-effect",
@@ -253,6 +255,18 @@ def chance_to_reach(dice: TraitDice, needed: int) -> float:
 def acing_at_least(sides: int, total: int) -> float:
     aces, rest = divmod(total - 1, sides)
     return (sides - rest) / sides * (1 / sides) ** aces
+
+
+@cache
+def damage_at_least(count: int, sides: int, total: int) -> float:
+    """The chance that so many acing dice add up to this or more."""
+    if not count or total <= count:
+        return float(total <= count)
+    return acing_at_least(sides, total) + sum(
+        (acing_at_least(sides, first) - acing_at_least(sides, first + 1))
+        * damage_at_least(count - 1, sides, total - first)
+        for first in range(1, total)
+    )
 
 
 def _check_total(dice: DamageDice | PlainDice, shown: Shown, highest: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 from pydantic_core import CoreSchema, core_schema
@@ -20,6 +20,7 @@ FORMAT = 3
 Fate = Literal["held", "disengaged", "retreated", "routed", "surrendered", "destroyed"]
 Affected = Literal["battle", "enemy_battle", "morale", "enemy_morale"]
 """The roll that a battle effect or a manoeuvre changes."""
+AFFECTED: tuple[Affected, ...] = get_args(Affected)
 
 Flag = Annotated[bool, Field(strict=True)]
 Shift = Annotated[int, Field(strict=True, ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
@@ -253,6 +254,13 @@ class LeadingRules(Section):
     rest_rounds: Small
     countered_penalty: Small
     failure_risk: Step
+    small_percent: Percent
+    small_penalty: Small
+    repeat_penalty: Small
+    second_unit_at: Small
+    saved_per_point: Percent
+    most_saved: Percent
+    tool_weighs_fighting: Flag
 
 
 class MoraleRules(Section):

@@ -7,6 +7,7 @@ from typing import Literal
 
 from campaign.base.counts import MAX_MISSIONS
 from campaign.base.immutable import immutable
+from campaign.rules.battle.combat import percent_saved
 from campaign.rules.battle.state import State, power_in_battle
 from campaign.rules.forces import SIDES, Fighter, Side, Troop, enemy_of, is_incapacitated
 from campaign.rules.power import quality_of, round_half_up, trained_after
@@ -64,6 +65,8 @@ class SideAftermath:
     """The floor or the ceiling that set the share, if one did."""
     units: tuple[UnitOutcome, ...]
     heroes: tuple[HeroOutcome, ...]
+    percent_saved: int = 0
+    """What unused points took off the share, after its floor and its ceiling."""
 
     @property
     def soldiers_lost(self) -> int:
@@ -108,6 +111,10 @@ def share_lost(
     if fate == "destroyed" and share < least:
         share, limit = least, "destroyed"
     return (enemy_ratio, "enemy-power") if share > enemy_ratio else (share, limit)
+
+
+def after_saving(share: Fraction, percent_saved: int) -> Fraction:
+    return share * Fraction(100 - percent_saved, 100)
 
 
 def enemy_ratio(state: State, side: Side) -> Fraction:
@@ -193,6 +200,8 @@ def _reckon_side(state: State, side: Side, fate: Fate) -> SideAftermath:
         fate=fate,
         enemy_ratio=enemy_ratio(state, side),
     )
+    saved = percent_saved(rules, own.points_unused)
+    share = after_saving(share, saved)
     led = [[it for it in own.led if it.troop == troop] for troop in troops]
     risks = [sum((it.risk for it in made), Decimal(0)) for made in led]
     losses = spread_by_risk(round_half_up(share * own.force.soldiers), troops, risks)
@@ -203,6 +212,7 @@ def _reckon_side(state: State, side: Side, fate: Fate) -> SideAftermath:
         tokens_recovered=own.tokens_recovered,
         share=share,
         share_limit=limit,
+        percent_saved=saved,
         units=tuple(
             unit_outcome(
                 rules,

@@ -18,6 +18,8 @@ _SOURCES = {
     "fatigue": N_("Fatigue"),
     "tokens-lost": N_("tokens lost"),
     "countered": N_("countered"),
+    "repeated": N_("already ordered"),
+    "small": N_("small unit"),
     "limit": N_("over the limit"),
 }
 # The table of the rules in which a modifier's name is an id.

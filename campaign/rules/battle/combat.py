@@ -94,12 +94,34 @@ def battle_modifiers(rules: Rules, side: "SideState", enemy: "SideState") -> Mod
     )
 
 
+def help_limit(rules: Rules, affects: str) -> int | None:
+    """The most that one side's heroes and manoeuvres change this roll by."""
+    if affects == "battle" and rules.support.enabled:
+        return within(rules.support.most_bonus, rules.battle.most_help)
+    return rules.battle.most_help
+
+
 def net_help(rules: Rules, gained: int, suffered: int, battle: bool) -> int:
     """What one roll gets from the heroes and manoeuvres of both sides, each within its limit."""
-    if battle and rules.support.enabled:
-        gained = min(gained, rules.support.most_bonus)
-    most = rules.battle.most_help
-    return within(gained, most) - within(-suffered, most)
+    own = help_limit(rules, "battle" if battle else "morale")
+    return within(gained, own) - within(-suffered, rules.battle.most_help)
+
+
+def points(affects: str, amount: int) -> int:
+    """What hinders the enemy counts as a gain."""
+    return -amount if affects.startswith("enemy") else amount
+
+
+def unused_points(rules: Rules, affects: str, earned: int, is_rolled: bool) -> int:
+    """Those past the limit; or all of them, if the roll that they were for is not made."""
+    gained = max(points(affects, earned), 0)
+    return gained - within(gained, help_limit(rules, affects)) * is_rolled
+
+
+def percent_saved(rules: Rules, unused: int) -> int:
+    """Of the soldiers that a side would lose."""
+    leading = rules.leading
+    return min(unused * leading.saved_per_point, leading.most_saved) * leading.enabled
 
 
 def in_effect(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:

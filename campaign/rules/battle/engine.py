@@ -296,9 +296,9 @@ def helpful_bennies(state: State, who: Roller | None = None) -> list[Awaited]:
             bought = benny_roll(state, who, soak)
         except Refusal:
             continue
-        step, answer = _last_answer(state, who)
+        _step, answer = _last_answer(state, who)
         rule = rule_for(state.rules, answer.turn.roll)
-        if bought.roll == "soak" or rule.could_be_better(step, answer):
+        if bought.roll == "soak" or rule.could_be_better(state, answer):
             found[bought.roll] = bought
     return list(found.values())
 

@@ -171,6 +171,15 @@ class TokensLost(InRound):
 
 
 @immutable(kw_only=True)
+class PointsUnused(OfSide):
+    """Help that changed no roll this round. `saved` is the percent of its losses saved so far."""
+
+    kind: Literal["points-unused"] = "points-unused"
+    points: int
+    saved: int
+
+
+@immutable(kw_only=True)
 class MoraleRolled(OfCharacter):
     kind: Literal["morale"] = "morale"
     check: Check
@@ -316,6 +325,7 @@ Event = (
     | ClashDecided
     | ArmyWithdrew
     | CommanderChanged
+    | PointsUnused
 )
 
 Checked = HeroRolled | ManoeuvreRolled | BattleRolled | MoraleRolled

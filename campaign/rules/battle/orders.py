@@ -6,7 +6,7 @@ from fractions import Fraction
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.base.language import fold
-from campaign.rules.battle import events, heroes, leading, moves, phases, rolling
+from campaign.rules.battle import events, heroes, leading, manoeuvres, moves, phases, rolling
 from campaign.rules.battle.state import Outcome, State, opening_power, power_in_battle
 from campaign.rules.forces import (
     SIDES,
@@ -155,8 +155,20 @@ def _lead(state: State, order: moves.Lead) -> Outcome:
         unit=None if order.troop is None else own.force.troops[order.troop].name,
     )
     if state.between_rounds:
-        return phases.schedule_round(leading.ordered(state, order)), [event]
-    return _lead_late(state, order), [event]
+        state = phases.schedule_round(leading.ordered(state, order))
+    else:
+        state = _lead_late(state, order)
+    return _rolled_first(state, order), [event]
+
+
+def _rolled_first(state: State, order: moves.Lead) -> State:
+    """Of a commander's two manoeuvres, the dice that come next are for the one just ordered."""
+    turns, troops = list(state.turns), state.side(order.side).force.troops
+    who = moves.Roller(order.side, order.hero)
+    own = [(at, it.plan) for at, it in enumerate(turns) if it.who == who and it.plan]
+    if len(own) == 2 and order.troop is not None and own[1][1].troop == troops[order.troop]:
+        turns.insert(own[0][0], turns.pop(own[1][0]))
+    return replace(state, turns=tuple(turns))
 
 
 def _lead_late(state: State, order: moves.Lead) -> State:
@@ -167,8 +179,8 @@ def _lead_late(state: State, order: moves.Lead) -> State:
     step, who = state.step, moves.Roller(order.side, order.hero)
     assert step
     state = leading.ordered(state, order)
-    for made in (it.turn for it in step.last_answers.values() if _was_countered(it.events[0])):
-        if not heroes.is_countered(state, made):
+    for made in (it.turn for it in step.answers if _was_countered(it.events[0])):
+        if not manoeuvres.hindrances_of(state, made).countered:
             raise Refusal(
                 _(
                     "That would change the roll that {who} has already made. Choose another "
@@ -177,6 +189,7 @@ def _lead_late(state: State, order: moves.Lead) -> State:
                 )
             )
     own = [turn for turn in phases.heroes_turns(state) if turn.who == who]
+    own = [turn for turn in own if not (turn.plan and leading.is_rolled(state, turn.plan))]
     others = [turn for turn in state.turns if turn.who != who or turn.step != "heroes"]
     return replace(state, turns=(*own, *others))
 

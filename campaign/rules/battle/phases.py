@@ -5,10 +5,17 @@ from dataclasses import replace
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.rules.battle import clash, combat, leading
-from campaign.rules.battle.events import BothFoughtOn, Ended, Ending, TokensLost
+from campaign.rules.battle.events import (
+    BothFoughtOn,
+    Ended,
+    Ending,
+    Event,
+    PointsUnused,
+    TokensLost,
+)
 from campaign.rules.battle.state import Outcome, SideState, State, Turn
 from campaign.rules.forces import SIDES, Side, enemy_of
-from campaign.rules.ruleset import Fate
+from campaign.rules.ruleset import AFFECTED, Fate
 
 MAX_TOKENS = 100
 
@@ -23,7 +30,9 @@ def heroes_turns(state: State) -> list[Turn]:
     manoeuvres = [
         Turn("manoeuvre", side, plan.hero, plan=plan)
         for side in SIDES
-        for plan in state.side(side).plans
+        for plan in sorted(
+            state.side(side).plans, key=lambda it: -1 if it.hero is None else it.hero
+        )
     ]
     leading = {(turn.side, turn.hero) for turn in manoeuvres}
     heroes = [
@@ -61,10 +70,27 @@ def take_losses(state: State) -> Outcome:
         attacker_returned=after["attacker"].returned,
         defender_returned=after["defender"].returned,
     )
+    goes_on = state.attacker.tokens and state.defender.tokens
+    state, unused = _count_unused(state, {turn.side for turn in turns if goes_on})
     state, events = end_if_destroyed(state)
     if not state.ending:
         state, events = settle_morale(replace(state, turns=tuple(turns)))
-    return state, [*system.told(rules, state.round, *scores), losses, *events]
+    return state, [*system.told(rules, state.round, *scores), losses, *unused, *events]
+
+
+def _count_unused(state: State, rolling_morale: set[Side]) -> Outcome:
+    rules, events = state.rules, list[Event]()
+    for side in SIDES if rules.leading.enabled else ():
+        own = state.side(side)
+        made = {"morale": side in rolling_morale, "enemy_morale": enemy_of(side) in rolling_morale}
+        points = sum(
+            combat.unused_points(rules, it, own.earned(it), made.get(it, True)) for it in AFFECTED
+        )
+        saved = combat.percent_saved(rules, own.points_unused + points)
+        if saved > combat.percent_saved(rules, own.points_unused):
+            state = state.with_side(side, points_unused=own.points_unused + points)
+            events.append(PointsUnused(round=state.round, side=side, points=points, saved=saved))
+    return state, events
 
 
 def add_tokens(state: State, side: Side, count: int) -> State:

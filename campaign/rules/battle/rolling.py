@@ -12,7 +12,6 @@ from campaign.rules.battle.state import (
     Awaited,
     Outcome,
     Plan,
-    RollStep,
     State,
     Turn,
 )
@@ -27,7 +26,7 @@ class RollRule(NamedTuple):
     ask: Callable[[State, Turn], Awaited]
     play: Callable[[State, AnsweredRoll], Outcome]
     """It is given the state with the turn already taken from the queue."""
-    could_be_better: Callable[[RollStep, AnsweredRoll], bool] = lambda _step, _answer: False
+    could_be_better: Callable[[State, AnsweredRoll], bool] = lambda _state, _answer: False
     """Whether a reroll could give a better result."""
 
 
@@ -73,8 +72,8 @@ def about(state: State, who: Roller) -> dict[str, Any]:
     }
 
 
-def is_short_of_a_raise(step: RollStep, answer: AnsweredRoll) -> bool:
-    return answer.check(step.before.rules).successes < 2
+def is_short_of_a_raise(state: State, answer: AnsweredRoll) -> bool:
+    return answer.check(state.rules).successes < 2
 
 
 def followed_by(state: State, *turns: Turn) -> State:

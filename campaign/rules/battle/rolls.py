@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from campaign.rules.battle import clash, combat, heroes, phases, rolling
+from campaign.rules.battle import clash, combat, heroes, manoeuvres, phases, rolling
 from campaign.rules.battle.events import BattleRolled, MoraleRolled, RecoveryRolled
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.rolling import RollRule
@@ -51,8 +51,9 @@ def _play_battle(state: State, answer: AnsweredRoll) -> Outcome:
     return state, [event, *events]
 
 
-def _battle_could_be_better(step: RollStep, answer: AnsweredRoll) -> bool:
-    rules, side = step.before.rules, answer.turn.side
+def _battle_could_be_better(state: State, answer: AnsweredRoll) -> bool:
+    rules, side, step = state.rules, answer.turn.side, state.step
+    assert step
     tokens = step.before.side(enemy_of(side)).tokens
     own, other = answer.check(rules).score, enemy_score(step, side)
     return clash.system(rules).could_be_better(rules, own, other, tokens)
@@ -75,8 +76,8 @@ def _play_morale(state: State, answer: AnsweredRoll) -> Outcome:
     return state, [event, *events]
 
 
-def _morale_could_be_better(step: RollStep, answer: AnsweredRoll) -> bool:
-    return not answer.check(step.before.rules).successes
+def _morale_could_be_better(state: State, answer: AnsweredRoll) -> bool:
+    return not answer.check(state.rules).successes
 
 
 def _ask_recovery(state: State, turn: Turn) -> Awaited:
@@ -97,7 +98,7 @@ def _play_recovery(state: State, answer: AnsweredRoll) -> Outcome:
 
 
 _RULES: dict[RollKind, RollRule] = {
-    "manoeuvre": heroes.ROLL,
+    "manoeuvre": manoeuvres.ROLL,
     "hero": heroes.FRAY,
     "damage": heroes.DAMAGE,
     "effect": heroes.EFFECT,

@@ -67,6 +67,7 @@ class SideState:
     tokens: int
     tokens_lost: int = 0
     led: tuple[Led, ...] = ()
+    points_unused: int = 0
     withdrawn: tuple[ArmyWithdrew, ...] = ()
     heroes_away: tuple[Fighter, ...] = ()
     """Those who left with their army, and have not come back on either side."""
@@ -74,6 +75,7 @@ class SideState:
     # Cleared as each round closes.
     round_conditions: tuple[Condition, ...] = ()
     plans: tuple[Plan, ...] = ()
+    """In the order in which they were given."""
     not_leading: frozenset[int | None] = frozenset()
     """Those who were told to lead no unit, so the tool gives them none."""
     aids: tuple[Aid, ...] = ()
@@ -106,6 +108,7 @@ class SideState:
             tokens=self.tokens,
             tokens_lost=self.tokens_lost,
             led=self.led,
+            points_unused=self.points_unused,
             withdrawn=self.withdrawn,
             heroes_away=self.heroes_away,
         )
@@ -221,12 +224,15 @@ class RollStep:
     played: tuple[AnsweredRoll | Order, ...] = ()
 
     @property
+    def answers(self) -> list[AnsweredRoll]:
+        return [it for it in self.played if isinstance(it, AnsweredRoll)]
+
+    @property
     def last_answers(self) -> dict[Roller, AnsweredRoll]:
         """Each person's last roll, the latest first."""
         found: dict[Roller, AnsweredRoll] = {}
-        for answer in reversed(self.played):
-            if isinstance(answer, AnsweredRoll):
-                found.setdefault(answer.turn.who, answer)
+        for answer in reversed(self.answers):
+            found.setdefault(answer.turn.who, answer)
         return found
 
 

@@ -76,7 +76,12 @@ def solve(
         stuck = chain.stuck.sum(axis=2 - side)
         exits[:, side, FATES.index("disengaged"), : stuck.shape[1]] += stuck
     return [
-        Solution(exits[at], float(chain.rounds[at]), _marginals(chain.stopped[at], levels), None)
+        Solution(
+            exits[at, ..., None],
+            float(chain.rounds[at]),
+            _marginals(chain.stopped[at], levels),
+            None,
+        )
         for at in range(len(starts))
     ]
 

@@ -15,7 +15,8 @@ from campaign.base.counts import MAX_SOLDIERS
 from campaign.base.errors import Refusal
 from campaign.base.immutable import immutable
 from campaign.rules.battle import engine
-from campaign.rules.battle.aftermath import enemy_ratio, reckon, share_lost
+from campaign.rules.battle.aftermath import after_saving, enemy_ratio, reckon, share_lost
+from campaign.rules.battle.combat import percent_saved
 from campaign.rules.battle.moves import ChooseForAll, Reinforce
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES, Banner, Side, Troop, resized
@@ -157,7 +158,8 @@ def forecast(
     """From wherever the battle stands, with no Bennies spent and no word from the GM."""
     tokens = (state.attacker.tokens, state.defender.tokens)
     if state.ending:
-        exits = [{(state.ending.fate(side), state.side(side).tokens): 1.0} for side in SIDES]
+        ends = ((state.ending.fate(side), state.side(side)) for side in SIDES)
+        exits = [{(fate, own.tokens, own.points_unused): 1.0} for fate, own in ends]
         attacker, defender = (_side(state, *it, ()) for it in zip(SIDES, exits, strict=True))
         return Forecast(attacker=attacker, defender=defender, rounds=0, margin=None)
     actors, (solution,) = solve(state, [tokens], effort, progress, simulate)
@@ -173,15 +175,15 @@ def forecast(
 def _side(state: State, side: Side, exits: Exits, heroes: Iterable[HeroRisk]) -> SideForecast:
     own = state.side(side)
     fates: dict[Fate, float] = defaultdict(float)
-    for (fate, _tokens), chance in exits.items():
+    for (fate, _tokens, _unused), chance in exits.items():
         fates[fate] += chance
     if settled := reckon(state):
         lost: float = settled.side(side).soldiers_lost
     else:
         ratio = enemy_ratio(state, side)
         lost = sum(
-            chance * _soldiers_lost(state, side, fate, own.tokens_had - tokens, ratio)
-            for (fate, tokens), chance in exits.items()
+            chance * _soldiers_lost(state, side, fate, own.tokens_had - tokens, unused, ratio)
+            for (fate, tokens, unused), chance in exits.items()
         )
     return SideForecast(
         name=own.force.name,
@@ -208,7 +210,7 @@ def _risks(actors: Sequence[Actor], solution: Solution, side: Side) -> Iterator[
 
 
 def _soldiers_lost(
-    state: State, side: Side, fate: Fate, tokens_lost: int, ratio: Fraction
+    state: State, side: Side, fate: Fate, tokens_lost: int, unused: int, ratio: Fraction
 ) -> float:
     """On average, over the recovery dice still to be rolled."""
     rules, own = state.rules, state.side(side)
@@ -226,7 +228,9 @@ def _soldiers_lost(
             enemy_ratio=ratio,
         )
         chance = comb(dice, back) * comes_back**back * (1 - comes_back) ** (dice - back)
-        expected += chance * round_half_up(share * soldiers)
+        expected += chance * round_half_up(
+            after_saving(share, percent_saved(rules, unused)) * soldiers
+        )
     return expected
 
 

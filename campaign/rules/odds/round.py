@@ -14,14 +14,15 @@ from typing import NamedTuple, Protocol, get_args
 import numpy as np
 
 from campaign.base.immutable import immutable
-from campaign.rules.battle import combat, heroes
+from campaign.rules.battle import combat, heroes, manoeuvres
 from campaign.rules.battle.clash import SeparateRolls, tokens_by_margin
+from campaign.rules.battle.manoeuvres import Hindrances
 from campaign.rules.battle.state import State, Turn
 from campaign.rules.dice import Score, successes, total_of
 from campaign.rules.forces import SIDES, Fighter, Side, enemy_of, falls_at
 from campaign.rules.odds.rolls import Throws, damage_chances, plain_chances, success_chances, throws
 from campaign.rules.odds.solvers import NEGLIGIBLE, Chances, Ints, Lookup, Numbering
-from campaign.rules.ruleset import Affected, Fate, Rules
+from campaign.rules.ruleset import AFFECTED, Fate, Rules
 
 HOLDS, FAILS, FAILS_CRITICALLY = range(3)
 
@@ -29,11 +30,11 @@ HOLDS, FAILS, FAILS_CRITICALLY = range(3)
 FATES: tuple[Fate, ...] = get_args(Fate)
 
 Tokens = tuple[int, int]
-Exits = dict[tuple[Fate, int], float]
-"""The chance of each fate of a side, with each count of tokens left."""
+Exits = dict[tuple[Fate, int, int], float]
+"""The chance of each fate of a side, with each count of tokens left and of points unused."""
 
 
-AIDS = tuple(product(SIDES, (*get_args(Affected), "tokens_back", "tokens_taken")))
+AIDS = tuple(product(SIDES, (*AFFECTED, "tokens_back", "tokens_taken")))
 """All that heroes can earn in a round, and for which side. Totals are kept in this order."""
 
 
@@ -58,7 +59,7 @@ class Task(NamedTuple):
     """The rolls that one person has to make in the heroes' step."""
 
     turns: tuple[Turn, ...] = ()
-    countered: bool = False
+    hindered: Hindrances = Hindrances()
 
 
 class Outcome(NamedTuple):
@@ -80,10 +81,15 @@ class _Result(NamedTuple):
 
 
 class Actor:
-    """A hero, or a commander who may lead a unit. His `levels` are the states that he can reach."""
+    """A hero, or a commander who may lead a unit. His `levels` are the states that he can reach.
 
-    def __init__(self, rules: Rules, side: Side, place: int | None, fighter: Fighter) -> None:
-        self.side, self.place, self._rules = side, place, rules
+    A commander who leads two units is two actors, and `unit` tells them apart.
+    """
+
+    def __init__(
+        self, rules: Rules, side: Side, place: int | None, fighter: Fighter, unit: int = 0
+    ) -> None:
+        self.side, self.place, self.unit, self._rules = side, place, unit, rules
         self.takes_risks = place is not None and combat.is_fighting(rules, fighter)
         worst, weariest = fighter.wounds, fighter.fatigue
         if self.takes_risks:
@@ -130,7 +136,7 @@ class Actor:
         turn = task.turns[0]
         match turn.roll:
             case "manoeuvre":
-                return self._manoeuvre(fighter, turn, task.countered)
+                return self._manoeuvre(fighter, turn, task.hindered)
             case "damage":
                 return self._damage(fighter, turn)
             case "effect":
@@ -178,13 +184,13 @@ class Actor:
         for die, chance in plain_chances(1, table.critical_die):
             yield _Result(chance, wounds=die + table.critical_wounds)
 
-    def _manoeuvre(self, leader: Fighter, turn: Turn, countered: bool) -> Iterator[_Result]:
+    def _manoeuvre(self, leader: Fighter, turn: Turn, hindered: Hindrances) -> Iterator[_Result]:
         assert turn.plan
         rules, rule = self._rules, self._rules.manoeuvres[turn.plan.manoeuvre]
-        dice, modifiers = heroes.roll_of(rules, leader, turn.plan.troop, countered)
+        dice, modifiers = manoeuvres.dice_for(rules, leader, turn.plan.troop, hindered)
         chances = success_chances(rules, dice, total_of(modifiers), 2)
         for (count, _critical), chance in chances.items():
-            yield _Result(chance, affects=rule.affects, amount=heroes.amount(rule, count))
+            yield _Result(chance, affects=rule.affects, amount=manoeuvres.amount(rule, count))
 
 
 def actors_of(state: State) -> list[Actor]:
@@ -196,6 +202,8 @@ def actors_of(state: State) -> list[Actor]:
             may_lead = place is None or any(plan.hero == place for plan in own.plans)
             if actor.takes_risks or (rules.leading.enabled and may_lead):
                 found.append(actor)
+        if rules.leading.enabled and manoeuvres.commanders_units(state, side) > 1:
+            found.append(Actor(rules, side, None, own.force.commander, unit=1))
     return found
 
 
@@ -225,7 +233,7 @@ class RoundChances:
         self._net_help = Lookup(self._net_help_of)
         self._after_losses = Lookup(self._after_losses_of)
         self._morale_rolls = {side: Lookup(partial(self._rolls_due, side)) for side in SIDES}
-        self._rolls: Numbering[tuple[int, ...]] = Numbering()
+        self._rolls: Numbering[tuple[int, ...]] = Numbering(())
 
     def help_for(self, side: Side, aids: Ints) -> Help:
         """`aids` has a row for each of AIDS."""
@@ -263,7 +271,7 @@ class RoundChances:
         return self._after_losses(tokens, np.minimum(had - tokens, back), taken)
 
     def morale_rolls(self, side: Side, had: Ints, left: Ints, lost_now: Ints) -> Ints:
-        """A number that stands for the rolls that are due, for `morale`."""
+        """A number that stands for the rolls that are due, for `morale`. It is 0 if none is."""
         numbers: Ints = self._morale_rolls[side](had, left, lost_now)[0]
         return numbers
 
@@ -311,9 +319,11 @@ class RoundChances:
             for turn in self._state.turns
             if turn.step == "heroes" and (turn.side, turn.hero) == (actor.side, actor.place)
         )
-        against = (plan.manoeuvre for plan in self._state.side(enemy_of(actor.side)).plans)
-        countered = heroes.countered_by(self.rules, against)
-        return Task(turns, any(it.plan and it.plan.manoeuvre in countered for it in turns))
+        if actor.place is None:
+            turns = turns[actor.unit : actor.unit + 1]
+        if turns and turns[0].plan:
+            return Task(turns, manoeuvres.hindrances_of(self._state, turns[0]))
+        return Task(turns)
 
     def _earned(self, side: Side, affects: str) -> int:
         if self.losses_taken and affects.startswith("tokens"):
@@ -348,7 +358,7 @@ class RoundChances:
 @immutable()
 class Solution:
     exits: Chances
-    """`[side, fate, tokens]`: the chance that a side meets that fate with so many tokens left."""
+    """`[side, fate, tokens, unused]`: the chance that a side ends in that way."""
     rounds: float
     """Still to be fought, the one under way among them."""
     levels: list[Chances]
@@ -360,11 +370,10 @@ class Solution:
         return float(self.exits[SIDES.index(side), FATES.index("held")].sum())
 
     def exits_of(self, side: Side) -> Exits:
+        own = self.exits[SIDES.index(side)]
         return {
-            (fate, tokens): chance
-            for fate, row in zip(FATES, self.exits[SIDES.index(side)].tolist(), strict=True)
-            for tokens, chance in enumerate(row)
-            if chance > NEGLIGIBLE
+            (FATES[fate], tokens, unused): float(own[fate, tokens, unused])
+            for fate, tokens, unused in np.argwhere(own > NEGLIGIBLE).tolist()
         }
 
 
