@@ -23,8 +23,8 @@ from campaign.store.journal import journalled_tables, statements, unpack
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.campaign import RuleSet
 from campaign.store.tables.every import METADATA
+from campaign.store.tables.missions import Mission
 from campaign.store.tables.roster import Hero, Unit
-from campaign.store.tables.service import Mission
 from campaign.store.transaction import Reading
 
 # Each query gives the name of what is at fault.

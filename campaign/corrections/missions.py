@@ -21,7 +21,7 @@ from campaign.members.records import Amendment
 from campaign.roster import history
 from campaign.rules.battle.aftermath import UnitOutcome, unit_outcome
 from campaign.rules.forces import Troop
-from campaign.store.tables.service import Mission, MissionUnit
+from campaign.store.tables.missions import Mission, MissionUnit
 from campaign.store.transaction import Campaign, Change, Reading, changing
 
 

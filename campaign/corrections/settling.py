@@ -22,8 +22,9 @@ from campaign.rules.battle.aftermath import UnitOutcome
 from campaign.rules.forces import SIDES, Fighter, Force, Forces, Side, Troop
 from campaign.store.clock import dated
 from campaign.store.tables.battles import Battle
+from campaign.store.tables.missions import Mission
 from campaign.store.tables.roster import Hero, Unit
-from campaign.store.tables.service import HeroEntry, Mission
+from campaign.store.tables.service import HeroEntry
 from campaign.store.transaction import Change, Reading
 from campaign.story import news
 

@@ -20,8 +20,9 @@ from campaign.store.clock import played_at
 from campaign.store.codec import decode
 from campaign.store.happenings import happenings
 from campaign.store.tables.battles import Battle, BattleArmy
+from campaign.store.tables.missions import Mission
 from campaign.store.tables.roster import Army, Hero
-from campaign.store.tables.service import HeroEntry, Mission
+from campaign.store.tables.service import HeroEntry
 from campaign.store.tables.war import Casualty, Siege, SiegeArmy
 from campaign.store.transaction import Change, Reading
 from campaign.story import news

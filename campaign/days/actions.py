@@ -33,9 +33,10 @@ from campaign.sieges.endings import Ending, lift_abandoned, surrender
 from campaign.store.clock import clock_of, day_at, move_clock, running_clock, stored_form
 from campaign.store.happenings import record
 from campaign.store.open_battle import open_battle
+from campaign.store.tables.calendar import WorldCalendar
 from campaign.store.tables.every import METADATA
 from campaign.store.tables.roster import Army, Hero
-from campaign.store.tables.war import Siege, WorldCalendar
+from campaign.store.tables.war import Siege
 from campaign.store.transaction import Campaign, Change, Reading, changing, reading
 from campaign.story.actions import reminders
 from campaign.story.news import News

@@ -21,8 +21,9 @@ from campaign.store import log
 from campaign.store.clock import date_label, day_at
 from campaign.store.file import driver
 from campaign.store.happenings import happenings
-from campaign.store.tables.service import HeroEntry, Mission, ServiceEntry
-from campaign.store.tables.war import ClockEntry
+from campaign.store.tables.calendar import ClockEntry
+from campaign.store.tables.missions import Mission
+from campaign.store.tables.service import HeroEntry, ServiceEntry
 from campaign.store.transaction import Campaign, Reading, reading
 from campaign.story import actions as story
 from campaign.story.actions import ChapterRecord

@@ -19,9 +19,11 @@ from campaign.rules.war.happenings import Happening
 from campaign.sieges.queries import SiegeRecord, siege_records
 from campaign.store.clock import date_label
 from campaign.store.tables.battles import Battle
+from campaign.store.tables.calendar import ClockEntry
+from campaign.store.tables.missions import Mission
 from campaign.store.tables.roster import Unit
-from campaign.store.tables.service import Mission, ServiceEntry
-from campaign.store.tables.war import ClockEntry, SiegeArmy
+from campaign.store.tables.service import ServiceEntry
+from campaign.store.tables.war import SiegeArmy
 from campaign.story import news
 from campaign.story.actions import ChapterRecord, notes
 

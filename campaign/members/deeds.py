@@ -23,8 +23,8 @@ from campaign.store.clock import calendar_of, date_label
 from campaign.store.codec import decode, encode
 from campaign.store.file import driver
 from campaign.store.tables.battles import Battle
+from campaign.store.tables.missions import Correction, Mission, MissionUnit
 from campaign.store.tables.roster import Army, Unit
-from campaign.store.tables.service import Correction, Mission, MissionUnit
 from campaign.store.transaction import Change, Reading
 
 Deed = Battle | Mission

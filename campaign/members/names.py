@@ -17,7 +17,6 @@ from campaign.base.language import alternatives, fold
 from campaign.base.text import clean_name, excerpt, fitting, not_found
 from campaign.store.file import driver
 from campaign.store.log import former_army_names
-from campaign.store.tables.campaign import Step
 from campaign.store.tables.roster import Allegiance, Army, Faction, Hero, Named, Unit
 from campaign.store.transaction import Change, Reading
 
@@ -293,6 +292,8 @@ def rename_faction(tx: Change, faction: Faction, name: str) -> None:
 
 def renamings(tx: Reading) -> list[tuple[int, str, str]]:
     """The step, the old name and the new one of each, oldest first. Only the log keeps them."""
+    from campaign.store.tables.steps import Step  # Late: most commands do without it.
+
     edits = select(Step.id, Step.details).filter_by(action="faction.edit", undone=False)
     changes = (
         (step, json.loads(details).get("changes", {}))

@@ -14,7 +14,6 @@ from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.members.names import living_armies
 from campaign.store.file import driver
-from campaign.store.tables.campaign import Step, StepSubject
 from campaign.store.tables.roster import Army, Faction
 from campaign.store.transaction import Reading
 
@@ -65,6 +64,8 @@ def say_if_not_theirs(tx: Reading, army: Army) -> None:
 
 
 def step_when_gone(tx: Reading, army: Army) -> int:
+    from campaign.store.tables.steps import Step, StepSubject  # Late: it is seldom needed.
+
     steps = select(func.max(Step.id)).join(StepSubject).where(StepSubject.uid == army.uid)
     removals = col(Step.action).in_(("army.remove", "army.merge")) & ~col(Step.undone)
     return tx.session.exec(steps.where(removals)).one() or 0

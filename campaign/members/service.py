@@ -13,7 +13,6 @@ from campaign.members.records import HeroChange, HeroRecord, UnitChange, UnitRec
 from campaign.rules.power import power_of, trained_after
 from campaign.store.file import driver
 from campaign.store.tables.roster import Hero, Unit
-from campaign.store.tables.service import HeroEntry, ServiceEntry
 from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change
 
@@ -47,7 +46,7 @@ def raise_unit(tx: Change, unit: Unit, kind: str = "raised", **links: Unpack[Lin
     """Adds a new unit."""
     tx.add(unit)
     record = _record(tx, unit)
-    _enter(tx, ServiceEntry, service_row(tx, unit, kind, None, record), links)
+    insert(tx, "service_entry", [service_row(tx, unit, kind, None, record) | links])
     return record
 
 
@@ -61,7 +60,7 @@ def alter_unit(
         setattr(unit, field, value)
     after = _record(tx, unit)
     if changed or _is_linked(links):
-        _enter(tx, ServiceEntry, service_row(tx, unit, kind, before, after), links)
+        insert(tx, "service_entry", [service_row(tx, unit, kind, before, after) | links])
     return UnitChange(before, after)
 
 
@@ -174,7 +173,7 @@ def service_row(
 
 def raise_hero(tx: Change, hero: Hero, kind: str = "raised", **links: Unpack[Links]) -> HeroRecord:
     tx.add(hero)
-    _enter(tx, HeroEntry, hero_row(tx, hero, kind), links)
+    insert(tx, "hero_entry", [hero_row(tx, hero, kind) | links])
     return _hero_record(tx, hero)
 
 
@@ -187,7 +186,7 @@ def alter_hero(
     hero.sqlmodel_update(changed)
     after = _hero_record(tx, hero)
     if changed or _is_linked(links):
-        _enter(tx, HeroEntry, hero_row(tx, hero, kind, wounds, fatigue), links)
+        insert(tx, "hero_entry", [hero_row(tx, hero, kind, wounds, fatigue) | links])
     return HeroChange(before, after)
 
 
@@ -219,13 +218,6 @@ def hero_row(
     }
 
 
-def _enter(
-    tx: Change, table: type[ServiceEntry | HeroEntry], row: dict[str, Any], links: Links
-) -> None:
-    row.update(links)
-    tx.session.add(table(**row))
-
-
 def _is_linked(links: Links) -> bool:
     return any(value for name, value in links.items() if name not in ("day", "date"))
 
@@ -246,7 +238,7 @@ def next_id(tx: Change, table: str) -> int:
 
 
 def insert(tx: Change, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Every row has the same columns."""
+    """Every row has the same columns. With no model to define, a command starts sooner."""
     if rows:
         columns = list(rows[0])
         driver(tx.session).executemany(

@@ -34,9 +34,9 @@ from campaign.store.clock import date_label
 from campaign.store.file import driver
 from campaign.store.log import former_army_names
 from campaign.store.tables.battles import Battle
-from campaign.store.tables.campaign import Step
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.tables.service import HeroEntry, ServiceEntry
+from campaign.store.tables.steps import Step
 from campaign.store.transaction import Campaign, Reading, reading
 
 Names = list[tuple[str, str]]

@@ -10,11 +10,11 @@ from campaign.base.counts import MAX_MISSIONS, MAX_SOLDIERS, is_change, read_cou
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.base.text import clean_line, excerpt
-from campaign.casualties.accounts import shortfall
 from campaign.members import names, queries
 from campaign.members.records import UnitChange, UnitRecord, values_of
 from campaign.members.service import Links, alter_unit, raise_unit
 from campaign.roster.fields import Typed, describe_edit, read_fields, set_article
+from campaign.roster.full_strength import shortfall
 from campaign.rules import labels, terms
 from campaign.rules.battle.aftermath import spread
 from campaign.rules.power import Strength, mean_missions, mostly_trained, quality_of, trained_after

@@ -33,7 +33,7 @@ def running_clock(tx: Reading) -> Clock:
 
 
 def move_clock(tx: Change, day: int, played: int) -> Clock:
-    from campaign.store.tables.war import ClockEntry  # Late: most commands only read the clock.
+    from campaign.store.tables.calendar import ClockEntry
 
     tx.add(ClockEntry(step=tx.step, day=day, played=played))
     vars(tx).pop("today", None)

@@ -162,7 +162,7 @@ def changing(campaign: Campaign, action: str) -> Iterator[Change]:
         return
     # Imported here, so that a command that only reads does not wait for their tables.
     from campaign.store.open_battle import check_open_battle_stands
-    from campaign.store.tables import service  # noqa: F401  Foreign keys name its tables.
+    from campaign.store.tables import missions  # noqa: F401  Foreign keys name its tables.
 
     with campaign.session(writing=True) as session:
         connection = driver(session)

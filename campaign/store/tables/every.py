@@ -6,16 +6,31 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex, CreateTable, ExecutableDDLElement
 from sqlmodel import SQLModel
 
-from campaign.store.tables import battles, campaign, imports, roster, service, story, treasury, war
+from campaign.store.tables import (
+    battles,
+    calendar,
+    campaign,
+    imports,
+    missions,
+    roster,
+    service,
+    steps,
+    story,
+    treasury,
+    war,
+)
 
 __all__ = [
     "METADATA",
     "battles",
+    "calendar",
     "campaign",
     "imports",
+    "missions",
     "roster",
     "schema",
     "service",
+    "steps",
     "story",
     "treasury",
     "war",
