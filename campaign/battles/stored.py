@@ -96,28 +96,29 @@ def battle_record(tx: Reading, battle: Battle, played: Replayed | None = None) -
     if not played and not is_open:
         return stored_record(tx, battle)
     state, events = played or replay(tx, battle, stored_entries(tx, battle))
-    record = _record(tx, battle, state.opening, events)
+    record = _record(tx, battle, state.opening, events, reckon(state))
     if not is_open:
         return record
-    aftermath = reckon(state)
     return replace(
-        record,
-        state="decided" if aftermath else "open",
-        awaiting=awaiting(state),
-        aftermath=aftermath,
+        record, state="decided" if record.aftermath else "open", awaiting=awaiting(state)
     )
 
 
 def stored_record(tx: Reading, battle: Battle) -> BattleRecord:
     """From the stored events alone. An open battle comes without its next roll or its losses."""
     events = engine.standing_events(entries_of(tx, battle))
-    record = _record(tx, battle, decode(Opening, battle.opening), events)
+    aftermath = decode(Aftermath, battle.aftermath) if battle.aftermath else None
+    record = _record(tx, battle, decode(Opening, battle.opening), events, aftermath)
     decided = record.state == "open" and record.ending and not record.recovery_dice_left
     return replace(record, state="decided") if decided else record
 
 
 def _record(
-    tx: Reading, battle: Battle, opening: Opening, events: tuple[Event, ...]
+    tx: Reading,
+    battle: Battle,
+    opening: Opening,
+    events: tuple[Event, ...],
+    aftermath: Aftermath | None,
 ) -> BattleRecord:
     return BattleRecord(
         number=battle.id,
@@ -132,7 +133,7 @@ def _record(
         opening=opening,
         events=events,
         awaiting=None,
-        aftermath=decode(Aftermath, battle.aftermath) if battle.aftermath else None,
+        aftermath=aftermath,
         amendments=amendments_of(tx, battle),
         corrected_forces=decode(Forces, battle.forces) if battle.forces else None,
         history_only=battle.history_only,

@@ -34,8 +34,8 @@ _PLAYED_BEFORE: dict[int, Document] = {
 
 def upgraded(stored: Document) -> Rules:
     """The GM's own entries stay as they are, and those that he removed do not come back."""
-    document = deepcopy(stored)
     try:
+        document = stored if stored["format"] == FORMAT else deepcopy(stored)
         for version in range(document["format"] + 1, FORMAT + 1):
             added = _added_in(version)
             copy_new_settings(version, added, document)
