@@ -10,6 +10,7 @@ on_long_wait: ContextVar[Callable[[str], AbstractContextManager[Callable[[str], 
     ContextVar("on_long_wait", default=lambda _label: nullcontext(lambda _label: None))
 )
 """These are set by whoever has a person to tell."""
+echoes_names: ContextVar[bool] = ContextVar("echoes_names", default=True)
 
 
 def warn(message: str) -> None:
@@ -23,7 +24,8 @@ def notify(message: str) -> None:
 
 def notify_taken_for(typed: str, name: str) -> None:
     """Shows the whole name that a short form was taken for."""
-    notify(f'"{typed}": {name}')
+    if echoes_names.get():
+        notify(f'"{typed}": {name}')
 
 
 def long_wait(label: str) -> AbstractContextManager[Callable[[str], None]]:

@@ -257,13 +257,16 @@ def harm_taken(event: events.Harmed) -> str:
     if event.soak:
         soaked = _("A Benny soaks {wounds}.", wounds=labels.wounds(event.soaked))
         parts.append(soaked if event.soaked else _("A Benny is spent, and soaks nothing."))
-    wounds = labels.wounds(event.wounds)
-    if event.incapacitated:
-        parts.append(_("{wounds}: incapacitated, and out of the battle!", wounds=wounds))
-    elif event.wounds and event.wounds_now > event.wounds:
-        parts.append(_("{wounds}, making {total} in all.", wounds=wounds, total=event.wounds_now))
+    if not event.wounds:
+        parts.append(_("No wound is left.") if event.soaked else _("No wound."))
+    elif event.soaked:
+        parts.append(ngettext("{n} wound gets through.", "{n} wounds get through.", event.wounds))
     else:
-        parts.append(f"{wounds}." if event.wounds else _("No wound."))
+        parts.append(_("That is {wounds}.", wounds=labels.wounds(event.wounds)))
+    if event.incapacitated:
+        parts.append(_("{hero} falls, and is out of the battle!", hero=event.who))
+    elif event.wounds and event.wounds_now > event.wounds:
+        parts.append(_("That makes {total} in all.", total=event.wounds_now))
     return " ".join(parts)
 
 

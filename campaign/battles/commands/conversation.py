@@ -3,9 +3,8 @@
 import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
 
-from campaign.base.errors import Refusal
+from campaign.base.errors import Refusal, echoes_names
 from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.base.text import fitting
@@ -17,17 +16,15 @@ from campaign.battles.commands.words import (
     BENNY,
     WORDS,
     reminder,
-    timely_words,
     understand,
 )
+from campaign.battles.menu import choices_of, unit_name
 from campaign.battles.names import characters
 from campaign.battles.orders import manoeuvre_names
 from campaign.battles.play import MovedOn, as_seen, current_position, prepare_for_answers
 from campaign.battles.records import Position
-from campaign.battles.show_open import choices_of, unit_name
 from campaign.rules import labels
 from campaign.rules.battle.engine import saving_bennies
-from campaign.rules.battle.events import ManoeuvreOrdered
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES
 from campaign.store.transaction import Campaign
@@ -41,8 +38,9 @@ class Conversation:
         self._campaign = campaign
         self._position = position
         self._reader = LineReader(lambda typed: completions(self._position.state, typed))
-        self._pause: Literal["defeat", "choices"] | None = None
-        """What Enter will show, instead of rolling: a defeat not yet told, or the choices."""
+        self._shown = show_open.Shown()
+        self._defeat_untold = False
+        """A Benny could still undo it. Enter then tells it, instead of rolling."""
 
     def hold(self) -> None:
         prepare_for_answers()
@@ -50,8 +48,11 @@ class Conversation:
         # imported modules would stall a prompt now and then, so they are left out.
         gc.freeze()
         gc.enable()
+        echoing = echoes_names.set(False)  # The reply to each line has the whole name.
         try:
-            self._show([*_recap(self._position), *self._next(self._position, has_news=True)])
+            self._show(
+                [*_recap(self._position), *show_open.waiting_for(self._position, self._shown)]
+            )
             while self._position.battle.state != "finished":
                 self._answer(self._reader.read("> "))
         except (EOFError, KeyboardInterrupt) as leaving:
@@ -59,12 +60,14 @@ class Conversation:
             if isinstance(leaving, KeyboardInterrupt):
                 raise
         finally:
+            echoes_names.reset(echoing)
             gc.unfreeze()
 
     def _answer(self, line: str) -> None:
-        if self._pause and not line:
-            self._pause = None
-            self._show([*show_open.verdict(self._position), *show_open.ahead(self._position)])
+        if self._defeat_untold and not line:
+            self._defeat_untold = False
+            ahead = show_open.ahead(self._position, self._shown)
+            self._show([*show_open.verdict(self._position), *ahead])
             return
         seat = Seat(self._campaign, self._position, Asker(self._reader, line))
         told: Iterable[Block] = []
@@ -74,7 +77,7 @@ class Conversation:
             told = self._moving_to(position) if position else []
         except MovedOn:
             output.warn(_("Another command has changed the battle. That answer was not used."))
-            self._position, self._pause = current_position(self._campaign), None
+            self._position, self._defeat_untold = current_position(self._campaign), False
             told = show_open.waiting_for(self._position)
         except Cancelled as cancelled:
             told = [str(cancelled)]
@@ -83,41 +86,32 @@ class Conversation:
         self._show(list(told))
 
     def _show(self, blocks: list[Block]) -> None:
-        """Ends with what can be typed next."""
-        going_on = self._position.battle.state != "finished"
-        output.show([*blocks, Line(self._reminder(), "dim")] if going_on else blocks)
+        """Ends with what can be typed: once for each kind of moment, and at each that decides."""
+        position = self._position
+        reminders = reminder(position)
+        if self._defeat_untold:
+            words = {"benny": BENNY.name, "back": BACK.name}
+            reminders = [
+                _("Type {benny} and the new dice, Enter to let it stand, or: {back}", **words)
+            ]
+        elif not position.battle.aftermath:
+            reminders = [it for it in reminders if self._shown.is_news(it)]
+        going_on = position.battle.state != "finished"
+        output.show([*blocks, *(Line(it, "dim") for it in reminders if going_on)])
 
     def _moving_to(self, position: Position) -> Iterable[Block]:
-        if self._pause == "defeat" and not position.ended_now:
+        if self._defeat_untold and not position.ended_now:
             yield from show_open.verdict(position)  # The game went on, so the defeat was accepted.
-        self._position, self._pause = position, None
+        self._position, self._defeat_untold = position, False
         if position.battle.state == "finished":
             yield from show_open.closed(position)
         elif position.ended_now and (saving := saving_bennies(position.state)):
-            self._pause = "defeat"
+            self._defeat_untold = True
             yield from show_open.outcome(position, with_verdict=False)
             yield from show_open.last_chance(position.state, saving)
         else:
             yield from show_open.outcome(position)
-            has_news = not any(isinstance(it, ManoeuvreOrdered) for it in position.happened)
-            yield from self._next(position, has_news)
-
-    def _next(self, position: Position, has_news: bool) -> Iterable[Block]:
-        """The players' choices can fill the screen, so a person gets to read the news first."""
-        yield from show_open.on_offer(position)
-        crowded = position.state.between_rounds and position.choosers
-        if has_news and crowded and output.is_interactive():
-            self._pause = "choices"
-        else:
-            yield from show_open.ahead(position)
-
-    def _reminder(self) -> str:
-        if self._pause == "defeat":
-            words = {"benny": BENNY.name, "back": BACK.name}
-            return _("Type {benny} and the new dice, Enter to let it stand, or: {back}", **words)
-        if self._pause == "choices":
-            return _("Enter shows the choices, or: {words}", words=timely_words(self._position))
-        return reminder(self._position)
+            yield from show_open.waiting_for(position, self._shown)
 
 
 def _recap(position: Position) -> Iterable[Block]:

@@ -8,8 +8,7 @@ from campaign.base.i18n import N_, _
 from campaign.base.language import fold
 from campaign.base.text import excerpt, not_found
 from campaign.battles import orders, play, show_open
-from campaign.battles.awaited import name_of
-from campaign.battles.commands.orders import LEAD, ORDERS, STORY, SWAP, between_rounds
+from campaign.battles.commands.orders import LEAD, ORDERS, SWAP, between_rounds
 from campaign.battles.commands.seat import Seat, Word, people
 from campaign.battles.orders import manoeuvre_names
 from campaign.battles.play import current_position, roller_called
@@ -82,35 +81,35 @@ def obey(word: Word, seat: Seat) -> Position | None:
     return word.do(seat)
 
 
-def timely_words(position: Position) -> str:
-    """The few words that make sense now."""
-    state, decided = position.state, position.battle.aftermath is not None
-    bennies = position.bennies
-    offered = {
-        BENNY: bennies,
-        SOAK: len({it.who for it in bennies}) < len(bennies),
-        SWAP: position.swaps,
-        MENU: any(word.fits(state) for word in ORDERS if word is not STORY),
-        BACK: True,
-        AUTO: not decided,
-        QUIT: True,
-    }
-    return " · ".join([*(word.name for word, timely in offered.items() if timely), "?"])
-
-
-def reminder(position: Position) -> str:
-    state, words = position.state, timely_words(position)
+def reminder(position: Position) -> list[str]:
+    """The lines that say what can be typed now."""
+    state = position.state
     if position.battle.aftermath:
-        return _("Type {finish} to apply this, or: {words}", finish=FINISH.name, words=words)
+        words = _words(MENU, BACK, QUIT)
+        return [_("Type {finish} to apply this, or: {words}", finish=FINISH.name, words=words)]
+    lines = [_("Dice, NAME and dice, Enter, or: {words}", words=_words(MENU, BACK, AUTO, QUIT))]
     if position.choosers:
-        turn = _("A turn: NAME MANOEUVRE UNIT DICE, or NAME DICE. NAME alone lists every choice.")
-        who = name_of(state, position.due[0])
-        return turn + "\n" + _("Enter rolls for {who}, or: {words}", who=who, words=words)
+        lines.insert(
+            0, _("To lead: NAME MANOEUVRE DICE. NAME alone lists the units. * counters the enemy.")
+        )
     if state.turns[0].side == state.delegated:
-        return _("Enter lets the tool roll, or: {words}", words=words)
-    if len(position.due) > 1:
-        return _("Dice, NAME and dice, Enter, or: {words}", words=words)
-    return _("Dice, Enter to roll, or: {words}", words=words)
+        lines.append(_("Enter lets the tool roll."))
+    if bennies := position.bennies:
+        lines.append(
+            _(
+                "To spend a Benny, type {benny}, or NAME {benny} for an earlier roll.",
+                benny=BENNY.name,
+            )
+        )
+        if len({it.who for it in bennies}) < len(bennies):
+            lines.append(_("To soak the wound instead, type {soak}.", soak=SOAK.name))
+    if position.swaps:
+        lines.append(_("To take the bonus, type NAME {swap}.", swap=SWAP.name))
+    return lines
+
+
+def _words(*words: Word) -> str:
+    return " · ".join([*(word.name for word in words), "?"])
 
 
 def _word(typed: str) -> Word | None:

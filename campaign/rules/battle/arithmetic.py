@@ -53,6 +53,8 @@ def check_working(rules: Rules, check: Check) -> str:
     first, *rerolls = (_throw(check, throw) for throw in check.throws)
     dice = "; ".join([first, *(_("Benny: {dice}", dice=again) for again in rerolls)])
     best = check.total - total_of(check.modifiers)
+    if not check.modifiers and not rerolls and check.throws[0].die is None:
+        return dice  # It is the one number that was typed.
     if not check.modifiers:
         return f"{dice} →\u00a0{best}"
     sums = ", ".join([str(best), *modifier_list(rules, check.modifiers)])
