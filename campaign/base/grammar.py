@@ -8,6 +8,7 @@ A placeholder of a message asks for these in its format spec:
 | `{army:de}`; also `em`, `a` and `por` | da Liga | dos Clãs | de Avelar |
 | `{army:rola|rolam}`, by number | rola | rolam | rola |
 | `{army:ferido|ferida|feridos|feridas}` | ferida | feridos | ferido |
+| `{army:the}`, in English; also `The` | the Liga | the Clãs | Avelar |
 
 `{hero:ferido/ferida}` goes by a person's gender. All of it is guessed from the name, unless the
 GM has corrected the guess.
@@ -56,6 +57,8 @@ def inflect(name: str, spec: str) -> str:
         return spec.split("/")[is_feminine_person(name)]
     # The armies of one side are joined by a plus sign.
     names = [name] if fold(name) in corrections.get() else name.split(" + ")
+    if spec.lower() == "the":
+        return listed(_with_the(it, spec.lower() if at else spec) for at, it in enumerate(names))
     if "|" not in spec:
         first, *rest = names
         return listed(
@@ -81,6 +84,12 @@ def is_feminine_person(name: str) -> bool:
     return first in _lists()["women"] or first.endswith(("a", "ane", "ice", "ine", "ete", "ele"))
 
 
+def begins_with_a_preposition(name: str) -> bool:
+    first, _space, rest = name.partition(" ")
+    # With no accent, "À" and "Às" would be articles.
+    return bool(rest) and (first.lower() in ("à", "às") or fold(first) in _lists()["prepositions"])
+
+
 def _with_article(name: str, spec: str) -> str:
     article, preposition = noun_of(name).article, spec.lower()
     first, _space, rest = name.partition(" ")
@@ -93,6 +102,20 @@ def _with_article(name: str, spec: str) -> str:
     else:
         lead = preposition
     return f"{lead if spec.islower() else lead.capitalize()} {name}" if lead else name
+
+
+def _with_the(name: str, the: str) -> str:
+    """A plural takes it, and so does a common noun: the Knights, the Horde. An owner does not."""
+    first, _space, rest = name.partition(" ")
+    if rest and fold(first) == "the":
+        return f"{the} {rest}"
+    noun, has_article = noun_of(name), fold(first) in ("o", "a", "os", "as")
+    is_common = fold(name) not in corrections.get() and not _lists()["english"].isdisjoint(
+        _words(name)
+    )
+    has_owner = re.search(r"['’]s\b|s['’] ", name)
+    takes_it = noun.plural or noun.takes_article or is_common
+    return f"{the} {name}" if takes_it and not has_owner and not has_article else name
 
 
 @lru_cache(maxsize=512)

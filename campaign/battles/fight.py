@@ -13,7 +13,7 @@ from campaign.base.errors import Refusal
 from campaign.base.i18n import _, every_language
 from campaign.base.immutable import immutable
 from campaign.base.language import alternatives, fold
-from campaign.base.text import clean_line, excerpt, not_found
+from campaign.base.text import clean_line, clean_notes, excerpt, not_found
 from campaign.battles import stored
 from campaign.battles.names import find_side, forces_of, read_losses, role_words, sides_named
 from campaign.battles.records import BattleRecord, BattleState, BattleSummary, Setup
@@ -118,6 +118,12 @@ def list_battles(campaign: Campaign, army: str | None = None) -> list[BattleSumm
 def choose_seed(seed: str | int | None) -> int:
     """A drawn seed is short enough to read aloud."""
     return secrets.randbelow(10**6) if seed is None else read_count(seed, _("Seed"), 0, MAX_SEED)
+
+
+def read_story(typed: str) -> str:
+    if story := clean_notes(typed):
+        return story
+    raise Refusal(_("The story is empty. Write what happened."))
 
 
 def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> Battle:

@@ -10,9 +10,9 @@ from campaign.base.counts import MAX_MODIFIER, read_count
 from campaign.base.errors import Refusal
 from campaign.base.i18n import N_, _, every_language
 from campaign.base.language import alternatives, fold
-from campaign.base.text import clean_line, clean_notes, excerpt, fitting, not_found
+from campaign.base.text import clean_line, excerpt, fitting, not_found
 from campaign.battles.awaited import roller_name
-from campaign.battles.fight import describe_battle
+from campaign.battles.fight import describe_battle, read_story
 from campaign.battles.names import (
     called,
     characters,
@@ -173,8 +173,7 @@ def disengage(campaign: Campaign, reason: str) -> Position:
 
 
 def tell_story(campaign: Campaign, text: str) -> Position:
-    if not (story := clean_notes(text)):
-        raise Refusal(_("The story is empty. Write what happened."))
+    story = read_story(text)
     return _give(campaign, lambda _current: [TellStory(story)])
 
 

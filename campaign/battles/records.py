@@ -83,6 +83,11 @@ class BattleRecord:
         return any(amendment.kind == "struck" for amendment in self.amendments)
 
     @property
+    def later_stories(self) -> list[str]:
+        """The lines that the GM added once it was on record."""
+        return [str(it.after) for it in self.amendments if it.kind == "story"]
+
+    @property
     def recorded(self) -> bool:
         """Fought without the tool, so it has no rounds."""
         return self.ending is not None and self.ending.reason == "recorded"

@@ -3,10 +3,11 @@
 `known` is the sides that the reader sees in full, or whether one side is among them.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from math import inf
+from math import inf, sqrt
 from typing import Any, Literal, NamedTuple
 
 from campaign.base.i18n import N_, _
@@ -105,6 +106,26 @@ def roughly(soldiers: int) -> str:
     return _(next(words for below, words in _ROUGHLY if soldiers < below))
 
 
+def typical(soldiers: int) -> float:
+    """A count that stands for all those which have the same words."""
+    limits = [below for below, _words in _ROUGHLY if below != inf]
+    at = bisect_right(limits, soldiers)
+    return at and sqrt(limits[at - 1] * limits[min(at, len(limits) - 1)])
+
+
+def troops_led(battle: BattleRecord, event: events.ManoeuvreRolled) -> list[Troop]:
+    """The unit that made the manoeuvre, unless a correction has left it out of the battle."""
+    gone = (troop for it in battle.withdrawals for troop in it.troops)
+    troops = (*battle.force(event.side).troops, *gone)
+    return [it for it in troops if (it.army, it.name) == (event.unit_army, event.unit)]
+
+
+def unit_seen(battle: BattleRecord, event: events.ManoeuvreRolled) -> str:
+    """An enemy's unit is known only by its kind."""
+    kinds = (labels.troop_kind(battle.rules, it.type, None) for it in troops_led(battle, event))
+    return next(kinds, _("Troops")).lower()
+
+
 def count_seen(soldiers: int, known: bool) -> int | str:
     return soldiers if known else roughly(soldiers)
 
@@ -177,15 +198,7 @@ def _reinforcements(battle: BattleRecord, event: Reinforced) -> Told:
 
 
 def _manoeuvre(battle: BattleRecord, event: events.ManoeuvreRolled) -> Told:
-    """The unit is known only by its kind."""
-    gone = (troop for it in battle.withdrawals for troop in it.troops)
-    troops = (*battle.force(event.side).troops, *gone)
-    kinds = (
-        labels.troop_kind(battle.rules, it.type, None)
-        for it in troops
-        if (it.army, it.name) == (event.unit_army, event.unit)
-    )
-    return _without_dice(battle, replace(event, unit=next(kinds, _("Troops")).lower()))
+    return _without_dice(battle, replace(event, unit=unit_seen(battle, event)))
 
 
 def _condition(battle: BattleRecord, event: events.ConditionChanged) -> Told | None:

@@ -46,8 +46,8 @@ def tell(battle: BattleRecord, event: events.Event) -> Told:
     return Told(_sentence(battle, event), _working(battle.rules, event))
 
 
-def verdict(battle: BattleRecord, ending: events.Ended, dice: bool = True) -> str:
-    """Who won, and how. Without `dice`, it is told as a chronicler would, with no rolls in it."""
+def verdict(battle: BattleRecord, ending: events.Ended) -> str:
+    """Who won, and how."""
     if ending.attacker_fate == "disengaged":
         if ending.reason == "nightfall":
             return _("Night falls, and the armies draw apart. Nobody wins.")
@@ -55,7 +55,7 @@ def verdict(battle: BattleRecord, ending: events.Ended, dice: bool = True) -> st
             return _("A truce is called, and the armies draw apart. Nobody wins.")
         return _("The armies draw apart. Nobody wins.")
     opening = {
-        "worse-roll": _tie_break(battle) if dice else _("Both lines waver, and one gives way."),
+        "worse-roll": _tie_break(battle),
         "both-broke": _("Both sides break."),
         "retreat": _("The retreat is sounded."),
     }.get(ending.reason)
@@ -513,6 +513,8 @@ def amendment_sentence(amendment: Amendment) -> str:
         case "fate":
             fate = labels.fate_name(cast(Fate, amendment.after))
             return _("Correction, the fate of the beaten side: {fate}.", fate=fate)
+        case "story":
+            return str(amendment.after)
         case "struck":
             return _("Struck from the record: its losses and missions no longer count.")
     label = {"name": _("Name"), "place": _("Place"), "date": _("Date")}[amendment.kind]

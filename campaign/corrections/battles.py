@@ -15,6 +15,7 @@ from campaign.battles import stored
 from campaign.battles.fight import (
     describe_battle,
     read_battle_losses,
+    read_story,
     read_winner,
     recorded_ending,
     unharmed,
@@ -88,6 +89,7 @@ class BattleEdits(Participants):
     siege_goes_on: bool | None = None
     winner: str | None = None
     fate: str | None = None
+    stories: Sequence[str] = ()
 
 
 def amend_battle(campaign: Campaign, number: int, edits: BattleEdits) -> Amended:
@@ -97,11 +99,12 @@ def amend_battle(campaign: Campaign, number: int, edits: BattleEdits) -> Amended
         amendments = [*retitle(tx, battle, edits.name, edits.place, edits.date)]
         amendments += _mark_as_raid(battle, edits.siege_goes_on)
         settlement = Settlement()
-        the_rest = replace(edits, name=None, place=None, date=None)
+        the_rest = replace(edits, name=None, place=None, date=None, stories=())
         # Its casualties are dated too, and its part in a siege depends on where and when it was.
         if the_rest != BattleEdits() or (was and any(it.kind != "name" for it in amendments)):
             made, settlement = _amend_record(tx, battle, was or _finished(tx, battle)[0], edits)
             amendments += made
+        amendments += [Amendment(kind="story", after=read_story(it)) for it in edits.stories]
         append_amendments(tx, battle, amendments)
         describe_battle(tx, battle)
         record = replace(stored.battle_record(tx, battle), toll=toll_in(tx, battle.id))

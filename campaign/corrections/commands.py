@@ -75,6 +75,7 @@ def record(app: Invocation, setup: Setup, result: Result) -> Reply:
 )
 @number_argument(required=True)
 @option("--name", metavar="TEXT", help=N_("What the battle is called."))
+@option("--story", "stories", multiple=True, metavar="TEXT", help=N_("Add a line to its story."))
 @corrections
 @_ally("attacker", N_("An army that fought beside the attacker."))
 @_ally("defender", N_("An army that fought beside the defender."))

@@ -1,6 +1,6 @@
 """A battle as one audience may know it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from campaign.base.errors import notify
@@ -16,10 +16,12 @@ from campaign.battles.telling import (
     amendment_sentences,
     recovery_summary,
     risk_working,
-    verdict,
 )
 from campaign.handouts import sides
 from campaign.handouts.audience import Knowledge, unknown_to_them
+from campaign.handouts.field import blocks_of
+from campaign.handouts.prose.phrases import Voice
+from campaign.handouts.prose.story import story_of
 from campaign.handouts.records import (
     ArmyRow,
     BattleHandout,
@@ -32,7 +34,7 @@ from campaign.handouts.sides import banner_emblem, secrets_of_forces, side_view
 from campaign.rules import labels
 from campaign.rules.battle import events
 from campaign.rules.battle.arithmetic import tokens_working
-from campaign.rules.battle.events import ArmyWithdrew, Reinforced, StoryTold
+from campaign.rules.battle.events import ArmyWithdrew
 from campaign.rules.forces import SIDES, Side
 from campaign.store.tables.battles import Battle
 from campaign.store.transaction import Campaign, reading
@@ -58,7 +60,8 @@ def battle_view(knowledge: Knowledge, battle: BattleRecord, summary: bool = Fals
     """A `summary` leaves out the rounds, which take long to tell."""
     known = knowledge.sides_in(battle.number)
     in_full = len(known) == len(SIDES)
-    told = not summary and not battle.recorded
+    told, voice = not summary and not battle.recorded, Voice(battle)
+    corrections = tuple(it for it in battle.amendments if it.kind != "story")
     return BattleView(
         number=knowledge.number_for(battle.number),
         state=battle.state,
@@ -68,13 +71,12 @@ def battle_view(knowledge: Knowledge, battle: BattleRecord, summary: bool = Fals
         # The seed gives every die: the enemy's modifiers follow from it, and the rolls to come.
         seed=battle.seed if in_full and battle.state == "finished" else None,
         headline=_headline(battle),
-        verdict=verdict(battle, battle.ending) if battle.ending else "",
-        outcome=verdict(battle, battle.ending, dice=False) if battle.ending else "",
+        story=story_of(voice, battle, known),
         notice=_notice(battle),
-        corrections=amendment_sentences(battle, withheld=set(SIDES) - set(known)),
-        sides=[_side(knowledge, battle, side, known) for side in SIDES],
-        stories=[event.text for event in battle.events if isinstance(event, StoryTold)],
-        desertions=list(_desertions(battle)),
+        corrections=amendment_sentences(
+            replace(battle, amendments=corrections), set(SIDES) - set(known)
+        ),
+        sides=[_side(knowledge, voice, battle, side, known) for side in SIDES],
         opening_sum=tokens_working(battle.rules, battle.opening) if in_full and told else [],
         rounds=round_views(battle, known) if told else [],
     )
@@ -103,23 +105,6 @@ def _headline(battle: BattleRecord) -> str:
     return _("No victor") if battle.ending else _("The battle rages on")
 
 
-def _desertions(battle: BattleRecord) -> Iterator[str]:
-    betrayals = {
-        it.army.name: battle.side_name(it.side, after_round=it.round)
-        for it in battle.events
-        if isinstance(it, Reinforced) and it.betrayal
-    }
-    for army in dict.fromkeys(it.army.name for it in battle.withdrawals):
-        if army in betrayals:
-            yield _(
-                "In the midst of the battle, {army} {army:goes|go} over to {side}.",
-                army=army,
-                side=betrayals[army],
-            )
-        else:
-            yield _("{army} {army:leaves|leave} the field before the end.", army=army)
-
-
 def _notice(battle: BattleRecord) -> str:
     if battle.struck_out:
         return ""  # Its corrections say so.
@@ -132,10 +117,15 @@ def _notice(battle: BattleRecord) -> str:
 
 
 def _side(
-    knowledge: Knowledge, battle: BattleRecord, side: Side, sides_known: Collection[Side]
+    knowledge: Knowledge,
+    voice: Voice,
+    battle: BattleRecord,
+    side: Side,
+    sides_known: Collection[Side],
 ) -> FoughtSide:
     force, fate, known = battle.force(side), battle.fate(side), side in sides_known
     stands = battle.state != "aborted"
+    aftermath = battle.aftermath.side(side) if battle.aftermath and stands else None
     view = side_view(
         knowledge,
         battle.rules,
@@ -143,7 +133,7 @@ def _side(
         force,
         known=known,
         tokens=battle.opening.tokens(side),
-        aftermath=battle.aftermath.side(side) if battle.aftermath and stands else None,
+        aftermath=aftermath,
     )
     gone = [_army_gone(knowledge, it) for it in battle.withdrawals if it.side == side]
     return FoughtSide(
@@ -151,8 +141,13 @@ def _side(
         won=stands and battle.winner == side,
         fate=labels.fate_name(fate) if fate else "",
         reckoning=reckoning(battle, side, sides_known) if stands and not battle.recorded else [],
-        command=sides.feat(battle, side, force.commander, known),
-        heroes=[sides.feat(battle, side, hero, known) for hero in force.heroes],
+        command=sides.feat(voice, battle, side, force.commander, known),
+        heroes=[sides.feat(voice, battle, side, hero, known) for hero in force.heroes],
+        blocks=blocks_of(
+            battle, side, aftermath, {it.name: it.emblem for it in view.armies}, view.emblem, known
+        ),
+        has_walls=bool(force.walls),
+        gave_ground=fate in ("retreated", "routed"),
     )
 
 

@@ -46,8 +46,8 @@ class Feat:
     hero: str
     army: str
     story: str
-    brief: str
-    """The story in a few words."""
+    """The rest of a sentence that begins with the hero's name."""
+    is_players: bool = False
     harm: str
     """A few words, or none if they came through unhurt."""
     uid: str | None = None
@@ -75,6 +75,23 @@ class SideView:
     units: list[UnitRow]
 
 
+Arm = Literal["foot", "horse", "ranged", "engines"]
+
+
+@immutable(kw_only=True)
+class FieldBlock:
+    """Troops in the picture of the field. An enemy's figures stand only for the words."""
+
+    name: str
+    emblem: Emblem
+    arms: list[Arm]
+    strength: float
+    """Beside the other blocks of its side."""
+    share_lost: float
+    manoeuvres: dict[int, str]
+    """By their place in the rules, so that each has the same arrow in every battle."""
+
+
 @immutable(kw_only=True)
 class FoughtSide(SideView):
     won: bool
@@ -82,10 +99,14 @@ class FoughtSide(SideView):
     reckoning: list[str]
     command: Feat
     heroes: list[Feat]
+    blocks: list[FieldBlock]
+    has_walls: bool
+    gave_ground: bool
+    """It retreated, or was routed."""
 
     @property
     def feats(self) -> list[Feat]:
-        """The heroes', and the commander's if there is something to tell."""
+        """The heroes', and the commander's unless that is a stand-in."""
         return [self.command] * bool(self.command.story) + self.heroes
 
     @property
@@ -102,6 +123,17 @@ class RoundView(NamedTuple):
     passages: list[Passage]
 
 
+class Sentence(NamedTuple):
+    text: str
+    by_gm: bool = False
+
+
+class Story(NamedTuple):
+    paragraphs: list[list[Sentence]]
+    summary: str
+    """A few of its sentences, for the recap and the chronicle."""
+
+
 @immutable(kw_only=True)
 class BattleView:
     number: int
@@ -112,19 +144,19 @@ class BattleView:
     date: str
     seed: int | None
     headline: str
-    verdict: str
-    outcome: str
-    """The verdict with no word of dice, for the chronicle."""
+    story: Story
     notice: str
     corrections: list[str]
     sides: list[FoughtSide]
-    stories: list[str]
-    desertions: list[str]
-    """Who left the field, and who changed sides."""
     opening_sum: list[str]
     """How the two powers became tokens."""
     rounds: list[RoundView]
     """Empty for a battle that was fought without the tool, and where only a summary is wanted."""
+
+    @property
+    def stories(self) -> list[str]:
+        """The GM's own lines."""
+        return [it.text for told in self.story.paragraphs for it in told if it.by_gm]
 
 
 class Everyone:

@@ -1,11 +1,10 @@
 """One side of a battle, in full or as seen across the field, with its emblem and its heroes."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from campaign.base.i18n import _, ngettext
-from campaign.base.language import fold, listed, signed
+from campaign.base.i18n import _
+from campaign.base.language import fold, listed
 from campaign.battles.records import BattleRecord, battle_title
 from campaign.battles.seen import (
     Outcomes,
@@ -17,6 +16,8 @@ from campaign.battles.seen import (
 )
 from campaign.battles.telling import manoeuvres_made
 from campaign.handouts.audience import Knowledge
+from campaign.handouts.prose.deeds import deeds_of, events_of, fall_among, harm_of
+from campaign.handouts.prose.phrases import Voice
 from campaign.handouts.records import (
     ArmyRow,
     Emblem,
@@ -31,7 +32,6 @@ from campaign.members.names import faction_named
 from campaign.rules import labels
 from campaign.rules.battle import events
 from campaign.rules.battle.aftermath import SideAftermath
-from campaign.rules.battle.arithmetic import check_result
 from campaign.rules.forces import SIDES, Banner, Fighter, Force, Side, Troop
 from campaign.rules.labels import hero_rank
 from campaign.rules.ruleset import Rules
@@ -89,13 +89,14 @@ def _unit_row(rules: Rules, troop: Troop, outcomes: Outcomes) -> UnitRow:
     before = labels.quality_name(rules, troop.quality)
     made = manoeuvres_made(rules, outcome) if outcome else ""
     kind = labels.troop_kind(rules, troop.type, troop.ranged)
-    detail = " · ".join(filter(None, [kind, before, made]))
+    after = labels.quality_name(rules, outcome.quality) if outcome else before
+    detail = " · ".join(filter(None, [kind, " → ".join(dict.fromkeys((before, after))), made]))
     return UnitRow(
         **vars(replace(troop_row(troop.name, [troop], outcomes, known=True), detail=detail)),
         uid=troop.uid,
         army=troop.army,
         quality_before=before,
-        quality=labels.quality_name(rules, outcome.quality) if outcome else before,
+        quality=after,
     )
 
 
@@ -190,7 +191,8 @@ def _leaders(battle: BattleRecord, side: Side, banner: Banner) -> Iterator[tuple
         yield force.commander.name, _("In command.")
     for hero in force.heroes:
         if hero.name and hero.army == banner.name:
-            yield hero.name, feat(battle, side, hero, known=False).story
+            deeds = deeds_of(Voice(battle), battle, side, hero, known=False)
+            yield hero.name, deeds[0].upper() + deeds[1:]
 
 
 def _encounter(knowledge: Knowledge, battle: BattleRecord, army: str) -> Encounter:
@@ -211,33 +213,15 @@ def _encounter(knowledge: Knowledge, battle: BattleRecord, army: str) -> Encount
     )
 
 
-def feat(battle: BattleRecord, side: Side, hero: Fighter, known: bool) -> Feat:
-    """A commander has a story only if they did more than command."""
+def feat(voice: Voice, battle: BattleRecord, side: Side, hero: Fighter, known: bool) -> Feat:
+    """A stand-in commander has no story."""
     rules, is_commander = battle.rules, hero is battle.force(side).commander
-    own = [
-        event
-        for event in battle.events
-        if isinstance(event, events.OfCharacter)
-        and (event.side, event.army, event.who) == (side, hero.army, hero.name)
-    ]
-    rolls = [it for it in own if isinstance(it, events.HeroRolled)]
-    led = [it for it in own if isinstance(it, events.ManoeuvreRolled)]
-    blows = [it for it in own if isinstance(it, events.Harmed)]
-    harm = _harm(hero, blows, rolls, known)
-    story = list(_leading(rules, led, known))
-    if rolls:
-        story += [
-            *_fighting(rolls),
-            f"{harm[0].upper()}{harm[1:]}." if harm else _("Not a scratch."),
-        ]
-    elif not led and not is_commander and battle.rounds_fought:
-        story = [_("Stayed out of the fray.")]
+    own = events_of(battle, side, hero)
     seen = Feat(
         hero=labels.character_name(hero.name),
         army=hero.army or "",
-        story=" ".join(story),
-        brief="; ".join(filter(None, [_manoeuvres(rules, led), _at_best(rolls), harm])),
-        harm=harm,
+        story=deeds_of(voice, battle, side, hero, known) if hero.name else "",
+        harm=_harm(hero, own, known),
     )
     if not known:
         return seen
@@ -248,7 +232,8 @@ def feat(battle: BattleRecord, side: Side, hero: Fighter, known: bool) -> Feat:
         sheet=labels.commander_sheet(hero) if is_commander else labels.hero_sheet(rules, hero),
         rank=hero_rank(rules, hero.name or "", hero.rank),
         best_roll=max(totals, default=None),
-        wounds=sum(blow.wounds for blow in blows),
+        wounds=harm_of(own)[0],
+        is_players=hero.player,
     )
 
 
@@ -258,46 +243,9 @@ def _left_early(battle: BattleRecord, side: Side, hero: Fighter) -> bool:
     return left and all(army.name != hero.army for army in battle.force(side).armies)
 
 
-def _leading(rules: Rules, led: Sequence[events.ManoeuvreRolled], known: bool) -> Iterator[str]:
-    by_unit = defaultdict(list)
-    for event in led:
-        by_unit[event.unit].append(event)
-    if known:
-        for unit, made in by_unit.items():
-            yield _("Led {unit}: {manoeuvres}.", unit=unit, manoeuvres=_manoeuvres(rules, made))
-    elif led:
-        yield _("Led troops: {manoeuvres}.", manoeuvres=_manoeuvres(rules, led))
-
-
-def _manoeuvres(rules: Rules, led: Sequence[events.ManoeuvreRolled]) -> str:
-    return ", ".join(dict.fromkeys(labels.manoeuvre_name(rules, it.manoeuvre) for it in led))
-
-
-def _fighting(rolls: Sequence[events.HeroRolled]) -> Iterator[str]:
-    yield ngettext(
-        "Fought {n} round with {skills}: {result}.",
-        "Fought {n} rounds with {skills}; at best, {result}.",
-        len(rolls),
-        skills=listed(dict.fromkeys(labels.skill_name(roll.skill) for roll in rolls)),
-        result=_at_best(rolls),
-    )
-    if bonus := sum(roll.bonus for roll in rolls):
-        yield _("Added {bonus} to Battle.", bonus=signed(bonus))
-    if effects := sum(roll.effect for roll in rolls):
-        yield ngettext("Brought {n} battle effect.", "Brought {n} battle effects.", effects)
-
-
-def _at_best(rolls: Sequence[events.HeroRolled]) -> str:
-    checks = [roll.check for roll in rolls]
-    return check_result(max(checks, key=lambda it: (it.successes, it.total))) if checks else ""
-
-
-def _harm(
-    hero: Fighter, blows: Sequence[events.Harmed], rolls: Sequence[events.HeroRolled], known: bool
-) -> str:
-    wounds, fatigue = sum(blow.wounds for blow in blows), sum(roll.fatigue for roll in rolls)
-    harms: list[events.Harmed | events.HeroRolled] = [*blows, *rolls]
-    if fall := next((it for it in harms if it.incapacitated), None):
+def _harm(hero: Fighter, own: Sequence[events.OfCharacter], known: bool) -> str:
+    wounds, fatigue = harm_of(own)
+    if fall := fall_among(own):
         return _("incapacitated in round {number}", number=fall.round)
     if known:
         return listed(labels.harm(wounds, fatigue))

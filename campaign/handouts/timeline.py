@@ -71,7 +71,7 @@ def _battles(knowledge: Knowledge, wanted: Wanted) -> Iterator[Episode]:
                 title=view.title,
                 place=view.place,
                 date=view.date,
-                account=" ".join([*view.desertions, view.outcome]),
+                account=view.story.summary,
                 battle=view,
             )
 

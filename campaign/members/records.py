@@ -39,6 +39,7 @@ AmendmentKind = Literal[
     "joined",
     "left",
     "struck",
+    "story",
 ]
 
 
@@ -282,9 +283,9 @@ def values_of(source: object, kind: Kind, **changes: object) -> dict[str, Any]:
 class Amendment:
     """One correction. `who` is the unit or hero for "losses", "joined" and "left".
 
-    `before` and `after` are texts for a name, place or date; sides (or None) for the winner; the
-    loser's fate; the soldiers lost; and for "counts" and "raid", whether the battle counts as a
-    mission, or was a raid.
+    `before` and `after` are texts for a name, place, date or story; sides (or None) for the winner;
+    the loser's fate; the soldiers lost; and for "counts" and "raid", whether the battle counts as
+    a mission, or was a raid.
     """
 
     kind: AmendmentKind

@@ -1,0 +1,1 @@
+"""A battle told as a story. The report, the recap and the chronicle all take it from here."""
