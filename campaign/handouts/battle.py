@@ -60,7 +60,7 @@ def battle_view(knowledge: Knowledge, battle: BattleRecord, summary: bool = Fals
     """A `summary` leaves out the rounds, which take long to tell."""
     known = knowledge.sides_in(battle.number)
     in_full = len(known) == len(SIDES)
-    told, voice = not summary and not battle.recorded, Voice(battle)
+    told = not summary and not battle.recorded
     corrections = tuple(it for it in battle.amendments if it.kind != "story")
     return BattleView(
         number=knowledge.number_for(battle.number),
@@ -71,12 +71,12 @@ def battle_view(knowledge: Knowledge, battle: BattleRecord, summary: bool = Fals
         # The seed gives every die: the enemy's modifiers follow from it, and the rolls to come.
         seed=battle.seed if in_full and battle.state == "finished" else None,
         headline=_headline(battle),
-        story=story_of(voice, battle, known),
+        story=story_of(battle, known),
         notice=_notice(battle),
         corrections=amendment_sentences(
             replace(battle, amendments=corrections), set(SIDES) - set(known)
         ),
-        sides=[_side(knowledge, voice, battle, side, known) for side in SIDES],
+        sides=[_side(knowledge, battle, side, known) for side in SIDES],
         opening_sum=tokens_working(battle.rules, battle.opening) if in_full and told else [],
         rounds=round_views(battle, known) if told else [],
     )
@@ -118,13 +118,12 @@ def _notice(battle: BattleRecord) -> str:
 
 def _side(
     knowledge: Knowledge,
-    voice: Voice,
     battle: BattleRecord,
     side: Side,
     sides_known: Collection[Side],
 ) -> FoughtSide:
     force, fate, known = battle.force(side), battle.fate(side), side in sides_known
-    stands = battle.state != "aborted"
+    stands, voice = battle.state != "aborted", Voice(battle, side)
     aftermath = battle.aftermath.side(side) if battle.aftermath and stands else None
     view = side_view(
         knowledge,
@@ -146,6 +145,7 @@ def _side(
         blocks=blocks_of(
             battle, side, aftermath, {it.name: it.emblem for it in view.armies}, view.emblem, known
         ),
+        tokens_had=battle.tokens_had(side, battle.rounds_fought),
         has_walls=bool(force.walls),
         gave_ground=fate in ("retreated", "routed"),
     )

@@ -100,6 +100,8 @@ class FoughtSide(SideView):
     command: Feat
     heroes: list[Feat]
     blocks: list[FieldBlock]
+    tokens_had: int
+    """With all that came or withdrew."""
     has_walls: bool
     gave_ground: bool
     """It retreated, or was routed."""

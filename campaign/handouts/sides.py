@@ -191,7 +191,7 @@ def _leaders(battle: BattleRecord, side: Side, banner: Banner) -> Iterator[tuple
         yield force.commander.name, _("In command.")
     for hero in force.heroes:
         if hero.name and hero.army == banner.name:
-            deeds = deeds_of(Voice(battle), battle, side, hero, known=False)
+            deeds = deeds_of(Voice(battle, side), battle, side, hero, known=False)
             yield hero.name, deeds[0].upper() + deeds[1:]
 
 

@@ -41,25 +41,26 @@ def deeds_of(voice: Voice, battle: BattleRecord, side: Side, hero: Fighter, know
     elif any(it.side == side and it.commander.is_same(hero) for it in changes):
         told.append(voice.say("took command"))
     told += dict.fromkeys(deed(voice, battle, it, known) for it in _best_deeds(own))
+    if any(it.side == side and it.army.name == hero.army for it in battle.withdrawals):
+        told.append(voice.say("left", army=hero.army))
     if not told:
         told.append(
             voice.say("stayed out" if battle.rounds_fought else "was there", side=force.name)
         )
-    return listed([*told, *_harm(voice, hero, own, known)]) + "."
+    return listed([*told, *_harm(voice, own, known)]) + "."
 
 
-def deed(voice: Voice, battle: BattleRecord, event: Deed, known: bool, about: str = "") -> str:
-    """A deed that is told twice is worded afresh if it is `about` something else."""
-    about, successes = f"{about}/{event.who}", event.check.successes
+def deed(voice: Voice, battle: BattleRecord, event: Deed, known: bool) -> str:
+    successes = event.check.successes
     if isinstance(event, events.HeroRolled):
         how = "superbly" if successes > 1 else "" if successes else "in vain"
-        manner = how and f" {voice.say(how, about)}"
+        manner = how and f" {voice.say(how)}"
         key = event.skill if event.skill in SKILL_NAMES else "skill"
-        return voice.say(key, about, how=manner, skill=event.skill)
+        return voice.say(key, how=manner, skill=event.skill)
     unit = event.unit if known else unit_seen(battle, event)
     name = battle.rules.manoeuvres[event.manoeuvre].name
     key = "led in vain" if not successes else name.en if _has_phrase(event, name.en) else "led"
-    return voice.say(key, about, unit=unit, manoeuvre=name)
+    return voice.say(key, unit=unit, manoeuvre=name)
 
 
 def _has_phrase(event: events.ManoeuvreRolled, name: str) -> bool:
@@ -87,15 +88,13 @@ def harm_of(own: Sequence[events.OfCharacter]) -> tuple[int, int]:
     )
 
 
-def _harm(
-    voice: Voice, hero: Fighter, own: Sequence[events.OfCharacter], known: bool
-) -> Iterator[str]:
+def _harm(voice: Voice, own: Sequence[events.OfCharacter], known: bool) -> Iterator[str]:
     wounds, fatigue = harm_of(own)
     if fall := fall_among(own):
         yield voice.say("was felled", when=in_clash(fall.round))
     elif known and (wounds or fatigue):
-        yield voice.say("was hurt", hero.name, harm=listed(labels.harm(wounds, fatigue)))
+        yield voice.say("was hurt", harm=listed(labels.harm(wounds, fatigue)))
     elif wounds:
         yield voice.say("was wounded")
     elif any(isinstance(it, events.HeroRolled) for it in own):
-        yield voice.say("was unhurt", hero.name)
+        yield voice.say("was unhurt")

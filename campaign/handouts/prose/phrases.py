@@ -3,6 +3,7 @@
 A deed is what follows a hero's name in a sentence. `{where}` is empty, or begins with a space.
 """
 
+from collections import Counter
 from hashlib import sha256
 
 from campaign.base.i18n import N_, _
@@ -35,15 +36,15 @@ PHRASES: dict[str, tuple[str, ...]] = {
         N_("Neither side could count on greater strength."),
     ),
     "stronger": (
-        N_("The greater strength lay with {strong:the}."),
-        N_("{strong:The} began with the advantage."),
-        N_("The balance of forces favoured {strong:the}."),
-        N_("{weak:The} faced a stronger enemy."),
+        N_("The greater strength lay with {side:the}."),
+        N_("{side:The} began with the advantage."),
+        N_("The balance of forces favoured {side:the}."),
+        N_("{other:The} faced a stronger enemy."),
     ),
     "far stronger": (
-        N_("{weak:The} faced a far stronger enemy."),
-        N_("The odds were heavily against {weak:the}."),
-        N_("It was an unequal fight, for the strength of {strong:the} was far greater."),
+        N_("{other:The} faced a far stronger enemy."),
+        N_("The odds were heavily against {other:the}."),
+        N_("It was an unequal fight, for the strength of {side:the} was far greater."),
     ),
     "walls": (
         N_("{side:The} fought from behind {side:its|their} defences."),
@@ -94,6 +95,25 @@ PHRASES: dict[str, tuple[str, ...]] = {
         N_("One clash was enough{cause}."),
         N_("It was all decided at the first shock{cause}."),
         N_("{side:The} had the better of the only clash{cause}."),
+    ),
+    "fiercest": (
+        N_("The fighting was at its hardest {when}{cause}."),
+        N_("The heaviest blows fell {when}{cause}."),
+        N_("The battle reached its height {when}{cause}."),
+    ),
+    "deed": (
+        N_("For {side:the}, {hero} {did}."),
+        N_("Among the ranks of {side:the}, {hero} {did}."),
+    ),
+    "answer": (
+        N_("On the other side, {hero} {did}."),
+        N_("Nor {side:was|were} {side:the} idle: {hero} {did}."),
+        N_("Across the field, {hero} {did}."),
+    ),
+    "held together": (
+        N_("In spite of the losses, {name} kept {side:the} in the fight."),
+        N_("The resolve of {side:the} was tested, and {name} held the ranks together."),
+        N_("{name} would not let the losses break {side:the}."),
     ),
     "fought on": (
         N_("{other:The} fought on, but never made good that loss."),
@@ -166,7 +186,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         N_("{side:The} lost {lost}; {other:the}, {others}."),
         N_("The price was {lost} for {side:the}, and {others} for {other:the}."),
     ),
-    "loss": (N_("{side:The} lost {lost}."),),
+    "loss": (N_("The losses of {side:the} came to {lost}."),),
     # What happens in the course of a battle.
     "reinforced": (
         N_("Fresh troops of {army:the} came up to join {side:the}."),
@@ -232,10 +252,16 @@ PHRASES: dict[str, tuple[str, ...]] = {
         N_("fought with arcane power{how}"),
     ),
     "skill": (N_("put the skill of {skill} to use{how}"),),
-    "superbly": (N_("with great distinction"), N_("with mastery")),
+    "superbly": (
+        N_("with great distinction"),
+        N_("with mastery"),
+        N_("as few could"),
+        N_("to telling effect"),
+    ),
     "in vain": (N_("to no avail"), N_("without luck")),
     "commanded": (N_("commanded {side:the}{how}"), N_("directed the battle for {side:the}{how}")),
     "took command": (N_("took over the command"),),
+    "left": (N_("left the field with {army:the}"),),
     "was there": (N_("took the field with {side:the}"),),
     "stayed out": (N_("stayed out of the fray"),),
     "was felled": (N_("was struck down {when}"),),
@@ -261,21 +287,23 @@ _CLASHES = (
 
 
 class Voice:
-    """Chooses among the ways to say a thing, always alike for one battle.
+    """Chooses among the ways to say a thing, always alike for one part of one battle.
 
     It goes only by what both sides saw, so that the choice gives nothing away.
     """
 
-    def __init__(self, battle: BattleRecord) -> None:
+    def __init__(self, battle: BattleRecord, part: str) -> None:
         totals = [it.check.total for it in battle.events if isinstance(it, Checked)]
         names = (battle.opening.attacker.name, battle.opening.defender.name)
-        self._key = repr((names, totals or (battle.name, battle.place, battle.date, battle.day)))
+        facts = totals or (battle.name, battle.place, battle.date, battle.day)
+        self._key = repr((part, names, facts))
+        self._said: Counter[str] = Counter()
 
-    def say(self, key: str, about: object = "", /, **values: object) -> str:
-        """Two sayings of one key differ by what they are `about`."""
-        ways = PHRASES[key]
-        chosen = sha256(f"{key}/{about}/{self._key}".encode()).digest()[0] % len(ways)
-        return _(ways[chosen], **values)
+    def say(self, key: str, /, **values: object) -> str:
+        """What is said again is said in the next way."""
+        ways, first = PHRASES[key], sha256(f"{key}/{self._key}".encode()).digest()[0]
+        self._said[key] += 1
+        return _(ways[(first + self._said[key]) % len(ways)], **values)
 
 
 def in_clash(round_number: int) -> str:

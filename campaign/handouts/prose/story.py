@@ -3,11 +3,11 @@
 It is made from the events alone, and holds only what those who know these sides may know.
 """
 
-from collections.abc import Collection, Iterator
-from itertools import accumulate
+from collections.abc import Collection, Iterable, Iterator
+from itertools import accumulate, chain, takewhile
 
 from campaign.base.grammar import begins_with_a_preposition
-from campaign.base.i18n import _
+from campaign.base.i18n import N_, _
 from campaign.battles.records import BattleRecord
 from campaign.battles.seen import roughly
 from campaign.handouts.prose.deeds import Deed, deed, fall_among
@@ -20,20 +20,22 @@ from campaign.rules.forces import SIDES, Side, enemy_of
 # The weaker side's tokens, as a share of the stronger one's.
 _EVEN, _FAR_WEAKER = 0.85, 0.55
 _MOST_FALLS = 3
+_ROLES = {"attacker": N_("attackers"), "defender": N_("defenders")}
 
 
-def story_of(voice: Voice, battle: BattleRecord, known: Collection[Side]) -> Story:
-    return _Teller(voice, battle, known).story()
+def story_of(battle: BattleRecord, known: Collection[Side]) -> Story:
+    return Story(_Teller(battle, known).paragraphs(), " ".join(_Teller(battle, known).summary()))
 
 
 class _Teller:
     """`side` is the winner, or else the attacker. A swing counts in that side's favour."""
 
-    def __init__(self, voice: Voice, battle: BattleRecord, known: Collection[Side]) -> None:
-        self.voice, self.battle, self.known = voice, battle, known
+    def __init__(self, battle: BattleRecord, known: Collection[Side]) -> None:
+        self.voice, self.battle, self.known = Voice(battle, "story"), battle, known
+        self.last_said, self.rounds_told = "", -1
         self.side: Side = battle.winner or "attacker"
         self.other = enemy_of(self.side)
-        losses = (it for it in battle.events if isinstance(it, events.TokensLost))
+        self.losses = losses = [it for it in battle.events if isinstance(it, events.TokensLost)]
         sign = 1 if self.side == "attacker" else -1
         self.swings = [
             sign
@@ -41,40 +43,70 @@ class _Teller:
             for it in losses
         ]
         self.turn = self._turning_round()
+        self.falls = [it for it in battle.events if fall_among([it])][:_MOST_FALLS]
+        rolls = (it for it in battle.events if isinstance(it, events.MoraleRolled))
+        self.stands = [it for it in rolls if it.side == battle.winner and it.check.successes]
 
-    def story(self) -> Story:
-        meeting, turn, end = self._meeting(), self._turning_point(), list(self._end())
-        opening = [Sentence(it) for it in (meeting, *self._sides())]
+    def paragraphs(self) -> list[list[Sentence]]:
+        fighting = list(takewhile(lambda it: not isinstance(it, events.Ended), self.battle.events))
+        opening = [Sentence(self._meeting()), *map(Sentence, self._sides())]
+        opening += self._incidents(it for it in fighting if not it.round)
         course: list[Sentence] = []
-        incidents = list(self._incidents())
-        for number in range(self.battle.rounds_fought + 1):
-            told = [self._sway()] if number == 1 else []
-            told += [turn] if number == self.turn else []
-            later = [it for at, it in incidents if at == number]
-            (course if number else opening).extend([*map(Sentence, filter(None, told)), *later])
-        course += map(Sentence, [*self._decision(), *end, *self._cost()])
-        course += [it for at, it in incidents if at is None]
-        defections = filter(None, map(self._defection, self.battle.events))
-        return Story(
-            paragraphs=[opening, course] if self.swings else [opening + course],
-            summary=" ".join(
-                filter(None, [meeting, *defections, self._turning_point(alone=True), *end])
-            ),
-        )
+        for number in range(1, self.battle.rounds_fought + 1):
+            self.rounds_told = number - 1
+            course += map(Sentence, self._clash(number))
+            course += self._incidents(it for it in fighting if it.round == number)
+        self.rounds_told = self.battle.rounds_fought
+        course += map(Sentence, chain(self._decision(), self._end(), self._cost()))
+        course += self._incidents(self.battle.events[len(fighting) :])
+        course += (Sentence(it, by_gm=True) for it in self.battle.later_stories)
+        return [opening, course] if self.swings else [opening + course]
 
-    def _say(self, key: str, side: Side | None = None, /, **values: object) -> str:
-        side = side or self.side
-        names = {
-            "side": self.battle.final_name(side),
-            "other": self.battle.final_name(enemy_of(side)),
-        }
-        return self.voice.say(key, values.get("name", ""), **names | values)
+    def summary(self) -> Iterator[str]:
+        yield self._meeting()
+        self.rounds_told = self.battle.rounds_fought
+        yield from filter(None, map(self._defection, self.battle.events))
+        if self.turn:
+            yield self._turning_point(self.turn, follows_the_sway=False)
+        yield from self._end()
+
+    def _say(self, key: str, of: Side | None = None, /, **values: object) -> str:
+        """A side that the last sentence named is called by its role instead."""
+        names = {}
+        for place, side in (("side", of or self.side), ("other", enemy_of(of or self.side))):
+            name = self.battle.side_name(side, self.rounds_told)
+            names[place] = _(_ROLES[side]) if name in self.last_said else name
+        self.last_said = self.voice.say(key, **names | values)
+        return self.last_said
+
+    def _name(self, key: str, of: Side | None = None, /, **values: object) -> str:
+        """As `_say`, always with both names."""
+        self.last_said = ""
+        return self._say(key, of, **values)
+
+    def _clash(self, number: int) -> Iterator[str]:
+        """How the battle began, and the one clash that mattered most."""
+        if number == 1 and self._before_the_turn():
+            yield self._sway()
+        fiercest = max(
+            self.losses, key=lambda it: it.attacker_lost + it.defender_lost, default=None
+        )
+        if number == self.turn:
+            yield self._turning_point(number, follows_the_sway=True)
+        elif self.turn or not fiercest or number != fiercest.round:
+            return
+        elif len({it.attacker_lost + it.defender_lost for it in self.losses}) > 1:
+            yield self._say("fiercest", when=in_clash(number), cause=self._cause(number))
+        elif best := self._best_deed(self.side):
+            yield self._say("deed", **best)
+        if best := self._best_deed(self.other):
+            yield self._say("answer", self.other, **best)
 
     def _meeting(self) -> str:
         battle = self.battle
         where = battle.place and f" {_where(battle.place)}"
         names = {side: battle.side_name(side) for side in SIDES}
-        return self.voice.say(
+        return self._say(
             "meeting", where=where, attacker=names["attacker"], defender=names["defender"]
         )
 
@@ -87,14 +119,14 @@ class _Teller:
             )
         else:
             for side, name in leaders.items():
-                yield self._say("commander", name=name, side=battle.side_name(side))
+                yield self._say("commander", side, name=name)
         if battle.opening.defender.walls:
-            yield self._say("walls", side=battle.side_name("defender"))
+            yield self._say("walls", "defender")
         if not battle.recorded:
             weak, strong = sorted(SIDES, key=battle.opening.tokens)
             share = battle.opening.tokens(weak) / battle.opening.tokens(strong)
             key = "even" if share > _EVEN else "stronger" if share > _FAR_WEAKER else "far stronger"
-            yield self._say(key, weak=battle.side_name(weak), strong=battle.side_name(strong))
+            yield self._say(key, strong)
 
     def _turning_round(self) -> int | None:
         """The winner's best round, from the one in which it took the lead for good."""
@@ -109,8 +141,7 @@ class _Teller:
 
     def _sway(self) -> str:
         """Up to the turning point or, where there is none, all through."""
-        if not (swings := self._before_the_turn()):
-            return ""
+        swings = self._before_the_turn()
         lead = sum(swings)
         if min(swings) < 0 < max(swings) and (self.turn or not lead):
             return self._say("swayed")
@@ -124,53 +155,55 @@ class _Teller:
             else self._say("level")
         )
 
-    def _turning_point(self, alone: bool = False) -> str:
-        """Told `alone`, it cannot lean on the sentence before it."""
-        if not self.turn:
-            return ""
+    def _turning_point(self, number: int, follows_the_sway: bool) -> str:
         swings = self._before_the_turn()
-        is_reversal = not alone and sum(swings) < 0 and max(swings) <= 0
+        is_reversal = follows_the_sway and sum(swings) < 0 and max(swings) <= 0
         key = "one clash" if len(self.swings) == 1 else "reversal" if is_reversal else "turn"
-        return self._say(key, when=in_clash(self.turn), cause=self._cause())
+        return self._say(key, when=in_clash(number), cause=self._cause(number))
 
-    def _cause(self) -> str:
-        """The winner's deed of that round that did most for the clash. A player's comes first."""
-        force = self.battle.force(self.side)
-        heroes = (force.commander, *force.heroes) if self.side in self.known else ()
-        players = {(it.army, it.name) for it in heroes if it.player}
+    def _cause(self, number: int) -> str:
+        best = self._best_deed(self.side, number)
+        return _(", as {hero} {did}", **best) if best else ""
+
+    def _best_deed(self, side: Side, number: int | None = None) -> dict[str, str]:
+        """Who did most for a Battle roll, in that round or in any. A player comes first."""
+        force, known = self.battle.force(side), side in self.known
+        players = {
+            (it.army, it.name) for it in (force.commander, *force.heroes) if known and it.player
+        }
         deeds = [
             it
             for it in self.battle.events
-            if isinstance(it, Deed) and (it.side, it.round) == (self.side, self.turn)
+            if isinstance(it, Deed) and it.side == side and number in (None, it.round)
             if it.who and _points(it)
         ]
         if not deeds:
-            return ""
+            return {}
         best = max(deeds, key=lambda it: ((it.army, it.who) in players, _points(it)))
-        did = deed(self.voice, self.battle, best, self.side in self.known, about="turn")
-        return _(", as {hero} {did}", hero=best.who, did=did)
+        return {"hero": str(best.who), "did": deed(self.voice, self.battle, best, known)}
 
-    def _incidents(self) -> Iterator[tuple[int | None, Sentence]]:
-        """Each with its round, or with None if the GM told it after the end."""
-        is_over, falls = False, 0
-        for event in self.battle.events:
-            is_over |= isinstance(event, events.Ended)
+    def _incidents(self, happened: Iterable[events.Event]) -> Iterator[Sentence]:
+        for event in happened:
             if isinstance(event, events.StoryTold):
-                yield None if is_over else event.round, Sentence(event.text, by_gm=True)
-            elif isinstance(event, events.OfCharacter) and fall_among([event]):
-                if (falls := falls + 1) <= _MOST_FALLS:
-                    told = self._say("fell", event.side, name=event.who, when=in_clash(event.round))
-                    yield event.round, Sentence(told)
-            elif told := self._defection(event) or self._order(event):
-                yield event.round, Sentence(told)
-        yield from ((None, Sentence(it, by_gm=True)) for it in self.battle.later_stories)
+                yield Sentence(event.text, by_gm=True)
+            elif told := self._defection(event) or self._order(event) or self._ordeal(event):
+                yield Sentence(told)
+
+    def _ordeal(self, event: events.Event) -> str:
+        """The first few heroes to fall, and the last time that the winner's morale held."""
+        if isinstance(event, events.OfCharacter) and event.who:
+            if event in self.falls:
+                return self._say("fell", event.side, name=event.who, when=in_clash(event.round))
+            if event in self.stands[-1:]:
+                return self._say("held together", name=event.who)
+        return ""
 
     def _defection(self, event: events.Event) -> str:
         betrayals = [
             it for it in self.battle.events if isinstance(it, events.Reinforced) and it.betrayal
         ]
         if isinstance(event, events.Reinforced) and event.betrayal:
-            return self._say("betrayal", event.side, army=event.army.name)
+            return self._name("betrayal", event.side, army=event.army.name)
         if isinstance(event, events.ArmyWithdrew):
             changed_sides = any(it.army.is_same(event.army) for it in betrayals)
             return "" if changed_sides else self._say("withdrew", army=event.army.name)
@@ -217,7 +250,7 @@ class _Teller:
         fate = ending.fate(self.other)
         if ending.winner:
             lost_heart = fate == "retreated" and ending.reason in ("morale", "worse-roll")
-            yield self._say("broke" if lost_heart else fate)
+            yield self._name("broke" if lost_heart else fate)
         elif fate == "disengaged":
             yield self._say(fate if ending.reason == "recorded" else ending.reason)
         else:
@@ -226,13 +259,15 @@ class _Teller:
     def _cost(self) -> Iterator[str]:
         if not (aftermath := self.battle.aftermath) or self.battle.state == "aborted":
             return
+        # The exact count comes first, since it has the word "soldiers".
         lost = {
             side: labels.soldiers(count) if side in self.known else roughly(count)
-            for side in (self.side, self.other)
+            for side in sorted((self.side, self.other), key=lambda it: it not in self.known)
             if (count := aftermath.side(side).soldiers_lost)
         }
         if len(lost) == len(SIDES):
-            yield self._say("cost", lost=lost[self.side], others=lost[self.other])
+            first, second = lost
+            yield self._say("cost", first, lost=lost[first], others=lost[second])
         else:
             yield from (self._say("loss", side, lost=count) for side, count in lost.items())
 

@@ -18,9 +18,8 @@ from campaign.rules.ruleset import Rules
 
 _MOST_HEROES = 6
 """On the first page, unless more than these are the players'."""
-# The first page is set smaller once its text has this many lines.
-_DENSITIES = ((25, "dense"), (15, "full"), (0, "airy"))
-_LETTERS_IN_A_LINE = 110
+_LETTERS_IN_A_LINE = 105
+_LINES_OF_A_HEADING = 2
 
 
 @immutable(kw_only=True)
@@ -31,7 +30,8 @@ class BattlePage(BattleView):
     """Those who are told of after the first page."""
     promotions: dict[str, list[UnitRow]]
     """By army."""
-    density: str
+    lines: int
+    """About how many the text of the first page takes. With more, it is set smaller."""
 
 
 def battle_report(handout: BattleHandout) -> Report:
@@ -49,12 +49,12 @@ def battle_report(handout: BattleHandout) -> Report:
         heroes=heroes,
         other_heroes=[it for side in battle.sides for it in side.feats if it not in heroes],
         promotions=promotions,
-        density=_density(battle, heroes, promotions),
+        lines=_lines(battle, heroes, promotions),
     )
     return report_of(handout, "battle", battle.title, page)
 
 
-def _density(battle: BattleView, heroes: list[Feat], promotions: dict[str, list[UnitRow]]) -> str:
+def _lines(battle: BattleView, heroes: list[Feat], promotions: dict[str, list[UnitRow]]) -> int:
     paragraphs = [
         *(" ".join(it.text for it in told) for told in battle.story.paragraphs),
         *(f"{it.hero} {it.story}" for it in heroes),
@@ -66,7 +66,7 @@ def _density(battle: BattleView, heroes: list[Feat], promotions: dict[str, list[
     lines = sum(
         len(it) // _LETTERS_IN_A_LINE + 1 for text in paragraphs for it in text.splitlines()
     )
-    return next(name for least, name in _DENSITIES if lines >= least)
+    return lines + _LINES_OF_A_HEADING * (bool(heroes) + bool(promotions))
 
 
 @immutable(kw_only=True)

@@ -60,11 +60,11 @@ def field_picture(sides: Sequence[FoughtSide]) -> FieldPicture:
     )
     blocks = [*near.blocks, *far.blocks]
     manoeuvres = sorted({made for it in blocks for made in it.manoeuvres.items()})
-    most_tokens = max(near.tokens, far.tokens)
+    most_tokens = max(near.tokens_had, far.tokens_had)
     lines = []
     for side, facing, first in ((near, 1.0, 1), (far, -1.0, len(near.blocks) + 1)):
         # The two sides are sized by their tokens, which is all that each knows of the other.
-        drawn = list(_line(_in_line(side.blocks), side.tokens / most_tokens, first))
+        drawn = list(_line(_in_line(side.blocks), side.tokens_had / most_tokens, first))
         lines.append(
             DrawnLine(side, facing, drawn, drawn[0].left, drawn[-1].left + drawn[-1].width)
         )
