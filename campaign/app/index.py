@@ -53,6 +53,7 @@ SECTIONS: dict[str, dict[str, Topic]] = {
                 "battles.commands.fight",
                 "battles.commands.play",
                 "battles.commands.orders",
+                "battles.commands.conversation",
                 "corrections.commands",
             ),
             N_('campaign battle fight "Avelar" "Horde"'),

@@ -12,6 +12,7 @@ from campaign.rules.battle.aftermath import HeroOutcome, SideAftermath, UnitOutc
 from campaign.rules.battle.engine import offered_bennies
 from campaign.rules.battle.heroes import open_choices
 from campaign.rules.battle.leading import choices, leaders
+from campaign.rules.battle.phases import in_rolling_order
 from campaign.rules.battle.rolls import due
 from campaign.rules.battle.state import Awaited, SideState, State
 from campaign.rules.dice import TraitDice
@@ -206,7 +207,7 @@ def _standing(side: SideState) -> Document:
         "conditions": plain(side.conditions),
         "manoeuvres": [
             {"who": side.fighter(it.hero).name, "manoeuvre": it.manoeuvre, "unit": it.troop.name}
-            for it in side.plans
+            for it in in_rolling_order(side.plans)
         ],
     }
 

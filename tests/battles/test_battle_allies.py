@@ -34,8 +34,8 @@ def plans(battle):
 def test_a_hero_leads_a_unit_of_his_own_army_and_can_think_again(cli):
     shown = cli("battle start Alliance Legion --rules epic")
     assert "Legion announces:" in shown
-    assert "Iara: Fighting d10, needs 5 · " in shown
-    assert "Cavalry d12 88%: charge" in shown
+    assert "Iara: Fighting d10 (5+), " in shown
+    assert "Left of the limit: Battle 4, enemy's Battle 4, morale 4, enemy's morale 4." in shown
     battle = play(cli, "lead ulfgar carga cavalry", "lead iara bombard")
     assert plans(battle) == [
         ("Ulfgar", "charge", "Light Cavalry"),

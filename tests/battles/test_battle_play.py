@@ -305,7 +305,11 @@ def test_five_players_choose_on_one_screen_and_each_turn_is_one_line(
     first = result.out[result.out.index("Round 1") : result.out.index("\n> ") + 2].splitlines()
     assert len(first) <= 24
     assert max(map(len, first)) <= 80
-    assert "".join(first).count("…") == 1  # Only the commander's list is cut.
+    for hero in ("Old Tom", "Iara", "Bento", "Ulfgar", "Morgana"):
+        assert sum(line.startswith(f"  {hero}: ") for line in first) == 1
+        assert result.out.count(f"\n  {hero}: ") == 1
+    assert result.out.count("Round 1: the heroes") == result.out.count("NAME alone") == 1
+    assert "Left of the limit: Battle 3," in result.out.split("\n> ")[1]
     (played,) = cli.json("battle show")["rounds"]
     led = {it["who"]: it["manoeuvre"] for it in played["events"] if it["kind"] == "manoeuvre"}
     assert led == {"Old Tom": "volley", "Iara": "bombard", "Ulfgar": "hold", "Morgana": "rally"}

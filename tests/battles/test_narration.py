@@ -2,8 +2,10 @@ import pytest
 
 from campaign.base.language import speaking
 from campaign.battles.telling import tell, verdict
+from campaign.handouts.prose.story import story_of
 from campaign.rules.battle import moves
 from campaign.rules.battle.arithmetic import tokens_working
+from campaign.rules.forces import SIDES
 from tests.support.field import Field, allied, army, force
 
 
@@ -36,9 +38,8 @@ def test_what_really_decided_a_double_failure(rolls, reason, words, working):
     told = tell(record, record.ending)
     assert (record.tie_break, list(told.working)) == (reason, working)
     assert words in told.sentence
-    assert not {"roll", "rolls", "tokens", "failure"} & set(
-        verdict(record, record.ending, dice=False).split()
-    )
+    story = " ".join(it.text for told in story_of(record, SIDES).paragraphs for it in told)
+    assert not {"roll", "rolls", "tokens", "failure"} & set(story.split())
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """What each report says, read back from the real file."""
 
+import re
+
 import pytest
 from pypdf import PdfReader
 
@@ -15,8 +17,11 @@ def test_a_battles_first_page_stands_alone_and_the_rounds_follow(war, report):
     for side in ("attacker", "defender"):
         for unit, outcome in zip(war[side]["units"], war[side]["outcome"]["units"], strict=True):
             figures = (unit["power"], unit["soldiers"], outcome["lost"])
-            assert " ".join(f"{it:,}" for it in figures) in first
+            assert " ".join(f"{it:,}" for it in figures) in second
     assert "Knights Inexperienced → Average" in first
+    assert not re.search(
+        r"\bd\d|÷|=|roll|token", PdfReader("report.pdf").pages[0].extract_text(), re.I
+    )
     assert "Lia joins the fray" in second
     assert "Veteran rank" in second
 

@@ -36,7 +36,7 @@ def test_an_ordinary_night(cli, dated):
     text = recap(cli, "--for Avelar")
     for words in (
         "Chapter 1 (1 March 1312 – 31 March 1312)",
-        "Horde holds the field",
+        "Ford: The war brought Avelar face to face with the Horde.",
         "Avelar 150 (37 wounded, 22 captured)",
         "Missions: Patrol.",
         "Other losses: Avelar 5.",

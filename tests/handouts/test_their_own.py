@@ -107,7 +107,7 @@ def test_who_charged_is_told_but_no_enemy_unit_is_named(cli, sample, report):
     in_full, seen = (report(f"battle {it}", "a.html") for it in ("", "--for Avelar"))
     assert {it["side"] for it in led} == {"attacker", "defender"}
     for event in led:
-        assert f"Led {event['unit']}" in in_full
+        assert f"leads {event['unit']}" in in_full
         assert (event["unit"] in seen) == (event["side"] == "attacker")
 
 
@@ -121,5 +121,5 @@ def test_a_betrayal_in_the_field_opens_neither_side_to_the_other(cli, five, repo
     assert "Tides · Heavy Infantry" in north
     assert "Tides · Heavy Infantry" not in horde
     assert "Wolves" not in report("army Horde --for Tides", "a.html")
-    assert "Packs go over to Horde" in cli("recap --for North")
+    assert "the Packs went over to the Horde" in cli("recap --for North")
     assert "Ulf Packs Novice 1 0" in report("chronicle", "a.html")

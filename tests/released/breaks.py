@@ -5,7 +5,9 @@ Add a row for each break, once its upgrade step is in CHANGELOG.md. For example:
     Break("released-2", "reading-the-war", "siege list", "Sieges", now="siege list --all")
 """
 
+import shlex
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -54,6 +56,23 @@ BREAKS += [
     Break("released-2", "*", line, "The forecast of a pay day", keys=keys)
     for line, at in (("status", "purses."), ("treasury show*", ""))
     for keys in [(f"{at}bill", f"{at}items.soldiers", f"{at}items.amount")]
+]
+FIRST_EPIC = shlex.quote(str(Path(__file__).with_name("first-epic.toml")))
+BREAKS += [
+    Break("released-2", "*", line, "The epic preset", now=f"{line} --rules {FIRST_EPIC}")
+    for line in (
+        'battle start Avelar Horde --rules epic --seed 6 --name "The Long Field" --without Lia',
+        'battle start Avelar "Outlaws: 1500 light infantry" --rules epic --rules swade --seed 8',
+        'battle start Avelar Horde --rules epic --rules swade --seed 11 --name "The Last Field"',
+    )
+]
+BREAKS += [
+    Break("released-2", "changing-the-rules", "rules use *", "The epic preset", keys=("changes",)),
+    Break(
+        *("released-2", "going-on-with-the-epic-battle", "battle roll *"),
+        "A Benny that cannot help",
+        keys=("table.bennies",),
+    ),
 ]
 
 NO_LONGER_WRITTEN = ("stored happening desertion:",)

@@ -7,8 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.base.errors import Refusal
-from campaign.rules.battle import engine, leading, moves
+from campaign.rules.battle import combat, engine, leading, moves
 from campaign.rules.battle.aftermath import reckon, spread_by_risk
+from campaign.rules.battle.phases import in_rolling_order
+from campaign.rules.battle.rolls import asked
+from campaign.rules.dice import damage_at_least
+from campaign.rules.odds.rolls import damage_chances
 from tests.support.field import Field, allied, army, character, force
 from tests.support.house_rules import preset, rules_with
 
@@ -36,7 +40,8 @@ def lead(field, name, manoeuvre=None, troop=None):
 
 def plans(field, side):
     own = field.state.side(side)
-    return [(it.hero, it.manoeuvre, own.force.troops.index(it.troop)) for it in own.plans]
+    plans = in_rolling_order(own.plans)
+    return [(it.hero, it.manoeuvre, own.force.troops.index(it.troop)) for it in plans]
 
 
 def test_the_pace_limits_a_roll_and_a_lead_and_puts_off_morale():
@@ -93,7 +98,6 @@ def test_a_countered_manoeuvre_is_rolled_at_minus_two_and_help_stops_at_four():
     ("name", "manoeuvre", "troop", "reason"),
     [
         ("Bento", "charge", INFANTRY, "Choose from Hold the line or Rally"),
-        ("Bento", "charge", FEW, "too small"),
         ("Bento", "rally", CAVALRY, "Iara already leads"),
         ("Green chief", "hold", INFANTRY, "only the units of Green"),
     ],
@@ -126,7 +130,7 @@ def test_the_tool_announces_first_and_does_not_change_its_mind_when_answered():
     assert (plans(field, "attacker"), plans(field, "defender")) == (announced, [])
     choices = leading.choices(field.state, "defender", None)
     assert {it.manoeuvre for it in choices if it.counters} == {"hold", "volley"}
-    assert {it.manoeuvre for it in choices if it.countered} == {"charge", "volley"}
+    assert {it.manoeuvre for it in choices if it.hindered.countered} == {"charge", "volley"}
     assert plans(lead(field, "defender", "hold", INFANTRY), "attacker") == announced
     assert plans(lead(field, "Orc"), "attacker") == announced[:1]
     assert plans(lead(field, "Orc", "rally", CAVALRY), "attacker")[1] == (0, "rally", CAVALRY)
@@ -163,7 +167,8 @@ def test_a_late_order_does_not_counter_a_roll_already_made():
 
 
 def test_a_plan_that_has_countered_a_roll_cannot_be_dropped():
-    field = lead(lead(battle(), "Iara", "charge", CAVALRY), "defender", "hold", INFANTRY).roll(5)
+    field = battle(players("Red", "Iara"))
+    lead(lead(field, "Iara", "charge", CAVALRY), "defender", "hold", INFANTRY).roll(5)
     with pytest.raises(Refusal, match="roll that Iara has already made"):
         lead(field, "defender", "charge", CAVALRY)
 
@@ -192,3 +197,95 @@ def test_spreading_by_risk_keeps_the_total_and_no_unit_loses_more_than_it_has(un
     losses = spread_by_risk(total, troops, [Decimal(risk) / 2 for _size, risk in units])
     assert sum(losses) == total
     assert all(0 <= lost <= it.soldiers for lost, it in zip(losses, troops, strict=True))
+
+
+def test_a_small_unit_is_led_at_minus_two_and_engines_are_never_small():
+    field = lead(lead(battle(), "Iara", "charge", FEW), "Bento", "bombard", ENGINE)
+    assert (field.modifiers("Iara"), field.modifiers("Bento")) == ([("small", -2)], [])
+    stricter = Field(
+        players("Red", "Iara"),
+        players("Blue"),
+        rules_with("leading.least_power_percent 10", on=EPIC),
+    )
+    with pytest.raises(Refusal, match="too small"):
+        lead(stricter, "Iara", "charge", FEW)
+
+
+def test_the_second_to_order_a_manoeuvre_rolls_at_minus_three_whoever_rolls_first():
+    field = lead(lead(battle(), "Bento", "hold", INFANTRY), "Iara", "hold", ARCHERS)
+    assert (field.modifiers("Bento"), field.modifiers("Iara")) == ([], [("repeated", -3)])
+    assert lead(field, "Bento", "hold", INFANTRY).modifiers("Bento") == []
+    assert lead(field, "Bento", "rally", INFANTRY).modifiers("Iara") == []
+
+
+def test_a_commander_who_is_two_leaders_short_leads_two_units():
+    field = lead(lead(battle(), "defender", "charge", CAVALRY), "defender", "volley", ARCHERS)
+    assert {it[1] for it in plans(field, "defender")} == {"charge", "volley"}
+    assert field.awaited.plan.manoeuvre == "volley"  # The dice go to the order just given.
+    field.roll(9)
+    lead(field, "defender", "bombard", ENGINE).roll(5)  # In place of the one not yet rolled.
+    assert field.state.defender.earned("battle") == 3
+    with pytest.raises(Refusal, match="between rounds"):
+        lead(field, "defender", "hold", INFANTRY)
+    one_short = battle(players("Red", "Iara"))
+    lead(lead(one_short, "defender", "charge", CAVALRY), "defender", "volley", ARCHERS)
+    assert plans(one_short, "defender") == [(None, "volley", ARCHERS)]
+
+
+def test_the_tools_two_manoeuvres_for_one_commander_have_dice_of_their_own():
+    state = battle(defender=army("Blue", "300 light cavalry, 300 light infantry")).state
+    first, second = (asked(state, it) for it in state.turns if it.plan)
+    assert first.dice == second.dice
+    assert any(
+        engine.seeded_dice(state, first, seed) != engine.seeded_dice(state, second, seed)
+        for seed in range(3)
+    )
+
+
+def helped(*rolls):
+    """Five points to Battle and two to morale, in a round in which nobody rolls morale."""
+    field = lead(lead(battle(), "Iara", "charge", CAVALRY), "Bento", "volley", ARCHERS)
+    return lead(field, "attacker", "rally", INFANTRY).roll(9, 9, 9, *rolls)
+
+
+def test_each_point_past_the_limit_or_for_no_roll_saves_five_percent():
+    field = helped(2, 9)
+    (unused,) = (it for it in field.events if it.kind == "points-unused")
+    assert (unused.side, unused.points, unused.saved) == ("attacker", 3, 15)
+    field.do(moves.Retreat("attacker")).roll(1, 1, 1)
+    assert reckon(field.state).attacker.share == Fraction(2, 10) / 2 * Fraction(85, 100)
+
+
+def test_unused_points_save_half_at_most_and_a_roll_that_is_made_uses_its_points():
+    assert [combat.percent_saved(EPIC, it) for it in (9, 10, 11)] == [45, 50, 50]
+    shaken = battle().do(moves.ChangeTokens("attacker", -3))
+    lead(shaken, "attacker", "rally", INFANTRY).roll(9, 21, 21, 2, 9)
+    assert (shaken.awaited.roll, shaken.state.attacker.points_unused) == ("morale", 0)
+
+
+@pytest.mark.parametrize(("percent", "is_offered"), [(5, True), (0, False)])
+def test_a_benny_is_offered_past_the_limit_only_if_the_points_save_soldiers(percent, is_offered):
+    rules = rules_with(f"leading.saved_per_point {percent}", on=EPIC)
+    field = Field(players("Red", "Iara", "Bento"), players("Blue"), rules)
+    lead(lead(field, "Iara", "charge", CAVALRY), "Bento", "volley", ARCHERS).roll(9, 5)
+    assert bool(engine.offered_bennies(field.state)) == is_offered
+    needless = lead(Field(players("Red"), players("Blue"), rules), "attacker", "rally", INFANTRY)
+    assert bool(engine.offered_bennies(needless.roll(2).state)) == is_offered
+
+
+@pytest.mark.parametrize(
+    ("sheet", "fights"),
+    [
+        ({"fighting": "d12", "rank": "heroic", "toughness": 10}, True),
+        ({"fighting": "d12", "rank": "heroic", "toughness": 10, "wounds": 2}, False),
+        ({"fighting": "d6"}, False),
+    ],
+)
+def test_the_tool_has_a_champion_fight_in_person_unless_badly_hurt(sheet, fights):
+    field = battle(army("Red", TROOPS, [character("Orc", **sheet)]))
+    assert (0 not in [hero for hero, *_plan in plans(field, "attacker")]) == fights
+
+
+def test_the_chance_of_damage_is_that_of_the_odds():
+    exact = damage_chances(3, 6)
+    assert damage_at_least(3, 6, 14) == pytest.approx(sum(exact[14:]))

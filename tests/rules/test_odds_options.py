@@ -6,7 +6,7 @@ import pytest
 from campaign.rules.battle import engine
 from campaign.rules.battle.leading import choices
 from campaign.rules.battle.moves import Lead
-from campaign.rules.forces import SIDES, is_incapacitated
+from campaign.rules.forces import SIDES
 from campaign.rules.odds.forecast import by_token, forecast
 from campaign.rules.odds.round import actors_of
 from campaign.rules.odds.sampled import Leading
@@ -109,13 +109,15 @@ def test_the_odds_choose_the_same_manoeuvres_as_play(rest):
         resting = np.array([[leading.resting_after_this_round(side)] for side in SIDES])
         for state in (it for it, *_move in engine.play_out(start, seed) if it.between_rounds):
             sides = [state.side(side) for side in SIDES]
-            fallen = np.zeros((2, 1), int)
-            for row, side in zip(fallen, sides, strict=True):
-                for place, it in enumerate(side.force.heroes):
-                    if is_incapacitated(state.rules, it):
-                        row[:] = leading.after_fall(row, place)[0]
+            health = np.array([[leading.health_now(side)] for side in SIDES])
+            for at, actor in enumerate(actors):
+                now = state.side(actor.side).fighter(actor.place)
+                level = [(it.wounds, it.fatigue) for it in actor.levels].index(
+                    (now.wounds, now.fatigue)
+                )
+                leading.note_harm(health, at, np.zeros(1, int), np.array([level]))
             tokens, had = np.array([[[it.tokens], [it.tokens_had]] for it in sides]).swapaxes(0, 1)
-            due = [tasks.things[it] for (it,) in leading.tasks(fallen, resting, tokens, had)]
+            due = [tasks.things[it] for (it,) in leading.tasks(health, resting, tokens, had)]
             planned = {turn for task in due for turn in task.turns if turn.plan}
             assert planned == {turn for turn in state.turns if turn.plan}
             compared += 1

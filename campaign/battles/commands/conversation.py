@@ -1,14 +1,17 @@
-"""The loop: show what is awaited, read a line, do what it says."""
+"""campaign battle play: show what is awaited, read a line, do what it says."""
 
 import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+import click
+
 from campaign.base.errors import Refusal, echoes_names
-from campaign.base.i18n import _
+from campaign.base.i18n import N_, _
 from campaign.base.language import fold
 from campaign.base.text import fitting
-from campaign.battles import show, show_open
+from campaign.battles import play, show, show_open
+from campaign.battles.commands import options
 from campaign.battles.commands.orders import ORDERS
 from campaign.battles.commands.seat import Asker, Cancelled, Seat, names_of, people
 from campaign.battles.commands.words import (
@@ -22,15 +25,39 @@ from campaign.battles.menu import choices_of, unit_name
 from campaign.battles.names import characters
 from campaign.battles.orders import manoeuvre_names
 from campaign.battles.play import MovedOn, as_seen, current_position, prepare_for_answers
-from campaign.battles.records import Position
+from campaign.battles.records import Position, Setup
 from campaign.rules import labels
 from campaign.rules.battle.engine import saving_bennies
 from campaign.rules.battle.state import State
 from campaign.rules.forces import SIDES
 from campaign.store.transaction import Campaign
 from campaign.terminal import output
+from campaign.terminal.command import Invocation, command
 from campaign.terminal.line_reader import Completion, LineReader
+from campaign.terminal.options import seed
 from campaign.terminal.output import Block, Line, hint
+
+
+@command(
+    "battle play",
+    help=N_(
+        "Play the open battle as one conversation, roll by roll.\n\n"
+        "Given ATTACKER and DEFENDER, it opens the battle first. Every answer is saved at once, "
+        "so you can leave and come back at any time."
+    ),
+    example=N_('campaign battle play "Avelar" "Horde"\ncampaign battle play'),
+    conversation=True,
+)
+@options.setup(required=False)
+@seed
+def play_(app: Invocation, setup: Setup, seed: str | None) -> None:
+    if setup.attacker and setup.defender:
+        position = play.start(app.campaign, setup, seed)
+    elif seed or setup != Setup(attacker="", defender=""):
+        raise click.UsageError(_("To open a battle, give both ATTACKER and DEFENDER."))
+    else:
+        position = current_position(app.campaign)
+    Conversation(app.campaign, position).hold()
 
 
 class Conversation:
@@ -153,5 +180,5 @@ def _units_to_lead(state: State, before: Sequence[str]) -> Iterator[str]:
     wanted = {names[name] for name in fitting(before[-1], names)}
     for who, hero in characters(state).items():
         if hero.name and any(fitting(word, [hero.name]) for word in before[:-1]):
-            options = (it for it in choices_of(state, who) if it.manoeuvre in wanted)
-            yield from (unit_name(state, who, choice.troop) for choice in options)
+            offers = (it for it in choices_of(state, who) if it.manoeuvre in wanted)
+            yield from (unit_name(state, who, choice.troop) for choice in offers)

@@ -1,14 +1,11 @@
-"""campaign battle: one played at the table."""
+"""campaign battle: one played at the table, a command at a time."""
 
 from collections.abc import Iterator
-
-import click
 
 from campaign.base.i18n import N_, _
 from campaign.battles import play, show, show_open
 from campaign.battles.commands import options
 from campaign.battles.documents import battle_json, position_json
-from campaign.battles.play import current_position
 from campaign.battles.records import Position, Setup
 from campaign.terminal.command import Invocation, Reply, argument, command, option
 from campaign.terminal.options import seed
@@ -40,30 +37,6 @@ def answered(position: Position) -> Reply:
 def start(app: Invocation, setup: Setup, seed: str | None) -> Reply:
     position = play.start(app.campaign, setup, seed)
     return Reply(position_json(position), _opened(position))
-
-
-@command(
-    "battle play",
-    help=N_(
-        "Play the open battle as one conversation, roll by roll.\n\n"
-        "Given ATTACKER and DEFENDER, it opens the battle first. Every answer is saved at once, "
-        "so you can leave and come back at any time."
-    ),
-    example=N_('campaign battle play "Avelar" "Horde"\ncampaign battle play'),
-    conversation=True,
-)
-@options.setup(required=False)
-@seed
-def play_(app: Invocation, setup: Setup, seed: str | None) -> None:
-    from campaign.battles.commands.conversation import Conversation
-
-    if setup.attacker and setup.defender:
-        position = play.start(app.campaign, setup, seed)
-    elif seed or setup != Setup(attacker="", defender=""):
-        raise click.UsageError(_("To open a battle, give both ATTACKER and DEFENDER."))
-    else:
-        position = current_position(app.campaign)
-    Conversation(app.campaign, position).hold()
 
 
 @command(

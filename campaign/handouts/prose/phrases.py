@@ -51,7 +51,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         N_("To reach {side:the}, the attackers would have to force the defences."),
     ),
     "began ahead": (
-        N_("From the start, {side:the} gave more than {side:it|they} took."),
+        N_("From the start, {side:the} dealt more losses than {side:it|they} took."),
         N_("The opening blows went to {side:the}."),
         N_("{side:The} soon began to gain ground."),
     ),
@@ -241,7 +241,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
     ),
     "fighting": (
         N_("fought hand to hand{how}"),
-        N_("crossed arms with the enemy{how}"),
+        N_("fought in the melee{how}"),
     ),
     "shooting": (
         N_("fought at range{how}"),

@@ -97,10 +97,11 @@ class _Teller:
             return
         elif len({it.attacker_lost + it.defender_lost for it in self.losses}) > 1:
             yield self._say("fiercest", when=in_clash(number), cause=self._cause(number))
-        elif best := self._best_deed(self.side):
-            yield self._say("deed", **best)
-        if best := self._best_deed(self.other):
-            yield self._say("answer", self.other, **best)
+        elif best := self._best_deed(self.side, number):
+            yield self._say("deed", **self._told(best))
+        if answer := self._best_deed(self.other, number):
+            key = "answer" if self._best_deed(self.side, number) else "deed"
+            yield self._say(key, self.other, **self._told(answer))
 
     def _meeting(self) -> str:
         battle = self.battle
@@ -163,10 +164,10 @@ class _Teller:
 
     def _cause(self, number: int) -> str:
         best = self._best_deed(self.side, number)
-        return _(", as {hero} {did}", **best) if best else ""
+        return _(", as {hero} {did}", **self._told(best)) if best else ""
 
-    def _best_deed(self, side: Side, number: int | None = None) -> dict[str, str]:
-        """Who did most for a Battle roll, in that round or in any. A player comes first."""
+    def _best_deed(self, side: Side, number: int) -> Deed | None:
+        """Who did most for a Battle roll, in that round. A player comes first."""
         force, known = self.battle.force(side), side in self.known
         players = {
             (it.army, it.name) for it in (force.commander, *force.heroes) if known and it.player
@@ -174,13 +175,14 @@ class _Teller:
         deeds = [
             it
             for it in self.battle.events
-            if isinstance(it, Deed) and it.side == side and number in (None, it.round)
+            if isinstance(it, Deed) and (it.side, it.round) == (side, number)
             if it.who and _points(it)
         ]
-        if not deeds:
-            return {}
-        best = max(deeds, key=lambda it: ((it.army, it.who) in players, _points(it)))
-        return {"hero": str(best.who), "did": deed(self.voice, self.battle, best, known)}
+        return max(deeds, key=lambda it: ((it.army, it.who) in players, _points(it)), default=None)
+
+    def _told(self, done: Deed) -> dict[str, str]:
+        did = deed(self.voice, self.battle, done, done.side in self.known)
+        return {"hero": str(done.who), "did": did}
 
     def _incidents(self, happened: Iterable[events.Event]) -> Iterator[Sentence]:
         for event in happened:
@@ -232,7 +234,8 @@ class _Teller:
         """What leads from the course of the battle to its end."""
         reason = self.battle.ending.reason if self.battle.ending else None
         if self.turn and self.turn < len(self.swings):
-            yield self._say("fought on")
+            # The next sentence names both sides.
+            yield self._say("fought on", side=_(_ROLES[self.side]), other=_(_ROLES[self.other]))
         if reason == "worse-roll":
             yield self._say("both wavered")
         elif self.battle.winner and self.swings and not self.turn:

@@ -1,5 +1,6 @@
 """How a battle moves from one phase to the next, once a phase's rolls are in."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from campaign.base.errors import Refusal
@@ -13,7 +14,7 @@ from campaign.rules.battle.events import (
     PointsUnused,
     TokensLost,
 )
-from campaign.rules.battle.state import Outcome, SideState, State, Turn
+from campaign.rules.battle.state import Outcome, Plan, SideState, State, Turn
 from campaign.rules.forces import SIDES, Side, enemy_of
 from campaign.rules.ruleset import AFFECTED, Fate
 
@@ -26,13 +27,16 @@ def schedule_round(state: State) -> State:
     return replace(state, turns=(*heroes_turns(state), *(Turn("battle", side) for side in SIDES)))
 
 
+def in_rolling_order(plans: Iterable[Plan]) -> list[Plan]:
+    """The commander's first, and then the heroes' in their order."""
+    return sorted(plans, key=lambda it: -1 if it.hero is None else it.hero)
+
+
 def heroes_turns(state: State) -> list[Turn]:
     manoeuvres = [
         Turn("manoeuvre", side, plan.hero, plan=plan)
         for side in SIDES
-        for plan in sorted(
-            state.side(side).plans, key=lambda it: -1 if it.hero is None else it.hero
-        )
+        for plan in in_rolling_order(state.side(side).plans)
     ]
     leading = {(turn.side, turn.hero) for turn in manoeuvres}
     heroes = [
