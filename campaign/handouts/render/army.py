@@ -160,6 +160,8 @@ def _unit_card(rules: Rules, unit: UnitRecord, honours: Sequence[Honour]) -> Uni
 def _track(rules: Rules, missions: int) -> list[Box]:
     """The whole ladder or, where house rules make it long, the stretch that the unit is on."""
     steps = {needed: labels.quality_name(rules, key) for needed, key in ladder(rules)}
+    if missions >= max(steps):
+        return []  # With no promotion ahead, the track has nothing to show.
     first = max(min(missions - _MOST_BOXES // 3, max(steps) - _MOST_BOXES), 0) + 1
     numbers = range(first, min(first + _MOST_BOXES, max(steps) + 1))
     return [Box(it, it <= missions, steps.get(it, "")) for it in numbers]

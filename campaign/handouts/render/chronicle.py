@@ -140,13 +140,14 @@ def _army(history: ArmyHistory, timeline: Sequence[Episode], up_to_today: bool) 
         *((_mark(timeline[place]), power) for place, power in history.powers.items()),
         *[(_("Today"), army.power)] * up_to_today,
     ]
-    chart = line_chart({"attacker": [it[1] for it in points]}, [it[0] for it in points])
+    marks, powers = zip(*points, strict=True)
+    has_changed = history.powers and len(set(powers)) > 1
     return ArmyPage(
         name=army.name,
         emblem=history.emblem,
         standing=list(filter(None, _standing(history))),
         power=army.power,
-        chart=chart if history.powers else None,
+        chart=line_chart({"attacker": powers}, marks) if has_changed else None,
     )
 
 
