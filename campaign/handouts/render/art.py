@@ -65,6 +65,8 @@ _DARK_FIELD = "#26211c"
 # Of white paper: at most this, a colour has the contrast of 4.5 that text needs.
 _LIGHTEST_INK = 0.18
 _LIGHTEST_ON_WHITE = 0.35
+# More than these would touch each other under a chart on a phone.
+_MOST_LABELS = 11
 
 
 class Arms(NamedTuple):
@@ -128,15 +130,13 @@ class LineChart(NamedTuple):
     curves: list[Curve]
 
 
-def line_chart(
-    series: dict[str, Sequence[int | Decimal]], labels: Sequence[str], most_labels: int = 16
-) -> LineChart:
+def line_chart(series: dict[str, Sequence[int | Decimal]], labels: Sequence[str]) -> LineChart:
     """Each series has one value for each label, and its key is its style."""
     highest = max(max(values) for values in series.values())
     step = _round_step(highest, most_steps=5)
     top = step * max(1, ceil(highest / step))
     last = max(len(labels) - 1, 1)
-    every = _round_step(last, most_labels)
+    every = _round_step(last, _MOST_LABELS)
     return LineChart(
         across=[
             Tick(at / last, label)
