@@ -59,7 +59,13 @@ BREAKS += [
 ]
 FIRST_EPIC = shlex.quote(str(Path(__file__).with_name("first-epic.toml")))
 BREAKS += [
-    Break("released-2", "*", line, "The epic preset", now=f"{line} --rules {FIRST_EPIC}")
+    Break(
+        "released-2",
+        "a-campaign-from-nothing",
+        line,
+        "The epic preset",
+        now=f"{line} --rules {FIRST_EPIC}",
+    )
     for line in (
         'battle start Avelar Horde --rules epic --seed 6 --name "The Long Field" --without Lia',
         'battle start Avelar "Outlaws: 1500 light infantry" --rules epic --rules swade --seed 8',

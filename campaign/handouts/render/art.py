@@ -117,22 +117,17 @@ class Tick(NamedTuple):
     label: str
 
 
-class Curve(NamedTuple):
-    style: str
-    points: list[tuple[float, float]]
-
-
 class LineChart(NamedTuple):
     """Every position runs from 0 to 1: left to right, and bottom to top."""
 
     across: list[Tick]
     up: list[Tick]
-    curves: list[Curve]
+    points: list[tuple[float, float]]
 
 
-def line_chart(series: dict[str, Sequence[int | Decimal]], labels: Sequence[str]) -> LineChart:
-    """Each series has one value for each label, and its key is its style."""
-    highest = max(max(values) for values in series.values())
+def line_chart(values: Sequence[Decimal], labels: Sequence[str]) -> LineChart:
+    """There is one value for each label."""
+    highest = max(values)
     step = _round_step(highest, most_steps=5)
     top = step * max(1, ceil(highest / step))
     last = max(len(labels) - 1, 1)
@@ -144,10 +139,7 @@ def line_chart(series: dict[str, Sequence[int | Decimal]], labels: Sequence[str]
             if at == last or (at % every == 0 and last - at >= every)
         ],
         up=[Tick(it / top, number(it)) for it in range(0, top + 1, step)],
-        curves=[
-            Curve(style, [(at / last, float(value / top)) for at, value in enumerate(values)])
-            for style, values in series.items()
-        ],
+        points=[(at / last, float(value / top)) for at, value in enumerate(values)],
     )
 
 

@@ -147,7 +147,7 @@ def _army(history: ArmyHistory, timeline: Sequence[Episode], up_to_today: bool) 
         emblem=history.emblem,
         standing=list(filter(None, _standing(history))),
         power=army.power,
-        chart=line_chart({"attacker": powers}, marks) if has_changed else None,
+        chart=line_chart(powers, marks) if has_changed else None,
     )
 
 
