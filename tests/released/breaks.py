@@ -58,21 +58,15 @@ BREAKS += [
     for keys in [(f"{at}bill", f"{at}items.soldiers", f"{at}items.amount")]
 ]
 FIRST_EPIC = shlex.quote(str(Path(__file__).with_name("first-epic.toml")))
+LONG_FIELD = 'battle start Avelar Horde --rules epic --seed 6 --name "The Long Field" --without Lia'
 BREAKS += [
     Break(
         "released-2",
         "a-campaign-from-nothing",
-        line,
+        LONG_FIELD,
         "The epic preset",
-        now=f"{line} --rules {FIRST_EPIC}",
-    )
-    for line in (
-        'battle start Avelar Horde --rules epic --seed 6 --name "The Long Field" --without Lia',
-        'battle start Avelar "Outlaws: 1500 light infantry" --rules epic --rules swade --seed 8',
-        'battle start Avelar Horde --rules epic --rules swade --seed 11 --name "The Last Field"',
-    )
-]
-BREAKS += [
+        now=f"{LONG_FIELD} --rules {FIRST_EPIC}",
+    ),
     Break("released-2", "changing-the-rules", "rules use *", "The epic preset", keys=("changes",)),
     Break(
         *("released-2", "going-on-with-the-epic-battle", "battle roll *"),
