@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from campaign.base.i18n import N_, _, ngettext
-from campaign.base.language import listed, number
+from campaign.base.language import figure, listed, number
 from campaign.members.show import field_label
 from campaign.rules import labels
 from campaign.rules.forces import TRAITS
@@ -172,8 +172,6 @@ def war_sentence(action: str, details: dict[str, Any]) -> str | None:
         return None
     figures = {}
     if "amount" in details:
-        from campaign.story.news import figure  # Late, since every `status` reads the log.
-
         amount = Decimal(details["amount"])
         figures = {"amount": figure(amount), "signed": "+" * (amount >= 0) + figure(amount)}
     sentence = _(_STEPS[action], **details | figures)

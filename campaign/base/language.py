@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, lru_cache
 
 from babel import Locale
@@ -38,6 +38,16 @@ def number(value: int | Decimal, places: int | None = None) -> str:
     """`4,800.5` or `4.800,5`: exact, unless a number of decimal places is given."""
     pattern, locale = _pattern(places), _locale(language())
     return format_decimal(Decimal(value), pattern, locale, places is not None)
+
+
+def figure(amount: Decimal, in_cents: bool = False) -> str:
+    """The one way to write money: `1,166.40`, or `1,166` if it is whole and not `in_cents`."""
+    rounded = to_the_cent(amount)
+    return number(rounded, places=2 if in_cents or rounded % 1 else 0)
+
+
+def to_the_cent(amount: Decimal) -> Decimal:
+    return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
 @cache

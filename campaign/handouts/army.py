@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.language import fold
+from campaign.base.language import figure, fold
 from campaign.battles.records import BattleRecord, battle_title
 from campaign.casualties import accounts
 from campaign.handouts.audience import Knowledge, unknown_to_them
@@ -155,7 +155,7 @@ def purse_view(knowledge: Knowledge, army: Army) -> PurseView | None:
         balance=news.money(tx.rules, purse.balance),
         outlook=list(_outlook(tx, purse)),
         entries=[
-            (date_label(tx, it.date, it.day), ledger_text(it), news.figure(it.amount))
+            (date_label(tx, it.date, it.day), ledger_text(it), figure(it.amount))
             for it in lines[-_LEDGER_LINES:]
         ],
     )
@@ -191,8 +191,8 @@ def _outlook(tx: Reading, purse: PurseRecord) -> Iterator[str]:
         yield _(
             "The next pay day is {date}: {income} in, {bill} out.",
             date=date_label(tx, "", purse.pay_day),
-            income=news.figure(purse.income),
-            bill=news.figure(purse.bill),
+            income=figure(purse.income),
+            bill=figure(purse.bill),
         )
     if purse.dry_day is not None and purse.balance >= 0:
         yield _("The money runs out on {date}.", date=date_label(tx, "", purse.dry_day))

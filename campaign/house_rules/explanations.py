@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from campaign.base.i18n import N_, _, pgettext
-from campaign.base.language import number
+from campaign.base.language import figure, number
 from campaign.rules.house.bundled import Document
 from campaign.rules.house.draft import catalogues
 from campaign.rules.ruleset import Rules
@@ -302,16 +302,16 @@ MEANINGS = {
 }
 
 
-def value_text(value: Any) -> str:
+def value_text(value: Any, key: str = "") -> str:
     """A value as the GM would say it, and could type it."""
     if isinstance(value, bool):
         return pgettext("rule", "yes") if value else pgettext("rule", "no")
     if isinstance(value, int | Decimal):
-        return number(value)
+        return figure(Decimal(value)) if key == "cost" else number(value)
     if isinstance(value, tuple):
         return " ".join(value) or pgettext("rule", "none")
     if isinstance(value, dict):
-        return ", ".join(f"{key} = {value_text(it)}" for key, it in _leaves(value) if it)
+        return ", ".join(f"{leaf} = {value_text(it, leaf)}" for leaf, it in _leaves(value) if it)
     return pgettext("rule", "none") if value is None else str(value)
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from campaign.base.i18n import N_, _, ngettext, pgettext
-from campaign.base.language import alternatives, language, listed, signed
+from campaign.base.language import alternatives, figure, language, listed, signed
 from campaign.base.text import excerpt, not_found
 from campaign.house_rules import tables
 from campaign.house_rules.actions import Preset, Rulebook, RulesChange
@@ -105,6 +105,7 @@ def _types(book: Rulebook) -> Iterator[Block]:
             (*_named(book, "types", key), it.value, rules.cost_of(key), str(it.gear or ""))
             for key, it in rules.types.items()
         ],
+        money_from=3,
     )
     yield ""
     yield _("To classify a troop, go by its armour and its mount; weapons do not count.")
@@ -371,7 +372,7 @@ def difference_lines(differences: Iterable[Difference], explained: bool = False)
         elif after is None and len(key) == 2 and key[0] != "battle":  # There it is "no limit".
             told = pgettext("rule", "removed")
         else:
-            told = _shift(before, after)
+            told = _shift(before, after, key[-1])
         yield Line(f"{dotted(key)}: {told}", indent=2)
         if explained and (meaning := MEANINGS.get(dotted(key))):
             yield Line(_(meaning.text), "dim", indent=4)
@@ -395,7 +396,9 @@ def _units(change: RulesChange) -> Iterator[Block]:
 def _unit_row(change: RulesChange, unit: UnitChange) -> list[Cell]:
     old, new = unit.before, unit.after
     qualities = quality_name(change.before, old.quality), quality_name(change.after, new.quality)
-    upkeeps = (pgettext("upkeep", "none") if it.upkeep is None else it.upkeep for it in (old, new))
+    upkeeps = (
+        pgettext("upkeep", "none") if it.upkeep is None else figure(it.upkeep) for it in (old, new)
+    )
     return [
         new.army,
         new.name,
@@ -416,8 +419,8 @@ def _hero(change: HeroChange) -> str:
     return f"{new.name} ({new.army}): {', '.join(facts)}."
 
 
-def _shift(before: object, after: object) -> str:
-    return f"{value_text(before)} → {value_text(after)}"
+def _shift(before: object, after: object, key: str = "") -> str:
+    return f"{value_text(before, key)} → {value_text(after, key)}"
 
 
 def rulebook_json(book: Rulebook) -> Document:

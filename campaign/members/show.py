@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from campaign.base.i18n import N_, _, listed_briefly
-from campaign.base.language import listed, number
+from campaign.base.language import figure, listed, number
 from campaign.members.records import (
     EVERY_FIELD,
     HERO_STATES,
@@ -120,7 +120,7 @@ def army_sheet(rules: Rules, army: ArmyRecord, gm: bool) -> Iterator[Block]:
         soldiers = labels.soldiers(army.soldiers)
         yield heading(_("In all: {soldiers}, power {power}.", soldiers=soldiers, power=army.power))
         if army.upkeep is not None:
-            yield _("Upkeep: {cost}.", cost=army.upkeep)
+            yield _("Upkeep: {cost}.", cost=figure(army.upkeep))
     else:
         yield from no_units(army.name)
     if army.heroes:
@@ -160,7 +160,7 @@ def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Blo
     if unit.wounded:
         yield Line(_("Wounded, who will come back: {count}.", count=unit.wounded), indent=2)
     if unit.upkeep is not None:
-        yield Line(_("Upkeep: {cost}.", cost=unit.upkeep), indent=2)
+        yield Line(_("Upkeep: {cost}.", cost=figure(unit.upkeep)), indent=2)
     yield from notes(unit, gm)
 
 

@@ -8,6 +8,7 @@ from itertools import compress, groupby
 
 from campaign.base.i18n import N_, _, listed_briefly, ngettext, pgettext
 from campaign.base.immutable import immutable
+from campaign.base.language import figure as figure
 from campaign.base.language import listed, number
 from campaign.members.records import UnitChange
 from campaign.members.show import Document, promotions, promotions_json
@@ -16,7 +17,7 @@ from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.rules.war.calendar import GREGORIAN, Clock
 from campaign.rules.war.happenings import Happening, Share
-from campaign.terminal.output import Block, Grid, Line, heading, hint, money_grid
+from campaign.terminal.output import Block, Grid, Line, heading, hint
 
 BREACH = N_("Breach")
 
@@ -150,11 +151,6 @@ def walls_name(rules: Rules, walls: str | None) -> str:
 
 def days(count: int) -> str:
     return ngettext("{n} day", "{n} days", count)
-
-
-def figure(amount: Decimal) -> str:
-    """With both decimals, or with none."""
-    return number(amount, places=2 if amount % 1 else 0)
 
 
 def money(rules: Rules, amount: Decimal) -> str:
@@ -408,7 +404,8 @@ def _pay_days(news: News) -> Iterator[Block]:
         pay = sum((it.amount or 0 for it in pay_days), Decimal(0))
         balance = pay_days[-1].balance or Decimal(0)
         rows.append((army, balance - income + pay, income or None, -pay or None, balance))
-    yield money_grid([_("Army"), _("Before"), _("Income"), _("Pay"), _("Balance")], rows, indent=2)
+    headers = [_("Army"), _("Before"), _("Income"), _("Pay"), _("Balance")]
+    yield Grid(headers, rows, indent=2, money_from=1)
 
 
 def _rolls_due(news: News) -> Iterator[Block]:

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, TextIO
 from campaign.base.files import NO_ROOM, readable
 from campaign.base.i18n import _
 from campaign.base.immutable import immutable
-from campaign.base.language import number
+from campaign.base.language import figure, number
 from campaign.base.text import printable
 
 if TYPE_CHECKING:
@@ -51,8 +51,8 @@ class Grid:
     rows: Sequence[Sequence[Cell]]
     total: Sequence[Cell] | None = None
     indent: int = 0
-    places: int | None = None
-    """How many decimals each Decimal shows, so that money lines up."""
+    money_from: int | None = None
+    """The first column of money. If any amount has cents, all show them, so that they line up."""
 
 
 Block = str | Line | Grid
@@ -213,9 +213,9 @@ def _grid(console: "Console", grid: Grid) -> Iterator["Segment"]:
         justify = "right" if numeric else "left"
         header = Text(printable(grid.headers[at]))
         table.add_column(header, justify=justify, overflow="fold", no_wrap=numeric)  # type: ignore[arg-type]
-    for row in rows:
+    for row, cells in zip(rows, _with_money(rows, grid.money_from), strict=True):
         style = "bold" if row is grid.total else None
-        table.add_row(*(Text(_cell(row[at], grid.places)) for at in filled), style=style)
+        table.add_row(*(Text(_cell(cells[at])) for at in filled), style=style)
     for line in console.render_lines(
         table, console.options.update_width(console.width - grid.indent), pad=False
     ):
@@ -228,10 +228,21 @@ def _grid(console: "Console", grid: Grid) -> Iterator["Segment"]:
         yield Segment.line()
 
 
-def _cell(value: Cell, places: int | None = None) -> str:
-    if isinstance(value, Decimal):
-        return number(value, places)
-    return number(value) if isinstance(value, int) else _shown(value or "")
+def _with_money(rows: Sequence[Sequence[Cell]], first: int | None) -> Sequence[Sequence[Cell]]:
+    if first is None:
+        return rows
+    cents = any(isinstance(it, Decimal) and it % 1 for row in rows for it in row[first:])
+    return [
+        [
+            *row[:first],
+            *(figure(it, cents) if isinstance(it, Decimal) else it for it in row[first:]),
+        ]
+        for row in rows
+    ]
+
+
+def _cell(value: Cell) -> str:
+    return number(value) if isinstance(value, int | Decimal) else _shown(value or "")
 
 
 def section(title: str, lines: Sequence[str]) -> Iterator[Block]:
@@ -254,14 +265,3 @@ def first_few(lines: Sequence[str], most: int) -> Iterator[Block]:
     yield from (Line(line, indent=2) for line in islice(lines, most))
     if len(lines) > most:
         yield Line(_("And {count} more; --json lists all.", count=len(lines) - most), indent=2)
-
-
-def money_grid(
-    headers: Sequence[str],
-    rows: Sequence[Sequence[Cell]],
-    total: Sequence[Cell] | None = None,
-    indent: int = 0,
-) -> Grid:
-    """All the amounts have two decimals if any has, so that they line up."""
-    has_cents = any(isinstance(cell, Decimal) and cell % 1 for row in rows for cell in row)
-    return Grid(headers, rows, total, indent, places=2 if has_cents else 0)

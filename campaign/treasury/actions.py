@@ -9,6 +9,7 @@ from campaign.base.counts import changed_by, is_change
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.base.immutable import immutable
+from campaign.base.language import to_the_cent
 from campaign.base.questions import Answer, choose
 from campaign.base.text import clean_line
 from campaign.members.names import find_armies, is_one_army
@@ -17,7 +18,7 @@ from campaign.rules.battle.aftermath import spread
 from campaign.rules.power import Strength, upkeep_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import Clock
-from campaign.rules.war.treasury import MAX_AMOUNT, read_amount, to_the_cent
+from campaign.rules.war.treasury import MAX_AMOUNT, read_amount
 from campaign.store.clock import clock_of, dated
 from campaign.store.tables.roster import Army
 from campaign.store.tables.treasury import LedgerEntry

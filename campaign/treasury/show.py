@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from campaign.base.i18n import N_, _
-from campaign.base.language import number
+from campaign.base.language import figure, number, to_the_cent
 from campaign.members.show import Document
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import MAX_DAYS_PLAYED, Clock, shown_date
 from campaign.story import news
 from campaign.story.news import date_json
-from campaign.terminal.output import Block, Grid, Line, heading, hint, money_grid
+from campaign.terminal.output import Block, Grid, Line, heading, hint
 from campaign.treasury.purses import LedgerLine, Payment, PurseRecord
 
 _LATEST_ENTRIES = 12
@@ -32,10 +32,10 @@ def payment_lines(*payments: Payment | None) -> Iterator[Block]:
             _(
                 "Purse of {army}: {before} {sign} {amount} = {balance} {coin} (entry {number}).",
                 army=it.line.army.name,
-                before=news.figure(it.balance - change),
+                before=figure(it.balance - change),
                 sign="-" if change < 0 else "+",
-                amount=news.figure(abs(change)),
-                balance=news.figure(it.balance),
+                amount=figure(abs(change)),
+                balance=figure(it.balance),
                 coin=it.coin,
                 number=str(it.line.number),
             ),
@@ -44,13 +44,14 @@ def payment_lines(*payments: Payment | None) -> Iterator[Block]:
 
 
 def purse_table(clock: Clock | None, purses: Sequence[PurseRecord], indent: int = 0) -> Grid:
-    return money_grid(
+    return Grid(
         [_("Army"), _("Balance"), _("Income"), _("Pay"), _("Lasts until")],
         [
             (it.army.name, it.balance, it.income or None, it.bill or None, _lasts(clock, it))
             for it in purses
         ],
         indent=indent,
+        money_from=1,
     )
 
 
@@ -116,7 +117,8 @@ def _ledger(clock: Clock | None, entries: Sequence[LedgerLine], whole: bool) -> 
     shown = rows if whole else rows[-_LATEST_ENTRIES:]
     if hidden := len(rows) - len(shown):
         yield Line(_("Earlier entries: {count}. See them with --all.", count=hidden), "dim", 2)
-    yield money_grid(["#", _("Date"), _("Entry"), _("Amount"), _("Balance")], shown, indent=2)
+    headers = ["#", _("Date"), _("Entry"), _("Amount"), _("Balance")]
+    yield Grid(headers, shown, indent=2, money_from=3)
 
 
 def _next_bill(clock: Clock | None, purse: PurseRecord) -> Iterator[Block]:
@@ -125,12 +127,16 @@ def _next_bill(clock: Clock | None, purse: PurseRecord) -> Iterator[Block]:
     else:
         yield heading(_("Each pay day"))
     rows = [
-        (it.unit, f"{number(it.soldiers)} × {number(it.cost)}", -it.amount) for it in purse.items
+        (it.unit, f"{number(it.soldiers)} × {_rate(it.cost)}", -it.amount) for it in purse.items
     ]
     rows += [(_("Income"), "", purse.income)] if purse.income else []
-    yield money_grid(
-        ["", "", ""], rows, total=(_("Total"), "", purse.income - purse.bill), indent=2
-    )
+    total = (_("Total"), "", purse.income - purse.bill)
+    yield Grid(["", "", ""], rows, total, indent=2, money_from=2)
+
+
+def _rate(cost: Decimal) -> str:
+    """One soldier's pay can be finer than a cent. Rounded, it would not multiply to the amount."""
+    return figure(cost) if cost == to_the_cent(cost) else number(cost)
 
 
 def _outlook(clock: Clock, purse: PurseRecord) -> str:

@@ -4,6 +4,7 @@ import shutil
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from decimal import Decimal
 from itertools import chain, groupby
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from campaign.app.history import Figure, FigureShift, Log, Reversal, Shift
 from campaign.app.steps import step_sentence
 from campaign.base.counts import read_count
 from campaign.base.i18n import N_, _
-from campaign.base.language import number
+from campaign.base.language import figure, number
 from campaign.base.text import excerpt
 from campaign.members.records import ArmyRecord, HeroRecord, UnitRecord
 from campaign.members.show import (
@@ -204,6 +205,8 @@ def _figure(rules: Rules, shift: FigureShift) -> str:
         before, after = before or 0, after or 0
     elif shift.kind == "walls":
         before, after = (it and term_name(rules.conditions, str(it)) for it in (before, after))
+    if shift.kind in ("purse", "income"):
+        before, after = (None if it is None else figure(Decimal(it)) for it in (before, after))
     return _(_FIGURES[shift.kind], name=shift.name, before=_text(before), after=_text(after))
 
 

@@ -8,12 +8,13 @@ from random import Random
 from typing import NamedTuple
 
 from campaign.base.counts import MAX_SOLDIERS
+from campaign.base.language import to_the_cent
 from campaign.rules.battle.combat import own_modifiers, trait_dice
 from campaign.rules.dice import Check, Modifier, make_check
 from campaign.rules.forces import Character, Fighter, falls_at, is_incapacitated, stand_in
 from campaign.rules.ruleset import Rules, Trait
 from campaign.rules.war.happenings import Happening, HappeningKind, Party, Share
-from campaign.rules.war.treasury import deserting_share, to_the_cent
+from campaign.rules.war.treasury import deserting_share
 
 
 @dataclass(eq=False, slots=True)
@@ -28,6 +29,7 @@ class WorldUnit:
 
     @property
     def pay(self) -> Decimal:
+        """Each unit's pay is rounded by itself, so that a bill is the sum of its lines."""
         return to_the_cent(self.soldiers * self.cost)
 
 

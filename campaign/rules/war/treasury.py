@@ -1,19 +1,17 @@
 """Money: reading an amount, the bill of a pay day, and what a debt costs."""
 
 import re
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from fractions import Fraction
 
 from campaign.base.counts import parse_number
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.language import language, number
+from campaign.base.language import figure, language, number
 from campaign.base.text import excerpt
 from campaign.rules.ruleset import Rules
 
 MAX_AMOUNT = 10**12
-
-_CENT = Decimal("0.01")
 
 
 def read_amount(typed: str, negative: bool = False) -> Decimal:
@@ -24,7 +22,7 @@ def read_amount(typed: str, negative: bool = False) -> Decimal:
                 '"{text}" is not an amount. Write it like 1200 or {example}, with at most two '
                 "decimals.",
                 text=excerpt(typed),
-                example=number(Decimal("1200.5"), places=2),
+                example=figure(Decimal("1200.5")),
             )
         )
     # Three digits after the language's decimal mark: "1,500" in Portuguese, "1.500" in English.
@@ -36,11 +34,6 @@ def read_amount(typed: str, negative: bool = False) -> Decimal:
     if amount < 0 and not negative:
         raise Refusal(_("This amount cannot be negative. Leave out the minus sign."))
     return amount
-
-
-def to_the_cent(amount: Decimal) -> Decimal:
-    """Each unit's pay is rounded by itself, so that a bill is the sum of its lines."""
-    return amount.quantize(_CENT, ROUND_HALF_UP)
 
 
 def pay_days_covered(balance: Decimal, income: Decimal, bill: Decimal) -> int | None:
