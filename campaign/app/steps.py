@@ -17,20 +17,20 @@ _SENTENCES = {
     "army.remove": N_("Army removed: {army}."),
     "army.copy": N_("New army: {army}, a copy of {other}."),
     "army.merge": N_("{other} {other:becomes|become} part of {army}."),
-    "army.reinforce": N_("Reinforcements for {army}: {soldiers}."),
-    "army.losses": N_("Losses in {army}: {soldiers}."),
+    "army.reinforce": N_("{army} {army:is|are} reinforced with {soldiers}."),
+    "army.losses": N_("{army} {army:loses|lose} {soldiers}."),
     "faction.edit": N_("Faction edited: {faction}."),
     "players.name": N_("The GM says which armies are the players'."),
     "unit.copy": N_("New unit in {army}: {unit}, a copy of {other}."),
-    "unit.add": N_("New unit in {army}: {unit}, {soldiers} strong."),
+    "unit.add": N_("New unit in {army}: {unit}, with {soldiers}."),
     "unit.edit": N_("Unit edited in {army}: {unit}."),
     "unit.remove": N_("Unit removed from {army}: {unit}."),
-    "unit.split": N_("In {army}, {other} is split from {unit}, {soldiers} strong."),
+    "unit.split": N_("In {army}, {other} is split from {unit}, with {soldiers}."),
     "unit.merge": N_("In {army}, {other} becomes part of {unit}."),
-    "unit.reinforce": N_("Reinforcements for {unit} ({army}): {soldiers}."),
+    "unit.reinforce": N_("{unit} ({army}) {unit:is|are} reinforced with {soldiers}."),
     "unit.move": N_("{unit} moves from {army} to {to}."),
     "unit.train": N_("Training for {unit} ({army})."),
-    "unit.losses": N_("Losses in {unit} ({army}): {soldiers}."),
+    "unit.losses": N_("{unit} ({army}) {unit:loses|lose} {soldiers}."),
     "hero.add": N_("New hero in {army}: {hero}."),
     "hero.edit": N_("Hero edited in {army}: {hero}."),
     "hero.remove": N_("Hero removed from {army}: {hero}."),
@@ -44,7 +44,6 @@ _SENTENCES = {
     "note.remove": N_("Note {number} is removed."),
     "chapter.close": N_("Chapter {number} is closed."),
     "chapter.edit": N_("Chapter {number} has a new title: {title}."),
-    "import": N_("Import of {file}: {added} added, {changed} changed, {removed} removed."),
     "rules.set": N_("House rule: {key} = {value}."),
     "rules.load": N_("Rules loaded from {file}."),
     "restore": N_("The campaign is restored from {file}."),
@@ -101,9 +100,9 @@ _STEPS = {
     "treasury.add": N_("Purse of {army}: {signed}."),
     "treasury.transfer": N_("{army} {army:pays|pay} {amount} to {to}."),
     "treasury.remove": N_("Entry {number} is struck out of the ledger of {army}."),
-    "prisoners.release": N_("Prisoners freed by {army}: {soldiers}."),
-    "prisoners.remove": N_("Prisoners of {army} who will never go home: {soldiers}."),
-    "prisoners.move": N_("Prisoners that {army} {army:hands|hand} over to {to}: {soldiers}."),
+    "prisoners.release": N_("{army} {army:frees|free} {prisoners}."),
+    "prisoners.remove": N_("{army} {army:takes|take} {prisoners} off the list for good."),
+    "prisoners.move": N_("{army} {army:hands|hand} {prisoners} over to {to}."),
     "siege.start": N_("{army} {army:lays|lay} siege to {place}."),
     "siege.edit": N_("Siege edited: {place}."),
     "siege.lift": N_("The siege of {place} is lifted."),
@@ -125,6 +124,8 @@ def step_sentence(step: StepRecord) -> str:
         if side := details["winner"]:
             return _("Battle {number}, {title}: victory for {side}.", **details, side=details[side])
         return _("Battle {number}, {title}: nobody wins.", **details)
+    if step.action == "import":
+        return labels.imported(*(details[it] for it in ("file", "added", "changed", "removed")))
     known = _SENTENCES.get(step.action)
     sentence = _(known, **details) if known else _told_elsewhere(step.action, details)
     if not sentence:
@@ -147,6 +148,9 @@ def _readable(details: dict[str, Any]) -> dict[str, Any]:
     written = details.copy()
     if "number" in details:
         written["number"] = str(details["number"])
+    if "soldiers" in details:
+        written["soldiers"] = labels.soldiers(details["soldiers"])
+        written["prisoners"] = labels.prisoners(details["soldiers"])
     if isinstance(details.get("heroes"), list):
         written["heroes"] = listed(details["heroes"])
     if "attacker" in details:

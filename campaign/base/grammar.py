@@ -68,8 +68,10 @@ def inflect(name: str, spec: str) -> str:
 
 
 def noun_of(name: str) -> Agreement:
-    corrected = corrections.get().get(fold(name))
-    return ARTICLES[corrected] if corrected else _guess(name)
+    """What follows in brackets, as in "Guarda (Elfos)", has no say in the grammar."""
+    bare, known = name.partition(" (")[0], corrections.get()
+    corrected = known.get(fold(name)) or known.get(fold(bare))
+    return ARTICLES[corrected] if corrected else _guess(bare)
 
 
 def is_feminine_person(name: str) -> bool:

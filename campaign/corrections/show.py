@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from campaign.base.i18n import _
+from campaign.base.i18n import _, ngettext
 from campaign.base.language import signed
 from campaign.corrections.settling import Landing, Settlement
 from campaign.members.records import HeroChange
@@ -72,10 +72,20 @@ def _remarks(landing: Landing) -> Iterator[str]:
 
 
 def _soldiers_unplaced(landing: Landing) -> str:
-    values = {"unit": landing.name, "soldiers": labels.soldiers(abs(landing.soldiers_unplaced))}
+    count = abs(landing.soldiers_unplaced)
     if landing.soldiers_unplaced < 0:
-        return _("Not taken from {unit}, which has too few left: {soldiers}.", **values)
-    return _("Not given back to {unit}: {soldiers}, never taken from it, or lost since.", **values)
+        return _(
+            "{soldiers} could not be taken from {unit}, which {unit:has|have} too few left.",
+            soldiers=labels.soldiers(count),
+            unit=landing.name,
+        )
+    return ngettext(
+        "{n} soldier is not given back to {unit}: he was never taken from it, or was lost since.",
+        "{n} soldiers are not given back to {unit}: they were never taken from it, or were lost "
+        "since.",
+        count,
+        unit=landing.name,
+    )
 
 
 def settlement_json(settlement: Settlement) -> Document:

@@ -10,6 +10,7 @@ from campaign.base.immutable import immutable
 from campaign.base.text import excerpt
 from campaign.casualties.totals import Due, Held, away_by_army
 from campaign.members.show import Document
+from campaign.rules import labels
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import Clock, days_until
 from campaign.sieges.queries import SiegeRecord, open_sieges, siege_record
@@ -149,16 +150,16 @@ def _what(due: Due) -> str:
 
 
 def _siege(rules: Rules, siege: SiegeRecord) -> str:
-    food = _("food for {days}", days=news.days(siege.food)) if siege.food else _("no food")
-    return _(
-        "{place}, day {day}: {besieger} against {defender}; {walls}; {food}",
+    food = _("There is food for {days}.", days=news.days(siege.food))
+    sides = _(
+        "{place}, day {day}: {besieger} {besieger:besieges|besiege} {defender}.",
         place=siege.place,
         besieger=siege.besieger,
         defender=siege.defender,
         day=siege.days + 1,
-        walls=news.walls_name(rules, siege.walls),
-        food=food,
     )
+    walls = news.defences(rules, siege.walls)
+    return f"{sides} {walls} {food if siege.food else _('The food has run out.')}"
 
 
 def _purses(war: Outlook) -> Iterator[Block]:
@@ -175,7 +176,12 @@ def _purses(war: Outlook) -> Iterator[Block]:
 
 def _prisoners(war: Outlook) -> Iterator[Block]:
     lines = [
-        _("{other} {other:holds|hold} {count} of {army}", other=captor, count=count, army=army)
+        _(
+            "{other} {other:holds|hold} {soldiers} of {army}.",
+            other=captor,
+            soldiers=labels.soldiers(count),
+            army=army,
+        )
         for captor, army, count in war.prisoners[:_MOST_ROWS]
     ]
     yield from section(_("Prisoners"), lines)

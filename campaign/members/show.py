@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from campaign.base.i18n import N_, _, listed_briefly
+from campaign.base.i18n import N_, _, listed_briefly, ngettext
 from campaign.base.language import figure, listed, number
 from campaign.members.records import (
     EVERY_FIELD,
@@ -158,7 +158,12 @@ def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Blo
     quality = labels.quality_name(rules, unit.quality)
     yield Line(f"{quality}, {progress(rules, unit)}", indent=2)
     if unit.wounded:
-        yield Line(_("Wounded, who will come back: {count}.", count=unit.wounded), indent=2)
+        away = ngettext(
+            "{n} wounded soldier will come back.",
+            "{n} wounded soldiers will come back.",
+            unit.wounded,
+        )
+        yield Line(away, indent=2)
     if unit.upkeep is not None:
         yield Line(_("Upkeep: {cost}.", cost=figure(unit.upkeep)), indent=2)
     yield from notes(unit, gm)

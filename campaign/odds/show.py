@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from math import ceil
 
-from campaign.base.i18n import _
+from campaign.base.i18n import _, ngettext
 from campaign.base.language import listed, number
 from campaign.battles.show import force_lines
 from campaign.members.show import Document
@@ -133,7 +133,6 @@ def _needed(rules: Rules, needed: Needed) -> str:
         "side": forecast.side(needed.side).name,
         "chance": percent(forecast.side(needed.side).wins).strip(),
         "wanted": round(needed.wanted * 100),
-        "count": troop.soldiers,
         "kind": f"{kind}, {labels.quality_name(rules, troop.quality)}",
         "tokens": f"{forecast.attacker.tokens} × {forecast.defender.tokens}",
     }
@@ -147,8 +146,10 @@ def _needed(rules: Rules, needed: Needed) -> str:
         return _(
             "{side} {side:needs|need} no more troops: the chance is already {chance}.", **values
         )
-    return _(
-        "With {count} more ({kind}), the tokens are {tokens} and {side} {side:has|have} {chance}.",
+    return ngettext(
+        "With {n} more ({kind}), the tokens are {tokens} and {side} {side:has|have} {chance}.",
+        "With {n} more ({kind}), the tokens are {tokens} and {side} {side:has|have} {chance}.",
+        troop.soldiers,
         **values,
     )
 

@@ -141,6 +141,20 @@ def soldiers(count: int) -> str:
     return ngettext("{n} soldier", "{n} soldiers", count)
 
 
+def prisoners(count: int) -> str:
+    return ngettext("{n} prisoner", "{n} prisoners", count)
+
+
+def imported(file: str, added: int, changed: int, removed: int) -> str:
+    return _(
+        "Import of {file}: {added}, {changed}, {removed}.",
+        file=file,
+        added=ngettext("{n} added", "{n} added", added),
+        changed=ngettext("{n} changed", "{n} changed", changed),
+        removed=ngettext("{n} removed", "{n} removed", removed),
+    )
+
+
 def missions(count: int) -> str:
     return ngettext("{n} mission", "{n} missions", count)
 

@@ -57,13 +57,7 @@ def summary_view(summary: ImportSummary) -> Iterator[Block]:
 def _headline(summary: ImportSummary) -> str:
     if not (summary.added or summary.edits or summary.removed):
         return _("{file} changes nothing.", file=summary.file)
-    return _(
-        "Import of {file}: {added} added, {changed} changed, {removed} removed.",
-        file=summary.file,
-        added=summary.added,
-        changed=len(summary.edits),
-        removed=len(summary.removed),
-    )
+    return labels.imported(summary.file, summary.added, len(summary.edits), len(summary.removed))
 
 
 def _added(summary: ImportSummary) -> Iterator[Block]:

@@ -8,7 +8,7 @@ import json
 from sqlmodel import col
 
 from campaign.base.errors import notify
-from campaign.base.i18n import _
+from campaign.base.i18n import _, ngettext
 from campaign.store.file import driver
 from campaign.store.journal import Journal
 from campaign.store.tables.war import Casualty
@@ -53,10 +53,11 @@ def _follow_units(tx: Change, casualty_ids: list[int]) -> None:
     ]
     for it in record(tx, end_captivity(tx, "released", freed)):
         notify(
-            _(
-                "Prisoners of {army} go free, and are back in their units: {count}.",
+            ngettext(
+                "{n} captured soldier of {army} goes free, and is back in the ranks.",
+                "{n} captured soldiers of {army} go free, and are back in the ranks.",
+                it.soldiers,
                 army=it.army,
-                count=it.soldiers,
             )
         )
 

@@ -43,7 +43,7 @@ _SENTENCES = {
     "joined": N_("{army} {army:arrives|arrive} at the siege of {place}."),
     "left": N_("{army} {army:leaves|leave} the siege of {place}."),
     "bombardment": N_("The walls of {place} stand up to the engines."),
-    "walls": N_("The engines batter {place}, whose defences are down to: {walls}."),
+    "walls": N_("The engines batter {place}, and leave its defenders only the {walls}."),
     "breach": N_("The engines open a breach in {place}."),
     "sickness": N_("{army} {army:loses|lose} {soldiers} to sickness outside {place}."),
     "last-food": N_("The last food in {place} is eaten."),
@@ -115,13 +115,16 @@ def tell(happening: Happening, rules: Rules) -> str:
                 battle=str(it.battle),
                 soldiers=labels.soldiers(it.soldiers),
                 wounds=labels.wounds(it.wounds),
-                walls=walls_name(rules, it.walls),
+                walls=_walls_in_a_sentence(rules, it.walls),
             )
         )
     if it.kind == "released" and it.amount:
         sentences.append(_("The ransom is {amount}.", amount=money(rules, it.amount)))
     if it.heroes:
-        sentences.append(_("Taken captive: {names}.", names=listed(it.heroes)))
+        names, count = listed(it.heroes), len(it.heroes)
+        sentences.append(
+            ngettext("{names} is taken captive.", "{names} are taken captive.", count, names=names)
+        )
     return " ".join(sentences)
 
 
@@ -149,6 +152,17 @@ def walls_name(rules: Rules, walls: str | None) -> str:
     return term_name(rules.conditions, walls) if walls else _(BREACH)
 
 
+def defences(rules: Rules, walls: str | None) -> str:
+    if not walls:
+        return _("The walls are breached.")
+    return _("The defenders hold the {walls}.", walls=_walls_in_a_sentence(rules, walls))
+
+
+def _walls_in_a_sentence(rules: Rules, walls: str | None) -> str:
+    name = walls_name(rules, walls)
+    return name[:1].lower() + name[1:]
+
+
 def days(count: int) -> str:
     return ngettext("{n} day", "{n} days", count)
 
@@ -163,13 +177,20 @@ def corrected_casualties(
     """`is_own` tells those of the corrected battle from those of what followed it."""
     if before != after:
         yield _(_RECOUNTED[are_prisoners, is_own], army=army, before=before, after=after)
-    if fewer_back > 0:
-        sentence = N_("Wounded of {army} who no longer count as having come back: {count}.")
-        if are_prisoners:
-            sentence = N_(
-                "Prisoners of {army} who no longer count as released: {count}. Any ransom stands."
-            )
-        yield _(sentence, army=army, count=fewer_back)
+    if fewer_back > 0 and are_prisoners:
+        yield ngettext(
+            "The release of {n} soldier of {army} no longer counts. Any ransom stands.",
+            "The release of {n} soldiers of {army} no longer counts. Any ransom stands.",
+            fewer_back,
+            army=army,
+        )
+    elif fewer_back > 0:
+        yield ngettext(
+            "The return of {n} wounded soldier of {army} no longer counts.",
+            "The return of {n} wounded soldiers of {army} no longer counts.",
+            fewer_back,
+            army=army,
+        )
 
 
 def date_json(clock: Clock | None, day: int | None) -> Document | None:
@@ -370,7 +391,7 @@ def _misses(rules: Rules, misses: Sequence[Happening]) -> Iterator[Block]:
         return
     yield Line(
         _(
-            "Weeks in which the engines got no raise, and did the walls no harm: {count}.",
+            "In {count} of these weeks the engines got no raise, and did the walls no harm.",
             count=len(misses),
         ),
         indent=2,

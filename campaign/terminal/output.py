@@ -232,13 +232,11 @@ def _with_money(rows: Sequence[Sequence[Cell]], first: int | None) -> Sequence[S
     if first is None:
         return rows
     cents = any(isinstance(it, Decimal) and it % 1 for row in rows for it in row[first:])
-    return [
-        [
-            *row[:first],
-            *(figure(it, cents) if isinstance(it, Decimal) else it for it in row[first:]),
-        ]
-        for row in rows
-    ]
+
+    def written(cell: Cell) -> Cell:
+        return figure(cell, cents) if isinstance(cell, Decimal) else cell
+
+    return [[*row[:first], *map(written, row[first:])] for row in rows]
 
 
 def _cell(value: Cell) -> str:

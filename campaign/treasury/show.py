@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from campaign.base.i18n import N_, _
+from campaign.base.i18n import N_, _, ngettext
 from campaign.base.language import figure, number, to_the_cent
 from campaign.members.show import Document
 from campaign.rules.ruleset import Rules
@@ -116,7 +116,12 @@ def _ledger(clock: Clock | None, entries: Sequence[LedgerLine], whole: bool) -> 
         )
     shown = rows if whole else rows[-_LATEST_ENTRIES:]
     if hidden := len(rows) - len(shown):
-        yield Line(_("Earlier entries: {count}. See them with --all.", count=hidden), "dim", 2)
+        earlier = ngettext(
+            "There is {n} earlier entry. See it with --all.",
+            "There are {n} earlier entries. See them with --all.",
+            hidden,
+        )
+        yield Line(earlier, "dim", 2)
     headers = ["#", _("Date"), _("Entry"), _("Amount"), _("Balance")]
     yield Grid(headers, shown, indent=2, money_from=3)
 

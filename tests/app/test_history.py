@@ -67,3 +67,11 @@ def test_the_log_of_a_unit_lists_a_step_whether_it_stands_or_is_undone(cli):
         cli(line)
         steps = cli.json("log --army Avelar --unit Guard")
         assert [(it["action"], it["undone"]) for it in steps[1:]] == [("unit.losses", undone)]
+
+
+def test_the_log_gives_each_count_its_noun(sample, cli):
+    cli("unit losses Avelar Guard --soldiers 1")
+    cli("unit reinforce Avelar Guard --soldiers 20")
+    told = cli("log --lang pt-BR")
+    assert "Guard (Avelar) perde 1 soldado." in told
+    assert "Guard (Avelar) recebe um reforço de 20 soldados." in told

@@ -86,3 +86,8 @@ def test_a_short_form_fits_by_its_start_or_by_a_word():
     assert fitting("legi", names) == ["Legião de Ferro"]
     assert fitting("GUARD", names) == ["Old Guard"]
     assert fitting("uard", names) == fitting("o", names) == []
+
+
+@pytest.mark.parametrize("name", ["Falcão (Elfos)", "Lia (Liga do Vale)"])
+def test_an_army_in_brackets_has_no_say_in_the_grammar(name):
+    assert _("{name:O} {name:vence|vencem}", name=name) == f"{name} vence"

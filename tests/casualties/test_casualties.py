@@ -167,7 +167,7 @@ def test_striking_a_battle_gives_nobody_back_twice_and_says_the_rest(war, cli, r
     for line in (RETREAT, "advance 14", "prisoners release Avelar --soldiers 10"):
         cli(line)
     told = cli("battle amend 1 --strike")
-    assert "no longer count as having come back: 37" in told
+    assert "The return of 37 wounded soldiers of Horde no longer counts." in told
     assert "Prisoners of Horde from that battle: 12 → 0." in told
     assert ranks("Horde")["Shields"] == (1000, 0)
     cli("check")

@@ -56,7 +56,7 @@ def test_soldiers_go_back_to_the_part_that_they_were_taken_from(cli, host):
 def test_losses_that_found_no_soldiers_are_taken_once_there_are_some(cli, host):
     cli("mission add A First")
     cli("mission add A Second --losses 900")
-    assert "too few left: 400 soldiers" in cli("mission edit 1 --losses 500")
+    assert "400 soldiers could not be taken from Host" in cli("mission edit 1 --losses 500")
     cli("mission remove 2")
     assert soldiers(cli) == [500]
 

@@ -60,7 +60,7 @@ class TestShow:
 
     def test_one_part_in_portuguese(self, cli):
         shown = cli("rules show condições --lang pt-BR")
-        assert "Encurralado cornered +2 no moral; rende-se se ceder" in shown
+        assert "Encurralado cornered +2 no moral; rende-se caso o moral ceda" in shown
         assert "Cavalaria" not in shown
         assert 'Did you mean "types"' in cli.refused("rules show typs")
 
@@ -329,7 +329,7 @@ class TestFiles:
             ("dice.rase_step", "There is no such key. Did you mean dice.raise_step?", "Essa chave"),
             ("aftermath.recover_on.routed", "This key is missing", "Falta esta chave"),
             ("qualities.inexperienced.missions", "There is a gap", "Há uma lacuna"),
-            ("types.medium-cavalry", "This is still in use by Knights", "Ainda está em uso"),
+            ("types.medium-cavalry", "This is still in use by Knights", "Este item ainda é usado"),
         ]:
             assert f"{key}: {said}" in english
             assert f"{key}: {dito}" in portuguese

@@ -283,3 +283,13 @@ def test_a_garrison_that_only_watches_is_told_of_the_relief_but_not_whose(besieg
     recap = cli("recap --for Horde")
     assert "An army comes to the relief of Keep. The siege of Keep is lifted." in recap
     assert "Watch" not in recap
+
+
+def test_the_walls_are_named_in_whole_sentences(war, cli):
+    cli("unit add Avelar Rams --type siege-engine --soldiers 40")
+    cli('siege start Avelar Horde --place "Torre Negra" --walls castle --food 300')
+    status = cli("status --lang pt-BR")
+    assert "Os defensores contam com o castelo. Os víveres dão para 300 dias." in status
+    told = cli("advance 140 --seed 1 --lang pt-BR")
+    for walls in ("as muralhas da cidade", "a paliçada"):
+        assert f"castigam a Torre Negra, e agora os defensores só contam com {walls}." in told

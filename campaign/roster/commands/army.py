@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from campaign.base.i18n import N_, _
+from campaign.base.i18n import N_, _, ngettext
 from campaign.base.language import language
 from campaign.members.queries import get_roster, is_faction, list_armies
 from campaign.members.records import ArmyRecord, IncomeChange
@@ -198,9 +198,9 @@ def remove(app: Invocation, army: str, accept: bool) -> Reply:
     view = [
         _("Army removed: {army}.", army=gone.name),
         _(
-            "Units that went with it: {units}. Heroes: {heroes}.",
-            units=len(gone.units),
-            heroes=len(gone.heroes),
+            "With it went {units} and {heroes}.",
+            units=ngettext("{n} unit", "{n} units", len(gone.units)),
+            heroes=ngettext("{n} hero", "{n} heroes", len(gone.heroes)),
         ),
         _("If that was a mistake: campaign undo"),
     ]

@@ -138,7 +138,7 @@ def _changed(rules: Rules, change: HeroChange, wording: bool = False) -> Iterato
     if change.before:
         yield from hero_differences(rules, change.before, change.after, wording)
     else:
-        yield _("New hero in {army}:", army=change.after.army)
+        yield _("New {hero:hero/hero} in {army}:", hero=change.after.name, army=change.after.army)
         yield from hero_sheet(rules, change.after)
     if change.relieved:
         yield _(
