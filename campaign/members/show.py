@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from campaign.base.i18n import N_, _, listed_briefly
-from campaign.base.language import listed, number
+from campaign.base.i18n import N_, _, listed_briefly, ngettext
+from campaign.base.language import figure, listed, number
 from campaign.members.records import (
     EVERY_FIELD,
     HERO_STATES,
@@ -120,7 +120,7 @@ def army_sheet(rules: Rules, army: ArmyRecord, gm: bool) -> Iterator[Block]:
         soldiers = labels.soldiers(army.soldiers)
         yield heading(_("In all: {soldiers}, power {power}.", soldiers=soldiers, power=army.power))
         if army.upkeep is not None:
-            yield _("Upkeep: {cost}.", cost=army.upkeep)
+            yield _("Upkeep: {cost}.", cost=figure(army.upkeep))
     else:
         yield from no_units(army.name)
     if army.heroes:
@@ -158,9 +158,14 @@ def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Blo
     quality = labels.quality_name(rules, unit.quality)
     yield Line(f"{quality}, {progress(rules, unit)}", indent=2)
     if unit.wounded:
-        yield Line(_("Wounded, who will come back: {count}.", count=unit.wounded), indent=2)
+        away = ngettext(
+            "{n} wounded soldier will come back.",
+            "{n} wounded soldiers will come back.",
+            unit.wounded,
+        )
+        yield Line(away, indent=2)
     if unit.upkeep is not None:
-        yield Line(_("Upkeep: {cost}.", cost=unit.upkeep), indent=2)
+        yield Line(_("Upkeep: {cost}.", cost=figure(unit.upkeep)), indent=2)
     yield from notes(unit, gm)
 
 
