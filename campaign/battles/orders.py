@@ -13,6 +13,7 @@ from campaign.base.language import alternatives, fold
 from campaign.base.text import clean_line, excerpt, fitting, not_found
 from campaign.battles.awaited import roller_name
 from campaign.battles.fight import describe_battle, read_story
+from campaign.battles.menu import best_of_each
 from campaign.battles.names import (
     called,
     characters,
@@ -551,9 +552,9 @@ def _troop(current: OpenBattle, who: Roller, manoeuvre: str, typed: str) -> int:
 
 def _best_troop(current: OpenBattle, who: Roller, manoeuvre: str) -> int:
     state = current.state
-    able = (it for it in choices(state, who.side, who.hero) if it.manoeuvre == manoeuvre)
-    if best := max(able, key=lambda choice: choice.success, default=None):
-        return best.troop
+    for best in best_of_each(choices(state, who.side, who.hero)):
+        if best.manoeuvre == manoeuvre:
+            return best.troop
     raise Refusal(
         _(
             "{who} has no unit that is free for {manoeuvre} this round. See the choices: "

@@ -264,12 +264,11 @@ def _is_a_players(position: Position, awaited: Awaited) -> bool:
 
 
 def _choices(position: Position, shown: Shown) -> Iterator[Block]:
-    """A player's line comes once a round, and again only if another has taken a unit from it."""
+    """A player's line comes once a round, and again only if one of its dice has changed."""
     state, choosers, lines = position.state, position.choosers, []
     for who, options in choosers.items():
-        offered = {(it.manoeuvre, it.die) for it in menu.best_of_each(options)}
-        # The commander may lead any unit, so that line would change with each turn.
-        if shown.is_news(who, (state.round_due, who.hero is not None and offered)):
+        dice = {it.manoeuvre: it.die.sides for it in menu.best_of_each(options)}
+        if shown.is_news(who, (state.round_due, dice)):
             lines.append(Line(menu.players_line(state, who, options), SIDE_STYLE[who.side], 2))
     yield from lines
     names = listed(roller_name(state, it) for it in choosers)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from sqlmodel import col, func, select
 
 from campaign.base.i18n import N_, _, listed_briefly, ngettext
-from campaign.base.language import listed, number
+from campaign.base.language import figure, listed, number
 from campaign.battles.seen import roughly
 from campaign.handouts import timeline
 from campaign.handouts.audience import Knowledge
@@ -27,7 +27,7 @@ from campaign.store.tables.service import HeroEntry, ServiceEntry
 from campaign.store.transaction import Campaign, Reading, reading
 from campaign.story import actions as story
 from campaign.story.actions import ChapterRecord
-from campaign.story.news import figure, money, tell
+from campaign.story.news import money, tell
 from campaign.treasury import purses
 from campaign.treasury.purses import LedgerLine
 

@@ -199,8 +199,7 @@ def siege_episode(knowledge: Knowledge, siege: SiegeRecord, story: Sequence[Happ
     account = []
     if first.kind == "began":
         told.remove(first)
-        walls = _("Its defences: {walls}.", walls=news.walls_name(rules, first.walls))
-        account = [news.tell(first, rules), walls]
+        account = [news.tell(first, rules), news.defences(rules, first.walls)]
 
     def dated(it: Happening) -> str:
         date = date_label(tx, "", it.day)

@@ -8,8 +8,7 @@ from itertools import compress, groupby
 
 from campaign.base.i18n import N_, _, listed_briefly, ngettext, pgettext
 from campaign.base.immutable import immutable
-from campaign.base.language import figure as figure
-from campaign.base.language import listed, number
+from campaign.base.language import figure, listed, number
 from campaign.members.records import UnitChange
 from campaign.members.show import Document, promotions, promotions_json
 from campaign.rules import labels

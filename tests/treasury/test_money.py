@@ -28,7 +28,7 @@ READING = [
     *("status", "log --all", "rules show types", "recap --gm", "army list", "army show Avelar"),
     *("unit show Avelar Wardens", "treasury show", "treasury show Avelar"),
 ]
-HANDOUTS = ["report chronicle"]
+HANDOUTS = ["report chronicle", "report army Avelar"]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from campaign.base.i18n import N_, _, ngettext
 from campaign.base.immutable import immutable
+from campaign.base.language import figure
 from campaign.handouts.records import ArmyHandout, ArmyView, Emblem, Honour, Sighting
 from campaign.handouts.render.report import Report, report_of
 from campaign.members.records import ArmyRecord, HeroRecord, UnitRecord
@@ -61,7 +62,7 @@ class UnitCard(Card):
     soldiers: int
     missions: int
     power: Decimal
-    upkeep: Decimal | None
+    upkeep: str | None
     working: str
     track: list[Box]
     outlook: str
@@ -87,7 +88,7 @@ class ArmyBook:
     notes: list[PrintedNote]
     soldiers: int
     power: Decimal
-    upkeep: Decimal | None
+    upkeep: str | None
     units: list[UnitCard]
     heroes: list[HeroCard]
     long_notes: list[PrintedNote]
@@ -125,7 +126,7 @@ def _book(rules: Rules, view: ArmyView) -> ArmyBook:
         notes=list(_notes(army)),
         soldiers=army.soldiers,
         power=army.power,
-        upkeep=army.upkeep,
+        upkeep=None if army.upkeep is None else figure(army.upkeep),
         units=units,
         heroes=heroes,
         long_notes=[note for card in cards for note in card.notes if note.is_long],
@@ -148,7 +149,7 @@ def _unit_card(rules: Rules, unit: UnitRecord, honours: Sequence[Honour]) -> Uni
         soldiers=unit.soldiers,
         missions=unit.missions,
         power=unit.power,
-        upkeep=unit.upkeep,
+        upkeep=None if unit.upkeep is None else figure(unit.upkeep),
         working=labels.power_sum(rules, unit),
         track=_track(rules, unit.missions),
         outlook=progress(rules, unit),
