@@ -34,11 +34,19 @@ def best_of_each(options: Sequence[ManoeuvreChoice]) -> list[ManoeuvreChoice]:
     return [max(group, key=lambda choice: choice.success) for group in alike]
 
 
+def on_the_menu(
+    state: State, who: Roller, options: Sequence[ManoeuvreChoice]
+) -> list[ManoeuvreChoice]:
+    """A commander is offered the units of their own army, since the players will want the rest."""
+    return best_of_each([it for it in options if _is_own(state, who, it.troop)] or options)
+
+
 def players_line(state: State, who: Roller, options: Sequence[ManoeuvreChoice]) -> str:
     """Such as "Lia: Shooting d10, charge* d8 (6+) or rally d8". The least useful may be cut."""
     rules, name = state.rules, roller_name(state, who)
     offers = [
-        _offer(rules, _marked(rules, it), it.die.sides, it.modifier) for it in best_of_each(options)
+        _offer(rules, _marked(rules, it), it.die.sides, it.modifier)
+        for it in on_the_menu(state, who, options)
     ]
     if who.hero is None:
         if commanders_units(state, who.side) > 1:

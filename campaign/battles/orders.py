@@ -470,7 +470,9 @@ def lead(
         check_can_lead(current.state)
         who = find_roller(current.state, hero, current.tx, commanders=True)
         if not current.state.between_rounds:
-            _check_in_time(current.state, who, dice)
+            _check_in_time(
+                current.state, who, lacks_dice=dice is None and not terms.means_none(manoeuvre)
+            )
         if terms.means_none(manoeuvre):
             current.play(Lead(who.side, who.hero))
         else:
@@ -514,7 +516,7 @@ def find_manoeuvre(rules: Rules, typed: str) -> str:
     )
 
 
-def _check_in_time(state: State, who: Roller, dice: str | None) -> None:
+def _check_in_time(state: State, who: Roller, lacks_dice: bool) -> None:
     """Once the round is under way."""
     name = roller_name(state, who)
     if who.hero not in leaders(state, who.side):
@@ -525,7 +527,7 @@ def _check_in_time(state: State, who: Roller, dice: str | None) -> None:
                 who=name,
             )
         )
-    if dice is None:
+    if lacks_dice:
         raise Refusal(
             _(
                 "An order without its dice is given between rounds, and round {round} is under "

@@ -287,9 +287,9 @@ def current_position(campaign: Campaign) -> Position:
         return _position(tx, *require_open(tx))
 
 
-def roller_called(campaign: Campaign, name: str) -> Roller:
+def roller_called(campaign: Campaign, name: str, commanders: bool = False) -> Roller:
     with reading(campaign) as tx:
-        return find_roller(OpenBattle(tx).state, name, tx)
+        return find_roller(OpenBattle(tx).state, name, tx, commanders)
 
 
 def on_the_field(state: State) -> set[str]:

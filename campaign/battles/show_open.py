@@ -267,17 +267,32 @@ def _choices(position: Position, shown: Shown) -> Iterator[Block]:
     """A player's line comes once a round, and again only if one of its dice has changed."""
     state, choosers, lines = position.state, position.choosers, []
     for who, options in choosers.items():
-        dice = {it.manoeuvre: it.die.sides for it in menu.best_of_each(options)}
+        dice = {it.manoeuvre: it.die.sides for it in menu.on_the_menu(state, who, options)}
         if shown.is_news(who, (state.round_due, dice)):
             lines.append(Line(menu.players_line(state, who, options), SIDE_STYLE[who.side], 2))
     yield from lines
-    names = listed(roller_name(state, it) for it in choosers)
-    if shown.is_news("choosing", (state.round_due, names)) and len(lines) < len(choosers):
+    names = listed(_chooser_name(state, it) for it in choosers)
+    if shown.is_news("choosing", (state.round_due, names)) and (
+        len(lines) < len(choosers) or not state.between_rounds
+    ):
         yield _("Still to choose: {names}.", names=names)
     for side in dict.fromkeys(who.side for who in choosers):
         for place, line in enumerate(menu.limits(state, side)):
             if shown.is_news((side, place), (state.round_due, line)):
                 yield line
+
+
+def _chooser_name(state: State, who: Roller) -> str:
+    name, has_led = (
+        roller_name(state, who),
+        any(it.hero == who.hero for it in state.side(who.side).plans),
+    )
+    return _("{who} (second unit)", who=name) if has_led else name
+
+
+def prompt(position: Position) -> str:
+    """While players choose in any order, it says whose roll bare dice would be."""
+    return f"{name_of(position.state, position.due[0])} > " if position.choosers else "> "
 
 
 def _also_due(state: State, others: Sequence[Awaited], shown: Shown) -> Iterator[Block]:

@@ -284,6 +284,17 @@ def test_a_turn_on_one_line_is_taken_back_whole_and_comes_once_a_round(sample, c
     assert "success" in result.out.partition("Taken back:")[2].partition("Round 1")[0]
 
 
+def test_a_commander_is_reminded_of_the_second_unit_and_may_pass(cli, converse):
+    cli("hero edit Avelar Inês --player")
+    for name in ("Urza", "Brute"):
+        cli(f"hero add Horde {name}")
+    result = converse("inês charge 9", "inês none", setup="Avelar Horde --rules epic")
+    before, after = result.out.split("> inês none")
+    assert "Still to choose: Inês (second unit)." in before
+    assert before.endswith("Gorak ")  # Bare dice would be the enemy's.
+    assert (result.err, "Still to choose" in after) == ("", False)
+
+
 def test_the_odds_are_asked_in_mid_round(converse):
     assert "%" in converse("5", "odds", setup="Avelar Horde").out.partition("> odds")[2]
 
@@ -302,14 +313,14 @@ def test_five_players_choose_on_one_screen_and_each_turn_is_one_line(
     ]
     result = converse(*turns, setup="Alliance Legion --rules epic")
     assert "Error" not in result.err
-    first = result.out[result.out.index("Round 1") : result.out.index("\n> ") + 2].splitlines()
+    first = result.out[result.out.index("Round 1") : result.out.index(" > ") + 3].splitlines()
     assert len(first) <= 24
     assert max(map(len, first)) <= 80
     for hero in ("Old Tom", "Iara", "Bento", "Ulfgar", "Morgana"):
         assert sum(line.startswith(f"  {hero}: ") for line in first) == 1
         assert result.out.count(f"\n  {hero}: ") == 1
     assert result.out.count("Round 1: the heroes") == result.out.count("NAME alone") == 1
-    assert "Left of the limit: Battle 3," in result.out.split("\n> ")[1]
+    assert "Left of the limit: Battle 3," in result.out.split(" > ")[1]
     (played,) = cli.json("battle show")["rounds"]
     led = {it["who"]: it["manoeuvre"] for it in played["events"] if it["kind"] == "manoeuvre"}
     assert led == {"Old Tom": "volley", "Iara": "bombard", "Ulfgar": "hold", "Morgana": "rally"}

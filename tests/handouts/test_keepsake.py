@@ -9,7 +9,7 @@ from campaign.base.grammar import inflect
 from campaign.base.i18n import _
 from campaign.base.language import LANGUAGES, speaking
 from campaign.handouts.battle import battle_handout
-from campaign.handouts.prose.phrases import PHRASES
+from campaign.handouts.prose.phrases import PHRASES, Voice
 from campaign.handouts.prose.story import story_of
 from campaign.handouts.records import Everyone
 from campaign.handouts.render.field import WIDTH, field_picture
@@ -63,6 +63,62 @@ def test_the_turning_point_is_the_best_round_since_the_winner_led_for_good(round
         field.roll(*rolls)
     told = text_of(story_of(field.do(moves.Retreat("defender")).record, SIDES))
     assert re.findall(r"in the (\w+) clash", told) == [turn]
+
+
+@pytest.fixture
+def keys(monkeypatch):
+    """Gives the things that a story says, whatever their wording."""
+    said, say = [], Voice.say
+    monkeypatch.setattr(
+        Voice, "say", lambda it, key, **more: said.append(key) or say(it, key, **more)
+    )
+
+    def told(record):
+        said.clear()
+        story_of(record, SIDES)
+        return said
+
+    return told
+
+
+@pytest.mark.parametrize(
+    ("tokens", "rounds", "said", "unsaid"),
+    [
+        (10, [(9, 2), (5, 5)], "fought on", "began ahead"),
+        (4, [(9, 2), (5, 5)], "turn", "fought on"),  # The winner never had more tokens.
+        (10, [(5, 5), (5, 2), (13, 2)], "began level", "began ahead"),
+    ],
+)
+def test_the_story_claims_no_lead_that_was_not_held(keys, tokens, rounds, said, unsaid):
+    field = Field(tokens, 10, rules_with("battle.token_bonus 0 morale.after_percent_lost 100"))
+    for rolls in rounds:
+        field.roll(*rolls)
+    told = keys(field.do(moves.Retreat("defender")).record)
+    assert (said in told, unsaid in told) == (True, False)
+
+
+def test_the_story_follows_changes_of_command_returns_and_corrections(cli, sample):
+    add_alliance(sample)
+    cli("battle start Alliance Legion --rules epic --seed 2")
+    first = seen(sample, None).sides[0].commander
+    for order in ("commander Ulfgar", "withdraw Crows", "reinforce a Crows", "auto", "finish"):
+        cli(f"battle {order}")
+    view = seen(sample, None)
+    deeds = {it.hero: it.story for it in view.sides[0].feats}
+    assert first not in view.story.paragraphs[0][1].text
+    assert "Ulfgar" in view.story.paragraphs[0][1].text
+    assert deeds[first].startswith("handed over the command")
+    assert not re.search(
+        "left the field with the Crows|Crows (left|did not)", text_of(view.story) + str(deeds)
+    )
+    led = next(
+        it for it in cli.json("battle show")["rounds"][0]["events"] if it["kind"] == "manoeuvre"
+    )
+    assert led["unit"] in deeds["Ulfgar"]
+    cli(["battle", "amend", 1, "--without", led["unit_army"] + "/" + led["unit"]])
+    assert {it.hero: it.story for it in seen(sample, None).sides[0].feats}["Ulfgar"] != deeds[
+        "Ulfgar"
+    ]
 
 
 def test_a_battle_with_no_rounds_is_given_none(cli, sample):

@@ -214,6 +214,8 @@ def test_a_small_unit_is_led_at_minus_two_and_engines_are_never_small():
 def test_the_second_to_order_a_manoeuvre_rolls_at_minus_three_whoever_rolls_first():
     field = lead(lead(battle(), "Bento", "hold", INFANTRY), "Iara", "hold", ARCHERS)
     assert (field.modifiers("Bento"), field.modifiers("Iara")) == ([], [("repeated", -3)])
+    offered = leading.choices(field.state, "attacker", field.who("Bento").hero)
+    assert {it.modifier for it in offered if it.manoeuvre == "hold"} == {0}
     assert lead(field, "Bento", "hold", INFANTRY).modifiers("Bento") == []
     assert lead(field, "Bento", "rally", INFANTRY).modifiers("Iara") == []
 

@@ -81,7 +81,7 @@ class Conversation:
                 [*_recap(self._position), *show_open.waiting_for(self._position, self._shown)]
             )
             while self._position.battle.state != "finished":
-                self._answer(self._reader.read("> "))
+                self._answer(self._reader.read(show_open.prompt(self._position)))
         except (EOFError, KeyboardInterrupt) as leaving:
             output.show(["", *hint(_("All is saved. To go on:"), "campaign battle play")])
             if isinstance(leaving, KeyboardInterrupt):

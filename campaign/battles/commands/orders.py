@@ -8,7 +8,7 @@ import click
 from campaign.base.errors import Refusal
 from campaign.base.i18n import N_, _
 from campaign.base.text import fitting
-from campaign.battles import orders
+from campaign.battles import menu, orders
 from campaign.battles.commands.play import answered
 from campaign.battles.commands.seat import Seat, Word, names_of
 from campaign.battles.names import called, characters, partly_called
@@ -411,7 +411,20 @@ def _lead(seat: Seat) -> Position:
     unit = ask.name([*names_of(troops), *(troop.name for troop in troops)])
     if not unit and ask.ahead and not ask.ahead[0].isdigit():
         unit = ask.word("")
+    unit = unit or _unit_offered(seat, hero, manoeuvre)
     return orders.lead(seat.campaign, hero, manoeuvre, unit, ask.rest() or None)
+
+
+def _unit_offered(seat: Seat, hero: str, manoeuvre: str) -> str:
+    """The one whose die the menu gave, if the manoeuvre is on it."""
+    state, names = seat.state, manoeuvre_names(seat.state.rules)
+    who = roller_called(seat.campaign, hero, commanders=True)
+    meant = {names[it] for it in fitting(manoeuvre, names)}
+    for offer in menu.on_the_menu(state, who, menu.choices_of(state, who)):
+        if meant == {offer.manoeuvre}:
+            troop = state.side(who.side).force.troops[offer.troop]
+            return f"{troop.army}/{troop.name}"
+    return ""
 
 
 LEAD = Word(

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from campaign.base.language import listed
 from campaign.battles.records import BattleRecord
-from campaign.battles.seen import unit_seen
+from campaign.battles.seen import troops_led, unit_seen
 from campaign.handouts.prose.phrases import PHRASES, Voice, in_clash
 from campaign.rules import labels
 from campaign.rules.battle import events
-from campaign.rules.forces import Fighter, Side
+from campaign.rules.forces import SIDES, Banner, Fighter, Side
 from campaign.rules.notation import SKILL_NAMES
 
 Deed = events.HeroRolled | events.ManoeuvreRolled
@@ -29,25 +29,66 @@ def fall_among(own: Sequence[events.InRound]) -> events.InRound | None:
     return next((it for it in harms if it.incapacitated), None)
 
 
+def still_stands(battle: BattleRecord, event: Deed) -> bool:
+    """A correction may have taken the hero, or the unit, out of the battle."""
+    force = battle.force(event.side)
+    if all(
+        (it.army, it.name) != (event.army, event.who) for it in (force.commander, *force.heroes)
+    ):
+        return False
+    return isinstance(event, events.HeroRolled) or bool(troops_led(battle, event))
+
+
 def deeds_of(voice: Voice, battle: BattleRecord, side: Side, hero: Fighter, known: bool) -> str:
-    own, force = events_of(battle, side, hero), battle.force(side)
-    changes = (it for it in battle.events if isinstance(it, events.CommanderChanged))
-    told = []
-    if hero is force.commander:
-        battles = [it for it in own if isinstance(it, events.BattleRolled) and not it.opposed]
-        did_well = battles and all(it.check.successes > 1 for it in battles)
-        how = f" {voice.say('superbly')}" if did_well else ""
-        told.append(voice.say("commanded", side=force.name, how=how))
-    elif any(it.side == side and it.commander.is_same(hero) for it in changes):
-        told.append(voice.say("took command"))
-    told += dict.fromkeys(deed(voice, battle, it, known) for it in _best_deeds(own))
-    if any(it.side == side and it.army.name == hero.army for it in battle.withdrawals):
-        told.append(voice.say("left", army=hero.army))
+    own = events_of(battle, side, hero)
+    standing = [it for it in own if isinstance(it, Deed) and still_stands(battle, it)]
+    leaving = list(_leaving(voice, battle, side, hero))
+    told = [
+        *_command(voice, battle, side, hero, has_left=bool(leaving)),
+        *(deed(voice, battle, it, known) for it in _best_deeds(standing)),
+        *leaving,
+    ]
     if not told:
-        told.append(
-            voice.say("stayed out" if battle.rounds_fought else "was there", side=force.name)
-        )
+        key = "stayed out" if battle.rounds_fought and not own else "was there"
+        told = [voice.say(key, side=battle.force(side).name)]
     return listed([*told, *_harm(voice, own, known)]) + "."
+
+
+def _command(
+    voice: Voice, battle: BattleRecord, side: Side, hero: Fighter, has_left: bool
+) -> Iterator[str]:
+    force = battle.force(side)
+    changes = [
+        it for it in battle.events if isinstance(it, events.CommanderChanged) and it.side == side
+    ]
+    rolls = [it for it in events_of(battle, side, hero) if isinstance(it, events.BattleRolled)]
+    if hero is not force.commander:
+        if any(it.commander.is_same(hero) for it in changes):
+            yield voice.say("took command")
+        return
+    if rolls or not changes:
+        did_well = rolls and all(it.check.successes > 1 and not it.opposed for it in rolls)
+        yield voice.say(
+            "commanded", side=force.name, how=f" {voice.say('superbly')}" if did_well else ""
+        )
+    if changes and not has_left:
+        yield voice.say("gave up command")
+
+
+def _leaving(voice: Voice, battle: BattleRecord, side: Side, hero: Fighter) -> Iterator[str]:
+    for gone in battle.withdrawals:
+        if (gone.side, gone.army.name) == (side, hero.army):
+            joined = side_at_the_end(battle, gone.army)
+            if not joined:
+                yield voice.say("left", army=hero.army)
+            elif joined != side:
+                yield voice.say("changed sides", army=hero.army, side=battle.final_name(joined))
+            return
+
+
+def side_at_the_end(battle: BattleRecord, army: Banner) -> Side | None:
+    """None for an army that withdrew, and did not come back on either side."""
+    return next((it for it in SIDES if any(map(army.is_same, battle.force(it).armies))), None)
 
 
 def deed(voice: Voice, battle: BattleRecord, event: Deed, known: bool) -> str:
@@ -67,9 +108,9 @@ def _has_phrase(event: events.ManoeuvreRolled, name: str) -> bool:
     return name in PHRASES and name[0].isupper() and name.lower().startswith(event.manoeuvre)
 
 
-def _best_deeds(own: Sequence[events.OfCharacter]) -> list[Deed]:
+def _best_deeds(own: Sequence[Deed]) -> list[Deed]:
     """The best roll of each kind, in the order of the battle. A failure only if all failed."""
-    rolls = sorted((it for it in own if isinstance(it, Deed)), key=lambda it: -it.check.successes)
+    rolls = sorted(own, key=lambda it: -it.check.successes)
     best: dict[str, Deed] = {}
     for it in rolls:
         if isinstance(it, events.HeroRolled):  # Always told, since the wounds came from it.

@@ -13,7 +13,7 @@ from campaign.rules.battle.events import Checked
 PHRASES: dict[str, tuple[str, ...]] = {
     "meeting": (
         N_("{attacker:The} marched against {defender:the}{where}."),
-        N_("{attacker:The} and {defender:the} met in battle{where}."),
+        N_("{attacker:The} met {defender:the} in battle{where}."),
         N_("{defender:The} stood to meet the attack of {attacker:the}{where}."),
         N_("The war brought {attacker:the} face to face with {defender:the}{where}."),
         N_("The banners of {attacker:the} advanced on the lines of {defender:the}{where}."),
@@ -261,13 +261,15 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "in vain": (N_("to no avail"), N_("without luck")),
     "commanded": (N_("commanded {side:the}{how}"), N_("directed the battle for {side:the}{how}")),
     "took command": (N_("took over the command"),),
+    "gave up command": (N_("handed over the command"),),
+    "changed sides": (N_("went over to {side:the} with {army:the}"),),
     "left": (N_("left the field with {army:the}"),),
     "was there": (N_("took the field with {side:the}"),),
     "stayed out": (N_("stayed out of the fray"),),
     "was felled": (N_("was struck down {when}"),),
     "was hurt": (
         N_("left the field with {harm}"),
-        N_("paid for it with {harm}"),
+        N_("came away with {harm}"),
     ),
     "was wounded": (N_("was wounded"),),
     "was unhurt": (

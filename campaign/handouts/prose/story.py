@@ -10,7 +10,7 @@ from campaign.base.grammar import begins_with_a_preposition
 from campaign.base.i18n import N_, _
 from campaign.battles.records import BattleRecord
 from campaign.battles.seen import roughly
-from campaign.handouts.prose.deeds import Deed, deed, fall_among
+from campaign.handouts.prose.deeds import Deed, deed, fall_among, side_at_the_end, still_stands
 from campaign.handouts.prose.phrases import Voice, in_clash
 from campaign.handouts.records import Sentence, Story
 from campaign.rules import labels
@@ -113,7 +113,13 @@ class _Teller:
 
     def _sides(self) -> Iterator[str]:
         battle = self.battle
-        leaders = {it: name for it in SIDES if (name := battle.force(it).commander.name)}
+        first = {it: battle.force(it).commander for it in SIDES}
+        first |= {
+            it.side: it.commander
+            for it in battle.prelude
+            if isinstance(it, events.CommanderChanged)
+        }
+        leaders = {side: it.name for side, it in first.items() if it.name}
         if len(leaders) == len(SIDES):
             yield self._say(
                 "commanders", attacking=leaders["attacker"], defending=leaders["defender"]
@@ -147,18 +153,17 @@ class _Teller:
         if min(swings) < 0 < max(swings) and (self.turn or not lead):
             return self._say("swayed")
         if self.turn:
+            first = swings[0]
             return self._say(
-                "began ahead" if lead > 0 else "began behind" if lead else "began level"
+                "began ahead" if first > 0 else "began behind" if first else "began level"
             )
-        return (
-            self._say("ahead", self.side if lead > 0 else self.other)
-            if lead
-            else self._say("level")
-        )
+        if lead:
+            return self._say("ahead", self.side if lead > 0 else self.other)
+        return self._say("level")
 
     def _turning_point(self, number: int, follows_the_sway: bool) -> str:
         swings = self._before_the_turn()
-        is_reversal = follows_the_sway and sum(swings) < 0 and max(swings) <= 0
+        is_reversal = follows_the_sway and swings and swings[0] < 0 and max(swings) <= 0
         key = "one clash" if len(self.swings) == 1 else "reversal" if is_reversal else "turn"
         return self._say(key, when=in_clash(number), cause=self._cause(number))
 
@@ -176,7 +181,7 @@ class _Teller:
             it
             for it in self.battle.events
             if isinstance(it, Deed) and (it.side, it.round) == (side, number)
-            if it.who and _points(it)
+            if it.who and _points(it) and still_stands(self.battle, it)
         ]
         return max(deeds, key=lambda it: ((it.army, it.who) in players, _points(it)), default=None)
 
@@ -201,26 +206,24 @@ class _Teller:
         return ""
 
     def _defection(self, event: events.Event) -> str:
-        betrayals = [
-            it for it in self.battle.events if isinstance(it, events.Reinforced) and it.betrayal
-        ]
         if isinstance(event, events.Reinforced) and event.betrayal:
             return self._name("betrayal", event.side, army=event.army.name)
-        if isinstance(event, events.ArmyWithdrew):
-            changed_sides = any(it.army.is_same(event.army) for it in betrayals)
-            return "" if changed_sides else self._say("withdrew", army=event.army.name)
+        if isinstance(event, events.ArmyWithdrew) and not side_at_the_end(self.battle, event.army):
+            return self._say("withdrew", army=event.army.name)
         return ""
 
     def _order(self, event: events.Event) -> str:
         match event:
-            case events.Reinforced():
+            case events.Reinforced() if not any(
+                it.army.is_same(event.army) for it in self.battle.withdrawals
+            ):
                 is_new = not any(
                     map(event.army.is_same, self.battle.opening.force(event.side).armies)
                 )
                 return self._say(
                     "reinforced" if is_new else "reserves", event.side, army=event.army.name
                 )
-            case events.CommanderChanged() if event.commander.name:
+            case events.CommanderChanged() if event.commander.name and event.round:
                 return self._say("new commander", event.side, name=event.commander.name)
             case events.MoraleOverruled():
                 return self._say("stood firm", event.side)
@@ -233,7 +236,7 @@ class _Teller:
     def _decision(self) -> Iterator[str]:
         """What leads from the course of the battle to its end."""
         reason = self.battle.ending.reason if self.battle.ending else None
-        if self.turn and self.turn < len(self.swings):
+        if self.turn and self.turn < len(self.swings) and self._stayed_ahead(self.turn):
             # The next sentence names both sides.
             yield self._say("fought on", side=_(_ROLES[self.side]), other=_(_ROLES[self.other]))
         if reason == "worse-roll":
@@ -243,6 +246,12 @@ class _Teller:
                 yield self._say("nerve decided")
             elif reason == "destroyed" and self._was_stronger():
                 yield self._say("weight decided")
+
+    def _stayed_ahead(self, since: int) -> bool:
+        """In tokens. A weaker side may win round after round, and still have fewer."""
+        tokens = self.battle.tokens
+        rounds = range(since, len(self.swings) + 1)
+        return all(tokens(self.side, it) > tokens(self.other, it) for it in rounds)
 
     def _was_stronger(self) -> bool:
         return self.battle.opening.tokens(self.side) > self.battle.opening.tokens(self.other)
@@ -267,6 +276,7 @@ class _Teller:
             side: labels.soldiers(count) if side in self.known else roughly(count)
             for side in sorted((self.side, self.other), key=lambda it: it not in self.known)
             if (count := aftermath.side(side).soldiers_lost)
+            if side in self.known or self.battle.force(side).soldiers > 1  # One is no "handful".
         }
         if len(lost) == len(SIDES):
             first, second = lost

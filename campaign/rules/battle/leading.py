@@ -54,7 +54,8 @@ def undecided(state: State, side: Side) -> list[int | None]:
 def choices(state: State, side: Side, hero: int | None) -> tuple[ManoeuvreChoice, ...]:
     """All that one leader may be told to do, in the order that the tool likes them."""
     rules, own = state.rules, state.side(side)
-    others = [it for it in _fixed_plans(state, side) if it != _replaced(state, side, hero)]
+    plans, old = _fixed_plans(state, side), _replaced(state, side, hero)
+    others = [it for it in plans if it != old]
     against = [it.manoeuvre for it in state.side(enemy_of(side)).plans]
     weighing = tactics.Weighing(rules, own.force, _situation(state, side, against), others)
     to_come = [it.plan.manoeuvre for it in state.turns if it.plan and it.side != side]
@@ -62,6 +63,8 @@ def choices(state: State, side: Side, hero: int | None) -> tuple[ManoeuvreChoice
     found = []
     for plan in sorted(weighing.options(hero), key=lambda it: -weighing.worth(it)):
         hindered = weighing.hindrances(plan)
+        if old and old.manoeuvre == plan.manoeuvre:  # It would keep the old plan's place.
+            hindered = hindered._replace(repeated=manoeuvres.is_repeated(old, plans))
         dice, modifiers = manoeuvres.dice_for(rules, own.fighter(hero), plan.troop, hindered)
         success, with_raise = tactics.chances(rules, dice, total_of(modifiers))
         choice = ManoeuvreChoice(

@@ -78,12 +78,16 @@ def hindrances(
     small: Collection[Troop],
 ) -> Hindrances:
     """`plans` are the side's own, and `against` the enemy's manoeuvres."""
-    earlier = takewhile(lambda it: it != plan, plans)
     return Hindrances(
         countered=any(rules.manoeuvres[it].counters == plan.manoeuvre for it in against),
-        repeated=any(it.manoeuvre == plan.manoeuvre for it in earlier),
+        repeated=is_repeated(plan, plans),
         small=plan.troop in small,
     )
+
+
+def is_repeated(plan: Plan, plans: Sequence[Plan]) -> bool:
+    """A plan that is not among the side's yet would come last."""
+    return any(it.manoeuvre == plan.manoeuvre for it in takewhile(lambda it: it != plan, plans))
 
 
 def hindrances_of(state: State, turn: Turn) -> Hindrances:
