@@ -20,7 +20,7 @@ from campaign.battles.records import BattleRecord, BattleState, BattleSummary, S
 from campaign.battles.setup import gather, muster, rules_for
 from campaign.battles.stored import Replayed
 from campaign.members.deeds import amendments_of
-from campaign.members.names import find_armies
+from campaign.members.names import find_armies, with_uids
 from campaign.members.service import Links, after_missions, alter_hero, alter_unit
 from campaign.rules import labels
 from campaign.rules.battle import engine
@@ -193,14 +193,14 @@ def apply_aftermath(tx: Change, battle: Battle, forces: Forces, aftermath: After
     for side in SIDES:
         stored.enlist(tx, battle, side, forces.side(side).armies)
     units = {outcome.uid: outcome for outcome in aftermath.units}
-    for unit in tx.session.exec(select(Unit).where(col(Unit.uid).in_(units))).all():
+    for unit in with_uids(tx, Unit, units):
         outcome = units[unit.uid]
         changes = {"soldiers": outcome.survivors, **after_missions(unit, outcome.missions_gained)}
         alter_unit(tx, unit, "battle", changes, **links)
     # A commander comes to no harm, but the battle belongs in the service record.
     harm: dict[str | None, dict[str, int]] = {forces.side(it).commander.uid: {} for it in SIDES}
     harm |= {it.uid: {"wounds": it.wounds, "fatigue": it.fatigue} for it in aftermath.heroes}
-    for hero in tx.session.exec(select(Hero).where(col(Hero.uid).in_(harm))).all():
+    for hero in with_uids(tx, Hero, harm):
         alter_hero(tx, hero, "battle", harm[hero.uid], **links)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from sqlmodel import col, select
+from sqlmodel import select
 
 from campaign.base.counts import MAX_SOLDIERS, parse_whole, read_count
 from campaign.base.errors import Refusal, notify_taken_for
 from campaign.base.i18n import N_, _, every_language, listed_briefly
 from campaign.base.language import alternatives, fold, listed
 from campaign.base.text import excerpt, fitting, not_found
-from campaign.members.names import ever_called, members
+from campaign.members.names import ever_called, members, with_uids
 from campaign.rules import labels
 from campaign.rules.battle.aftermath import spread
 from campaign.rules.battle.moves import Roller
@@ -245,7 +245,7 @@ def pick_member(tx: Reading, members: Sequence[OnField], typed: str) -> OnField:
     by_uid = {member.uid: member for member in members}
     today = [
         replace(by_uid[unit.uid], name=unit.name, army=tx.army(unit.army_id).name)
-        for unit in tx.session.exec(select(Unit).where(col(Unit.uid).in_(by_uid))).all()
+        for unit in with_uids(tx, Unit, by_uid)
     ]
     if called(today, typed):
         return by_uid[pick(today, typed).uid]

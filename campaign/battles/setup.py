@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import combinations
 
-from sqlmodel import col, select
-
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.base.immutable import immutable
@@ -14,7 +12,13 @@ from campaign.base.text import clean_line
 from campaign.battles.names import pick
 from campaign.battles.records import Setup
 from campaign.members import queries
-from campaign.members.names import army_or_faction, living_armies, members, no_army_or_faction
+from campaign.members.names import (
+    army_or_faction,
+    living_armies,
+    members,
+    no_army_or_faction,
+    with_uids,
+)
 from campaign.rules.battle import engine
 from campaign.rules.battle.moves import ChangeCondition
 from campaign.rules.battle.orders import displaces
@@ -286,8 +290,8 @@ def _owners_in(force: Force) -> set[str]:
 def _standing(tx: Reading, rules: Rules, uids: set[str]) -> list[Condition]:
     """Those of these armies and heroes, the strongest first."""
     owners: list[Army | Hero] = [
-        *tx.session.exec(select(Army).where(col(Army.uid).in_(uids)).order_by(col(Army.id))),
-        *tx.session.exec(select(Hero).where(col(Hero.uid).in_(uids)).order_by(col(Hero.id))),
+        *with_uids(tx, Army, uids),
+        *with_uids(tx, Hero, uids),
     ]
     found = (it for owner in owners for it in _brought_by(tx, rules, owner))
     return sorted(found, key=_strength, reverse=True)

@@ -15,7 +15,7 @@ from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.battles.records import BattleRecord, BattleState
 from campaign.members.deeds import amendments_of
-from campaign.members.names import faction_at, faction_named
+from campaign.members.names import faction_at, faction_named, with_uids
 from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import Aftermath, reckon
 from campaign.rules.battle.engine import Entry
@@ -76,7 +76,7 @@ def append_entries(tx: Change, battle: Battle, entries: Iterable[Entry]) -> list
 def enlist(tx: Change, battle: Battle, side: Side, banners: Iterable[Banner]) -> None:
     """Notes which armies of the roster fought on a side, and in which faction they then were."""
     factions = {banner.uid: banner.faction for banner in banners}
-    for army in tx.session.exec(select(Army).where(col(Army.uid).in_(factions))).all():
+    for army in with_uids(tx, Army, factions):
         faction = factions[army.uid]
         # The first release kept none with a battle, and a faction may be renamed during one.
         if faction is None or (faction and not faction_named(tx, faction)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlmodel import col, func, select
+from sqlmodel import func, select
 
 from campaign.base.errors import notify
 from campaign.base.i18n import _
@@ -12,6 +12,7 @@ from campaign.battles import stored
 from campaign.battles.records import BattleRecord
 from campaign.casualties.accounts import new_account
 from campaign.casualties.totals import back_on
+from campaign.members.names import with_uids
 from campaign.members.service import give_up
 from campaign.rules.battle.aftermath import Aftermath
 from campaign.rules.battle.events import CommanderChanged
@@ -96,7 +97,7 @@ def _news(tx: Reading, number: int, facts: Sequence[Happening]) -> News | None:
 def _tolls(tx: Reading, fought: BattleRecord) -> Iterator[_Toll]:
     assert fought.aftermath
     uids = [outcome.uid for outcome in fought.aftermath.units]
-    units = {it.uid: it for it in tx.session.exec(select(Unit).where(col(Unit.uid).in_(uids)))}
+    units = {it.uid: it for it in with_uids(tx, Unit, uids)}
     for side in SIDES:
         force, fate, captor = fought.force(side), fought.fate(side), captor_in(tx, fought, side)
         assert fate
@@ -175,7 +176,7 @@ def captor_in(tx: Reading, fought: BattleRecord, side: Side) -> Army | None:
             force = replace(force, commander=event.commander)
     if not (uid := captor_of(force)):
         return None
-    return tx.session.exec(select(Army).where(Army.uid == uid)).one()
+    return with_uids(tx, Army, [uid])[0]
 
 
 def join_sieges(tx: Change, battle: Battle, fought: BattleRecord) -> Ending:

@@ -38,7 +38,7 @@ from campaign.corrections.settling import (
 from campaign.corrections.sieges import correcting_sieges
 from campaign.members import names as members_names
 from campaign.members.deeds import append_amendments
-from campaign.members.names import faction_at, find_army
+from campaign.members.names import faction_at, find_army, with_uids
 from campaign.members.records import Amendment
 from campaign.roster import history
 from campaign.rules.battle.aftermath import Aftermath, SideAftermath, unit_outcome
@@ -391,7 +391,7 @@ def _absentees(
     armies_here = {banner.name for banner in banners}
     returning = [it for it in _members(first) if it not in on_field and it.army in armies_here]
     names = {banner.uid: banner.name for banner in banners}
-    armies = tx.session.exec(select(Army).where(col(Army.uid).in_(names))).all()
+    armies = with_uids(tx, Army, names)
     units = history.ever_in(tx, [army.id for army in armies])
     members: list[_Participant] = [
         replace(troop, army=names[army.uid])

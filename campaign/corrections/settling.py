@@ -15,6 +15,7 @@ from campaign.base.text import clean_line
 from campaign.battles.names import OnField
 from campaign.members import deeds, queries
 from campaign.members.deeds import Deed, Part
+from campaign.members.names import with_uids
 from campaign.members.records import Amendment, AmendmentKind, HeroChange, UnitChange, UnitRecord
 from campaign.members.recount import Account, Count, Recount, post
 from campaign.members.service import alter_hero, alter_unit
@@ -105,7 +106,7 @@ class Settling:
             landings += self._correct(recount, unit, kind, part, outcome, is_told)
         remarks = tuple(self._remarks(post(tx, recount.everyone())))
         tx.session.flush()
-        for unit in tx.session.exec(select(Unit).where(col(Unit.uid).in_(self._changes))).all():
+        for unit in with_uids(tx, Unit, self._changes):
             # Its wounded are known only now.
             today = queries.unit_today(tx, unit)
             self._changes[unit.uid] = UnitChange(self._changes[unit.uid].before, today)
@@ -203,7 +204,7 @@ def note_participation(tx: Change, battle: Battle, before: Forces, after: Forces
         {hero.uid for side in SIDES for hero in characters(forces.side(side))}
         for forces in (before, after)
     )
-    for hero in tx.session.exec(select(Hero).where(col(Hero.uid).in_(old ^ new))).all():
+    for hero in with_uids(tx, Hero, old ^ new):
         kind = "enrolled" if hero.uid in new else "withdrawn"
         alter_hero(tx, hero, kind, {}, battle_id=battle.id)
 

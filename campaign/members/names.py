@@ -21,6 +21,7 @@ from campaign.store.tables.roster import Allegiance, Army, Faction, Hero, Named,
 from campaign.store.transaction import Change, Reading
 
 Member = TypeVar("Member", Unit, Hero)
+Listed = TypeVar("Listed", bound=Named)
 
 
 def living_armies(tx: Reading) -> Sequence[Army]:
@@ -32,6 +33,12 @@ def members(tx: Reading, table: type[Member], army: Army | None = None) -> Seque
     """The living units or heroes of one army or of all, oldest first."""
     query = select(table).where(col(table.gone).is_(None)).order_by(col(table.id))
     return tx.session.exec(query.where(table.army_id == army.id) if army else query).all()
+
+
+def with_uids(tx: Reading, table: type[Listed], uids: Iterable[str | None]) -> Sequence[Listed]:
+    """Oldest first, and even if they are gone."""
+    query = select(table).where(col(table.uid).in_(list(uids))).order_by(col(table.id))
+    return tx.session.exec(query).all()
 
 
 def army_named(tx: Reading, name: str) -> Army | None:
