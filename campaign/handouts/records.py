@@ -66,6 +66,7 @@ class SideView:
     known: bool
     """False for the enemy, of whom only what shows across the field is given."""
     commander: str
+    led_by: str
     commander_sheet: str
     conditions: list[str]
     tokens: int

@@ -51,6 +51,8 @@ def side_view(
 ) -> SideView:
     outcomes = outcomes_of(force, aftermath)
     conditions = force.conditions if known else conditions_felt(force.conditions)
+    commander = force.commander.name
+    led_by = _("Led by {commander}", commander=commander) if commander else _("Led by a stand-in")
 
     def army_row(name: str) -> TroopRow:
         return troop_row(name, [it for it in force.troops if it.army == name], outcomes, known)
@@ -61,7 +63,8 @@ def side_view(
         name=force.name,
         emblem=side_emblem(knowledge, force),
         known=known,
-        commander=labels.character_name(force.commander.name),
+        commander=labels.character_name(commander),
+        led_by=led_by,
         commander_sheet=labels.commander_sheet(force.commander) if known else "",
         conditions=[labels.condition_in_full(rules, it) for it in conditions],
         tokens=tokens,

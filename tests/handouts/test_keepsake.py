@@ -129,6 +129,14 @@ def test_a_battle_with_no_rounds_is_given_none(cli, sample):
     assert not re.search("clash|blow|nerve|strength|stronger", told)
 
 
+def test_a_stand_in_is_not_written_as_a_name(cli, sample):
+    cli("army add Levy")
+    cli("unit add Levy Spears --type 'Light Infantry' --soldiers 100")
+    cli("battle fight Levy Horde --seed 1")
+    with speaking("pt-BR"):
+        assert seen(sample, "Levy").sides[0].led_by == "Sob o comando de um substituto"
+
+
 def test_the_gms_lines_are_in_the_story_in_their_places(cli, sample, report):
     cli("battle start Avelar Horde --seed 1")
     cli("battle story 'Crows gather.'")
