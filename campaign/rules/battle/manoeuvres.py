@@ -10,7 +10,7 @@ from campaign.rules.battle import combat, rolling
 from campaign.rules.battle.events import ManoeuvreRolled
 from campaign.rules.battle.state import Aid, AnsweredRoll, Awaited, Led, Outcome, Plan, State, Turn
 from campaign.rules.dice import Modifier, TraitDice
-from campaign.rules.forces import Fighter, Force, Side, Troop, enemy_of
+from campaign.rules.forces import SIDES, Fighter, Force, Side, Troop, enemy_of
 from campaign.rules.ruleset import AFFECTED, Manoeuvre, Rules
 
 
@@ -128,6 +128,21 @@ def room_left(state: State, side: Side, affects: str) -> int | None:
     return None if limit is None else max(limit - earned, 0)
 
 
+def left_unused(state: State, side: Side, rolling_morale: Collection[Side]) -> int:
+    """The side's points of this round that change no roll."""
+    own = state.side(side)
+    return sum(
+        combat.unused_points(state.rules, it, own.earned(it), _is_made(side, it, rolling_morale))
+        for it in AFFECTED
+    )
+
+
+def _is_made(side: Side, affects: str, rolling_morale: Collection[Side]) -> bool:
+    """The Battle rolls always are."""
+    made = {"morale": side in rolling_morale, "enemy_morale": enemy_of(side) in rolling_morale}
+    return made.get(affects, True)
+
+
 def _ask(state: State, turn: Turn) -> Awaited:
     assert turn.plan
     rules, plan = state.rules, turn.plan
@@ -165,21 +180,16 @@ def _could_be_better(state: State, answer: AnsweredRoll) -> bool:
     rule, own = rules.manoeuvres[answer.turn.plan.manoeuvre], state.side(side)
     if amount(rule, answer.check(rules).successes) == rule.with_raise:
         return False
-    if _can_be_rolled(state, side, rule.affects) and room_left(state, side, rule.affects) != 0:
+    may_roll = [it for it in SIDES if _may_roll_morale(state, it)]
+    if _is_made(side, rule.affects, may_roll) and room_left(state, side, rule.affects) != 0:
         return True
-    unused = own.points_unused + sum(
-        combat.unused_points(rules, it, own.earned(it), _can_be_rolled(state, side, it))
-        for it in AFFECTED
-    )
+    unused = own.points_unused + left_unused(state, side, may_roll)
     return combat.percent_saved(rules, unused + 1) > combat.percent_saved(rules, unused)
 
 
-def _can_be_rolled(state: State, side: Side, affects: str) -> bool:
-    """Whether this round can bring the roll. Morale needs enough tokens to be lost."""
-    if not affects.endswith("morale"):
-        return True
-    rolling_side = side if affects == "morale" else enemy_of(side)
-    own, enemy = state.side(rolling_side), state.side(enemy_of(rolling_side))
+def _may_roll_morale(state: State, side: Side) -> bool:
+    """Whether the side can lose enough tokens for that in this round."""
+    own, enemy = state.side(side), state.side(enemy_of(side))
     most = combat.within(own.tokens, state.rules.battle.most_tokens_taken)
     most += enemy.earned("tokens_taken")
     return bool(combat.morale_rolls(state.rules, own.tokens_lost, most, own.tokens_had))

@@ -14,9 +14,10 @@ from campaign.rules.battle.events import (
     PointsUnused,
     TokensLost,
 )
+from campaign.rules.battle.manoeuvres import left_unused
 from campaign.rules.battle.state import Outcome, Plan, SideState, State, Turn
 from campaign.rules.forces import SIDES, Side, enemy_of
-from campaign.rules.ruleset import AFFECTED, Fate
+from campaign.rules.ruleset import Fate
 
 MAX_TOKENS = 100
 
@@ -85,11 +86,7 @@ def take_losses(state: State) -> Outcome:
 def _count_unused(state: State, rolling_morale: set[Side]) -> Outcome:
     rules, events = state.rules, list[Event]()
     for side in SIDES if rules.leading.enabled else ():
-        own = state.side(side)
-        made = {"morale": side in rolling_morale, "enemy_morale": enemy_of(side) in rolling_morale}
-        points = sum(
-            combat.unused_points(rules, it, own.earned(it), made.get(it, True)) for it in AFFECTED
-        )
+        own, points = state.side(side), left_unused(state, side, rolling_morale)
         saved = combat.percent_saved(rules, own.points_unused + points)
         if saved > combat.percent_saved(rules, own.points_unused):
             state = state.with_side(side, points_unused=own.points_unused + points)
