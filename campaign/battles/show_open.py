@@ -283,10 +283,8 @@ def _choices(position: Position, shown: Shown) -> Iterator[Block]:
 
 
 def _chooser_name(state: State, who: Roller) -> str:
-    name, has_led = (
-        roller_name(state, who),
-        any(it.hero == who.hero for it in state.side(who.side).plans),
-    )
+    name = roller_name(state, who)
+    has_led = any(it.hero == who.hero for it in state.side(who.side).plans)
     return _("{who} (second unit)", who=name) if has_led else name
 
 

@@ -92,8 +92,7 @@ class Settling:
             if _figures(old.get(uid)) != _figures(new.get(uid))
             or self._parts.get(uid) != parts.get(uid)
         ]
-        query = select(Unit).where(col(Unit.uid).in_(corrected)).order_by(col(Unit.id))
-        units = tx.session.exec(query).all()
+        units = with_uids(tx, Unit, corrected)
         recount = Recount(tx, (unit.id for unit in units))
         for settling in (*self._outer, self):
             recount.suppose(settling._deed, settling._parts)

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sqlmodel import select
-
 from campaign.base.i18n import _
 from campaign.base.language import signed
 from campaign.base.text import clean_line
@@ -21,6 +19,7 @@ from campaign.handouts.records import (
     WaitingSide,
 )
 from campaign.handouts.sides import banner_emblem, secrets_of_forces, side_view
+from campaign.members.names import with_uids
 from campaign.members.show import field_label
 from campaign.rules import labels
 from campaign.rules.battle import combat, engine, manoeuvres
@@ -110,7 +109,7 @@ def _cards(knowledge: Knowledge, state: State, side: Side) -> Iterator[PlayerCar
     small = manoeuvres.small_units(rules, force)
     players = [it for it in (force.commander, *force.heroes) if it.player and rules.leading.enabled]
     for hero in players:
-        sheet = knowledge.tx.session.exec(select(Hero).where(Hero.uid == hero.uid)).one()
+        (sheet,) = with_uids(knowledge.tx, Hero, [hero.uid])
         texts = {it: getattr(sheet, it) for it in ("parry", "edges")}
         banner = next(it for it in force.armies if it.name == hero.army)
         units = [

@@ -22,6 +22,7 @@ from campaign.members.names import (
     find_armies,
     find_member,
     with_merged,
+    with_uids,
 )
 from campaign.members.records import HeroRecord, UnitRecord
 from campaign.rules import labels
@@ -221,8 +222,8 @@ def _troop(rules: Rules, army: Army, unit: Unit, entry: ServiceEntry) -> Troop:
 
 def armies_and_merged(tx: Reading, name: str) -> set[str]:
     """The uids of those that ever had this name, and of the armies that they have taken in."""
-    named = select(Army).where(col(Army.uid).in_(_armies_ever_named(tx, name)))
-    return {army.uid for army in with_merged(tx, tx.session.exec(named).all())}
+    named = with_uids(tx, Army, _armies_ever_named(tx, name))
+    return {army.uid for army in with_merged(tx, named)}
 
 
 def _armies_ever_named(tx: Reading, name: str) -> set[str]:

@@ -106,10 +106,8 @@ class _Teller:
     def _meeting(self) -> str:
         battle = self.battle
         where = battle.place and f" {_where(battle.place)}"
-        names = {side: battle.side_name(side) for side in SIDES}
-        return self._say(
-            "meeting", where=where, attacker=names["attacker"], defender=names["defender"]
-        )
+        attacker, defender = (battle.side_name(side) for side in SIDES)
+        return self._say("meeting", where=where, attacker=attacker, defender=defender)
 
     def _sides(self) -> Iterator[str]:
         battle = self.battle
