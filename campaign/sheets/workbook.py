@@ -34,6 +34,20 @@ from campaign.sheets.stamps import RULES_SHEET, write_stamp
 _SPARE_ROWS: dict[Kind, int] = {"unit": 200, "hero": 20, "army": 20}
 _LAST_ROW = 1_048_576
 _LISTS = {"types": "TypeNames", "ranged": "TrainingNames", "ranks": "RankNames"}
+_SHADED = PatternFill("solid", fgColor="F3EDE2")
+_STYLES: dict[str, dict[str, object]] = {
+    "header": {
+        "font": Font(name=DEFAULT_FONT.name, size=11, bold=True, color="FFFFFF"),
+        "fill": PatternFill("solid", fgColor="5B1F1A"),
+    },
+    "text": {"number_format": "@"},
+    "prose": {"number_format": "@"},
+    "count": {"number_format": "#,##0"},
+    "value": {},
+    "derived": {"fill": _SHADED},
+    "derived count": {"fill": _SHADED, "number_format": "#,##0"},
+    "derived amount": {"fill": _SHADED, "number_format": "#,##0.00"},
+}
 _DERIVED_STYLES = {"soldiers": "derived count", "quality": "derived"}
 _WIDTHS = {"army": 22, "name": 28, "faction": 22, "type": 22, "ranged": 21, "quality": 15}
 
@@ -51,7 +65,6 @@ _FIRST_COLUMNS: dict[Kind, tuple[str, ...]] = {
 }
 
 
-_INK = "5B1F1A"
 # A spreadsheet program reads _x0041_ as the letter A.
 _LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -75,7 +88,8 @@ def workbook_bytes(contents: ExportContents) -> bytes:
     roster, workbook = contents.roster, Workbook()
     workbook.remove(workbook.worksheets[0])
     workbook.properties.title, workbook.properties.creator = roster.campaign, "campaign"
-    add_styles(workbook)
+    for style in _STYLES:
+        workbook.add_named_style(NamedStyle(style, **_look(style)))
     kinds: tuple[Kind, ...] = ("unit", "hero", "army")
     tables = [export_table(contents, kind) for kind in kinds]
     results = [_add_table(workbook, roster.rules, table, units=tables[0]) for table in tables]
@@ -121,11 +135,14 @@ def _add_table(
             if field in formulas:
                 put(sheet, number, column, None, style).value = formulas[field].format(row=number)
                 results[f"{letter}{number}"] = "" if value is None else value
-            else:
+            elif value is not None:
                 put(sheet, number, column, value, style)
         width = 40 if field in LONG_TEXTS else _WIDTHS.get(field, max(len(header) + 5, 12))
-        sheet.column_dimensions[letter].width = width
-        sheet.column_dimensions[letter].hidden = field == "id"
+        whole = sheet.column_dimensions[letter]
+        whole.width, whole.hidden = width, field == "id"
+        # An empty cell looks as its column does, however far down it is typed in.
+        for part, look in _look(style).items() if field not in formulas else ():
+            setattr(whole, part, look)
         if field not in formulas and (validation := _validation(rules, table, field)):
             validation.add(f"{letter}2:{letter}{_LAST_ROW}")
             sheet.add_data_validation(validation)
@@ -334,24 +351,13 @@ def _define(sheet: Worksheet, name: str, top: int, bottom: int, left: int, right
     )
 
 
-def add_styles(workbook: Workbook) -> None:
-    def add(name: str, wrap: bool = False, **look: Any) -> None:
-        look = {"font": DEFAULT_FONT, "border": Border(bottom=Side("hair", "999999"))} | look
-        alignment = Alignment(vertical="top", wrap_text=wrap)
-        if "#" in look.get("number_format", ""):  # Keeps a number off the text beside it.
-            alignment = Alignment(vertical="top", horizontal="right", indent=1)
-        workbook.add_named_style(NamedStyle(name, alignment=alignment, **look))
-
-    shaded = PatternFill("solid", fgColor="F3EDE2")
-    white = Font(name=DEFAULT_FONT.name, size=11, bold=True, color="FFFFFF")
-    add("header", font=white, fill=PatternFill("solid", fgColor=_INK))
-    add("text", number_format="@")
-    add("prose", wrap=True, number_format="@")
-    add("count", number_format="#,##0")
-    add("value")
-    add("derived", fill=shaded)
-    add("derived count", fill=shaded, number_format="#,##0")
-    add("derived amount", fill=shaded, number_format="#,##0.00")
+def _look(style: str) -> dict[str, Any]:
+    own = _STYLES[style]
+    alignment = Alignment(vertical="top", wrap_text=style == "prose")
+    if "#" in str(own.get("number_format")):  # Keeps a number off the text beside it.
+        alignment = Alignment(vertical="top", horizontal="right", indent=1)
+    border = Border(bottom=Side("hair", "999999"))
+    return {"font": DEFAULT_FONT, "border": border, "alignment": alignment} | own
 
 
 def put(sheet: Worksheet, row: int, column: int, value: Any, style: str) -> Cell:

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from textwrap import dedent
 from xml.sax.saxutils import escape
@@ -67,7 +66,8 @@ class Editor:
 
     def row(self, name):
         column = 2 if "Faction" not in self.columns else 1
-        rows = (it[0].row for it in self.sheet.iter_rows() if it[column - 1].value == name)
+        rows = range(1, self.sheet.max_row + 2)
+        rows = (it for it in rows if self.sheet.cell(it, column).value == name)
         return next(it for it in rows if not self.sheet.row_dimensions[it].hidden)
 
     def set(self, name, **values):
@@ -105,27 +105,34 @@ def editing(name="roster.xlsx", sheet="Units", save_as=None):
     workbook.save(save_as or name)
 
 
+def _profile():
+    """Making one takes LibreOffice longer than its work, so the tests of one process share it."""
+    return Path.cwd().parent / "libreoffice"
+
+
+def _soffice(*arguments):
+    command = ["soffice", f"-env:UserInstallation={_profile().as_uri()}", "--headless", *arguments]
+    subprocess.run(command, check=True, capture_output=True, timeout=180)
+
+
 def libreoffice(name, extension):
     """Opens the file, and saves it under `saved/`."""
-    profile = f"-env:UserInstallation={Path('profile').absolute().as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", extension, "--outdir", "saved"]
-    subprocess.run([*command, name], check=True, capture_output=True, timeout=180)
+    _soffice("--convert-to", extension, "--outdir", "saved", name)
     return f"saved/{Path(name).stem}.{extension}"
 
 
 def run_in_libreoffice(basic):
     """Runs the body of a macro, in which `folder` is the URL of the current folder."""
-    profile = f"-env:UserInstallation={Path('profile').absolute().as_uri()}"
-    run = partial(subprocess.run, check=True, capture_output=True, timeout=180)
-    run(["soffice", profile, "--headless", "--terminate_after_init"])
+    if not _profile().exists():
+        _soffice("--terminate_after_init")
     # An error would wait for a click, so it ends the program instead.
     start = f'Sub Main\nOn Error GoTo Done\nfolder = "{Path.cwd().as_uri()}/"'
     code = f"{start}\n{basic}\nDone:\nStarDesktop.terminate()\nEnd Sub"
-    Path("profile/user/basic/Standard/Module1.xba").write_text(
+    (_profile() / "user/basic/Standard/Module1.xba").write_text(
         '<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1" '
         f'script:language="StarBasic">{escape(code)}</script:module>'
     )
-    run(["soffice", profile, "--headless", "macro:///Standard.Module1.Main"])
+    _soffice("macro:///Standard.Module1.Main")
 
 
 def text_file(text, name="roster.csv"):
