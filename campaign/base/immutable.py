@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from operator import attrgetter
-from typing import Any, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
 
@@ -27,6 +27,21 @@ def immutable(*, kw_only: bool = False) -> Callable[[type[T]], type[T]]:
         return cls
 
     return declare
+
+
+if TYPE_CHECKING:
+    from dataclasses import replace as replace  # mypy checks the changes only under this name.
+else:
+
+    def replace(value: T, /, **changes: object) -> T:
+        """As that of dataclasses, but several times quicker. The engine calls it at every roll.
+
+        It copies every attribute, so it is not for a class that has a `cached_property`.
+        """
+        copy = object.__new__(type(value))
+        copy.__dict__ = vars(value) | changes
+        assert len(vars(copy)) == len(value.__dataclass_fields__), "an attribute is no field"
+        return copy
 
 
 def _shown(self: Any) -> str:

@@ -1,8 +1,8 @@
 """How the two commanders' Battle rolls become lost tokens."""
 
-from dataclasses import replace
 from typing import Protocol
 
+from campaign.base.immutable import replace
 from campaign.rules.battle.combat import tokens_struck, within
 from campaign.rules.battle.events import ClashDecided, ClashResult, Event
 from campaign.rules.battle.state import Awaited, Need, Standing

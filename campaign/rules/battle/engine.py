@@ -6,13 +6,15 @@ A Benny is spent on a person's last roll, until the first roll of the next step.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from random import Random
+from typing import Annotated
+
+from pydantic import Field
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
-from campaign.base.immutable import immutable
+from campaign.base.immutable import immutable, replace
 from campaign.rules.battle import clash, combat, orders, phases, rolls
 from campaign.rules.battle.events import (
     BonusTaken,
@@ -62,6 +64,8 @@ MAX_AUTOMATIC_ROUNDS = 200
 
 _ORDER_OF_A_ROUND = {"manoeuvre": 0, "battle": 2, "morale": 3, "recovery": 4}
 _HEROES = 1
+# Without this, reading a stored entry would try every kind of move and of event in turn.
+_BY_KIND = Field(discriminator="kind")
 
 
 def deploy(rules: Rules, attacker: Force, defender: Force, counts_mission: bool = True) -> Opening:
@@ -140,8 +144,8 @@ def automatic_move(state: State, awaited: Awaited, seed: int) -> Move:
 class Entry:
     """One line of a battle's record: a move, and what came of it."""
 
-    move: Move
-    events: tuple[Event, ...]
+    move: Annotated[Move, _BY_KIND]
+    events: tuple[Annotated[Event, _BY_KIND], ...]
     follows: bool = False
     """Part of the same answer as the entry before, and so taken back with it."""
 
@@ -150,7 +154,10 @@ def play_out(state: State, seed: int) -> Iterator[tuple[State, Entry]]:
     """Plays every roll that is left, giving the state after each."""
     while awaited := awaiting(state):
         move = automatic_move(state, awaited, seed)
-        state, events = apply(state, move)
+        if isinstance(move, Roll):  # As `apply` does, without asking for the roll again.
+            state, events = play_answer(state, AnsweredRoll(state.turns[0], awaited, move.shown))
+        else:
+            state, events = apply(state, move)
         yield state, Entry(move, tuple(events))
 
 

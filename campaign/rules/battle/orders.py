@@ -1,10 +1,10 @@
 """What the GM's word does to a battle."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import replace
 from campaign.base.language import fold
 from campaign.rules.battle import events, heroes, leading, manoeuvres, moves, phases, rolling
 from campaign.rules.battle.state import Outcome, State, opening_power, power_in_battle

@@ -1,10 +1,10 @@
 """How a battle moves from one phase to the next, once a phase's rolls are in."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
+from campaign.base.immutable import replace
 from campaign.rules.battle import clash, combat, leading
 from campaign.rules.battle.events import (
     BothFoughtOn,

@@ -1,9 +1,9 @@
 """What every kind of roll must supply, and the parts that they share."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
+from campaign.base.immutable import replace
 from campaign.rules.battle import combat
 from campaign.rules.battle.moves import Roller
 from campaign.rules.battle.state import (

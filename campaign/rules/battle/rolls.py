@@ -1,7 +1,6 @@
 """The table of all kinds of roll, and those that commanders and sides make."""
 
-from dataclasses import replace
-
+from campaign.base.immutable import replace
 from campaign.rules.battle import clash, combat, heroes, manoeuvres, phases, rolling
 from campaign.rules.battle.events import BattleRolled, MoraleRolled, RecoveryRolled
 from campaign.rules.battle.moves import Roller

@@ -1,12 +1,11 @@
 """A battle in progress, frozen at one moment."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from decimal import Decimal
 from functools import reduce
 from typing import Any, Literal, NamedTuple, Self
 
-from campaign.base.immutable import immutable
+from campaign.base.immutable import immutable, replace
 from campaign.rules.battle.events import ArmyWithdrew, Ended, Event
 from campaign.rules.battle.moves import Order, Roller
 from campaign.rules.dice import (

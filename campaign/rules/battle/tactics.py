@@ -5,10 +5,10 @@ It reads no exact wounds and no exact tokens, so the odds can work it out once f
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from campaign.base.immutable import replace
 from campaign.rules.battle import combat, heroes, manoeuvres
 from campaign.rules.battle.state import Plan
 from campaign.rules.dice import TraitDice, chance_to_reach, damage_at_least, total_of
