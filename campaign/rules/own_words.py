@@ -1,9 +1,9 @@
 """The GM's own words for troops: suggesting what one means, and adding it to the rules."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from functools import cache
 
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
@@ -178,12 +178,13 @@ def _with_type(rules: Rules, name: str, value: Decimal, is_monster: bool = False
 
 
 def _hints(word: str) -> list[str]:
-    typed = Counter(words_of(word))
-    return [
-        key
-        for key, others in word_lists()["suggestions"].items()
-        if any(Counter(words_of(other)) <= typed for other in others)
-    ]
+    typed = set(words_of(word))
+    return [key for key, others in _suggestions().items() if any(map(typed.issuperset, others))]
+
+
+@cache
+def _suggestions() -> dict[str, list[tuple[str, ...]]]:
+    return {key: list(map(words_of, it)) for key, it in word_lists()["suggestions"].items()}
 
 
 def _first(keys: Iterable[str | None], table: Mapping[str, Term]) -> str | None:
