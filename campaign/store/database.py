@@ -78,10 +78,14 @@ class _Cursor(sqlite3.Cursor):
 Opener = Callable[[], Connection]
 
 
-def connect(path: Path) -> Connection:
-    """Never creates the file, and opens a write-protected one for reading."""
+def opener(path: Path) -> Opener:
+    """It never creates the file, and opens a write-protected one for reading."""
     # The rollback journal is kept, not WAL: a copy of the one file must be the whole campaign.
-    return _connect(f"{_uri(path)}?mode=rw")
+    return partial(_connect, f"{_uri(path)}?mode=rw")
+
+
+def connect(path: Path) -> Connection:
+    return opener(path)()
 
 
 def _connect(uri: str) -> Connection:
@@ -115,10 +119,6 @@ def _check_sqlite() -> None:
             command="uv tool install --reinstall --managed-python .",
         )
     )
-
-
-def opener(path: Path) -> Opener:
-    return partial(connect, path)
 
 
 # One engine serves every file, since it keeps the queries that it has compiled. It holds nothing

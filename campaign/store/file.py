@@ -84,8 +84,9 @@ def format_of(path: Path) -> int:
     with faults.explaining(path), closing(database.connect(path)) as connection:
         connection.execute("BEGIN")
         version = database.pragma(connection, "user_version")
-        pages = database.pragma(connection, "page_count")
-        cut_short = path.stat().st_size < pages * database.pragma(connection, "page_size")
+        size, page = path.stat().st_size, database.pragma(connection, "page_size")
+        # SQLite itself notices when whole pages are missing, and counting them reads the schema.
+        cut_short = size % page and size < page * database.pragma(connection, "page_count")
     if version > database.SCHEMA_VERSION:
         raise faults.too_new(path)
     if cut_short or version < 1:

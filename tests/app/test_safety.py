@@ -67,6 +67,8 @@ def test_a_restore_keeps_what_it_replaces_and_stops_undo(cli):
     [
         lambda content: b"",
         lambda content: content[: len(content) // 2],
+        lambda content: content[:-4096],
+        lambda content: content[:-1],
         lambda content: bytes(200) + content[200:],
         lambda content: content[:8192] + b"\xff" * (len(content) - 8192),
     ],
