@@ -7,9 +7,11 @@ removal, they will not. The name of one who has left is never taken as short for
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
-from sqlmodel import col, func, select, update
+from sqlmodel import bindparam, col, func, select, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from campaign.base.errors import Refusal, notify_taken_for
 from campaign.base.i18n import _
@@ -24,15 +26,24 @@ Member = TypeVar("Member", Unit, Hero)
 Listed = TypeVar("Listed", bound=Named)
 
 
+def _living(tx: Reading, table: type[Listed], **values: object) -> Sequence[Listed]:
+    """Those that have these values, oldest first."""
+    return tx.session.exec(_living_query(table, *values), params=values).all()
+
+
+@cache  # Building a query takes longer than running it, and a roster runs these for each army.
+def _living_query(table: type[Listed], *columns: str) -> SelectOfScalar[Listed]:
+    wanted: dict[str, object] = {it: bindparam(it) for it in columns}
+    return select(table).filter_by(gone=None, **wanted).order_by(col(table.id))
+
+
 def living_armies(tx: Reading) -> Sequence[Army]:
-    query = select(Army).where(col(Army.gone).is_(None)).order_by(col(Army.id))
-    return tx.session.exec(query).all()
+    return _living(tx, Army)
 
 
 def members(tx: Reading, table: type[Member], army: Army | None = None) -> Sequence[Member]:
     """The living units or heroes of one army or of all, oldest first."""
-    query = select(table).where(col(table.gone).is_(None)).order_by(col(table.id))
-    return tx.session.exec(query.where(table.army_id == army.id) if army else query).all()
+    return _living(tx, table, army_id=army.id) if army else _living(tx, table)
 
 
 def with_uids(tx: Reading, table: type[Listed], uids: Iterable[str | None]) -> Sequence[Listed]:
@@ -42,13 +53,11 @@ def with_uids(tx: Reading, table: type[Listed], uids: Iterable[str | None]) -> S
 
 
 def army_named(tx: Reading, name: str) -> Army | None:
-    query = select(Army).where(Army.name_key == _key(name), col(Army.gone).is_(None))
-    return tx.session.exec(query).first()
+    return next(iter(_living(tx, Army, name_key=_key(name))), None)
 
 
 def member_named(tx: Reading, table: type[Member], army: Army, name: str) -> Member | None:
-    query = select(table).where(table.army_id == army.id, table.name_key == _key(name))
-    return tx.session.exec(query.where(col(table.gone).is_(None))).first()
+    return next(iter(_living(tx, table, army_id=army.id, name_key=_key(name))), None)
 
 
 def find_army(tx: Reading, name: str, whole: bool = False) -> Army:

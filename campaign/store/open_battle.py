@@ -15,15 +15,17 @@ _FREE_COLUMNS = {
     *("name", "name_key", "notes", "secret", "faction", "player", "commander"),
     *("colour", "arms", "played_by", "conditions", "parry", "edges"),
 }
+_OPEN = select(Battle).where(Battle.state == "open")
+_ENGAGED = select(Engaged.member)
 
 
 def open_battle(session: Session) -> Battle | None:
-    return session.exec(select(Battle).where(Battle.state == "open")).first()
+    return session.exec(_OPEN).first()
 
 
 def engage(session: Session, uids: set[str]) -> None:
     """Makes these, and only these, the armies, units and heroes that are on the field."""
-    engaged = set(session.exec(select(Engaged.member)))
+    engaged = set(session.exec(_ENGAGED))
     if released := engaged - uids:
         session.exec(delete(Engaged).where(col(Engaged.member).in_(released)))
     if arrived := sorted(uids - engaged):
@@ -37,7 +39,7 @@ def drop_last_entries(session: Session, battle: Battle, count: int) -> None:
 
 
 def check_open_battle_stands(session: Session, journal: Journal) -> None:
-    engaged = set(session.exec(select(Engaged.member)))
+    engaged = set(session.exec(_ENGAGED))
     for before, after in journal.updates_of(engaged):
         if any(before[column] != after[column] for column in before.keys() - _FREE_COLUMNS):
             raise Refusal(

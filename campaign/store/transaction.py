@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from campaign.store.tables.battles import Battle
 
 
+_CURRENT_RULES = select(RuleSet.document).join(CampaignInfo)
+
+
 class Reading:
     """A consistent view of the campaign."""
 
@@ -43,7 +46,7 @@ class Reading:
 
     @cached_property
     def rules(self) -> Rules:
-        return self.rule_set(self.info.rule_set_id)
+        return _parse_rules(self.session.exec(_CURRENT_RULES).one(), FORMAT)
 
     @cached_property
     def today(self) -> int | None:
