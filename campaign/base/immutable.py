@@ -13,14 +13,22 @@ def immutable(*, kw_only: bool = False) -> Callable[[type[T]], type[T]]:
     """A dataclass that mypy holds to be frozen.
 
     Python compiles each method of a dataclass at every start, and a command loads over a hundred
-    dataclasses. So only `__init__` is compiled here, and the other methods are shared.
+    dataclasses. So `__init__` is compiled at its first call, and the other methods are shared.
     """
 
     def declare(cls: type[T]) -> type[T]:
         cls.__doc__ = cls.__doc__ or cls.__name__  # Or Python would build one, from the signature.
-        made: Any = dataclass(kw_only=kw_only, eq=False, repr=False)(cls)
+        made: Any = dataclass(kw_only=kw_only, init=False, eq=False, repr=False)(cls)
         names = [it.name for it in fields(made) if it.compare]
         key = attrgetter(*names) if names else type
+
+        def first_init(self: T, /, *args: object, **kwargs: object) -> None:
+            # A subclass has the same fields, so its `__init__` is the one that this class needs.
+            subclass: Any = type(cls.__name__, (cls,), {"__doc__": cls.__doc__})
+            made.__init__ = dataclass(subclass, eq=False, repr=False).__init__
+            made.__init__(self, *args, **kwargs)
+
+        made.__init__ = first_init
         made.__eq__ = lambda self, other: type(self) is type(other) and key(self) == key(other)
         made.__hash__ = lambda self: hash(key(self))
         made.__repr__ = _shown
