@@ -10,7 +10,7 @@ from campaign.base.errors import Refusal
 from campaign.base.immutable import immutable
 from campaign.base.language import fold
 from campaign.battles.stored import battle_record
-from campaign.members.deeds import amendments_of
+from campaign.members.amendments import amendments_of
 from campaign.members.names import members
 from campaign.members.queries import hero_record
 from campaign.members.recount import disagreements

@@ -21,8 +21,8 @@ from campaign.store.file import driver
 from campaign.store.journal import Journal, Values
 from campaign.store.log import StepRecord, newest_first
 from campaign.store.tables.roster import Army, Hero, Unit
+from campaign.store.tables.sieges import Siege
 from campaign.store.tables.treasury import Purse
-from campaign.store.tables.war import Siege
 from campaign.store.transaction import Campaign, Reading, read_articles, reading
 from campaign.treasury.purses import balances, from_cents
 

@@ -17,9 +17,9 @@ from campaign.base.text import clean_line, clean_notes, excerpt, not_found
 from campaign.battles import stored
 from campaign.battles.names import find_side, forces_of, read_losses, role_words, sides_named
 from campaign.battles.records import BattleRecord, BattleState, BattleSummary, Setup
-from campaign.battles.setup import gather, muster, rules_for
+from campaign.battles.setup import any_siege_is_open, gather, muster, rules_for
 from campaign.battles.stored import Replayed
-from campaign.members.deeds import amendments_of
+from campaign.members.amendments import amendments_of
 from campaign.members.names import find_armies, with_uids
 from campaign.members.service import Links, after_missions, alter_hero, alter_unit
 from campaign.rules import labels
@@ -145,12 +145,11 @@ def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> 
 
 
 def _besieged_place(tx: Change, opening: Opening, day: int | None) -> str:
-    if tx.today is None:
+    if not any_siege_is_open(tx):
         return ""
-    from campaign.sieges.queries import Meeting, parts_in
+    from campaign.battles.sieges import besieged_place
 
-    parts = parts_in(tx, Meeting(Forces(opening.attacker, opening.defender), "", day))
-    return next((it.siege.place for it in parts if it.has_garrison), "")
+    return besieged_place(tx, _forces(opening), day)
 
 
 def conclude(tx: Change, battle: Battle, state: State) -> None:

@@ -41,6 +41,7 @@ from campaign.rules.power import knows
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.store.clock import day_of
+from campaign.store.file import driver
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
 
@@ -311,13 +312,17 @@ def _with(force: Force, offered: Iterable[Condition]) -> Force:
 
 
 def _of_an_assault(tx: Reading, rules: Rules, setup: Setup, forces: Forces) -> list[Condition]:
-    if tx.today is None:
+    if not any_siege_is_open(tx):
         return []
-    from campaign.sieges.queries import Meeting, parts_in
+    from campaign.battles.sieges import assault_conditions
 
-    parts = parts_in(tx, Meeting(forces, clean_line(setup.place), day_of(tx, setup.date)))
-    names = (name for it in parts if it.role == "assault" for name in (it.siege.walls, "cornered"))
-    return [parse_condition(rules, it) for it in names if it and it in rules.conditions]
+    names = assault_conditions(tx, forces, clean_line(setup.place), day_of(tx, setup.date))
+    return [parse_condition(rules, it) for it in names if it in rules.conditions]
+
+
+def any_siege_is_open(tx: Reading) -> bool:
+    """Without one, a battle does not wait for the sieges' tables and code to load."""
+    return bool(driver(tx.session).execute("SELECT 1 FROM siege WHERE state = 'open'").fetchall())
 
 
 def _brought_by(tx: Reading, rules: Rules, owner: Army | Hero) -> Iterator[Condition]:

@@ -14,16 +14,17 @@ from sqlmodel import col, insert, select
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.battles.records import BattleRecord, BattleState
-from campaign.members.deeds import amendments_of
+from campaign.members.amendments import amendments_of
 from campaign.members.names import faction_at, faction_named, with_uids
 from campaign.rules.battle import engine
 from campaign.rules.battle.aftermath import Aftermath, reckon
 from campaign.rules.battle.engine import Entry
-from campaign.rules.battle.events import Event
+from campaign.rules.battle.events import CommanderChanged, Event
 from campaign.rules.battle.rolls import awaiting
 from campaign.rules.battle.state import State
-from campaign.rules.forces import Banner, Forces, Opening, Side
+from campaign.rules.forces import Banner, Forces, Opening, Side, enemy_of
 from campaign.rules.ruleset import Rules
+from campaign.rules.war.casualties import captor_of
 from campaign.store.clock import date_label
 from campaign.store.codec import decode, encode
 from campaign.store.file import driver
@@ -82,6 +83,19 @@ def enlist(tx: Change, battle: Battle, side: Side, banners: Iterable[Banner]) ->
         if faction is None or (faction and not faction_named(tx, faction)):
             faction = faction_at(tx, army.id, battle.step)
         tx.add(BattleArmy(battle_id=battle.id, army_id=army.id, side=side, faction=faction))
+
+
+def captor_in(tx: Reading, fought: BattleRecord, side: Side) -> Army | None:
+    """Who holds this side's prisoners."""
+    if fought.winner != (winner := enemy_of(side)):
+        return None
+    force = fought.force(winner)
+    for event in fought.events:
+        if isinstance(event, CommanderChanged) and event.side == winner:
+            force = replace(force, commander=event.commander)
+    if not (uid := captor_of(force)):
+        return None
+    return with_uids(tx, Army, [uid])[0]
 
 
 class Replayed(NamedTuple):

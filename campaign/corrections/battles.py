@@ -37,7 +37,7 @@ from campaign.corrections.settling import (
 )
 from campaign.corrections.sieges import correcting_sieges
 from campaign.members import names as members_names
-from campaign.members.deeds import append_amendments
+from campaign.members.amendments import append_amendments
 from campaign.members.names import faction_at, find_army, with_uids
 from campaign.members.records import Amendment
 from campaign.roster import history

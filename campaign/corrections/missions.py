@@ -16,7 +16,8 @@ from campaign.corrections.settling import (
     roll_amendments,
 )
 from campaign.members import deeds
-from campaign.members.deeds import MissionRecord, amendments_of, append_amendments
+from campaign.members.amendments import amendments_of, append_amendments
+from campaign.members.deeds import MissionRecord
 from campaign.members.records import Amendment
 from campaign.roster import history
 from campaign.rules.battle.aftermath import UnitOutcome, unit_outcome

@@ -14,6 +14,7 @@ from campaign.base.immutable import immutable
 from campaign.base.text import clean_line
 from campaign.battles.names import OnField
 from campaign.members import deeds, queries
+from campaign.members.amendments import link_to
 from campaign.members.deeds import Deed, Part
 from campaign.members.names import with_uids
 from campaign.members.records import Amendment, AmendmentKind, HeroChange, UnitChange, UnitRecord
@@ -152,7 +153,7 @@ class Settling:
 
     def _remarks(self, posted: Iterable[tuple[Account, Account]]) -> Iterator[str]:
         """For each army, how its wounded and its prisoners have changed."""
-        tx, battle_id = self._tx, deeds.link_to(self._deed).get("battle_id")
+        tx, battle_id = self._tx, link_to(self._deed).get("battle_id")
         totals: dict[tuple[str, bool, bool], Counter[str]] = defaultdict(Counter)
         for was, now in posted:
             army = tx.army(tx.session.get_one(Unit, now.unit_id).army_id).name
@@ -171,7 +172,7 @@ class Settling:
         on_behalf_of: int | None = None,
     ) -> UnitChange:
         values = _moved(unit, before[unit.id], after[unit.id]) if unit.id in after else {}
-        links = deeds.link_to(self._deed)
+        links = link_to(self._deed)
         change = alter_unit(self._tx, unit, kind, values, related_unit_id=on_behalf_of, **links)
         first = self._changes.get(unit.uid, change)
         self._changes[unit.uid] = UnitChange(first.before, change.after)

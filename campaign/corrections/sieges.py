@@ -8,7 +8,8 @@ from sqlmodel import col, select
 from campaign.base.i18n import N_, _
 from campaign.battles import stored
 from campaign.battles.records import BattleRecord
-from campaign.battles.toll import days_since, entries_of, join_siege, run_on
+from campaign.battles.sieges import days_since, join_siege, run_on
+from campaign.battles.toll import entries_of
 from campaign.corrections.missions import strike_mission
 from campaign.members.service import alter_hero
 from campaign.rules.forces import SIDES
@@ -23,7 +24,8 @@ from campaign.store.tables.battles import Battle, BattleArmy
 from campaign.store.tables.missions import Mission
 from campaign.store.tables.roster import Army, Hero
 from campaign.store.tables.service import HeroEntry
-from campaign.store.tables.war import Casualty, Siege, SiegeArmy
+from campaign.store.tables.sieges import Siege, SiegeArmy
+from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change, Reading
 from campaign.story import news
 

@@ -36,7 +36,7 @@ from campaign.store.open_battle import open_battle
 from campaign.store.tables.calendar import WorldCalendar
 from campaign.store.tables.every import METADATA
 from campaign.store.tables.roster import Army, Hero
-from campaign.store.tables.war import Siege
+from campaign.store.tables.sieges import Siege
 from campaign.store.transaction import Campaign, Change, Reading, changing, reading
 from campaign.story.actions import reminders
 from campaign.story.news import News

@@ -27,7 +27,7 @@ from campaign.rules.forces import SIDES, Banner, Opening, Side
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.battles import Battle, BattleArmy
 from campaign.store.tables.roster import Allegiance, Army, Hero, Unit
-from campaign.store.tables.war import Siege, SiegeArmy
+from campaign.store.tables.sieges import Siege, SiegeArmy
 from campaign.store.transaction import Reading
 
 TODAY = inf

@@ -23,7 +23,7 @@ from campaign.store.tables.calendar import ClockEntry
 from campaign.store.tables.missions import Mission
 from campaign.store.tables.roster import Unit
 from campaign.store.tables.service import ServiceEntry
-from campaign.store.tables.war import SiegeArmy
+from campaign.store.tables.sieges import SiegeArmy
 from campaign.story import news
 from campaign.story.actions import ChapterRecord, notes
 

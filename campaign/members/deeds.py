@@ -14,16 +14,17 @@ from sqlmodel import col, func, select
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
 from campaign.base.immutable import immutable
+from campaign.members.amendments import amendments_of
 from campaign.members.names import with_merged
 from campaign.members.records import Amendment, UnitChange
-from campaign.members.service import DeedLink, after_missions, alter_unit
+from campaign.members.service import after_missions, alter_unit
 from campaign.rules.battle.aftermath import Aftermath
 from campaign.rules.war.calendar import Date
 from campaign.store.clock import calendar_of, date_label
-from campaign.store.codec import decode, encode
+from campaign.store.codec import decode
 from campaign.store.file import driver
 from campaign.store.tables.battles import Battle
-from campaign.store.tables.missions import Correction, Mission, MissionUnit
+from campaign.store.tables.missions import Mission, MissionUnit
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.transaction import Change, Reading
 
@@ -76,11 +77,6 @@ def key_among(links: Iterable[int | None]) -> DeedKey | None:
 
 def find_deed(tx: Reading, key: DeedKey) -> Deed:
     return cast(Deed, tx.session.get_one(_KINDS[key.kind].table, key.number))
-
-
-def link_to(deed: Deed) -> DeedLink:
-    """The column, and its value, by which a row points at the deed."""
-    return {"battle_id": deed.id} if isinstance(deed, Battle) else {"mission_id": deed.id}
 
 
 def parts_in(tx: Reading, deed: Deed) -> dict[str, Part]:
@@ -148,15 +144,6 @@ _KINDS = {
     "mission": _Kind(Mission, _mission_parts, _mission_heading),
 }
 LINK_COLUMNS = tuple(f"{kind}_id" for kind in _KINDS)
-
-
-def amendments_of(tx: Reading, deed: Deed) -> tuple[Amendment, ...]:
-    query = select(Correction.amendment).filter_by(**link_to(deed)).order_by(col(Correction.id))
-    return tuple(decode(Amendment, text) for text in tx.session.exec(query))
-
-
-def append_amendments(tx: Change, deed: Deed, amendments: Iterable[Amendment]) -> None:
-    tx.add(*(Correction(step=tx.step, amendment=encode(it), **link_to(deed)) for it in amendments))
 
 
 @immutable(kw_only=True)

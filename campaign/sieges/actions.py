@@ -23,7 +23,7 @@ from campaign.store.clock import running_clock
 from campaign.store.happenings import party_of, record
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.roster import Army, Unit
-from campaign.store.tables.war import Siege, SiegeArmy
+from campaign.store.tables.sieges import Siege, SiegeArmy
 from campaign.store.transaction import Campaign, Change, Reading, changing, reading
 from campaign.story.news import BREACH, News
 

@@ -28,7 +28,8 @@ from campaign.store.clock import running_clock
 from campaign.store.happenings import party_of, record
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Hero, Unit
-from campaign.store.tables.war import Casualty, Siege
+from campaign.store.tables.sieges import Siege
+from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change, Reading
 
 

@@ -13,7 +13,8 @@ from campaign.rules.war.happenings import Happening, HappeningKind, Party
 from campaign.store.clock import day_at
 from campaign.store.happenings import happenings, party_of
 from campaign.store.tables.roster import Army
-from campaign.store.tables.war import Siege, SiegeArmy, WarEntry
+from campaign.store.tables.sieges import Siege, SiegeArmy
+from campaign.store.tables.war import WarEntry
 from campaign.store.transaction import Reading
 
 SiegeState = Literal["open", "lifted", "taken"]

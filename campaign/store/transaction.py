@@ -163,9 +163,8 @@ def changing(campaign: Campaign, action: str) -> Iterator[Change]:
             outer.details = details
             vars(outer).pop("rules", None)  # The inner block may have changed them.
         return
-    # Imported here, so that a command that only reads does not wait for their tables.
+    # Imported here, so that a command that only reads does not wait for its tables.
     from campaign.store.open_battle import check_open_battle_stands
-    from campaign.store.tables import missions  # noqa: F401  Foreign keys name its tables.
 
     with campaign.session(writing=True) as session:
         connection = driver(session)

@@ -27,8 +27,8 @@ from campaign.rules.war.treasury import pay_days_covered
 from campaign.store.clock import clock_of, last_wounded
 from campaign.store.file import driver
 from campaign.store.tables.roster import Hero
+from campaign.store.tables.sieges import Siege, SiegeArmy
 from campaign.store.tables.treasury import Purse
-from campaign.store.tables.war import Siege, SiegeArmy
 from campaign.store.transaction import Reading
 from campaign.story.actions import reminders
 from campaign.treasury import purses

@@ -4,7 +4,7 @@ import secrets
 from typing import Any
 
 from pydantic import ConfigDict
-from sqlalchemy import JSON
+from sqlalchemy import JSON, ForeignKey
 from sqlmodel import Field, SQLModel
 
 
@@ -20,6 +20,11 @@ class Row(SQLModel):
 def new_uid() -> str:
     """Row ids are reused after an undo; a uid never is. The letter keeps it text in a sheet."""
     return "u" + secrets.token_hex(8)
+
+
+def link(table: str, **options: Any) -> Any:
+    """A foreign key. With `use_alter`, a row can be saved while the other table is not imported."""
+    return Field(sa_column_args=[ForeignKey(f"{table}.id", use_alter=True)], **options)
 
 
 def defaulting(value: str | int) -> Any:

@@ -1,10 +1,10 @@
-"""Battles, each with its own copy of both sides and an appended record of its moves."""
+"""Battles, each with its own copy of both sides and a record of its moves; and corrections."""
 
 from sqlalchemy import Index, text
 from sqlmodel import Field
 
 from campaign.rules.ruleset import FORMAT
-from campaign.store.tables.base import Row, defaulting
+from campaign.store.tables.base import Row, defaulting, link
 
 
 class Battle(Row, table=True):
@@ -24,7 +24,7 @@ class Battle(Row, table=True):
     defender: str
     winner: str | None = None
     seed: int | None = None
-    rule_set_id: int = Field(foreign_key="rule_set.id")
+    rule_set_id: int = link("rule_set")
     opening: str
     aftermath: str | None = None
     """As last corrected."""
@@ -41,8 +41,8 @@ class Battle(Row, table=True):
 class BattleArmy(Row, table=True):
     __tablename__ = "battle_army"
 
-    battle_id: int = Field(foreign_key="battle.id", index=True)
-    army_id: int = Field(foreign_key="army.id", index=True)
+    battle_id: int = link("battle", index=True)
+    army_id: int = link("army", index=True)
     side: str
     faction: str = defaulting("")
     """The army's faction on the day of the battle."""
@@ -53,7 +53,7 @@ class BattleEntry(Row, table=True):
 
     __tablename__ = "battle_entry"
 
-    battle_id: int = Field(foreign_key="battle.id", index=True)
+    battle_id: int = link("battle", index=True)
     entry: str
 
 
@@ -61,3 +61,12 @@ class Engaged(Row, table=True):
     """The uid of an army, unit or hero that is fighting in the open battle."""
 
     member: str = Field(unique=True)
+
+
+class Correction(Row, table=True):
+    """One thing that was put right in a battle or a mission: an `Amendment`, as JSON."""
+
+    step: int
+    battle_id: int | None = link("battle", default=None, index=True)
+    mission_id: int | None = link("mission", default=None, index=True)
+    amendment: str

@@ -2,7 +2,7 @@
 
 from sqlmodel import Field
 
-from campaign.store.tables.base import Row, defaulting, new_uid
+from campaign.store.tables.base import Row, defaulting, link, new_uid
 
 
 class RuleSet(Row, table=True):
@@ -20,6 +20,6 @@ class CampaignInfo(Row, table=True):
 
     uid: str = Field(default_factory=new_uid)
     name: str
-    rule_set_id: int = Field(foreign_key="rule_set.id")
+    rule_set_id: int = link("rule_set")
     no_players: bool = defaulting(0)
     """The GM was asked which armies are the players', and said none."""

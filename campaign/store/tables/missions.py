@@ -1,15 +1,13 @@
-"""Missions, and the corrections of missions and battles."""
+"""Missions, and the units that went on them."""
 
-from sqlmodel import Field
-
-from campaign.store.tables.base import Row, defaulting
+from campaign.store.tables.base import Row, defaulting, link
 
 
 class Mission(Row, table=True):
     """`id` is the mission's number."""
 
     step: int
-    army_id: int = Field(foreign_key="army.id")
+    army_id: int = link("army")
     title: str
     place: str = ""
     date: str = ""
@@ -25,17 +23,8 @@ class MissionUnit(Row, table=True):
 
     __tablename__ = "mission_unit"
 
-    mission_id: int = Field(foreign_key="mission.id", index=True)
-    unit_id: int = Field(foreign_key="unit.id")
+    mission_id: int = link("mission", index=True)
+    unit_id: int = link("unit")
     soldiers: int
     """As it set out."""
     lost: int
-
-
-class Correction(Row, table=True):
-    """One thing that was put right in a battle or a mission: an `Amendment`, as JSON."""
-
-    step: int
-    battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
-    mission_id: int | None = Field(default=None, foreign_key="mission.id", index=True)
-    amendment: str

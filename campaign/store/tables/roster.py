@@ -3,7 +3,7 @@
 from sqlalchemy import CheckConstraint, Index, text
 from sqlmodel import Field
 
-from campaign.store.tables.base import Row, defaulting, new_uid, text_list
+from campaign.store.tables.base import Row, defaulting, link, new_uid, text_list
 
 _LIVING = text("gone IS NULL")
 
@@ -32,7 +32,7 @@ class Faction(Row, table=True):
     name: str
     name_key: str = Field(unique=True)
     colour: str | None = None
-    arms: int | None = Field(default=None, foreign_key="picture.id")
+    arms: int | None = link("picture", default=None)
     player: bool | None = None
     """The GM's word on whether its armies are the players'. An army's own goes before it."""
     former_names: list[str] = text_list()
@@ -54,8 +54,8 @@ class Army(Named, table=True):
     conditions: list[str] = text_list()
     """Standing conditions, as typed."""
     colour: str | None = None
-    arms: int | None = Field(default=None, foreign_key="picture.id")
-    merged_into: int | None = Field(default=None, foreign_key="army.id")
+    arms: int | None = link("picture", default=None)
+    merged_into: int | None = link("army", default=None)
     """The army that took it in, where `gone` is "merged"."""
     player: bool | None = None
     """The GM's word on whether it is the players'. With None, `members.players` works it out."""
@@ -71,7 +71,7 @@ class Allegiance(Row, table=True):
 
     step: int
     day: int | None = None
-    army_id: int = Field(foreign_key="army.id", index=True)
+    army_id: int = link("army", index=True)
     faction: str
     name: str
     """The army's name at that step."""
@@ -83,7 +83,7 @@ class Unit(Named, table=True):
         CheckConstraint("soldiers >= 0 AND missions >= 0", name="unit_counts"),
     )
 
-    army_id: int = Field(foreign_key="army.id")
+    army_id: int = link("army")
     type: str
     ranged: str | None = None
     soldiers: int
@@ -100,7 +100,7 @@ class Hero(Named, table=True):
         CheckConstraint("bennies >= 0 AND wounds >= 0", name="hero_counts"),
     )
 
-    army_id: int = Field(foreign_key="army.id")
+    army_id: int = link("army")
     commander: bool = False
     player: bool = False
     wild_card: bool = True

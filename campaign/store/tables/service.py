@@ -1,9 +1,8 @@
 """The service record of each unit and hero."""
 
 from sqlalchemy import Index, text
-from sqlmodel import Field
 
-from campaign.store.tables.base import Row, defaulting
+from campaign.store.tables.base import Row, defaulting, link
 
 
 class ServiceEntry(Row, table=True):
@@ -36,17 +35,17 @@ class ServiceEntry(Row, table=True):
     )
 
     step: int
-    unit_id: int = Field(foreign_key="unit.id", index=True)
+    unit_id: int = link("unit", index=True)
     kind: str
-    battle_id: int | None = Field(default=None, foreign_key="battle.id")
-    mission_id: int | None = Field(default=None, foreign_key="mission.id")
-    related_unit_id: int | None = Field(default=None, foreign_key="unit.id")
+    battle_id: int | None = link("battle", default=None)
+    mission_id: int | None = link("mission", default=None)
+    related_unit_id: int | None = link("unit", default=None)
     reason: str | None = None
     """The GM's words."""
     kept_missions: bool | None = None
     """True where soldiers joined and the GM kept the count, in place of the mean."""
 
-    army_id: int = Field(foreign_key="army.id")
+    army_id: int = link("army")
     name: str
     type: str
     ranged: str | None
@@ -95,13 +94,13 @@ class HeroEntry(Row, table=True):
 
     step: int
     day: int | None = None
-    hero_id: int = Field(foreign_key="hero.id", index=True)
+    hero_id: int = link("hero", index=True)
     kind: str
-    battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
+    battle_id: int | None = link("battle", default=None, index=True)
     reason: str | None = None
     """The GM's words."""
 
-    army_id: int = Field(foreign_key="army.id")
+    army_id: int = link("army")
     name: str
     rank: str
     state: str

@@ -2,7 +2,7 @@
 
 from sqlmodel import Field, SQLModel
 
-from campaign.store.tables.base import Row
+from campaign.store.tables.base import Row, link
 
 
 class Step(Row, table=True):
@@ -24,5 +24,5 @@ class StepSubject(SQLModel, table=True):
     __tablename__ = "step_subject"
     __table_args__ = ({"sqlite_with_rowid": False},)
 
-    step_id: int = Field(foreign_key="step.id", primary_key=True)
+    step_id: int = link("step", primary_key=True)
     uid: str = Field(primary_key=True)

@@ -1,8 +1,6 @@
 """Notes and chapters."""
 
-from sqlmodel import Field
-
-from campaign.store.tables.base import Row
+from campaign.store.tables.base import Row, link
 
 
 class Note(Row, table=True):
@@ -22,8 +20,8 @@ class NoteArmy(Row, table=True):
 
     __tablename__ = "note_army"
 
-    note_id: int = Field(foreign_key="note.id", index=True)
-    army_id: int = Field(foreign_key="army.id")
+    note_id: int = link("note", index=True)
+    army_id: int = link("army")
 
 
 class Chapter(Row, table=True):

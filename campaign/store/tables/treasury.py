@@ -1,13 +1,12 @@
 """Purses and their ledgers. Amounts are in hundredths of the coin."""
 
 from sqlalchemy import Index
-from sqlmodel import Field
 
-from campaign.store.tables.base import Row
+from campaign.store.tables.base import Row, link
 
 
 class Purse(Row, table=True):
-    army_id: int = Field(foreign_key="army.id", unique=True)
+    army_id: int = link("army", unique=True)
     income: int = 0
 
 
@@ -21,7 +20,7 @@ class LedgerEntry(Row, table=True):
     day: int | None = None
     date: str = ""
     """As typed."""
-    army_id: int = Field(foreign_key="army.id")
+    army_id: int = link("army")
     army_name: str
     faction: str
     """The army's name and faction as they were then."""

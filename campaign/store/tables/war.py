@@ -1,46 +1,11 @@
-"""Casualties and sieges.
+"""Casualties, and the story of the war between battles.
 
 A `day` is a day's number in the calendar, or None for what happened before the clock started.
 """
 
 from sqlalchemy import CheckConstraint, Index, text
-from sqlmodel import Field
 
-from campaign.store.tables.base import Row
-
-
-class Siege(Row, table=True):
-    """`id` is the siege's number."""
-
-    step: int
-    day: int
-    place: str
-    besieger: str
-    defender: str
-    """The two sides, as they were named at the start."""
-    state: str = "open"
-    """open, lifted or taken."""
-    walls: str | None = None
-    """A condition's id; None is a breach."""
-    food: int
-    days: int = 0
-    """How long it has run."""
-    hungry_weeks: int = 0
-    end_day: int | None = None
-    battle_id: int | None = Field(default=None, foreign_key="battle.id")
-    """The battle that ended it, if one did."""
-
-
-class SiegeArmy(Row, table=True):
-    __tablename__ = "siege_army"
-
-    siege_id: int = Field(foreign_key="siege.id", index=True)
-    army_id: int = Field(foreign_key="army.id")
-    side: str
-    """attacker for a besieger, defender for the garrison."""
-    present: bool = True
-    mission_id: int | None = Field(default=None, foreign_key="mission.id")
-    """The mission that the siege counted as, once it has ended."""
+from campaign.store.tables.base import Row, link
 
 
 class Casualty(Row, table=True):
@@ -61,13 +26,13 @@ class Casualty(Row, table=True):
     )
 
     kind: str
-    battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
-    siege_id: int | None = Field(default=None, foreign_key="siege.id")
+    battle_id: int | None = link("battle", default=None, index=True)
+    siege_id: int | None = link("siege", default=None)
     """The siege at whose end they were taken."""
-    first_unit_id: int = Field(foreign_key="unit.id")
-    unit_id: int = Field(foreign_key="unit.id")
+    first_unit_id: int = link("unit")
+    unit_id: int = link("unit")
     """Where they go back to: the first unit, or one that has taken it in."""
-    captor_id: int | None = Field(default=None, foreign_key="army.id")
+    captor_id: int | None = link("army", default=None)
     due: int | None = None
     """When the wounded are back, in days played."""
     soldiers: int
@@ -91,6 +56,6 @@ class WarEntry(Row, table=True):
 
     step: int
     day: int
-    siege_id: int | None = Field(default=None, foreign_key="siege.id", index=True)
-    battle_id: int | None = Field(default=None, foreign_key="battle.id", index=True)
+    siege_id: int | None = link("siege", default=None, index=True)
+    battle_id: int | None = link("battle", default=None, index=True)
     happening: str
