@@ -44,6 +44,7 @@ _SENTENCES = {
     "note.remove": N_("Note {number} is removed."),
     "chapter.close": N_("Chapter {number} is closed."),
     "chapter.edit": N_("Chapter {number} has a new title: {title}."),
+    "rules.use": N_("Rules: the preset {preset}."),
     "rules.set": N_("House rule: {key} = {value}."),
     "rules.load": N_("Rules loaded from {file}."),
     "restore": N_("The campaign is restored from {file}."),
@@ -127,21 +128,12 @@ def step_sentence(step: StepRecord) -> str:
     if step.action == "import":
         return labels.imported(*(details[it] for it in ("file", "added", "changed", "removed")))
     known = _SENTENCES.get(step.action)
-    sentence = _(known, **details) if known else _told_elsewhere(step.action, details)
+    sentence = _(known, **details) if known else war_sentence(step.action, details)
     if not sentence:
         return step.action
     edits = dict.fromkeys(_edit(*change) for change in details.get("changes", {}).items())
     reason = _("Cause: {reason}.", reason=why.rstrip(".")) if (why := details.get("reason")) else ""
     return " ".join(filter(None, [sentence, reason, *edits]))
-
-
-def _told_elsewhere(action: str, details: dict[str, Any]) -> str | None:
-    if sentence := war_sentence(action, details):
-        return sentence
-    # Imported here, because `status` seldom needs it.
-    from campaign.house_rules.explanations import STEPS
-
-    return _(STEPS[action], **details) if action in STEPS else None
 
 
 def _readable(details: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from campaign.base.language import alternatives, figure, language, listed, signe
 from campaign.base.text import excerpt, not_found
 from campaign.house_rules import tables
 from campaign.house_rules.actions import Preset, Rulebook, RulesChange
-from campaign.house_rules.explanations import MEANINGS, value_text
+from campaign.house_rules.explanations import meanings, value_text
 from campaign.house_rules.tables import HERO_RESULTS
 from campaign.members.records import HeroChange, UnitChange
 from campaign.members.show import Document, promotions_json
@@ -285,9 +285,9 @@ def settings_grid(book: Rulebook, sections: Iterable[str]) -> Grid:
     document = book.rules.model_dump(by_alias=True)
     rows: list[list[Cell]] = []
     for key, value in _rows({name: document[name] for name in sections}):
-        meaning = MEANINGS.get(dotted(key))
+        meaning = meanings().get(dotted(key))
         if not meaning and not (rows and str(rows[-1][0]).startswith(key[0])):
-            meaning = MEANINGS.get(key[0]) if len(key) == 2 else None
+            meaning = meanings().get(key[0]) if len(key) == 2 else None
         # The third word of a key stands under the first two, or the key would not fit the screen.
         name = f"  .{key[-1]}" if len(key) > 2 else dotted(key)
         shown = None if isinstance(value, dict) else value_text(value) + star(book, key)
@@ -374,7 +374,7 @@ def difference_lines(differences: Iterable[Difference], explained: bool = False)
         else:
             told = _shift(before, after, key[-1])
         yield Line(f"{dotted(key)}: {told}", indent=2)
-        if explained and (meaning := MEANINGS.get(dotted(key))):
+        if explained and (meaning := meanings().get(dotted(key))):
             yield Line(_(meaning.text), "dim", indent=4)
 
 

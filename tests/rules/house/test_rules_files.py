@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from campaign.base.errors import Refusal
 from campaign.base.language import LANGUAGES, speaking
-from campaign.house_rules.explanations import MEANINGS, rules_toml
+from campaign.house_rules.explanations import meanings, rules_toml
 from campaign.rules.house.bundled import default_rules, document_of, look_up
 from campaign.rules.house.draft import MAX_PROBLEMS, Draft, parse
 from campaign.rules.house.shape import dotted, fixed_keys, table_of
@@ -85,7 +85,8 @@ def test_set_reaches_every_number(rules):
 
 
 def test_every_meaning_is_of_a_real_key():
-    assert set(MEANINGS) <= set(map(dotted, fixed_keys(table_of(Rules))))
+    assert meanings()["dice.target"] == ("book", "The total that succeeds.")
+    assert set(meanings()) <= set(map(dotted, fixed_keys(table_of(Rules))))
 
 
 @pytest.mark.parametrize(
