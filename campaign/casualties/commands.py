@@ -38,66 +38,59 @@ _which = options(
 )
 
 
-@command(
-    "prisoners list",
-    help=N_(
-        "List the prisoners.\n\n"
-        "With an army or a faction, only those that it holds, and its own in other hands."
-    ),
-    example=N_('campaign prisoners list\ncampaign prisoners list "Avelar"'),
-)
+@command("prisoners list")
 @listed_army
 def list_(app: Invocation, army: str | None) -> Reply:
+    """List the prisoners.
+
+    With an army or a faction, only those that it holds, and its own in other hands.
+
+    campaign prisoners list
+    campaign prisoners list "Avelar"
+    """
     found = actions.list_prisoners(app.campaign, army)
     return Reply([prisoners_json(it) for it in found.soldiers], _table(found))
 
 
-@command(
-    "prisoners release",
-    help=N_(
-        "Send prisoners back to their units, freely or for a ransom.\n\n"
-        "ARMY is the army or faction that holds them. With no option, all of them go."
-    ),
-    example=N_(
-        'campaign prisoners release "Avelar" --soldiers 10\n'
-        'campaign prisoners release "Avelar" --of "Horde" --ransom 500'
-    ),
-    changes=True,
-)
+@command("prisoners release", changes=True)
 @_which
 @option("--ransom", metavar="AMOUNT", help=N_("What their army pays for them all."))
 @gathering("which", WhichPrisoners)
 def release(app: Invocation, army: str, ransom: str | None, which: WhichPrisoners) -> Reply:
+    """Send prisoners back to their units, freely or for a ransom.
+
+    ARMY is the army or faction that holds them. With no option, all of them go.
+
+    campaign prisoners release "Avelar" --soldiers 10
+    campaign prisoners release "Avelar" --of "Horde" --ransom 500
+    """
     return _parted(actions.part_with(app.campaign, "released", army, which, ransom))
 
 
-@command(
-    "prisoners remove",
-    help=N_(
-        "Take prisoners off the list for good: they never come back.\n\n"
-        "ARMY is the army or faction that holds them. With no option, all of them go."
-    ),
-    example=N_('campaign prisoners remove "Avelar" --soldiers 5'),
-    changes=True,
-)
+@command("prisoners remove", changes=True)
 @_which
 @gathering("which", WhichPrisoners)
 def remove(app: Invocation, army: str, which: WhichPrisoners) -> Reply:
+    """Take prisoners off the list for good: they never come back.
+
+    ARMY is the army or faction that holds them. With no option, all of them go.
+
+    campaign prisoners remove "Avelar" --soldiers 5
+    """
     return _parted(actions.part_with(app.campaign, "removed", army, which))
 
 
-@command(
-    "prisoners move",
-    help=N_(
-        "Hand prisoners over to another army.\n\n"
-        "ARMY is the army or faction that holds them. With no option, all of them go."
-    ),
-    example=N_('campaign army add "Wardens"\ncampaign prisoners move "Avelar" --to "Wardens"'),
-    changes=True,
-)
+@command("prisoners move", changes=True)
 @_whose
 @option("--to", required=True, metavar="ARMY", help=N_("The army that is to hold them."))
 def move(app: Invocation, army: str, to: str, of: str | None, units: tuple[str, ...]) -> Reply:
+    """Hand prisoners over to another army.
+
+    ARMY is the army or faction that holds them. With no option, all of them go.
+
+    campaign army add "Wardens"
+    campaign prisoners move "Avelar" --to "Wardens"
+    """
     held = actions.move_prisoners(app.campaign, army, WhichPrisoners(of=of, units=units), to)
     return Reply([prisoners_json(it) for it in held.soldiers], _table(held))
 

@@ -32,18 +32,7 @@ def _ally(side: str, help: str) -> Callable[[Any], Any]:
     return option(f"--{side}-ally", f"{side}_allies", multiple=True, metavar="ARMY", help=help)
 
 
-@command(
-    "battle record",
-    help=N_(
-        "Put on record a battle that was fought without the tool.\n\n"
-        "Its losses are taken, and it counts as a mission for every unit with survivors."
-    ),
-    example=N_(
-        'campaign battle record "Avelar" "Horde" --winner "Avelar" '
-        '--losses "Guard=40" --losses "Horde=300"'
-    ),
-    changes=True,
-)
+@command("battle record", changes=True)
 @options.setup()
 @option("--winner", required=True, metavar="SIDE", help=N_("The side that won, or nobody."))
 @_fate
@@ -55,24 +44,17 @@ def _ally(side: str, help: str) -> Callable[[Any], Any]:
 )
 @gathering("result", Result)
 def record(app: Invocation, setup: Setup, result: Result) -> Reply:
+    """Put on record a battle that was fought without the tool.
+
+    Its losses are taken, and it counts as a mission for every unit with survivors.
+
+    campaign battle record "Avelar" "Horde" --winner "Avelar" --losses "Guard=40" --losses "Horde=300"
+    """  # noqa: E501
     battle = record_battle(app.campaign, setup, result)
     return Reply(battle_json(battle), whole_battle(battle))
 
 
-@command(
-    "battle amend",
-    help=N_(
-        "Correct a past battle, without undoing the games since.\n\n"
-        "The difference is applied to the units today, and the correction stays on record. "
-        "--losses gives the right figure, not the difference. --with and --without also take "
-        "an army."
-    ),
-    example=N_(
-        'campaign battle amend 1 --losses "Guard=25" --without "Militia"\n'
-        "campaign battle amend 1 --strike"
-    ),
-    changes=True,
-)
+@command("battle amend", changes=True)
 @number_argument(required=True)
 @option("--name", metavar="TEXT", help=N_("What the battle is called."))
 @option("--story", "stories", multiple=True, metavar="TEXT", help=N_("Add a line to its story."))
@@ -96,6 +78,14 @@ def record(app: Invocation, setup: Setup, result: Result) -> Reply:
 )
 @gathering("edits", BattleEdits)
 def amend(app: Invocation, number: int, strike: bool, edits: BattleEdits) -> Reply:
+    """Correct a past battle, without undoing the games since.
+
+    The difference is applied to the units today, and the correction stays on record. --losses gives
+    the right figure, not the difference. --with and --without also take an army.
+
+    campaign battle amend 1 --losses "Guard=25" --without "Militia"
+    campaign battle amend 1 --strike
+    """
     if not strike:
         battle, made, settlement = amend_battle(app.campaign, number, edits)
     elif edits == BattleEdits():

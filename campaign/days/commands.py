@@ -27,17 +27,7 @@ _DATED = {
 _DAYS_IN = {"day": 1, "dia": 1, "week": 7, "semana": 7}
 
 
-@command(
-    "calendar set",
-    help=N_(
-        "Start the clock on a date, or correct it.\n\n"
-        "From then on, whatever happens is dated, heroes heal, and a battle leaves wounded and "
-        "prisoners. A correction plays no days. The calendar is ours, unless you give your "
-        "world's before the first advance."
-    ),
-    example=N_('campaign calendar set "1 June 1312"'),
-    changes=True,
-)
+@command("calendar set", changes=True)
 @argument("words", metavar="DATE", nargs=-1, required=True)
 @option(
     *("--from", "source"),
@@ -64,6 +54,14 @@ def set_(
     which: str | None,
     accept: bool,
 ) -> Reply:
+    """Start the clock on a date, or correct it.
+
+    From then on, whatever happens is dated, heroes heal, and a battle leaves wounded and prisoners.
+    A correction plays no days. The calendar is ours, unless you give your world's before the first
+    advance.
+
+    campaign calendar set "1 June 1312"
+    """
     if source and months is not None:
         raise click.UsageError(_("Give --from or --months, not both."), click.get_current_context())
     if which is not None and not source:
@@ -77,24 +75,26 @@ def set_(
     return Reply(clock_json(result.clock) | {"undated": left_out}, clock_set(result))
 
 
-@command(
-    "calendar show",
-    help=N_("Today's date, all that falls due, and the months of the year."),
-    example=N_("campaign calendar show"),
-)
+@command("calendar show")
 def show(app: Invocation) -> Reply:
+    """Today's date, all that falls due, and the months of the year.
+
+    campaign calendar show
+    """
     war = get_outlook(app.campaign)
     return Reply(clock_json(war.clock) | {"due": outlook_json(war)["due"]}, almanac(war))
 
 
-@command(
-    "calendar export",
-    help=N_("Write the calendar to a file, to edit or to share.\n\nWith no FILE, it is printed."),
-    example=N_("campaign calendar export calendar.json"),
-)
+@command("calendar export")
 @argument("path", metavar="[FILE]", type=PATH, required=False)
 @option("--overwrite", is_flag=True, help=N_("Write over a file that holds something else."))
 def export(app: Invocation, path: Path | None, overwrite: bool) -> Reply:
+    """Write the calendar to a file, to edit or to share.
+
+    With no FILE, it is printed.
+
+    campaign calendar export calendar.json
+    """
     campaign = campaign_if_any(app.file)
     if not path:
         text = actions.calendar_document(campaign)
@@ -110,19 +110,7 @@ def export(app: Invocation, path: Path | None, overwrite: bool) -> Reply:
     return Reply({"file": path.absolute()}, view)
 
 
-@command(
-    "advance",
-    help=N_(
-        "Let days pass: healing, pay and sieges.\n\n"
-        "Each day heroes heal, the wounded come back, armies are paid and sieges go on. It tells "
-        "what changed, and is one step of undo. A surrender always stops it."
-    ),
-    example=N_(
-        'campaign advance 7\ncampaign advance --to "1 September"\ncampaign advance 90 --until-event'
-    ),
-    changes=True,
-    signed_arguments=True,
-)
+@command("advance", changes=True, signed_arguments=True)
 @argument("words", metavar="[DAYS]", nargs=-1)
 @option("--to", metavar="DATE", help=N_("Go on until this day."))
 @option("--until-event", is_flag=True, help=N_("Stop on the first day that needs the GM."))
@@ -130,6 +118,15 @@ def export(app: Invocation, path: Path | None, overwrite: bool) -> Reply:
 def advance_(
     app: Invocation, words: tuple[str, ...], to: str | None, until_event: bool, seed: str | None
 ) -> Reply:
+    """Let days pass: healing, pay and sieges.
+
+    Each day heroes heal, the wounded come back, armies are paid and sieges go on. It tells what
+    changed, and is one step of undo. A surrender always stops it.
+
+    campaign advance 7
+    campaign advance --to "1 September"
+    campaign advance 90 --until-event
+    """
     context, days = click.get_current_context(), _in_days(words)
     if mistyped := next((it for it in words if it.startswith("--")), None):
         raise click.NoSuchOption(mistyped, possibilities=["--to", "--until-event"], ctx=context)

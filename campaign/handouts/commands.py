@@ -76,34 +76,32 @@ class Printing:
 _printing = options(_output_option, reader_options, page_options, gathering("printing", Printing))
 
 
-@command(
-    "report battle",
-    help=N_(
-        "Write the report of a battle: number N, else the latest.\n\n"
-        "Its first page stands alone; the rounds and their dice follow."
-    ),
-    example=N_("campaign report battle -o battle.pdf"),
-)
+@command("report battle")
 @number_argument()
 @_printing
 def battle(app: Invocation, number: int | None, printing: Printing) -> Reply:
+    """Write the report of a battle: number N, else the latest.
+
+    Its first page stands alone; the rounds and their dice follow.
+
+    campaign report battle -o battle.pdf
+    """
     from campaign.handouts.render.battle import battle_report
 
     handout = battle_handout(app.campaign, number, printing.reader, printing.gm)
     return _write(handout, battle_report(handout), printing)
 
 
-@command(
-    "report army",
-    help=N_(
-        "Write the book of an army or a faction: a summary, and a card for each unit and hero.\n\n"
-        "For an enemy of the readers, a scout's report: only what they have seen of it."
-    ),
-    example=N_('campaign report army "Avelar" -o avelar.pdf'),
-)
+@command("report army")
 @argument("army")
 @_printing
 def army(app: Invocation, army: str, printing: Printing) -> Reply:
+    """Write the book of an army or a faction: a summary, and a card for each unit and hero.
+
+    For an enemy of the readers, a scout's report: only what they have seen of it.
+
+    campaign report army "Avelar" -o avelar.pdf
+    """
     from campaign.handouts.army import army_handout
     from campaign.handouts.render.army import army_report
 
@@ -111,22 +109,19 @@ def army(app: Invocation, army: str, printing: Printing) -> Reply:
     return _write(handout, army_report(handout), printing)
 
 
-@command(
-    "report chronicle",
-    help=N_(
-        "Write the whole campaign: its timeline, each army's power, and a roll of honour.\n\n"
-        "A name that ends in .md gives Markdown, for a wiki."
-    ),
-    example=N_(
-        "campaign report chronicle -o chronicle.pdf\n"
-        "campaign report chronicle -o wiki.md --chapter 1"
-    ),
-)
+@command("report chronicle")
 @option("--chapter", metavar="CHAPTER", help=N_("Only this chapter, by its number or title."))
 @option("--from", "first_day", metavar="DATE", help=N_("Only from this day on."))
 @option("--to", "last_day", metavar="DATE", help=N_("Only up to this day."))
 @_printing
 def chronicle(app: Invocation, printing: Printing, **limits: str | None) -> Reply:
+    """Write the whole campaign: its timeline, each army's power, and a roll of honour.
+
+    A name that ends in .md gives Markdown, for a wiki.
+
+    campaign report chronicle -o chronicle.pdf
+    campaign report chronicle -o wiki.md --chapter 1
+    """
     from campaign.handouts.chronicle import Limits, chronicle_handout
 
     with output.progress(_("Preparing the report...")):
@@ -134,17 +129,16 @@ def chronicle(app: Invocation, printing: Printing, **limits: str | None) -> Repl
     return _write(handout, chronicle_report(handout), printing)
 
 
-@command(
-    "report table",
-    help=N_(
-        "Write the sheet for a battle about to be played.\n\n"
-        "It has tokens to cut out, each side's modifiers, the hero table and boxes for the rounds."
-    ),
-    example=N_('campaign report table "Avelar" "Horde" -d fortified -o table.pdf'),
-)
+@command("report table")
 @setup()
 @_printing
 def table(app: Invocation, setup: Setup, printing: Printing) -> Reply:
+    """Write the sheet for a battle about to be played.
+
+    It has tokens to cut out, each side's modifiers, the hero table and boxes for the rounds.
+
+    campaign report table "Avelar" "Horde" -d fortified -o table.pdf
+    """
     from campaign.handouts.render.battle import table_report
     from campaign.handouts.table import table_handout
 
@@ -213,15 +207,7 @@ def files_written(path: Path, written: "Written") -> Iterator[output.Block]:
     yield output.Line(told, wrap=False)
 
 
-@command(
-    "report players",
-    help=N_(
-        "Write each player's own workbook and army book into a folder.\n\n"
-        "Each book holds only what that army knows. To see which armies are the players': "
-        "campaign army list"
-    ),
-    example=N_('campaign report players handouts\ncampaign report players handouts --army "Horde"'),
-)
+@command("report players")
 @argument("folder", type=PATH)
 @option(
     *("--army", "armies"),
@@ -248,6 +234,14 @@ def players(
     templates: Path | None,
     then_open: bool,
 ) -> Reply:
+    """Write each player's own workbook and army book into a folder.
+
+    Each book holds only what that army knows. To see which armies are the players': campaign army
+    list
+
+    campaign report players handouts
+    campaign report players handouts --army "Horde"
+    """
     from campaign.handouts.army import players_handouts
     from campaign.handouts.render.army import army_report
     from campaign.handouts.render.output import write_report
@@ -305,15 +299,7 @@ def _possible(suffix: str) -> str:
     return suffix
 
 
-@command(
-    "recap",
-    help=N_(
-        "Tell a game night in a few lines, to paste in the group's chat.\n\n"
-        "CHAPTER is a number or a title. Without it: the open chapter or, if nothing has happened "
-        "in it yet, the last one closed."
-    ),
-    example=N_("campaign recap\ncampaign recap --format whatsapp"),
-)
+@command("recap")
 @argument("chapter", required=False)
 @reader_options
 @option(
@@ -324,6 +310,14 @@ def _possible(suffix: str) -> str:
     help=N_("The chat that it is for. Else CAMPAIGN_CHAT, else plain."),
 )
 def recap(app: Invocation, chapter: str | None, reader: Reader, gm: bool, chat: str) -> Reply:
+    """Tell a game night in a few lines, to paste in the group's chat.
+
+    CHAPTER is a number or a title. Without it: the open chapter or, if nothing has happened in it
+    yet, the last one closed.
+
+    campaign recap
+    campaign recap --format whatsapp
+    """
     handout = recap_handout(app.campaign, chapter, reader, gm)
     texts = messages(handout, chat)
     if warning := caution(handout.audience):

@@ -27,43 +27,37 @@ _PART = N_("PART")
 _PRESET = N_("PRESET")
 
 
-@command(
-    "rules show",
-    help=N_(
-        "The table's reference, with this campaign's changes marked.\n\n"
-        "PART is types, ranged, qualities, conditions, battle, heroes, effects, manoeuvres, "
-        "archetypes, words, settings or war; without it, all that are in use are shown. Outside a "
-        "campaign, these are the default rules."
-    ),
-    example=N_("campaign rules show types"),
-)
+@command("rules show")
 @argument("part", metavar=f"[{_PART}]", required=False)
 def show(app: Invocation, part: str | None) -> Reply:
+    """The table's reference, with this campaign's changes marked.
+
+    PART is types, ranged, qualities, conditions, battle, heroes, effects, manoeuvres, archetypes,
+    words, settings or war; without it, all that are in use are shown. Outside a campaign, these are
+    the default rules.
+
+    campaign rules show types
+    """
     book = actions.get_rulebook(campaign_if_any(app.file))
     parts = find_parts(part) if part else parts_in_use(book.rules)
     return Reply(rulebook_json(book), reference(book, parts))
 
 
-@command(
-    "rules set",
-    help=N_(
-        "Change a rule, or add a type, training, quality or condition.\n\n"
-        'KEY is as in the rules file, with dots; "campaign rules show" lists them. A new id adds '
-        'an entry. The VALUE "none" removes an entry or a cost, and "default" puts a key back '
-        '("all default": every key). Several pairs make one change.'
-    ),
-    example=N_(
-        "campaign rules set tokens 5\n"
-        "campaign rules set types.heavy-cavalry.cost 1.5\n"
-        'campaign rules set "types.War Elephant.value" 20\n'
-        "campaign rules set qualities.fabled.missions 25 qualities.fabled.percent 150\n"
-        "campaign rules set tokens default"
-    ),
-    changes=True,
-    signed_arguments=True,
-)
+@command("rules set", changes=True, signed_arguments=True)
 @argument("words", metavar="KEY VALUE...", nargs=-1, required=True)
 def set_(app: Invocation, words: tuple[str, ...]) -> Reply:
+    """Change a rule, or add a type, training, quality or condition.
+
+    KEY is as in the rules file, with dots; "campaign rules show" lists them. A new id adds an
+    entry. The VALUE "none" removes an entry or a cost, and "default" puts a key back ("all
+    default": every key). Several pairs make one change.
+
+    campaign rules set tokens 5
+    campaign rules set types.heavy-cavalry.cost 1.5
+    campaign rules set "types.War Elephant.value" 20
+    campaign rules set qualities.fabled.missions 25 qualities.fabled.percent 150
+    campaign rules set tokens default
+    """
     context = click.get_current_context()
     if mistyped := [word for word in words if word.startswith("--")]:
         raise click.NoSuchOption(mistyped[0], possibilities=["--dry-run", "--json"], ctx=context)
@@ -75,19 +69,19 @@ def set_(app: Invocation, words: tuple[str, ...]) -> Reply:
     return Reply(rules_change_json(change), rules_change(change))
 
 
-@command(
-    "rules use",
-    help=N_(
-        "Play by a preset: the Adventure Edition, epic battles or wages.\n\n"
-        "A preset goes on top of the campaign's rules, so several can hold together, and your own "
-        "types and words stay. Past and open battles keep the rules that they began with. With no "
-        "PRESET, they are listed."
-    ),
-    example="campaign rules use\ncampaign rules use swade\ncampaign rules use epic --dry-run",
-    changes=True,
-)
+@command("rules use", changes=True)
 @argument("names", metavar=f"[{_PRESET}]...", nargs=-1)
 def use(app: Invocation, names: tuple[str, ...]) -> Reply:
+    """Play by a preset: the Adventure Edition, epic battles or wages.
+
+    A preset goes on top of the campaign's rules, so several can hold together, and your own types
+    and words stay. Past and open battles keep the rules that they began with. With no PRESET, they
+    are listed.
+
+    campaign rules use
+    campaign rules use swade
+    campaign rules use epic --dry-run
+    """
     if not names:
         presets = actions.list_presets(campaign_if_any(app.file))
         return Reply([vars(it) for it in presets], preset_list(presets))
@@ -95,17 +89,16 @@ def use(app: Invocation, names: tuple[str, ...]) -> Reply:
     return Reply(rules_change_json(change), presets_used(change))
 
 
-@command(
-    "rules export",
-    help=N_(
-        "Write the rules to a commented file, to edit or to share.\n\n"
-        "With no FILE, they are printed."
-    ),
-    example=N_("campaign rules export rules.toml"),
-)
+@command("rules export")
 @argument("path", metavar="[FILE]", type=PATH, required=False)
 @option("--overwrite", is_flag=True, help=N_("Write over a file whose rules were never loaded."))
 def export(app: Invocation, path: Path | None, overwrite: bool) -> Reply:
+    """Write the rules to a commented file, to edit or to share.
+
+    With no FILE, they are printed.
+
+    campaign rules export rules.toml
+    """
     campaign = campaign_if_any(app.file)
     if not path:
         text = rules_toml(actions.get_rulebook(campaign).rules)
@@ -124,18 +117,17 @@ def export(app: Invocation, path: Path | None, overwrite: bool) -> Reply:
     )
 
 
-@command(
-    "rules load",
-    help=N_(
-        "Take house rules from a TOML file, whole or partial.\n\n"
-        'A file with the line "whole = true", as "campaign rules export" writes, replaces all the '
-        "rules: an entry that it lacks is removed. Any other file changes only the keys that it "
-        "names. Past and open battles keep the rules that they began with."
-    ),
-    example=N_("campaign rules export rules.toml\ncampaign rules load rules.toml --dry-run"),
-    changes=True,
-)
+@command("rules load", changes=True)
 @argument("path", metavar="FILE", type=PATH)
 def load(app: Invocation, path: Path) -> Reply:
+    """Take house rules from a TOML file, whole or partial.
+
+    A file with the line "whole = true", as "campaign rules export" writes, replaces all the rules:
+    an entry that it lacks is removed. Any other file changes only the keys that it names. Past and
+    open battles keep the rules that they began with.
+
+    campaign rules export rules.toml
+    campaign rules load rules.toml --dry-run
+    """
     change = actions.load_rules(app.campaign, path)
     return Reply(rules_change_json(change), rules_change(change))

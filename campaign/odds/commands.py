@@ -13,18 +13,7 @@ from campaign.terminal import output
 from campaign.terminal.command import Invocation, Reply, command, gathering, option
 
 
-@command(
-    "odds",
-    help=N_(
-        "The chances of a battle, before it is fought.\n\n"
-        "It takes the same set-up as a battle, counts the players' heroes in and Bennies out, and "
-        "changes nothing. With no sides, it gives the odds of the open battle from here."
-    ),
-    example=N_(
-        'campaign odds "Avelar" "Horde" -d fortified --soldiers "Guard=-100" --by-token\n'
-        'campaign odds "Avelar" "Horde" --how-many "heavy infantry veteran"'
-    ),
-)
+@command("odds")
 @options.setup(required=False)
 @option(
     "--soldiers",
@@ -42,6 +31,14 @@ from campaign.terminal.command import Invocation, Reply, command, gathering, opt
 @option("--chance", default="50", metavar="N", help=N_("The chance to reach, if not 50%."))
 @gathering("asked", Questions)
 def odds(app: Invocation, setup: Setup, asked: Questions) -> Reply:
+    """The chances of a battle, before it is fought.
+
+    It takes the same set-up as a battle, counts the players' heroes in and Bennies out, and changes
+    nothing. With no sides, it gives the odds of the open battle from here.
+
+    campaign odds "Avelar" "Horde" -d fortified --soldiers "Guard=-100" --by-token
+    campaign odds "Avelar" "Horde" --how-many "heavy infantry veteran"
+    """
     if setup.attacker and not setup.defender:
         raise click.UsageError(_("Name the defender too."))
     with output.progress(_("Working out the odds…")) as relabel:

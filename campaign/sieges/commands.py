@@ -29,40 +29,33 @@ _WALLS = N_("palisade, town-walls, castle or citadel; or none, for a breach.")
 _place = argument("place", metavar="[PLACE]", required=False)
 
 
-@command(
-    "siege start",
-    help=N_(
-        "Lay siege to a place. Either side may be a faction.\n\n"
-        'The siege goes on as days pass with "campaign advance". A battle in which the besieger '
-        "attacks is an assault, and takes the walls by itself."
-    ),
-    example=N_(
-        'campaign siege start "Avelar" "Horde" --place "Black Tower" --walls castle --food 60'
-    ),
-    changes=True,
-)
+@command("siege start", changes=True)
 @argument("besieger", metavar="BESIEGER")
 @argument("defender", metavar="DEFENDER")
 @option("--place", required=True, metavar="NAME", help=N_("What is besieged."))
 @option("--walls", required=True, metavar="WALLS", help=_WALLS)
 @option("--food", required=True, metavar="DAYS", help=N_("How long the garrison's food lasts."))
 def start(app: Invocation, **given: str) -> Reply:
+    """Lay siege to a place. Either side may be a faction.
+
+    The siege goes on as days pass with "campaign advance". A battle in which the besieger attacks
+    is an assault, and takes the walls by itself.
+
+    campaign siege start "Avelar" "Horde" --place "Black Tower" --walls castle --food 60
+    """
     return _changed(actions.start_siege(app.campaign, **given))
 
 
-@command(
-    "siege show",
-    help=N_(
-        "How a siege stands, its story so far, and the odds of an assault today.\n\n"
-        "PLACE may be left out while only one siege is open."
-    ),
-    example=N_(
-        'campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60\n'
-        "campaign siege show"
-    ),
-)
+@command("siege show")
 @_place
 def show(app: Invocation, place: str | None) -> Reply:
+    """How a siege stands, its story so far, and the odds of an assault today.
+
+    PLACE may be left out while only one siege is open.
+
+    campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60
+    campaign siege show
+    """
     found, assault = _get_siege(app.campaign, place)
     chances = assault and {side: round(assault.odds.side(side).wins, 6) for side in SIDES}
     events = news_json(found.news)["events"]
@@ -71,11 +64,13 @@ def show(app: Invocation, place: str | None) -> Reply:
     return Reply(document, chain(view, _assault_hint(assault) if assault else ()))
 
 
-@command(
-    "siege list", help=N_("List the sieges, open and ended."), example=N_("campaign siege list")
-)
+@command("siege list")
 @listed_army
 def list_(app: Invocation, army: str | None) -> Reply:
+    """List the sieges, open and ended.
+
+    campaign siege list
+    """
     found, clock = actions.list_sieges(app.campaign), get_clock(app.campaign)
     if army is not None:
         uids = {it.uid for it in get_roster(app.campaign, army).armies}
@@ -83,15 +78,7 @@ def list_(app: Invocation, army: str | None) -> Reply:
     return Reply([siege_json(clock, it) for it in found], siege_table(app.rules, clock, found))
 
 
-@command(
-    "siege edit",
-    help=N_("Change a siege's food or walls, or who is there."),
-    example=N_(
-        'campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60\n'
-        "campaign siege edit --food +30 --walls palisade"
-    ),
-    changes=True,
-)
+@command("siege edit", changes=True)
 @_place
 @option("--place", "new_place", metavar="NAME", help=N_("A new name."))
 @option("--walls", metavar="WALLS", help=_WALLS)
@@ -106,37 +93,36 @@ def list_(app: Invocation, army: str | None) -> Reply:
 @option("--without", "leaving", multiple=True, metavar="ARMY", help=N_("Leaves the siege."))
 @gathering("edits", SiegeEdits)
 def edit(app: Invocation, place: str | None, edits: SiegeEdits) -> Reply:
+    """Change a siege's food or walls, or who is there.
+
+    campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60
+    campaign siege edit --food +30 --walls palisade
+    """
     before, (siege, news) = actions.edit_siege(app.campaign, place, edits)
     document = siege_json(news.clock, siege) | news_json(news)
     return Reply(document, siege_edited(before, siege, news))
 
 
-@command(
-    "siege lift",
-    help=N_("End a siege with the place still held. It counts as a mission for both sides."),
-    example=N_(
-        'campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60\n'
-        "campaign siege lift"
-    ),
-    changes=True,
-)
+@command("siege lift", changes=True)
 @_place
 @option("--no-mission", is_flag=True, help=N_("The siege counts as no mission."))
 def lift(app: Invocation, place: str | None, no_mission: bool) -> Reply:
+    """End a siege with the place still held. It counts as a mission for both sides.
+
+    campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60
+    campaign siege lift
+    """
     return _changed(actions.lift_siege(app.campaign, place, counts=not no_mission))
 
 
-@command(
-    "siege surrender",
-    help=N_("End a siege with the place taken, and all its garrison prisoner."),
-    example=N_(
-        'campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60\n'
-        "campaign siege surrender"
-    ),
-    changes=True,
-)
+@command("siege surrender", changes=True)
 @_place
 def surrender(app: Invocation, place: str | None) -> Reply:
+    """End a siege with the place taken, and all its garrison prisoner.
+
+    campaign siege start "Avelar" "Horde" --place Keep --walls castle --food 60
+    campaign siege surrender
+    """
     return _changed(actions.surrender_siege(app.campaign, place))
 
 

@@ -22,37 +22,33 @@ _DATE = N_("When. A day still to come makes it a reminder.")
 _SECRET = N_("Only the GM knows of it.")
 
 
-@command(
-    "note add",
-    help=N_("Write a note for the chronicle and the recap, or a reminder."),
-    example=N_(
-        'campaign note add "Famine in the north"\n'
-        'campaign note add "The spy reports" --about "Avelar" --secret --date "June 1"'
-    ),
-    changes=True,
-)
+@command("note add", changes=True)
 @argument("text")
 @_about
 @option("--date", default="", metavar="TEXT", help=_DATE)
 @option("--secret", is_flag=True, help=_SECRET)
 def add(app: Invocation, text: str, about: tuple[str, ...], date: str, secret: bool) -> Reply:
+    """Write a note for the chronicle and the recap, or a reminder.
+
+    campaign note add "Famine in the north"
+    campaign note add "The spy reports" --about "Avelar" --secret --date "June 1"
+    """
     return _one(actions.add_note(app.campaign, text, about, date, secret))
 
 
-@command("note list", help=N_("List the notes and reminders."), example=N_("campaign note list"))
+@command("note list")
 @listed_army
 @options.gm
 def list_notes(app: Invocation, army: str | None, gm: bool) -> Reply:
+    """List the notes and reminders.
+
+    campaign note list
+    """
     found = actions.list_notes(app.campaign, army)
     return Reply([_note_json(note, gm) for note in found], _listing(found, gm))
 
 
-@command(
-    "note edit",
-    help=N_("Change a note.\n\nWith --about none, everyone knows of it."),
-    example=N_('campaign note edit 1 "Famine in the south" --about "Horde"'),
-    changes=True,
-)
+@command("note edit", changes=True)
 @options.number_argument(required=True)
 @argument("text", required=False)
 @_about
@@ -66,14 +62,22 @@ def edit_note(
     date: str | None,
     secret: bool | None,
 ) -> Reply:
+    """Change a note.
+
+    With --about none, everyone knows of it.
+
+    campaign note edit 1 "Famine in the south" --about "Horde"
+    """
     return _one(actions.edit_note(app.campaign, number, text, about, date, secret))
 
 
-@command(
-    "note remove", help=N_("Remove a note."), example=N_("campaign note remove 1"), changes=True
-)
+@command("note remove", changes=True)
 @options.number_argument(required=True)
 def remove(app: Invocation, number: int) -> Reply:
+    """Remove a note.
+
+    campaign note remove 1
+    """
     note = actions.remove_note(app.campaign, number)
     removed = _("Note {number} is removed.", number=str(number))
     return Reply(_note_json(note), [removed, _("If that was a mistake: campaign undo")])
@@ -121,37 +125,40 @@ def _lines(note: NoteRecord, gm: bool) -> Iterator[Block]:
         yield Line(_("It is secret. To read it: campaign note list --gm"), "magenta", indent=2)
 
 
-@command(
-    "chapter close",
-    help=N_("End the game night: all since the last chapter becomes one."),
-    example=N_('campaign chapter close "The crossing"'),
-    changes=True,
-)
+@command("chapter close", changes=True)
 @argument("title", default="")
 def close(app: Invocation, title: str) -> Reply:
+    """End the game night: all since the last chapter becomes one.
+
+    campaign chapter close "The crossing"
+    """
     chapter = actions.close_chapter(app.campaign, title)
     closed = _("Chapter {number} is closed.", number=str(chapter.number))
     next_step = hint(_("For the group's chat:"), f"campaign recap {chapter.number}")
     return Reply(_chapter_json(chapter), [closed, *next_step])
 
 
-@command("chapter list", help=N_("List the chapters."), example=N_("campaign chapter list"))
+@command("chapter list")
 def list_chapters(app: Invocation) -> Reply:
+    """List the chapters.
+
+    campaign chapter list
+    """
     found = actions.list_chapters(app.campaign)
     rows = [(it.number, it.title, it.when if it.closed else _("still open")) for it in found]
     table = Grid([_("Chapter"), _("Title"), _("Closed on")], rows)
     return Reply([_chapter_json(it) for it in found], [table])
 
 
-@command(
-    "chapter edit",
-    help=N_("Give a closed chapter another title."),
-    example=N_('campaign chapter close\ncampaign chapter edit 1 "The crossing"'),
-    changes=True,
-)
+@command("chapter edit", changes=True)
 @options.number_argument(required=True)
 @argument("title")
 def edit_chapter(app: Invocation, number: int, title: str) -> Reply:
+    """Give a closed chapter another title.
+
+    campaign chapter close
+    campaign chapter edit 1 "The crossing"
+    """
     chapter = actions.retitle_chapter(app.campaign, number, title)
     told = _("Chapter {number} has a new title: {title}.", number=str(number), title=chapter.title)
     return Reply(_chapter_json(chapter), [told])

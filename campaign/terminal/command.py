@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from functools import cached_property, partial, wraps
+from inspect import cleandoc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -117,13 +118,11 @@ def gathering(name: str, kind: "type[DataclassInstance]") -> Callable[[Function]
 def command(
     name: str,
     *,
-    help: str,
-    example: str,
     changes: bool = False,
     conversation: bool = False,
     signed_arguments: bool = False,
 ) -> Callable[[Callable[..., Reply | None]], Explained]:
-    """`help` and `example` are message ids; the first line of `help` is the summary."""
+    """The function's docstring is its help: a summary, any more paragraphs, and last examples."""
 
     def declare(function: Callable[..., Reply | None]) -> Explained:
         @wraps(function)
@@ -134,6 +133,8 @@ def command(
             if reply := with_answers(work) if invocation.can_ask else work():
                 _deliver(invocation, reply)
 
+        *paragraphs, example = cleandoc(function.__doc__ or "").split("\n\n")
+        help = "\n\n".join(it.replace("\n", " ") for it in paragraphs)
         declared = click.command(name.split()[-1], cls=Explained, help=help, example=example)(run)
         if signed_arguments:  # Or `-2` would be taken for an option.
             declared.context_settings["ignore_unknown_options"] = True

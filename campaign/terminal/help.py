@@ -96,7 +96,7 @@ class Explained(click.Command):
     def __init__(self, *args: Any, example: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.example = example
-        self._english_help = self.help or ""
+        self.english_help = self.help or ""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing:
@@ -114,10 +114,10 @@ class Explained(click.Command):
         return [translate_placeholders(piece) for piece in super().collect_usage_pieces(ctx)]
 
     def get_short_help_str(self, limit: int = 45) -> str:
-        return translate(self._english_help).partition("\n")[0]
+        return translate(self.english_help).partition("\n")[0]
 
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        self.help = translate(self._english_help)
+        self.help = translate(self.english_help)
         super().format_help_text(ctx, formatter)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -23,20 +23,7 @@ from campaign.treasury.show import (
 _date = option("--date", default="", metavar="DATE", help=N_("When, if it was not today."))
 
 
-@command(
-    "treasury add",
-    help=N_(
-        "Put money in an army's purse, or spend from it.\n\n"
-        "A negative amount spends. The first entry gives the army its purse, and only armies "
-        "with one pay their soldiers. For a faction, say --each or --split."
-    ),
-    example=N_(
-        'campaign treasury add "Avelar" 5000 "Plunder"\n'
-        'campaign treasury add "Avelar" -250.50 "Bribes"'
-    ),
-    changes=True,
-    signed_arguments=True,
-)
+@command("treasury add", changes=True, signed_arguments=True)
 @argument("army")
 @argument("amount")
 @argument("reason")
@@ -45,6 +32,14 @@ _date = option("--date", default="", metavar="DATE", help=N_("When, if it was no
 def add(
     app: Invocation, army: str, amount: str, reason: str, date: str, each: bool | None
 ) -> Reply:
+    """Put money in an army's purse, or spend from it.
+
+    A negative amount spends. The first entry gives the army its purse, and only armies with one pay
+    their soldiers. For a faction, say --each or --split.
+
+    campaign treasury add "Avelar" 5000 "Plunder"
+    campaign treasury add "Avelar" -250.50 "Bribes"
+    """
     if mistyped := [word for word in (army, amount, reason) if word.startswith("--")]:
         context = click.get_current_context()
         known = ["--dry-run", "--date", "--each", "--split"]
@@ -52,15 +47,7 @@ def add(
     return _paid(actions.add_money(app.campaign, army, amount, reason, date, each))
 
 
-@command(
-    "treasury transfer",
-    help=N_(
-        "Move money from one army's purse to another's.\n\n"
-        "One of the two may be a faction: then say --each or --split."
-    ),
-    example=N_('campaign treasury transfer "Horde" "Avelar" 500 "Tribute"'),
-    changes=True,
-)
+@command("treasury transfer", changes=True)
 @argument("source", metavar="FROM")
 @argument("target", metavar="TO")
 @argument("amount")
@@ -76,20 +63,26 @@ def transfer(
     date: str,
     each: bool | None,
 ) -> Reply:
+    """Move money from one army's purse to another's.
+
+    One of the two may be a faction: then say --each or --split.
+
+    campaign treasury transfer "Horde" "Avelar" 500 "Tribute"
+    """
     return _paid(actions.transfer(app.campaign, source, target, amount, reason, date, each))
 
 
-@command(
-    "treasury show",
-    help=N_(
-        "An army's ledger, its next bill and how long its purse lasts.\n\n"
-        "For a faction, or with no ARMY, each purse takes a line."
-    ),
-    example=N_('campaign treasury show\ncampaign treasury show "Avelar"'),
-)
+@command("treasury show")
 @argument("army", required=False)
 @option("--all", "whole", is_flag=True, help=N_("Every entry, not only the latest."))
 def show(app: Invocation, army: str | None, whole: bool) -> Reply:
+    """An army's ledger, its next bill and how long its purse lasts.
+
+    For a faction, or with no ARMY, each purse takes a line.
+
+    campaign treasury show
+    campaign treasury show "Avelar"
+    """
     found = actions.get_treasury(app.campaign, army)
     clock, purses = found.clock, found.purses
     documents = [purse_json(clock, purse) for purse in purses]
@@ -105,18 +98,15 @@ def show(app: Invocation, army: str | None, whole: bool) -> Reply:
     )
 
 
-@command(
-    "treasury remove",
-    help=N_(
-        "Strike out a wrong entry, by its number in the ledger.\n\n"
-        "It stays on record, and counts for nothing. A transfer or a ransom is struck out of "
-        "both purses."
-    ),
-    example=N_("campaign treasury remove 1"),
-    changes=True,
-)
+@command("treasury remove", changes=True)
 @number_argument(required=True)
 def remove(app: Invocation, number: int) -> Reply:
+    """Strike out a wrong entry, by its number in the ledger.
+
+    It stays on record, and counts for nothing. A transfer or a ransom is struck out of both purses.
+
+    campaign treasury remove 1
+    """
     return _paid(actions.strike_entry(app.campaign, number))
 
 

@@ -10,6 +10,8 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from campaign.base.resources import DATA, TEMPLATES
+from campaign.house_rules.explanations import meanings
+from tests.support.commands import every_command
 
 ROOT = Path(__file__).parents[2]
 FOLDER = DATA / "locales" / "pt_BR"
@@ -27,7 +29,11 @@ def extracted(folder, methods=(("**.py", "python"),)):
 
 def our_messages():
     jinja = [("**.html", "jinja2.ext:babel_extract"), ("**.css", "jinja2.ext:babel_extract")]
-    return set(in_python(ROOT / "campaign")) | extracted(TEMPLATES, jinja)
+    helps = {("", it.command.english_help) for it in every_command()}
+    examples = {("", it.command.example) for it in every_command()}
+    of_rules = {("", it.text) for it in meanings().values()}
+    written = set(in_python(ROOT / "campaign")) | extracted(TEMPLATES, jinja)
+    return written | helps | examples | of_rules
 
 
 def in_python(folder):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from campaign.app.campaigns import create_campaign, open_campaign
 from campaign.base.errors import Refusal
 from campaign.base.files import cannot_write, write_whole
-from campaign.base.i18n import N_, _
+from campaign.base.i18n import _
 from campaign.base.language import language
 from campaign.base.resources import DATA
 from campaign.battles.documents import battle_json
@@ -50,17 +50,15 @@ class _Files(NamedTuple):
     recap: Path
 
 
-@command(
-    "demo",
-    help=N_(
-        "Try it: a sample campaign, its workbook and its PDF.\n\n"
-        "They go in FOLDER, or else in a new folder here. Every example in the help works there."
-    ),
-    example=N_("campaign demo"),
-    changes=True,
-)
+@command("demo", changes=True)
 @argument("folder", type=PATH, required=False)
 def demo(app: Invocation, folder: Path | None) -> Reply:
+    """Try it: a sample campaign, its workbook and its PDF.
+
+    They go in FOLDER, or else in a new folder here. Every example in the help works there.
+
+    campaign demo
+    """
     folder = folder or _fresh_folder()
     files = _files_in(folder)
     for path in (*files, files.report.with_suffix(".html")):

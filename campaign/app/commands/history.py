@@ -68,41 +68,44 @@ def _to(help: str) -> Callable[[Any], Any]:
     return option("--to", metavar=N_("STEP"), callback=_step_number, help=help)
 
 
-@command(
-    "log",
-    help=N_(
-        "The campaign's history.\n\n"
-        "Shows the latest 20 lines. An army or a unit is found by any name that it has had, "
-        "even after it is removed."
-    ),
-    example=N_('campaign log\ncampaign log --army "Avelar" --unit "Guard" --all'),
-)
+@command("log")
 @option("--army", metavar="ARMY", help=N_("Only what happened to this army."))
 @option("--unit", metavar="UNIT", help=N_("Only what happened to this unit."))
 @option("--all", "whole", is_flag=True, help=N_("From the very beginning."))
 def log(app: Invocation, army: str | None, unit: str | None, whole: bool) -> Reply:
+    """The campaign's history.
+
+    Shows the latest 20 lines. An army or a unit is found by any name that it has had, even after it
+    is removed.
+
+    campaign log
+    campaign log --army "Avelar" --unit "Guard" --all
+    """
     found = history.search_log(app.campaign, None if whole else _USUAL_LINES, army, unit)
     return Reply([step_json(step) for step in found.steps], _log_view(found))
 
 
-@command(
-    "undo",
-    help=N_(
-        "Take back the last change.\n\n"
-        "Repeat it to go further back. What is undone can be redone, until the next change."
-    ),
-    example=N_("campaign undo\ncampaign undo --to 5"),
-    changes=True,
-)
+@command("undo", changes=True)
 @_to(N_("Take back every step after this one of the log. The step itself stays."))
 def undo(app: Invocation, to: int | None) -> Reply:
+    """Take back the last change.
+
+    Repeat it to go further back. What is undone can be redone, until the next change.
+
+    campaign undo
+    campaign undo --to 5
+    """
     reversal = history.undo(app.campaign, to)
     return Reply(reversal_json(reversal), _reversal_view(reversal))
 
 
-@command("redo", help=N_("Bring back what was undone."), example=N_("campaign redo"), changes=True)
+@command("redo", changes=True)
 @_to(N_("Bring back every step up to and including this one of the log."))
 def redo(app: Invocation, to: int | None) -> Reply:
+    """Bring back what was undone.
+
+    campaign redo
+    """
     reversal = history.redo(app.campaign, to)
     return Reply(reversal_json(reversal), _reversal_view(reversal))
 

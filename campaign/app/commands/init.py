@@ -17,15 +17,7 @@ from campaign.terminal.command import Invocation, Reply, argument, command, opti
 from campaign.terminal.output import Block, Line, heading
 
 
-@command(
-    "init",
-    help=N_(
-        "Start a campaign in this folder.\n\n"
-        "The whole campaign is one file, campaign.db. With no NAME, it takes the folder's."
-    ),
-    example=N_('campaign init "The War of Ashes"'),
-    changes=True,
-)
+@command("init", changes=True)
 @argument("name", required=False)
 @option(
     "--rules",
@@ -38,6 +30,12 @@ from campaign.terminal.output import Block, Line, heading
     ),
 )
 def init(app: Invocation, name: str | None, sources: tuple[str, ...]) -> Reply:
+    """Start a campaign in this folder.
+
+    The whole campaign is one file, campaign.db. With no NAME, it takes the folder's.
+
+    campaign init "The War of Ashes"
+    """
     path = app.file or Path(DEFAULT_NAME)
     default = path.absolute().parent.name if path.name == DEFAULT_NAME else path.stem
     rules = first_rules(sources)

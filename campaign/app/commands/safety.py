@@ -20,33 +20,31 @@ Listing = Sequence[tuple[Backup, BackupContents | None]]
 _MOST_PROBLEMS = 30
 
 
-@command(
-    "backup",
-    help=N_(
-        "Save a copy of the campaign.\n\n"
-        "With no FILE, it goes among the automatic backups, beside the campaign, and is kept for "
-        "good. Against a lost computer, give a file or a folder on another drive."
-    ),
-    example=N_("campaign backup\ncampaign backup before-the-siege.db"),
-)
+@command("backup")
 @argument("destination", metavar="[FILE]", type=PATH, required=False)
 def backup(app: Invocation, destination: Path | None) -> Reply:
+    """Save a copy of the campaign.
+
+    With no FILE, it goes among the automatic backups, beside the campaign, and is kept for good.
+    Against a lost computer, give a file or a folder on another drive.
+
+    campaign backup
+    campaign backup before-the-siege.db
+    """
     saved = safety.back_up(app.file, destination).absolute()
     return Reply({"file": saved}, [Line(_("Copy saved as {path}", path=saved), wrap=False)])
 
 
-@command(
-    "restore",
-    help=N_(
-        "Go back to a saved copy.\n\n"
-        "With no BACKUP, lists them. BACKUP is a number from that list, or a file. The campaign "
-        "as it stands is kept first, even if it is damaged."
-    ),
-    example=N_("campaign restore"),
-    changes=True,
-)
+@command("restore", changes=True)
 @argument("chosen", metavar="[" + N_("BACKUP") + "]", required=False)
 def restore(app: Invocation, chosen: str | None) -> Reply:
+    """Go back to a saved copy.
+
+    With no BACKUP, lists them. BACKUP is a number from that list, or a file. The campaign as it
+    stands is kept first, even if it is damaged.
+
+    campaign restore
+    """
     if chosen is None:
         folder, found = safety.list_backups(app.file)
         return Reply([_backup_json(*entry) for entry in found], _backups(folder, found))
@@ -62,15 +60,14 @@ def restore(app: Invocation, chosen: str | None) -> Reply:
     return Reply(data, _restored(done))
 
 
-@command(
-    "check",
-    help=N_(
-        "Verify the campaign file.\n\n"
-        "Reads all of it and changes nothing. Exits with status 1 if it finds a problem."
-    ),
-    example=N_("campaign check"),
-)
+@command("check")
 def check(app: Invocation) -> Reply:
+    """Verify the campaign file.
+
+    Reads all of it and changes nothing. Exits with status 1 if it finds a problem.
+
+    campaign check
+    """
     with output.progress(_("Verifying…")):
         checkup = safety.check(app.file)
     data = {

@@ -20,7 +20,7 @@ from click.shell_completion import ShellComplete
 from campaign.app.root import execute, root
 from campaign.base.errors import Refusal
 from campaign.base.files import typed_path
-from campaign.base.i18n import N_, _
+from campaign.base.i18n import _
 from campaign.base.language import fold, language
 from campaign.base.text import excerpt
 from campaign.terminal import output
@@ -39,18 +39,17 @@ _inside = contextvars.ContextVar("inside", default=False)
 _CLOSING = {'"': '"', "'": "'", "“": "”"}  # A phone or a word processor curls the quotes.
 
 
-@command(
-    "shell",
-    help=N_(
-        "One prompt for the whole evening.\n\n"
-        "Type any command, without the word campaign. Tab completes commands and names, and the "
-        "up arrow brings back earlier lines. cd changes the folder, and exit leaves.\n\n"
-        "It also runs lines from a pipe or a file, and stops at the first that fails."
-    ),
-    example=N_("campaign shell"),
-    conversation=True,
-)
+@command("shell", conversation=True)
 def shell(app: Invocation) -> None:
+    """One prompt for the whole evening.
+
+    Type any command, without the word campaign. Tab completes commands and names, and the up arrow
+    brings back earlier lines. cd changes the folder, and exit leaves.
+
+    It also runs lines from a pipe or a file, and stops at the first that fails.
+
+    campaign shell
+    """
     if _inside.get():
         raise Refusal(_("This is the shell already. For another campaign, use cd or -f FILE."))
     gc.enable()  # Unlike the other commands, this one runs all evening.

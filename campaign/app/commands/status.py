@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sqlmodel import col, or_, select
 
 from campaign.app.steps import step_sentence
-from campaign.base.i18n import N_, _
+from campaign.base.i18n import _
 from campaign.base.immutable import immutable
 from campaign.members import queries
 from campaign.members.records import ArmySummary, HeroRecord
@@ -47,8 +47,12 @@ _MOST_ARMIES = 10
 _MOST_NAMES = 6
 
 
-@command("status", help=N_("Where things stand before a game."), example=N_("campaign status"))
+@command("status")
 def status(app: Invocation) -> Reply:
+    """Where things stand before a game.
+
+    campaign status
+    """
     found = get_status(app.campaign)
     # Left unbuilt unless asked for: the document lists all that the view cuts short.
     return Reply(status_json(found) if app.as_json else None, overview(found))

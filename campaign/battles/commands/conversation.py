@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from campaign.base.errors import Refusal, echoes_names
-from campaign.base.i18n import N_, _
+from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.base.text import fitting
 from campaign.battles import play, show, show_open
@@ -38,19 +38,18 @@ from campaign.terminal.options import seed
 from campaign.terminal.output import Block, Line, hint
 
 
-@command(
-    "battle play",
-    help=N_(
-        "Play the open battle as one conversation, roll by roll.\n\n"
-        "Given ATTACKER and DEFENDER, it opens the battle first. Every answer is saved at once, "
-        "so you can leave and come back at any time."
-    ),
-    example=N_('campaign battle play "Avelar" "Horde"\ncampaign battle play'),
-    conversation=True,
-)
+@command("battle play", conversation=True)
 @options.setup(required=False)
 @seed
 def play_(app: Invocation, setup: Setup, seed: str | None) -> None:
+    """Play the open battle as one conversation, roll by roll.
+
+    Given ATTACKER and DEFENDER, it opens the battle first. Every answer is saved at once, so you
+    can leave and come back at any time.
+
+    campaign battle play "Avelar" "Horde"
+    campaign battle play
+    """
     if setup.attacker and setup.defender:
         position = play.start(app.campaign, setup, seed)
     elif seed or setup != Setup(attacker="", defender=""):

@@ -11,28 +11,22 @@ from campaign.terminal.command import Invocation, Reply, command, option
 from campaign.terminal.options import listed_army, number_argument, seed
 
 
-@command(
-    "battle fight",
-    help=N_(
-        "Fight a battle from start to finish, rolling every die.\n\n"
-        "ATTACKER and DEFENDER are each an army, a faction (all its armies), or a passing foe: "
-        '"Bandits: 300 light infantry veteran, 20 light cavalry".'
-    ),
-    example=N_('campaign battle fight "Avelar" "Horde" -d terrain-minor --seed 7'),
-    changes=True,
-)
+@command("battle fight", changes=True)
 @options.setup()
 @seed
 def fight_(app: Invocation, setup: Setup, seed: str | None) -> Reply:
+    """Fight a battle from start to finish, rolling every die.
+
+    ATTACKER and DEFENDER are each an army, a faction (all its armies), or a passing foe: "Bandits:
+    300 light infantry veteran, 20 light cavalry".
+
+    campaign battle fight "Avelar" "Horde" -d terrain-minor --seed 7
+    """
     battle = fight(app.campaign, setup, seed)
     return Reply(battle_json(battle), fought(battle, app.dry_run))
 
 
-@command(
-    "battle show",
-    help=N_("Tell a battle: number N, else the open one, else the latest."),
-    example=N_('campaign battle show 1\ncampaign battle show 1 --for "Avelar"'),
-)
+@command("battle show")
 @number_argument()
 @option(
     "--for",
@@ -41,6 +35,11 @@ def fight_(app: Invocation, setup: Setup, seed: str | None) -> Reply:
     help=N_("Only what this army or faction knows, to show to its players."),
 )
 def show(app: Invocation, number: int | None, reader: str | None) -> Reply:
+    """Tell a battle: number N, else the open one, else the latest.
+
+    campaign battle show 1
+    campaign battle show 1 --for "Avelar"
+    """
     if reader is not None:
         from campaign.handouts.show import battle_seen
 
@@ -58,8 +57,12 @@ def show(app: Invocation, number: int | None, reader: str | None) -> Reply:
     return Reply(battle_json(battle), whole_battle(battle))
 
 
-@command("battle list", help=N_("List the battles."), example=N_("campaign battle list"))
+@command("battle list")
 @listed_army
 def list_(app: Invocation, army: str | None) -> Reply:
+    """List the battles.
+
+    campaign battle list
+    """
     found = list_battles(app.campaign, army)
     return Reply([battle_summary_json(battle) for battle in found], battle_table(found))

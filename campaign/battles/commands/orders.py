@@ -53,9 +53,8 @@ def _order(
         return answered(action(app.campaign, **given))
 
     ORDERS.extend(words)
-    return command(
-        name, help=help, example=example, changes=True, signed_arguments=signed_arguments
-    )(give)
+    give.__doc__ = f"{help}\n\n{example}"
+    return command(name, changes=True, signed_arguments=signed_arguments)(give)
 
 
 def between_rounds(state: State) -> bool:

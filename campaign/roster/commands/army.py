@@ -67,15 +67,7 @@ _army_options = options(
 )
 
 
-@command(
-    "army add",
-    help=N_("Add an army."),
-    example=N_(
-        'campaign army add "Highlands" --faction "Free Realms"\n'
-        'campaign army add "Raiders" --troops "600 light cavalry veteran, 900 light infantry"'
-    ),
-    changes=True,
-)
+@command("army add", changes=True)
 @argument("name")
 @option(
     "--troops",
@@ -88,27 +80,36 @@ _army_options = options(
 )
 @_army_options
 def add(app: Invocation, name: str, troops: tuple[str, ...], **typed: object) -> Reply:
+    """Add an army.
+
+    campaign army add "Highlands" --faction "Free Realms"
+    campaign army add "Raiders" --troops "600 light cavalry veteran, 900 light infantry"
+    """
     army = armies.add_army(app.campaign, name, typed, troops)
     return Reply(
         army_json(army), chain(_new_army(app.rules, army), _income(app.rules, typed), _whose(typed))
     )
 
 
-@command("army list", help=N_("List the armies."), example=N_("campaign army list"))
+@command("army list")
 def list_(app: Invocation) -> Reply:
+    """List the armies.
+
+    campaign army list
+    """
     found = list_armies(app.campaign)
     view = chain(army_table(found), players_among(found))
     return Reply([army_summary_json(army) for army in found], view)
 
 
-@command(
-    "army show",
-    help=N_("Show an army or a faction, with the sum behind each unit's power."),
-    example=N_('campaign army show "Avelar"'),
-)
+@command("army show")
 @argument("army")
 @gm
 def show(app: Invocation, army: str, gm: bool) -> Reply:
+    """Show an army or a faction, with the sum behind each unit's power.
+
+    campaign army show "Avelar"
+    """
     roster = get_roster(app.campaign, army)
     if roster.faction:
         return Reply(faction_json(roster, gm), faction_sheet(roster, gm))
@@ -116,15 +117,7 @@ def show(app: Invocation, army: str, gm: bool) -> Reply:
     return Reply(army_json(found, gm), army_sheet(roster.rules, found, gm))
 
 
-@command(
-    "army edit",
-    help=N_(
-        "Change an army's name, faction, colour or notes.\n\n"
-        "Given a faction, it changes the faction's own name, article, colour or arms."
-    ),
-    example=N_('campaign army edit "Avelar" --faction "Northern League" --colour green'),
-    changes=True,
-)
+@command("army edit", changes=True)
 @argument("army")
 @rename
 @_army_options
@@ -138,6 +131,12 @@ def edit(
     accept: bool,
     **typed: object,
 ) -> Reply:
+    """Change an army's name, faction, colour or notes.
+
+    Given a faction, it changes the faction's own name, article, colour or arms.
+
+    campaign army edit "Avelar" --faction "Northern League" --colour green
+    """
     if is_faction(app.campaign, army):
         was, faction, incomes = armies.edit_faction(app.campaign, army, new_name, typed, each)
         document = {"faction": faction.name, **heraldry_json(faction)}
@@ -148,35 +147,31 @@ def edit(
     return Reply(army_json(after), army_differences(app.rules, before, after, more))
 
 
-@command(
-    "army copy",
-    help=N_(
-        "Add an army like another.\n\n"
-        "It has like units and leaders, with no past. Players' heroes and secrets are not copied."
-    ),
-    example=N_('campaign army copy "Horde" "Second Horde"'),
-    changes=True,
-)
+@command("army copy", changes=True)
 @argument("army")
 @argument("new_name", metavar="NAME")
 def copy(app: Invocation, army: str, new_name: str) -> Reply:
+    """Add an army like another.
+
+    It has like units and leaders, with no past. Players' heroes and secrets are not copied.
+
+    campaign army copy "Horde" "Second Horde"
+    """
     new = armies.copy_army(app.campaign, army, new_name)
     return Reply(army_json(new), _new_army(app.rules, new))
 
 
-@command(
-    "army merge",
-    help=N_(
-        "Make one army of two: OTHER joins ARMY.\n\n"
-        "Its units, heroes, purse, prisoners and story go with it."
-    ),
-    example=N_('campaign army merge "Avelar" "Horde"'),
-    changes=True,
-)
+@command("army merge", changes=True)
 @argument("army")
 @argument("other")
 @accept
 def merge(app: Invocation, army: str, other: str, accept: bool) -> Reply:
+    """Make one army of two: OTHER joins ARMY.
+
+    Its units, heroes, purse, prisoners and story go with it.
+
+    campaign army merge "Avelar" "Horde"
+    """
     whole, joined = armies.merge_armies(app.campaign, army, other, accept)
     sentence = _(
         "{other} {other:becomes|become} part of {army}.", other=joined.name, army=whole.name
@@ -185,15 +180,16 @@ def merge(app: Invocation, army: str, other: str, accept: bool) -> Reply:
     return Reply(army_json(whole) | {"merged": army_json(joined)}, view)
 
 
-@command(
-    "army remove",
-    help=N_("Remove an army, with its units and heroes.\n\nIts old battles stay on record."),
-    example=N_('campaign army remove "Horde" --accept'),
-    changes=True,
-)
+@command("army remove", changes=True)
 @argument("army")
 @accept
 def remove(app: Invocation, army: str, accept: bool) -> Reply:
+    """Remove an army, with its units and heroes.
+
+    Its old battles stay on record.
+
+    campaign army remove "Horde" --accept
+    """
     gone = armies.remove_army(app.campaign, army, accept)
     view = [
         _("Army removed: {army}.", army=gone.name),
@@ -243,38 +239,34 @@ def _income(rules: Rules, typed: dict[str, Any]) -> list[str]:
     ]
 
 
-@command(
-    "army reinforce",
-    help=N_(
-        "Bring every unit of an army or a faction back to full strength.\n\n"
-        "That is its greatest since it was last split or merged, counting its wounded and "
-        "prisoners. Raw recruits can demote a unit."
-    ),
-    example=N_('campaign army reinforce "Avelar" --pay'),
-    changes=True,
-)
+@command("army reinforce", changes=True)
 @argument("army")
 @recruiting
 def reinforce(app: Invocation, army: str, missions: str, keep_missions: bool, pay: bool) -> Reply:
+    """Bring every unit of an army or a faction back to full strength.
+
+    That is its greatest since it was last split or merged, counting its wounded and prisoners. Raw
+    recruits can demote a unit.
+
+    campaign army reinforce "Avelar" --pay
+    """
     recruited = units.reinforce_armies(app.campaign, army, missions, keep_missions, pay)
     document = changes_json([it.change for it in recruited])
     paid = paid_json(*(it.payment for it in recruited))
     return Reply(document | paid, _reinforced(app.rules, recruited, app.dry_run))
 
 
-@command(
-    "army losses",
-    help=N_(
-        "Take soldiers from every unit of an army or a faction: a hard winter, a plague.\n\n"
-        "Give a share, which is rounded down in each unit, or a number to spread by size."
-    ),
-    example=N_('campaign army losses "Horde" 5% --reason "A hard winter"'),
-    changes=True,
-)
+@command("army losses", changes=True)
 @argument("army")
 @argument("soldiers", metavar="N|N%")
 @reason_and_date
 def losses(app: Invocation, army: str, soldiers: str, reason: str, date: str) -> Reply:
+    """Take soldiers from every unit of an army or a faction: a hard winter, a plague.
+
+    Give a share, which is rounded down in each unit, or a number to spread by size.
+
+    campaign army losses "Horde" 5% --reason "A hard winter"
+    """
     changes = units.army_losses(app.campaign, army, soldiers, reason, date)
     lost = labels.soldiers(sum(it.before.soldiers - it.after.soldiers for it in changes))
     view = [

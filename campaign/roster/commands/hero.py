@@ -31,103 +31,102 @@ _hero_options = options(
 )
 
 
-@command(
-    "hero add",
-    help=N_("Add a hero or a commander."),
-    example=N_('campaign hero add "Avelar" "Bruno" --rank veteran --fighting d10 --player'),
-    changes=True,
-)
+@command("hero add", changes=True)
 @army_and_new_name
 @_hero_options
 def add(app: Invocation, army: str, name: str, **fields: object) -> Reply:
+    """Add a hero or a commander.
+
+    campaign hero add "Avelar" "Bruno" --rank veteran --fighting d10 --player
+    """
     change = heroes.add_hero(app.campaign, army, name, fields)
     return Reply(hero_json(change.after), _changed(app.rules, change))
 
 
-@command(
-    "hero list",
-    help=N_("List the heroes of an army or a faction, or all."),
-    example=N_('campaign hero list "Avelar"'),
-)
+@command("hero list")
 @listed_army
 @gm
 def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
+    """List the heroes of an army or a faction, or all.
+
+    campaign hero list "Avelar"
+    """
     roster = get_roster(app.campaign, army)
     return Reply([hero_json(hero, gm) for hero in roster.heroes], _tables(roster, gm))
 
 
-@command(
-    "hero show",
-    help=N_("Show a hero and their service record."),
-    example=N_('campaign hero show "Avelar" "Inês"'),
-)
+@command("hero show")
 @named_member()
 @gm
 def show(app: Invocation, army: str | None, name: str, gm: bool) -> Reply:
+    """Show a hero and their service record.
+
+    campaign hero show "Avelar" "Inês"
+    """
     record = get_hero_service(app.campaign, army, name)
     view = chain(hero_sheet(app.rules, record.hero, gm), hero_service(record))
     return Reply(hero_json(record.hero, gm) | hero_service_json(record), view)
 
 
-@command(
-    "hero edit",
-    help=N_(
-        "Change a hero: an advance, a new name, taking command.\n\n"
-        "A number with a sign is a change: --wounds +1"
-    ),
-    example=N_('campaign hero edit "Avelar" "Inês" --rank heroic --battle d10'),
-    changes=True,
-)
+@command("hero edit", changes=True)
 @named_member()
 @rename
 @_hero_options
 def edit(
     app: Invocation, army: str | None, name: str, new_name: str | None, **fields: object
 ) -> Reply:
+    """Change a hero: an advance, a new name, taking command.
+
+    A number with a sign is a change: --wounds +1
+
+    campaign hero edit "Avelar" "Inês" --rank heroic --battle d10
+    """
     change = heroes.edit_hero(app.campaign, army, name, new_name, fields)
     return Reply(hero_json(change.after), _changed(app.rules, change, fields["gender"] is not None))
 
 
-@command(
-    "hero heal",
-    help=N_("Heal the wounds and Fatigue of a hero, or of all in an army or a faction."),
-    example=N_('campaign hero heal "Avelar"\ncampaign hero heal "Horde" "Gorak" --wounds 1'),
-    changes=True,
-)
+@command("hero heal", changes=True)
 @argument("army")
 @argument("name", required=False)
 @option("--wounds", metavar="N", help=N_("How many wounds heal; else all."))
 @option("--fatigue", metavar="N", help=N_("How many levels of Fatigue go; else all."))
 def heal(app: Invocation, army: str, name: str | None, **how_many: str | None) -> Reply:
+    """Heal the wounds and Fatigue of a hero, or of all in an army or a faction.
+
+    campaign hero heal "Avelar"
+    campaign hero heal "Horde" "Gorak" --wounds 1
+    """
     changes = heroes.heal_heroes(app.campaign, army, name, **how_many)
     view = [*map(healed, changes)] or [_("There are no wounds to heal; nothing changed.")]
     return Reply([hero_json(change.after) for change in changes], view)
 
 
-@command(
-    "hero move",
-    help=N_("Move a hero to another army.\n\nA commander leaves the old command behind."),
-    example=N_('campaign hero move "Horde" "Gorak" --to "Avelar"'),
-    changes=True,
-)
+@command("hero move", changes=True)
 @named_member()
 @destination
 @option("--commander", is_flag=True, help=N_("Leads the army, in place of whoever did."))
 def move(
     app: Invocation, army: str | None, name: str, to: str, new_name: str | None, commander: bool
 ) -> Reply:
+    """Move a hero to another army.
+
+    A commander leaves the old command behind.
+
+    campaign hero move "Horde" "Gorak" --to "Avelar"
+    """
     change = heroes.move_hero(app.campaign, army, name, to, new_name, commander)
     return Reply(hero_json(change.after), _changed(app.rules, change))
 
 
-@command(
-    "hero remove",
-    help=N_("Remove a hero.\n\nOld battles keep their deeds."),
-    example=N_('campaign hero remove "Horde" "Gorak"'),
-    changes=True,
-)
+@command("hero remove", changes=True)
 @named_member()
 def remove(app: Invocation, army: str | None, name: str) -> Reply:
+    """Remove a hero.
+
+    Old battles keep their deeds.
+
+    campaign hero remove "Horde" "Gorak"
+    """
     hero = heroes.remove_hero(app.campaign, army, name)
     removed = _("Hero removed from {army}: {hero}.", army=hero.army, hero=hero.name)
     vacancy = [_leaderless(hero.army)] if hero.commander else []

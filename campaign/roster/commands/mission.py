@@ -19,15 +19,7 @@ from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, Grid, heading, hint
 
 
-@command(
-    "mission add",
-    help=N_("Count a mission for an army, a faction, or some of their units."),
-    example=N_(
-        'campaign mission add "Avelar" "Border patrol"\n'
-        'campaign mission add "Avelar" "Escort" --unit "Guard" --losses "Guard=12"'
-    ),
-    changes=True,
-)
+@command("mission add", changes=True)
 @argument("army")
 @argument("title")
 @option(
@@ -47,30 +39,35 @@ def add(
     date: str,
     losses: tuple[str, ...],
 ) -> Reply:
+    """Count a mission for an army, a faction, or some of their units.
+
+    campaign mission add "Avelar" "Border patrol"
+    campaign mission add "Avelar" "Escort" --unit "Guard" --losses "Guard=12"
+    """
     added, changes = add_mission(app.campaign, army, title, unit_names, place, date, losses)
     view = chain(_title(*added), change_table(app.rules, changes), wiped_out(changes))
     every = [mission_json(mission) for mission in added]
     return Reply(every[0] | {"missions": every, "promotions": promotions_json(changes)}, view)
 
 
-@command(
-    "mission list",
-    help=N_("List the missions of one army, or of all."),
-    example=N_('campaign mission list "Avelar"'),
-)
+@command("mission list")
 @listed_army
 def list_(app: Invocation, army: str | None) -> Reply:
+    """List the missions of one army, or of all.
+
+    campaign mission list "Avelar"
+    """
     found = list_missions(app.campaign, army)
     return Reply([mission_json(mission) for mission in found], _table(found))
 
 
-@command(
-    "mission show",
-    help=N_("Show who went on a mission, their losses, and any corrections."),
-    example=N_("campaign mission show 1"),
-)
+@command("mission show")
 @options.number_argument(required=True)
 def show(app: Invocation, number: int) -> Reply:
+    """Show who went on a mission, their losses, and any corrections.
+
+    campaign mission show 1
+    """
     mission = get_mission(app.campaign, number)
     roll = Grid(
         [_("Unit"), _("Soldiers"), _("Lost")],
@@ -81,32 +78,29 @@ def show(app: Invocation, number: int) -> Reply:
     return Reply(mission_json(mission), view)
 
 
-@command(
-    "mission edit",
-    help=N_(
-        "Correct a past mission.\n\n"
-        "The difference is applied to the units today, and the correction stays on record."
-    ),
-    example=N_('campaign mission edit 1 --losses "Guard=20" --place "Old Ford"'),
-    changes=True,
-)
+@command("mission edit", changes=True)
 @options.number_argument(required=True)
 @option("--title", metavar="TEXT", help=N_("A new title."))
 @options.corrections
 @gathering("edits", missions.MissionEdits)
 def edit(app: Invocation, number: int, edits: missions.MissionEdits) -> Reply:
+    """Correct a past mission.
+
+    The difference is applied to the units today, and the correction stays on record.
+
+    campaign mission edit 1 --losses "Guard=20" --place "Old Ford"
+    """
     corrected = missions.edit_mission(app.campaign, number, edits)
     return _corrected(app, *corrected)
 
 
-@command(
-    "mission remove",
-    help=N_("Strike out a mission, taking back today what it counted and cost."),
-    example=N_("campaign mission remove 1"),
-    changes=True,
-)
+@command("mission remove", changes=True)
 @options.number_argument(required=True)
 def remove(app: Invocation, number: int) -> Reply:
+    """Strike out a mission, taking back today what it counted and cost.
+
+    campaign mission remove 1
+    """
     mission, settlement = missions.remove_mission(app.campaign, number)
     return _corrected(app, mission, mission.amendments[-1:], settlement)
 

@@ -50,66 +50,64 @@ def _unit_options(*required: str) -> Callable[[Any], Any]:
     )
 
 
-@command(
-    "unit add",
-    help=N_("Raise a new unit."),
-    example=N_('campaign unit add "Avelar" "Pikes" --type "medium infantry" --soldiers 500'),
-    changes=True,
-)
+@command("unit add", changes=True)
 @army_and_new_name
 @_unit_options("type", "soldiers")
 @pay
 def add(app: Invocation, army: str, name: str, **fields: object) -> Reply:
+    """Raise a new unit.
+
+    campaign unit add "Avelar" "Pikes" --type "medium infantry" --soldiers 500
+    """
     change, payment = units.add_unit(app.campaign, army, name, fields)
     view = chain(_new_unit(app.rules, change.after), payments(payment))
     return Reply(unit_json(change.after) | paid_json(payment), view)
 
 
-@command(
-    "unit copy",
-    help=N_("Raise a unit like another, with no past of its own."),
-    example=N_('campaign unit copy "Guard" --name "Gate Guard"'),
-    changes=True,
-)
+@command("unit copy", changes=True)
 @named_member()
 @option("--name", "new_name", metavar="NAME", help=N_("The new unit's name."))
 @option("--to", metavar="ARMY", help=N_("The army to join."))
 def copy(
     app: Invocation, army: str | None, name: str, new_name: str | None, to: str | None
 ) -> Reply:
+    """Raise a unit like another, with no past of its own.
+
+    campaign unit copy "Guard" --name "Gate Guard"
+    """
     unit = units.copy_unit(app.campaign, army, name, new_name, to)
     return Reply(unit_json(unit), _new_unit(app.rules, unit))
 
 
-@command(
-    "unit edit",
-    help=N_(
-        "Rename, re-equip or correct a unit.\n\nA number with a sign is a change: --soldiers +300"
-    ),
-    example=N_('campaign unit edit "Avelar" "Guard" --ranged archer'),
-    changes=True,
-)
+@command("unit edit", changes=True)
 @named_member()
 @rename
 @_unit_options()
 def edit(
     app: Invocation, army: str | None, name: str, new_name: str | None, **fields: object
 ) -> Reply:
+    """Rename, re-equip or correct a unit.
+
+    A number with a sign is a change: --soldiers +300
+
+    campaign unit edit "Avelar" "Guard" --ranged archer
+    """
     change = units.edit_unit(app.campaign, army, name, new_name, fields)
     return Reply(
         unit_change_json(change), unit_differences(app.rules, change, fields["article"] is not None)
     )
 
 
-@command(
-    "unit remove",
-    help=N_("Disband a unit.\n\nIts service record and its old battles stay."),
-    example=N_('campaign unit remove "Avelar" "Militia" --accept'),
-    changes=True,
-)
+@command("unit remove", changes=True)
 @named_member()
 @accept
 def remove(app: Invocation, army: str | None, name: str, accept: bool) -> Reply:
+    """Disband a unit.
+
+    Its service record and its old battles stay.
+
+    campaign unit remove "Avelar" "Militia" --accept
+    """
     unit = units.remove_unit(app.campaign, army, name, accept)
     removed = _("Unit removed from {army}: {unit}.", army=unit.army, unit=unit.name)
     cost = _(
@@ -125,31 +123,31 @@ def _new_unit(rules: Rules, unit: UnitRecord) -> Iterator[Block]:
     yield from unit_lines(rules, unit)
 
 
-@command(
-    "unit show",
-    help=N_(
-        "Show a unit and its service record.\n\n"
-        "A unit that was renamed, moved, merged or disbanded answers to its old name too."
-    ),
-    example=N_('campaign unit show "Avelar" "Guard"'),
-)
+@command("unit show")
 @named_member()
 @gm
 def show(app: Invocation, army: str | None, name: str, gm: bool) -> Reply:
+    """Show a unit and its service record.
+
+    A unit that was renamed, moved, merged or disbanded answers to its old name too.
+
+    campaign unit show "Avelar" "Guard"
+    """
     record = history.get_service_record(app.campaign, army, name)
     return Reply(service_json(record, gm), service_sheet(record, gm))
 
 
-@command(
-    "unit split",
-    help=N_("Form a new unit from part of one.\n\nBoth parts keep the mission count."),
-    example=N_('campaign unit split "Avelar" "Guard" --soldiers 100 --name "Gate Watch"'),
-    changes=True,
-)
+@command("unit split", changes=True)
 @named_member()
 @option("--soldiers", required=True, metavar="N", help=N_("How many leave."))
 @option("--name", "new_name", required=True, metavar="NAME", help=N_("The new unit's name."))
 def split(app: Invocation, army: str | None, name: str, soldiers: str, new_name: str) -> Reply:
+    """Form a new unit from part of one.
+
+    Both parts keep the mission count.
+
+    campaign unit split "Avelar" "Guard" --soldiers 100 --name "Gate Watch"
+    """
     change, part = units.split_unit(app.campaign, army, name, soldiers, new_name)
     rules = app.rules
     sentence = _(
@@ -159,22 +157,18 @@ def split(app: Invocation, army: str | None, name: str, soldiers: str, new_name:
     return Reply(unit_change_json(change) | {"new_unit": unit_json(part)}, view)
 
 
-@command(
-    "unit merge",
-    help=N_(
-        "Make one unit of two: OTHER joins NAME.\n\n"
-        "They must be of one type and one ranged training. The mission count becomes their mean, "
-        "weighted by soldiers."
-    ),
-    example=N_(
-        'campaign unit split "Avelar" "Bowmen" --soldiers 50 --name "Scouts"\n'
-        'campaign unit merge "Avelar" "Bowmen" "Scouts"'
-    ),
-    changes=True,
-)
+@command("unit merge", changes=True)
 @named_member("other")
 @keep_missions
 def merge(app: Invocation, army: str | None, name: str, other: str, keep_missions: bool) -> Reply:
+    """Make one unit of two: OTHER joins NAME.
+
+    They must be of one type and one ranged training. The mission count becomes their mean, weighted
+    by soldiers.
+
+    campaign unit split "Avelar" "Bowmen" --soldiers 50 --name "Scouts"
+    campaign unit merge "Avelar" "Bowmen" "Scouts"
+    """
     change, joined = units.merge_units(app.campaign, army, name, other, keep_missions)
     rules = app.rules
     sentence = _(
@@ -189,15 +183,7 @@ def merge(app: Invocation, army: str | None, name: str, other: str, keep_mission
     return Reply(unit_change_json(change) | {"merged": unit_json(joined)}, view)
 
 
-@command(
-    "unit reinforce",
-    help=N_(
-        "Add soldiers to a unit.\n\n"
-        "The mission count becomes the mean, weighted by soldiers, so raw recruits can demote it."
-    ),
-    example=N_('campaign unit reinforce "Avelar" "Guard" --soldiers 200'),
-    changes=True,
-)
+@command("unit reinforce", changes=True)
 @named_member()
 @option("--soldiers", metavar="N", help=N_("How many join."))
 @option("--to-full", is_flag=True, help=N_("As many as bring it back to full strength."))
@@ -212,6 +198,12 @@ def reinforce(
     keep_missions: bool,
     pay: bool,
 ) -> Reply:
+    """Add soldiers to a unit.
+
+    The mission count becomes the mean, weighted by soldiers, so raw recruits can demote it.
+
+    campaign unit reinforce "Avelar" "Guard" --soldiers 200
+    """
     if army and soldiers is None and not to_full and name.isdecimal():
         name, soldiers = army, name  # As in `unit reinforce Guard 50`.
         army = None
@@ -239,15 +231,14 @@ def reinforce(
     return Reply(unit_change_json(change) | paid_json(payment), view)
 
 
-@command(
-    "unit move",
-    help=N_("Move a unit to another army, with its missions and its record."),
-    example=N_('campaign unit move "Avelar" "Militia" --to "Horde"'),
-    changes=True,
-)
+@command("unit move", changes=True)
 @named_member()
 @destination
 def move(app: Invocation, army: str | None, name: str, to: str, new_name: str | None) -> Reply:
+    """Move a unit to another army, with its missions and its record.
+
+    campaign unit move "Avelar" "Militia" --to "Horde"
+    """
     change = units.move_unit(app.campaign, army, name, to, new_name)
     before, after = change.before, change.after
     sentence = _(
@@ -259,14 +250,13 @@ def move(app: Invocation, army: str | None, name: str, to: str, new_name: str | 
     return Reply(unit_change_json(change), reshaped(app.rules, sentence, change))
 
 
-@command(
-    "unit train",
-    help=N_("Train a unit of civilians, so that it is irregular no more."),
-    example=N_('campaign unit train "Avelar" "Militia"'),
-    changes=True,
-)
+@command("unit train", changes=True)
 @named_member()
 def train(app: Invocation, army: str | None, name: str) -> Reply:
+    """Train a unit of civilians, so that it is irregular no more.
+
+    campaign unit train "Avelar" "Militia"
+    """
     change = units.train_unit(app.campaign, army, name)
     if change.before.trained:
         sentence = _(
@@ -279,16 +269,15 @@ def train(app: Invocation, army: str | None, name: str) -> Reply:
     return Reply(unit_change_json(change), reshaped(app.rules, sentence, change))
 
 
-@command(
-    "unit losses",
-    help=N_("Take soldiers from a unit, outside a battle: plague, desertion, a hard winter."),
-    example=N_('campaign unit losses "Avelar" "Knights" --soldiers 40 --reason "Camp fever"'),
-    changes=True,
-)
+@command("unit losses", changes=True)
 @named_member()
 @option("--soldiers", required=True, metavar="N|N%", help=N_("How many are lost, or what share."))
 @reason_and_date
 def losses(app: Invocation, army: str | None, name: str, soldiers: str, **why: str) -> Reply:
+    """Take soldiers from a unit, outside a battle: plague, desertion, a hard winter.
+
+    campaign unit losses "Avelar" "Knights" --soldiers 40 --reason "Camp fever"
+    """
     change = units.unit_losses(app.campaign, army, name, soldiers, **why)
     lost = labels.soldiers(change.before.soldiers - change.after.soldiers)
     sentence = _("{unit} {unit:loses|lose} {soldiers}.", unit=change.after.name, soldiers=lost)

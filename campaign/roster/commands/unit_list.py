@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from campaign.base.i18n import N_
 from campaign.members.queries import get_roster
 from campaign.members.records import Roster
 from campaign.members.show import no_armies, no_units, secrets, unit_json, unit_table
@@ -12,14 +11,14 @@ from campaign.terminal.options import listed_army
 from campaign.terminal.output import Block, heading
 
 
-@command(
-    "unit list",
-    help=N_("List the units of an army or a faction, or all."),
-    example=N_('campaign unit list "Avelar"'),
-)
+@command("unit list")
 @listed_army
 @options.gm
 def list_(app: Invocation, army: str | None, gm: bool) -> Reply:
+    """List the units of an army or a faction, or all.
+
+    campaign unit list "Avelar"
+    """
     roster = get_roster(app.campaign, army)
     return Reply([unit_json(unit, gm) for unit in roster.units], _tables(roster, gm))
 

@@ -20,15 +20,7 @@ from campaign.terminal.command import PATH, Invocation, Reply, argument, command
 from campaign.terminal.options import gm, open_file, open_option
 
 
-@command(
-    "export",
-    help=N_(
-        "Write the armies to a spreadsheet.\n\n"
-        "FILE is a .xlsx workbook, or a .csv of the units alone. Whoever edits it can send it "
-        "back, even battles later, for campaign import."
-    ),
-    example=N_('campaign export roster.xlsx\ncampaign export avelar.xlsx --army "Avelar"'),
-)
+@command("export")
 @argument("path", metavar="FILE", type=PATH)
 @option(
     "--army", metavar="ARMY", help=N_("This army or faction alone, with no trace of any other.")
@@ -46,6 +38,14 @@ def export(
     overwrite: bool,
     then_open: bool,
 ) -> Reply:
+    """Write the armies to a spreadsheet.
+
+    FILE is a .xlsx workbook, or a .csv of the units alone. Whoever edits it can send it back, even
+    battles later, for campaign import.
+
+    campaign export roster.xlsx
+    campaign export avelar.xlsx --army "Avelar"
+    """
     kind = format_of(path)
     campaign = campaign_if_any(app.file) if blank else app.campaign
     if campaign:

@@ -42,20 +42,7 @@ class _Preference(click.Choice[str]):
         return _IN_PORTUGUESE.get(word, word)
 
 
-@command(
-    "import",
-    help=N_(
-        "Read armies from a spreadsheet, or heroes from their character sheets.\n\n"
-        "FILE is .xlsx, .ods, .xls, CSV, Markdown or a list from a chat: one that was exported, or "
-        "one kept by hand. Only what a person changed in it is applied, all of it or none, and "
-        "nothing is removed unless you ask. What is not clear is asked, and your answer is "
-        "remembered. Several files are one step.\n\n"
-        "A character is a stat block in text, or the JSON of savaged.us or Foundry; give its "
-        "--army. With - as FILE, you paste the text."
-    ),
-    example=N_("campaign export roster.xlsx\ncampaign import roster.xlsx --dry-run"),
-    changes=True,
-)
+@command("import", changes=True)
 @argument("paths", metavar="FILE...", type=PATH, nargs=-1, required=True)
 @option(
     "--army",
@@ -135,6 +122,19 @@ def import_(
     include_fallen: bool,
     chosen: ImportOptions,
 ) -> Reply:
+    """Read armies from a spreadsheet, or heroes from their character sheets.
+
+    FILE is .xlsx, .ods, .xls, CSV, Markdown or a list from a chat: one that was exported, or one
+    kept by hand. Only what a person changed in it is applied, all of it or none, and nothing is
+    removed unless you ask. What is not clear is asked, and your answer is remembered. Several files
+    are one step.
+
+    A character is a stat block in text, or the JSON of savaged.us or Foundry; give its --army. With
+    - as FILE, you paste the text.
+
+    campaign export roster.xlsx
+    campaign import roster.xlsx --dry-run
+    """
     parts = (it.text for it in answers_of(HeadingAnswer) if not it.is_army)
     is_preview = app.dry_run and not chosen.review
     options = replace(
