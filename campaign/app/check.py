@@ -17,7 +17,6 @@ from campaign.members.recount import disagreements
 from campaign.store import log
 from campaign.store.clock import clock_of
 from campaign.store.codec import Garbled
-from campaign.store.file import driver
 from campaign.store.happenings import happenings
 from campaign.store.journal import journalled_tables, statements, unpack
 from campaign.store.tables.battles import Battle
@@ -69,7 +68,7 @@ def damage(connection: sqlite3.Connection) -> Iterator[Problem]:
 
 def problems(tx: Reading) -> list[Problem]:
     """A stage runs only if those before it found nothing, since it relies on what they verify."""
-    connection = driver(tx.session)
+    connection = tx.connection
     return (
         [*damage(connection), *_missing_parts(connection)]
         or [*_orphans(connection), *_rules(tx)]
@@ -103,7 +102,7 @@ def _orphans(connection: sqlite3.Connection) -> Iterator[Problem]:
 
 
 def _rules(tx: Reading) -> Iterator[Problem]:
-    if driver(tx.session).execute("SELECT count(*) FROM campaign").fetchone()[0] != 1:
+    if tx.connection.execute("SELECT count(*) FROM campaign").fetchone()[0] != 1:
         yield _problem("schema", part="campaign")
     for number in tx.session.exec(select(RuleSet.id)).all():
         try:
@@ -195,7 +194,7 @@ def _deeds(tx: Reading) -> Iterator[Problem]:
         else:
             if record.state == "finished" and not record.aftermath:
                 yield _problem("battle", number=battle.id)
-    if not is_open and driver(tx.session).execute("SELECT 1 FROM engaged").fetchall():
+    if not is_open and tx.connection.execute("SELECT 1 FROM engaged").fetchall():
         yield _problem("engaged")
     for mission in tx.session.exec(select(Mission)).all():
         try:
@@ -238,7 +237,7 @@ def _log(connection: sqlite3.Connection) -> Iterator[Problem]:
 def _war_problems(tx: Reading) -> Iterator[Problem]:
     """Stored text that cannot be read raises `Garbled`, as it does everywhere."""
     for kind, query in _FAULTS.items():
-        for (name,) in driver(tx.session).execute(query).fetchall():
+        for (name,) in tx.connection.execute(query).fetchall():
             yield Problem(kind=kind, details={"name": str(name)})
     if clock_of(tx):
         happenings(tx)

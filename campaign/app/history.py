@@ -67,7 +67,7 @@ def search_log(
         about = None if army is None else history.armies_and_merged(tx, army)
         if unit is not None:
             about = history.units_ever_named(tx, unit, about)
-        runs = groupby(newest_first(driver(tx.session), about), lambda step: step.run)
+        runs = groupby(newest_first(tx.connection, about), lambda step: step.run)
         found = [step for _key, run in islice(runs, lines) for step in run]
         return Log(steps=tuple(found[::-1]), has_earlier=next(runs, None) is not None)
 
@@ -265,7 +265,7 @@ def war_figures(tx: Reading, steps: Sequence[int]) -> Figures:
     figures |= {("purse", key): (name, in_purse[uid]) for key, uid, name, _cents in purses}
     figures |= {("income", key): (name, from_cents(it)) for key, _uid, name, it in purses if it}
     for kind, negation in (("wounded", ""), ("prisoners", "NOT")):
-        away = driver(tx.session).execute(_AWAY.format(negation), span)
+        away = tx.connection.execute(_AWAY.format(negation), span)
         figures |= {(kind, unit_id): (name, count) for unit_id, name, count in away}
     sieges = tx.session.exec(select(Siege)).all()
     for kind, column in (("siege", "state"), ("walls", "walls"), ("food", "food")):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from campaign.app import campaigns, steps
+from campaign.app import campaigns
 from campaign.app import check as app
 from campaign.app.campaigns import upgrade_file
 from campaign.app.check import Problem, damage
@@ -39,7 +39,11 @@ _KINDS: dict[BackupKind, str] = {
 }
 
 _PROBLEMS = {
-    **steps.PROBLEMS,
+    "clock": N_("The clock and its calendar do not agree."),
+    "ledger": N_("The ledger of {name} belongs to no purse."),
+    "ledger-twin": N_("Ledger entry {name} does not match its other half."),
+    "casualties": N_("The wounded and the prisoners of {name} do not add up."),
+    "siege": N_("The siege of {name} lacks one of its sides."),
     "damaged": N_("The file is damaged, or is no campaign: it cannot be read through."),
     "integrity": N_("The file is damaged. SQLite says: {finding}"),
     "schema": N_('The file has lost its part "{part}".'),

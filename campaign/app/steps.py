@@ -56,6 +56,17 @@ _SENTENCES = {
     "battle.abort": N_("Battle {number} is called off: {attacker} against {defender}."),
     "battle.amend": N_("Battle {number} is corrected: {title}."),
     "battle.strike": N_("Battle {number} is struck out: {title}."),
+    "calendar.set": N_("The date is set: {date}."),
+    "treasury.add": N_("Purse of {army}: {signed}."),
+    "treasury.transfer": N_("{army} {army:pays|pay} {amount} to {to}."),
+    "treasury.remove": N_("Entry {number} is struck out of the ledger of {army}."),
+    "prisoners.release": N_("{army} {army:frees|free} {prisoners}."),
+    "prisoners.remove": N_("{army} {army:takes|take} {prisoners} off the list for good."),
+    "prisoners.move": N_("{army} {army:hands|hand} {prisoners} over to {to}."),
+    "siege.start": N_("{army} {army:lays|lay} siege to {place}."),
+    "siege.edit": N_("Siege edited: {place}."),
+    "siege.lift": N_("The siege of {place} is lifted."),
+    "siege.surrender": N_("The garrison of {place} surrenders."),
 }
 _RESULTS = ("battle.fight", "battle.finish", "battle.record")
 
@@ -96,28 +107,6 @@ _FLAGS = {
 }
 
 
-_STEPS = {
-    "calendar.set": N_("The date is set: {date}."),
-    "treasury.add": N_("Purse of {army}: {signed}."),
-    "treasury.transfer": N_("{army} {army:pays|pay} {amount} to {to}."),
-    "treasury.remove": N_("Entry {number} is struck out of the ledger of {army}."),
-    "prisoners.release": N_("{army} {army:frees|free} {prisoners}."),
-    "prisoners.remove": N_("{army} {army:takes|take} {prisoners} off the list for good."),
-    "prisoners.move": N_("{army} {army:hands|hand} {prisoners} over to {to}."),
-    "siege.start": N_("{army} {army:lays|lay} siege to {place}."),
-    "siege.edit": N_("Siege edited: {place}."),
-    "siege.lift": N_("The siege of {place} is lifted."),
-    "siege.surrender": N_("The garrison of {place} surrenders."),
-}
-PROBLEMS = {
-    "clock": N_("The clock and its calendar do not agree."),
-    "ledger": N_("The ledger of {name} belongs to no purse."),
-    "ledger-twin": N_("Ledger entry {name} does not match its other half."),
-    "casualties": N_("The wounded and the prisoners of {name} do not add up."),
-    "siege": N_("The siege of {name} lacks one of its sides."),
-}
-
-
 def step_sentence(step: StepRecord) -> str:
     """The bare action id for a step that this release cannot tell."""
     details = _readable(step.details)
@@ -127,10 +116,13 @@ def step_sentence(step: StepRecord) -> str:
         return _("Battle {number}, {title}: nobody wins.", **details)
     if step.action == "import":
         return labels.imported(*(details[it] for it in ("file", "added", "changed", "removed")))
-    known = _SENTENCES.get(step.action)
-    sentence = _(known, **details) if known else war_sentence(step.action, details)
-    if not sentence:
+    if step.action == "advance":
+        return ngettext("{n} day passes.", "{n} days pass.", details["days"])
+    if step.action not in _SENTENCES:
         return step.action
+    sentence = _(_SENTENCES[step.action], **details)
+    if why := details.get("why"):
+        sentence = f"{sentence.removesuffix('.')} ({why})."
     edits = dict.fromkeys(_edit(*change) for change in details.get("changes", {}).items())
     reason = _("Cause: {reason}.", reason=why.rstrip(".")) if (why := details.get("reason")) else ""
     return " ".join(filter(None, [sentence, reason, *edits]))
@@ -143,6 +135,9 @@ def _readable(details: dict[str, Any]) -> dict[str, Any]:
     if "soldiers" in details:
         written["soldiers"] = labels.soldiers(details["soldiers"])
         written["prisoners"] = labels.prisoners(details["soldiers"])
+    if "amount" in details:
+        amount = Decimal(details["amount"])
+        written |= {"amount": figure(amount), "signed": "+" * (amount >= 0) + figure(amount)}
     if isinstance(details.get("heroes"), list):
         written["heroes"] = listed(details["heroes"])
     if "attacker" in details:
@@ -158,17 +153,3 @@ def _edit(field: str, values: list[Any] | None) -> str | None:
         before, after = (number(it) if isinstance(it, int) else it or "—" for it in values)
         return f"{field_label(field)}: {before} → {after}."
     return _(_FLAGS[field, values[1]]) if values and (field, values[1]) in _FLAGS else None
-
-
-def war_sentence(action: str, details: dict[str, Any]) -> str | None:
-    """None for a step of another kind."""
-    if action == "advance":
-        return ngettext("{n} day passes.", "{n} days pass.", details["days"])
-    if action not in _STEPS:
-        return None
-    figures = {}
-    if "amount" in details:
-        amount = Decimal(details["amount"])
-        figures = {"amount": figure(amount), "signed": "+" * (amount >= 0) + figure(amount)}
-    sentence = _(_STEPS[action], **details | figures)
-    return f"{sentence.removesuffix('.')} ({why})." if (why := details.get("why")) else sentence

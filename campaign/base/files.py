@@ -247,6 +247,15 @@ def cannot_write(path: Path, error: OSError) -> Refusal:
     return Refusal(message)
 
 
+def read_up_to(path: Path, limit: int) -> bytes:
+    """With one byte more if the file is larger, so that it is refused without reading it all."""
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise cannot_read(path, error) from error
+
+
 def cannot_read(path: Path, error: OSError) -> Refusal:
     if error.errno in BAD_PATH:
         return unusable(path, error)

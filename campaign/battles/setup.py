@@ -41,7 +41,6 @@ from campaign.rules.power import knows
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
 from campaign.store.clock import day_of
-from campaign.store.file import driver
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
 
@@ -322,7 +321,7 @@ def _of_an_assault(tx: Reading, rules: Rules, setup: Setup, forces: Forces) -> l
 
 def any_siege_is_open(tx: Reading) -> bool:
     """Without one, a battle does not wait for the sieges' tables and code to load."""
-    return bool(driver(tx.session).execute("SELECT 1 FROM siege WHERE state = 'open'").fetchall())
+    return bool(tx.connection.execute("SELECT 1 FROM siege WHERE state = 'open'").fetchall())
 
 
 def _brought_by(tx: Reading, rules: Rules, owner: Army | Hero) -> Iterator[Condition]:

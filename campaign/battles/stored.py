@@ -27,7 +27,6 @@ from campaign.rules.ruleset import Rules
 from campaign.rules.war.casualties import captor_of
 from campaign.store.clock import date_label
 from campaign.store.codec import decode, encode
-from campaign.store.file import driver
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.battles import Battle, BattleArmy, BattleEntry
 from campaign.store.tables.roster import Army
@@ -165,7 +164,7 @@ class _Moment(NamedTuple):
 
 def stored_entries(tx: Reading, battle: Battle) -> list[str]:
     query = "SELECT entry FROM battle_entry WHERE battle_id = ? ORDER BY id"
-    return [text for (text,) in driver(tx.session).execute(query, (battle.id,))]
+    return [text for (text,) in tx.connection.execute(query, (battle.id,))]
 
 
 def replay(tx: Reading, battle: Battle, entries: list[str]) -> Replayed:

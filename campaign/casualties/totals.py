@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 from campaign.rules.war.calendar import Clock
-from campaign.store.file import driver
 from campaign.store.transaction import Reading
 
 
@@ -45,7 +44,7 @@ ORDER BY soldiers DESC, army_id, captor_id, foe, due
 
 def away_by_army(tx: Reading, clock: Clock) -> tuple[list[Due], list[Held]]:
     """The wounded by the day that they are back, and the prisoners, the most numerous first."""
-    rows = driver(tx.session).execute(_AWAY_BY_ARMY)
+    rows = tx.connection.execute(_AWAY_BY_ARMY)
     wounded, prisoners = [], []
     for army, captor, due, soldiers in rows:
         if captor:

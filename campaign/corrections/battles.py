@@ -329,8 +329,9 @@ def corrected_forces(
         for side in SIDES
     }
     everyone = [*on_field, *absent["attacker"], *absent["defender"]]
-    joining = [member for name in typed.joining for member in _joiners(tx, everyone, first, name)]
-    leaving = [member for name in typed.leaving for member in _leavers(tx, everyone, name)]
+    on_record = [it for side in SIDES for it in _members(first.side(side))]
+    joining = [it for name in typed.joining for it in _named(tx, everyone, name, on_record)]
+    leaving = [it for name in typed.leaving for it in _named(tx, everyone, name, everyone)]
     check_not_both(joining, leaving)
 
     def corrected(side: Side) -> Force:
@@ -431,17 +432,11 @@ def _brought_by(
     return troops
 
 
-def _joiners(
-    tx: Reading, members: Sequence[_Participant], first: Forces, typed: str
+def _named(
+    tx: Reading, members: Sequence[_Participant], typed: str, of_armies: Sequence[_Participant]
 ) -> list[_Participant]:
-    """One unit or hero; or for an army's name, all of it that was first on record."""
-    on_record = [it for side in SIDES for it in _members(first.side(side))]
-    army = [it for it in on_record if fold(it.army or "") == fold(typed)]
-    return army if army and not called(members, typed) else [pick_member(tx, members, typed)]
-
-
-def _leavers(tx: Reading, members: Sequence[_Participant], typed: str) -> list[_Participant]:
-    army = [it for it in members if fold(it.army or "") == fold(typed)]
+    """One unit or hero of the `members`; or for an army's name, all of it among `of_armies`."""
+    army = [it for it in of_armies if fold(it.army or "") == fold(typed)]
     return army if army and not called(members, typed) else [pick_member(tx, members, typed)]
 
 

@@ -11,7 +11,7 @@ from sqlmodel import func, select, update
 
 from campaign.base.counts import MAX_SEED, read_count
 from campaign.base.errors import Refusal
-from campaign.base.files import cannot_read, check_output, decode, write_whole
+from campaign.base.files import cannot_read, check_output, decode, read_up_to, write_whole
 from campaign.base.i18n import _, ngettext
 from campaign.base.immutable import immutable
 from campaign.base.questions import confirm
@@ -129,11 +129,7 @@ def _holds(path: Path, content: bytes) -> bool:
 
 
 def _read_calendar(path: Path, which: str | None) -> Calendar:
-    try:
-        with path.open("rb") as file:
-            content = file.read(calendar_file.MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise cannot_read(path, error) from error
+    content = read_up_to(path, calendar_file.MAX_FILE_BYTES)
     if len(content) > calendar_file.MAX_FILE_BYTES:
         raise Refusal(
             _(

@@ -19,7 +19,6 @@ from campaign.rules.war.happenings import Happening
 from campaign.sieges.queries import siege_records
 from campaign.store import log
 from campaign.store.clock import date_label, day_at
-from campaign.store.file import driver
 from campaign.store.happenings import happenings
 from campaign.store.tables.calendar import ClockEntry
 from campaign.store.tables.missions import Mission
@@ -76,7 +75,7 @@ class _Night:
 
     def __init__(self, knowledge: Knowledge, chapter: ChapterRecord) -> None:
         self.knowledge, self.tx = knowledge, knowledge.tx
-        last = chapter.closed or log.last_standing(driver(self.tx.session))
+        last = chapter.closed or log.last_standing(self.tx.connection)
         self.steps = range(chapter.opened + 1, last + 1)
         self.episodes = episodes(knowledge, lambda step, _day: step in self.steps)
         self.battles = [it.battle for it in self.episodes if it.battle]

@@ -12,7 +12,13 @@ from pathlib import Path
 from sqlmodel import col, insert, select
 
 from campaign.base.errors import Refusal
-from campaign.base.files import cannot_read, check_output, name_of, typed_path, write_whole
+from campaign.base.files import (
+    check_output,
+    name_of,
+    read_up_to,
+    typed_path,
+    write_whole,
+)
 from campaign.base.i18n import _
 from campaign.base.immutable import immutable
 from campaign.base.language import alternatives, listed
@@ -224,11 +230,7 @@ def _rules_so_far(tx: Reading) -> Iterator[Rules]:
 
 
 def _read(path: Path) -> RulesFile:
-    try:
-        with path.open("rb") as file:
-            return parse(file.read(MAX_BYTES + 1), str(path))
-    except OSError as error:
-        raise cannot_read(path, error) from error
+    return parse(read_up_to(path, MAX_BYTES), str(path))
 
 
 def _draft(rules: Rules, file: RulesFile) -> Draft:

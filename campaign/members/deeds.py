@@ -22,7 +22,6 @@ from campaign.rules.battle.aftermath import Aftermath
 from campaign.rules.war.calendar import Date
 from campaign.store.clock import calendar_of, date_label
 from campaign.store.codec import decode
-from campaign.store.file import driver
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.missions import Mission, MissionUnit
 from campaign.store.tables.roster import Army, Unit
@@ -94,7 +93,7 @@ def _battle_parts(tx: Reading, battle: Battle) -> dict[str, Part]:
     if not battle.aftermath or battle.history_only:
         return {}
     parts = dict(_aftermath_parts(battle.aftermath))
-    accounts = driver(tx.session).execute(
+    accounts = tx.connection.execute(
         "SELECT uid, kind, percent, casualty.soldiers FROM casualty "
         "JOIN unit ON unit.id = first_unit_id WHERE battle_id = ?",
         (battle.id,),

@@ -17,7 +17,6 @@ from campaign.base.errors import Refusal, notify_taken_for
 from campaign.base.i18n import _
 from campaign.base.language import alternatives, fold
 from campaign.base.text import clean_name, excerpt, fitting, not_found
-from campaign.store.file import driver
 from campaign.store.log import former_army_names
 from campaign.store.tables.roster import Allegiance, Army, Faction, Hero, Named, Unit
 from campaign.store.transaction import Change, Reading
@@ -112,7 +111,7 @@ def army_or_faction(tx: Reading, name: str, whole: bool = False) -> tuple[str, l
 def titles_once_called(tx: Reading, name: str) -> set[str]:
     """What each army or faction that ever had this name is called now, folded; "" if it is gone."""
     wanted = fold(name)
-    uids = {uid for uid, was in former_army_names(driver(tx.session)) if fold(was) == wanted}
+    uids = {uid for uid, was in former_army_names(tx.connection) if fold(was) == wanted}
     titles = {
         "" if army.gone else army.name_key
         for army in tx.session.exec(select(Army))

@@ -13,7 +13,6 @@ from campaign.base.errors import notify
 from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.members.names import living_armies
-from campaign.store.file import driver
 from campaign.store.tables.roster import Army, Faction
 from campaign.store.transaction import Reading
 
@@ -108,7 +107,7 @@ def _homes_of_heroes(tx: Reading) -> Iterator[int]:
 
     One who only arrives in another army may be its captive, or a spy.
     """
-    entries = [_Entry(*row) for row in driver(tx.session).execute(_ENTRIES)]
+    entries = [_Entry(*row) for row in tx.connection.execute(_ENTRIES)]
     first_step = min((it.step for it in entries if it.player), default=0)
     for _hero, record in groupby(entries, key=lambda it: it.hero):
         army, was_player = None, False
@@ -127,5 +126,5 @@ def _homes_of_heroes(tx: Reading) -> Iterator[int]:
 def _is_new(tx: Reading, arrival: _Entry) -> bool:
     """Whether the army had no troops until then."""
     query = "SELECT step FROM service_entry WHERE army_id = ? ORDER BY id LIMIT 1"
-    first = driver(tx.session).execute(query, (arrival.army,)).fetchone()
+    first = tx.connection.execute(query, (arrival.army,)).fetchone()
     return first is None or first[0] >= arrival.step

@@ -30,7 +30,6 @@ from campaign.rules.power import (
     upkeep_of,
 )
 from campaign.rules.ruleset import Rules, Trait
-from campaign.store.file import driver
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Campaign, Reading, reading
 
@@ -123,7 +122,7 @@ def army_summaries(tx: Reading) -> list[ArmySummary]:
     quality = cache(partial(quality_of, tx.rules))
     factor = cache(partial(quality_factor, tx.rules))
     totals: dict[int, list[tuple[int, Decimal]]] = defaultdict(list)
-    rows = driver(tx.session).execute(
+    rows = tx.connection.execute(
         "SELECT army_id, soldiers, type, ranged, missions, trained FROM unit WHERE gone IS NULL"
     )
     for army_id, soldiers, type_id, ranged, missions, trained in rows:
@@ -154,7 +153,7 @@ def _wounded(tx: Reading, unit: Unit) -> int:
         "SELECT sum(away) FROM casualty "
         "WHERE unit_id = ? AND away > 0 AND captor_id IS NULL AND due IS NOT NULL"
     )
-    return driver(tx.session).execute(query, (unit.id,)).fetchone()[0] or 0
+    return tx.connection.execute(query, (unit.id,)).fetchone()[0] or 0
 
 
 def list_armies(campaign: Campaign) -> list[ArmySummary]:

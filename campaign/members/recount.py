@@ -25,7 +25,6 @@ from campaign.members import deeds
 from campaign.members.deeds import DeedKey, Part
 from campaign.rules.power import mean_missions, mostly_trained, round_half_up, trained_after
 from campaign.store.codec import Garbled
-from campaign.store.file import driver
 from campaign.store.old_log import OldStep
 from campaign.store.tables.roster import Unit
 from campaign.store.tables.service import ServiceEntry
@@ -133,7 +132,7 @@ class Recount:
         self._tx = tx
         self._families = _families(tx, unit_ids)
         self._accounts = _accounts(tx, set().union(*self._families.values()))
-        self._uids = dict(driver(tx.session).execute("SELECT id, uid FROM unit"))
+        self._uids = dict(tx.connection.execute("SELECT id, uid FROM unit"))
         self._events: dict[int, list[_Event]] = {}
         self._deeds: dict[DeedKey, deeds.Deed] = {}
         self._parts: dict[DeedKey, Mapping[str, Part]] = {}
@@ -347,7 +346,7 @@ def _rows(tx: Reading, unit_id: int) -> list[_Row]:
     own = len(_Row._fields) - 1
     return [
         _Row._make((*values[:own], deeds.key_among(values[own:])))
-        for values in driver(tx.session).execute(query, (unit_id,))
+        for values in tx.connection.execute(query, (unit_id,))
     ]
 
 
@@ -358,7 +357,7 @@ def _accounts(tx: Reading, unit_ids: Iterable[int]) -> dict[int, list[Sequence[A
         "WHERE first_unit_id IN (SELECT value FROM json_each(?)) ORDER BY id"
     )
     found: dict[int, list[Sequence[Any]]] = defaultdict(list)
-    for row in driver(tx.session).execute(query, (json.dumps(list(unit_ids)),)):
+    for row in tx.connection.execute(query, (json.dumps(list(unit_ids)),)):
         found[row[-1]].append(row)
     return found
 
@@ -366,7 +365,7 @@ def _accounts(tx: Reading, unit_ids: Iterable[int]) -> dict[int, list[Sequence[A
 def _families(tx: Reading, unit_ids: Iterable[int]) -> dict[int, list[int]]:
     """For each unit, all those that are joined to it by splits and merges, itself included."""
     kin = defaultdict(list)
-    for one, other in driver(tx.session).execute(
+    for one, other in tx.connection.execute(
         "SELECT unit_id, related_unit_id FROM service_entry "
         "WHERE related_unit_id IS NOT NULL AND kind IN ('detached', 'absorbed')"
     ):
@@ -393,7 +392,7 @@ class Disagreements(NamedTuple):
 
 def disagreements(tx: Reading, unit_ids: Iterable[int] | None = None) -> Disagreements:
     """For these units and those joined to them by splits and merges; with None, for all."""
-    connection = driver(tx.session)
+    connection = tx.connection
     query = "SELECT id, soldiers, missions, trained FROM unit WHERE gone IS NULL"
     today = {row[0]: Count(row[1], row[2], bool(row[3])) for row in connection.execute(query)}
     books = Recount(tx, today if unit_ids is None else unit_ids).everyone()

@@ -11,7 +11,6 @@ from campaign.base.counts import MAX_MISSIONS, MAX_SOLDIERS
 from campaign.members.queries import hero_record, strength_of, unit_record, unit_today
 from campaign.members.records import HeroChange, HeroRecord, UnitChange, UnitRecord
 from campaign.rules.power import power_of, trained_after
-from campaign.store.file import driver
 from campaign.store.tables.roster import Hero, Unit
 from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change
@@ -234,14 +233,14 @@ def _record(tx: Change, unit: Unit) -> UnitRecord:
 
 def next_id(tx: Change, table: str) -> int:
     query = f"SELECT coalesce(max(id), 0) + 1 FROM {table}"
-    return int(driver(tx.session).execute(query).fetchone()[0])
+    return int(tx.connection.execute(query).fetchone()[0])
 
 
 def insert(tx: Change, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
     """Every row has the same columns. With no model to define, a command starts sooner."""
     if rows:
         columns = list(rows[0])
-        driver(tx.session).executemany(
+        tx.connection.executemany(
             f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
             map(itemgetter(*columns), rows),
         )
@@ -250,4 +249,4 @@ def insert(tx: Change, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
 def update(tx: Change, table: str, row_id: int, values: Mapping[str, Any]) -> None:
     assignments = ", ".join(f"{column} = ?" for column in values)
     query = f"UPDATE {table} SET {assignments} WHERE id = ?"
-    driver(tx.session).execute(query, (*values.values(), row_id))
+    tx.connection.execute(query, (*values.values(), row_id))

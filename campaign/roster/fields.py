@@ -15,7 +15,7 @@ from sqlmodel import select
 from campaign.base import grammar
 from campaign.base.counts import read_count, without_armour
 from campaign.base.errors import Refusal
-from campaign.base.files import cannot_read
+from campaign.base.files import read_up_to
 from campaign.base.grammar import ARTICLES
 from campaign.base.i18n import N_, _, every_language
 from campaign.base.language import alternatives, fold
@@ -208,11 +208,7 @@ def _read_picture(path: Path) -> Picture:
 
     # WeasyPrint turns this on when it is imported, and half a picture would pass for a whole one.
     ImageFile.LOAD_TRUNCATED_IMAGES = False
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_MEGABYTES * 2**20 + 1)
-    except OSError as error:
-        raise cannot_read(path, error) from error
+    content = read_up_to(path, MAX_MEGABYTES * 2**20)
     too_large = Refusal(
         _(
             "{path} is too large for a coat of arms. Use one of at most {size} MB and "

@@ -32,7 +32,6 @@ from campaign.rules.power import Strength, knows, power_of, quality_of
 from campaign.rules.ruleset import Rules
 from campaign.rules.war.calendar import Date
 from campaign.store.clock import date_label
-from campaign.store.file import driver
 from campaign.store.log import former_army_names
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army, Hero, Unit
@@ -227,7 +226,7 @@ def armies_and_merged(tx: Reading, name: str) -> set[str]:
 
 
 def _armies_ever_named(tx: Reading, name: str) -> set[str]:
-    connection = driver(tx.session)
+    connection = tx.connection
     names: Names = [(uid, it) for uid, it in tx.session.exec(select(Army.uid, Army.name))]
     names += former_army_names(connection)
     if not any(fold(known) == fold(name) for _uid, known in names):

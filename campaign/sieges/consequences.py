@@ -9,7 +9,6 @@ from sqlmodel import col
 
 from campaign.base.errors import notify
 from campaign.base.i18n import _, ngettext
-from campaign.store.file import driver
 from campaign.store.journal import Journal
 from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Change
@@ -31,7 +30,7 @@ _BESIEGED = """
 
 
 def follow(tx: Change, journal: Journal) -> None:
-    connection, touched = driver(tx.session), {"uids": json.dumps(list(journal.touched))}
+    connection, touched = tx.connection, {"uids": json.dumps(list(journal.touched))}
     if adrift := [row[0] for row in connection.execute(_ADRIFT, touched)]:
         _follow_units(tx, adrift)
     if connection.execute(_BESIEGED, touched).fetchone():

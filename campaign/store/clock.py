@@ -9,14 +9,13 @@ from campaign.base.i18n import _
 from campaign.base.text import clean_line
 from campaign.rules.war.calendar import Calendar, Clock, Month, shown_date
 from campaign.store.codec import Garbled, decoding
-from campaign.store.file import driver
 from campaign.store.transaction import Change, Reading
 
 
 def clock_of(tx: Reading) -> Clock | None:
     """None until the GM starts it."""
     query = "SELECT document, day, played FROM calendar, clock ORDER BY clock.id DESC LIMIT 1"
-    row = driver(tx.session).execute(query).fetchone()
+    row = tx.connection.execute(query).fetchone()
     return Clock(_stored_calendar(row[0]), row[1], row[2]) if row else None
 
 
@@ -102,13 +101,13 @@ def last_wounded(tx: Reading, hero_id: int) -> int:
         "SELECT max(step) FROM hero_entry "
         "WHERE hero_id = ? AND wounds_change > 0 AND kind != 'worsened'"
     )
-    (step,) = driver(tx.session).execute(query, (hero_id,)).fetchone()
+    (step,) = tx.connection.execute(query, (hero_id,)).fetchone()
     return played_at(tx, step or 0) or 0
 
 
 def _clock_at(tx: Reading, step: int, column: str) -> int | None:
     query = f"SELECT {column} FROM clock WHERE step <= ? ORDER BY step DESC, id DESC LIMIT 1"
-    row = driver(tx.session).execute(query, (step,)).fetchone()
+    row = tx.connection.execute(query, (step,)).fetchone()
     return int(row[0]) if row else None
 
 

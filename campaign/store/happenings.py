@@ -7,7 +7,6 @@ from sqlmodel import col, func, select
 
 from campaign.rules.war.happenings import Happening, Party
 from campaign.store.codec import decode, encode
-from campaign.store.file import driver
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.roster import Army
 from campaign.store.tables.war import WarEntry
@@ -22,7 +21,7 @@ def record(tx: Change, facts: Iterable[Happening]) -> list[Happening]:
     """Saves them as part of this step, unless they name an earlier one."""
     saved = [it if it.step else replace(it, step=tx.step) for it in facts]
     tx.session.flush()
-    driver(tx.session).executemany(
+    tx.connection.executemany(
         "INSERT INTO war_entry (step, day, siege_id, battle_id, happening) VALUES (?, ?, ?, ?, ?)",
         ((it.step, it.day, it.siege, it.battle, _stored_form(it)) for it in saved),
     )

@@ -37,6 +37,8 @@ class Reading:
 
     def __init__(self, session: Session) -> None:
         self.session = session
+        self.connection = driver(session)
+        """SQLite's own, for plain SQL."""
         self._armies: dict[int, Army] = {}
         self._rule_sets: dict[int, RuleSet] = {}
 
@@ -51,7 +53,7 @@ class Reading:
     @cached_property
     def today(self) -> int | None:
         """The number of the day in the calendar. None until the GM starts the clock."""
-        latest = driver(self.session).execute("SELECT day FROM clock ORDER BY id DESC LIMIT 1")
+        latest = self.connection.execute("SELECT day FROM clock ORDER BY id DESC LIMIT 1")
         return next((int(day) for (day,) in latest), None)
 
     def army(self, army_id: int) -> Army:
@@ -206,7 +208,7 @@ def _note_former_names(tx: Change, journal: Journal) -> None:
 
 def read_articles(tx: Reading) -> None:
     """They stay set after the transaction, for the sentences that tell what it did."""
-    articles = driver(tx.session).execute("SELECT name_key, article FROM article")
+    articles = tx.connection.execute("SELECT name_key, article FROM article")
     grammar.corrections.set(dict(articles))
 
 

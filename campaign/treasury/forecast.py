@@ -25,7 +25,6 @@ from campaign.rules.war.days import (
 from campaign.rules.war.happenings import Party
 from campaign.rules.war.treasury import pay_days_covered
 from campaign.store.clock import clock_of, last_wounded
-from campaign.store.file import driver
 from campaign.store.tables.roster import Hero
 from campaign.store.tables.sieges import Siege, SiegeArmy
 from campaign.store.tables.treasury import Purse
@@ -77,7 +76,7 @@ def _soldiers_and_money(tx: Reading, clock: Clock | None) -> tuple[World, dict[i
     armies = {it.id: WorldArmy(Party(it.uid, it.name, it.faction)) for it in living_armies(tx)}
     units = dict(_read_units(tx, armies))
     in_purse = purses.balances(tx)
-    wounded = driver(tx.session).execute(
+    wounded = tx.connection.execute(
         "SELECT casualty.id, army_id, unit_id, away, due FROM casualty JOIN unit ON unit.id = "
         "unit_id WHERE away > 0 AND captor_id IS NULL AND due IS NOT NULL ORDER BY due, casualty.id"
     )
@@ -110,7 +109,7 @@ def _read_units(tx: Reading, armies: dict[int, WorldArmy]) -> Iterator[tuple[int
 
     engines = {key for key, it in tx.rules.types.items() if it.is_engine}
     alive = {key for key, it in tx.rules.types.items() if it.is_alive}
-    rows = driver(tx.session).execute(
+    rows = tx.connection.execute(
         "SELECT id, army_id, name, soldiers, type, missions, trained FROM unit "
         "WHERE gone IS NULL ORDER BY id"
     )

@@ -26,7 +26,6 @@ from campaign.rules.labels import as_for
 from campaign.rules.power import ladder, quality_of
 from campaign.rules.ruleset import Rules
 from campaign.store import log
-from campaign.store.file import driver
 from campaign.store.log import StepRecord
 from campaign.store.open_battle import open_battle
 from campaign.store.tables.roster import Hero
@@ -94,7 +93,7 @@ def get_status(campaign: Campaign) -> Status:
             unwell=tuple(_unwell(tx)),
             near_promotion=tuple(_near_promotion(tx)),
             war=_outlook(tx),
-            latest=tuple(log.latest_steps(driver(tx.session), _LATEST_STEPS)),
+            latest=tuple(log.latest_steps(tx.connection, _LATEST_STEPS)),
         )
 
 
@@ -126,7 +125,7 @@ def _unwell(tx: Reading) -> list[HeroRecord]:
 def _near_promotion(tx: Reading) -> Iterator[NearPromotion]:
     quality = cache(partial(quality_of, tx.rules))
     one_short = [needed - 1 for needed, _quality in ladder(tx.rules)]
-    rows = driver(tx.session).execute(
+    rows = tx.connection.execute(
         "SELECT army.name, unit.name, soldiers, missions, trained FROM unit "
         "JOIN army ON army.id = army_id WHERE unit.gone IS NULL AND soldiers > 0 "
         f"AND (NOT trained OR missions IN ({', '.join('?' * len(one_short))})) "

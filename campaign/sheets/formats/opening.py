@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from campaign.base.errors import Refusal
-from campaign.base.files import cannot_read, name_of
+from campaign.base.files import name_of, read_up_to
 from campaign.base.i18n import N_, _
 from campaign.rules.terms import Glossary
 from campaign.sheets.cells import (
@@ -44,11 +44,7 @@ _OTHER_ZIPS = {
 
 
 def read_content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise cannot_read(path, error) from error
+    content = read_up_to(path, MAX_BYTES)
     return checked(path, content)
 
 

@@ -29,7 +29,6 @@ from campaign.sheets.records import (
     brief,
 )
 from campaign.store.codec import decoding
-from campaign.store.file import driver
 from campaign.store.tables.base import new_uid
 from campaign.store.tables.imports import ColumnAnswerRow
 from campaign.store.tables.service import ServiceEntry
@@ -318,7 +317,7 @@ def baselines_of(tx: Reading, source: str) -> dict[str, Baseline]:
     with decoding():
         return {
             key: Baseline(source, key, subject, json.loads(cells), row_id)
-            for key, subject, cells, row_id in driver(tx.session).execute(query, (source,))
+            for key, subject, cells, row_id in tx.connection.execute(query, (source,))
         }
 
 
@@ -380,7 +379,7 @@ def everyone(tx: Reading) -> dict[str, Known]:
     for kind, fields in FIELDS.items():
         army = "uid" if kind == "army" else "(SELECT uid FROM army WHERE army.id = army_id)"
         query = f"SELECT id, uid, gone, {army}, name, {', '.join(fields)} FROM {kind}"
-        for row in driver(tx.session).execute(query + " ORDER BY id"):
+        for row in tx.connection.execute(query + " ORDER BY id"):
             values = dict(zip(fields, row[5:], strict=True))
             values |= {flag: bool(values[flag]) for flag in FLAGS if flag in values}
             if "conditions" in values:
