@@ -32,7 +32,6 @@ _StepRow = tuple[Any, ...]
 
 Figure = str | int | Decimal | None
 
-
 Figures = dict[tuple[str, int], tuple[str, Figure]]
 """By kind and by the id of what it is about: that one's name, and the figure."""
 
@@ -45,7 +44,6 @@ _AWAY = (
     f"WHERE {_TOUCHED} AND away > 0 AND {{}} (captor_id IS NULL AND due IS NOT NULL) "
     "GROUP BY unit.id"
 )
-
 
 T = TypeVar("T")
 

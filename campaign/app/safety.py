@@ -28,7 +28,6 @@ from campaign.store.transaction import Campaign, reading
 # Without its tables or its rules, a campaign cannot be used at all.
 _FATAL = {"integrity", "schema", "rules"}
 
-
 _KINDS: dict[BackupKind, str] = {
     "daily": N_("start of the day"),
     "recent": N_("during play"),

@@ -22,7 +22,6 @@ _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _SEPARATORS = re.compile(r"[/\\]")
 _LONGEST_SAFE_NAME = 50  # Characters, of up to four bytes each. A name may have 255 bytes.
 
-
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _SQLITE_HEADER = b"SQLite format 3\x00"
 ENCODINGS = {"windows": "cp1252", "mac": "mac-roman", "dos": "cp850"}

@@ -16,7 +16,6 @@ _NOT_TEXT = "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff"
 _UNSTORABLE = re.compile(f"[{_NOT_TEXT}]")
 _UNPRINTABLE = re.compile(f"[{_NOT_TEXT}\u202a-\u202e\u2066-\u2069]")
 
-
 _YES = ("yes", "y", "true", "on", "sim", "s", "verdadeiro", "ligado", "1", "x", "✓", "✔")
 _NO = ("no", "n", "false", "off", "nao", "falso", "desligado", "0")
 

@@ -88,7 +88,6 @@ _STAYED_BEHIND = N_("{name} did not take the field.")
 
 Orders = Iterator[Order]
 
-
 _ON_THE_FIELD = N_("{name} is already on the field.")
 
 

@@ -63,7 +63,6 @@ from campaign.store.transaction import Campaign, Change, Reading, changing
 Amended = tuple[BattleRecord, Sequence[Amendment], Settlement]
 """The battle as corrected, the corrections just made, and what they changed today."""
 
-
 _Participant = Troop | Fighter
 
 

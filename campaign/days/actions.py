@@ -46,7 +46,6 @@ from campaign.treasury.forecast import read_world
 _EXAMPLE_YEAR = 1312
 _TABLES_WITH_TYPED_DATES = ("battle", "mission", "note", "ledger_entry")
 
-
 # The ledger, the service records and the notes hold these, or they changed nothing.
 _NOT_KEPT = ("pay", "dry", "desertion", "rested", "roll-due", "reminder", "bombardment")
 

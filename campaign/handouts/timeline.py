@@ -32,7 +32,6 @@ Wanted = Callable[[int, int | None], bool]
 
 _MOST_NAMES = 6
 
-
 # Any other kind is withheld.
 _SEEN_BY_ALL_THERE = {
     *("began", "joined", "left", "walls", "breach"),

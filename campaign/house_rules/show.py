@@ -30,13 +30,11 @@ _BY_ARMOUR = {
     N_("little or none"): ("irregular-infantry", "light-cavalry"),
 }
 
-
 OF_BATTLE = (
     *("tokens", "dice", "character", "battle", "opposed"),
     *("heroes", "support", "leading", "morale", "aftermath"),
 )
 OF_WAR = ("healing", "casualties", "treasury", "siege")
-
 
 _UNITS_SHOWN = 40
 

@@ -26,7 +26,6 @@ MAX_FATIGUE = 3
 
 NO_BLANK: Any = object()
 
-
 AmendmentKind = Literal[
     "name",
     "place",

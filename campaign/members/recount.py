@@ -35,7 +35,6 @@ CORRECTIONS = ("corrected", "enrolled", "withdrawn")
 """The kinds of service entry that a correction writes."""
 _FROM_AN_ACCOUNT = ("returned", "released")
 
-
 _CORRECTING = ("battle.amend", "battle.strike", "mission.edit", "mission.remove")
 _AS_IT_STOOD = {"unit_id", "army_id", "name", "type", "ranged", "quality", "power"}
 _AS_IT_STOOD |= {"soldiers", "missions", "trained"}

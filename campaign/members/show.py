@@ -38,12 +38,9 @@ _LABELS = {name: it.label for name, it in EVERY_FIELD.items()} | {
 _TERMS = {name: it.terms for name, it in EVERY_FIELD.items() if it.terms} | {"quality": "qualities"}
 _CHOICES = {name: it.choices for name, it in EVERY_FIELD.items() if it.choices}
 
-
 _MOST_OF_AN_ARMY = 4
 
-
 Facts = dict[str, Cell]
-
 
 Document = dict[str, Any]
 

@@ -41,7 +41,6 @@ _ARTICLE_WORDS = {
 }
 _FINDERS = {"types": terms.find_type, "ranged": terms.find_ranged, "ranks": terms.find_rank}
 
-
 MAX_MEGABYTES = 10
 MAX_MEGAPIXELS = 50
 _KEPT_PIXELS = 600  # Sharp on paper at the size of a shield, and light in the campaign file.
@@ -57,7 +56,6 @@ _TURNS = {
     7: "TRANSVERSE",
     8: "ROTATE_90",
 }
-
 
 COLOURS = {
     "#a31f1f": N_("red"),

@@ -42,7 +42,6 @@ from campaign.store.transaction import Campaign, Reading, reading
 Names = list[tuple[str, str]]
 """Pairs of a uid and a name."""
 
-
 AnyEntry = ServiceEntry | HeroEntry
 
 _TAKING_PART = ("battle", "mission", "enrolled")

@@ -46,7 +46,6 @@ from campaign.terminal.output import Block, Cell, Grid, Line, heading, hint
 
 Edited = ArmyRecord | FactionRecord | UnitRecord | HeroRecord
 
-
 _PLAIN = {
     "raised": N_("Raised in {army}: {kind}."),
     "imported": N_("Read into {army} from a spreadsheet: {kind}."),
@@ -87,7 +86,6 @@ _NEW_STATES = {
     "dead": N_("Dies."),
     "retired": N_("Retires."),
 }
-
 
 AnyLine = TypeVar("AnyLine", bound=RecordLine)
 

@@ -28,7 +28,6 @@ _HELP = {
     "enemy_morale": N_("{value} to the enemy's morale"),
 }
 
-
 _TRAIT_NAMES = {
     "agility": N_("Agility"),
     "smarts": N_("Smarts"),

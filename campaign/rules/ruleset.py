@@ -35,7 +35,6 @@ Tags = tuple[str, ...]
 LIFELESS = ("undead", "construct")
 _LIFELESS_IN_PORTUGUESE = ("morto-vivo", "mortos-vivos", "constructo", "construto")
 
-
 _TRAIT = re.compile(r"(?:1?d)?(4|6|8|10|12)([+-][0-9]{1,2})?")
 
 

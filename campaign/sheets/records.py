@@ -36,7 +36,6 @@ BLANKS: Values = {
 # Where a value comes from, in a table with no column of its own for it.
 _STAND_INS = {"ranged": "type", "missions": "quality", "trained": "quality"}
 
-
 Preference = Literal["sheet", "campaign", "both"]
 Verdict = Literal["yes", "no", "recruits", "all"]
 """With "all", the GM accepts the file's later changes too."""

@@ -26,7 +26,6 @@ _LINK = re.compile(r"(?<=\S) +[(<]?https?://\S+$")
 _DASHES = " -_.:−"
 _LAST = 99
 
-
 _NUMBER = r"\d+(?:[., ']\d+)*"
 _ABOUT = re.compile(r"^(?:'|~|≈|about |approx\.? |cerca de |aprox\.? |uns )+ ?")
 _OUT_OF = re.compile(rf"({_NUMBER}) ?(?:/| of | out of | de ) ?({_NUMBER})")

@@ -93,7 +93,6 @@ _CELLS_NAMED = 8
 _DESCRIBE = ("soldiers", "type", "ranged")
 MOST_LINES = 60
 
-
 # A file with more unknown words than this has its types in some other column.
 _MOST_DOUBTS = 100
 

@@ -51,7 +51,6 @@ _STYLES: dict[str, dict[str, object]] = {
 _DERIVED_STYLES = {"soldiers": "derived count", "quality": "derived"}
 _WIDTHS = {"army": 22, "name": 28, "faction": 22, "type": 22, "ranged": 21, "quality": 15}
 
-
 Shown = str | int | Decimal | None
 
 # Any other field follows these, in the order of the table of fields.
@@ -64,10 +63,8 @@ _FIRST_COLUMNS: dict[Kind, tuple[str, ...]] = {
     "army": ("army", "faction", "soldiers", "power", "upkeep", "purse"),
 }
 
-
 # A spreadsheet program reads _x0041_ as the letter A.
 _LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
-
 
 Result = str | int | Decimal
 

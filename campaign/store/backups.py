@@ -14,7 +14,6 @@ from campaign.store import database
 
 BackupKind = Literal["daily", "recent", "manual", "undone", "before-restore", "before-upgrade"]
 
-
 # How many of each kind are kept. Any other kind is kept for good.
 _KEPT: dict[BackupKind, int] = {"daily": 10, "recent": 1, "undone": 30}
 _RECENT = timedelta(minutes=10)

@@ -27,7 +27,6 @@ Statement = tuple[str, tuple[Any, ...]]
 
 _READERS: dict[str, Callable[[Any], Any]] = {"BOOLEAN": bool, "JSON": json.loads}
 
-
 UNJOURNALLED = ("step", "step_subject")
 _REVERSE_OF = {"INSERT": "delete", "UPDATE": "update", "DELETE": "insert"}
 _WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)

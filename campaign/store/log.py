@@ -17,7 +17,6 @@ STEP_COLUMNS = "id, at, action, details, undone"
 # An army has no service record, so the step that renames it, whatever its action, keeps the name.
 _FORMER_NAMES = "former_army_names"
 
-
 ANSWERS = {"battle.roll", "battle.benny", "battle.order", "battle.back"}
 
 

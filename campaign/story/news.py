@@ -58,7 +58,6 @@ _SENTENCES = {
 }
 _LEFT_BEHIND = N_("{other} also {other:captures|capture} {soldiers} of {army}, lying wounded.")
 
-
 _RECOUNTED = {
     (False, True): N_("Wounded of {army} from that battle: {before} → {after}."),
     (True, True): N_("Prisoners of {army} from that battle: {before} → {after}."),
@@ -66,10 +65,8 @@ _RECOUNTED = {
     (True, False): N_("Prisoners of {army} who were taken later: {before} → {after}."),
 }
 
-
 _ABOUT_HEROES = ("healed", "fit", "worsened", "roll-due")
 _ABOUT_WALLS = ("began", "walls", "breach", "bombardment", "assault")
-
 
 # These come round again and again, so they are added up and told once.
 _ROUTINE = ("pay", "sickness", "bombardment", "roll-due")

@@ -38,10 +38,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 option = partial(click.option, cls=Option)
 argument = partial(click.argument, cls=Argument)
 
-
 COMMANDS: dict[str, Explained] = {}
 """Every command declared so far, by its full name: "status", "unit add"."""
-
 
 T = TypeVar("T")
 

@@ -27,7 +27,6 @@ each_or_split = option(
     help=N_("For a faction: the amount is for each of its armies, or is shared equally."),
 )
 
-
 destination = options(
     option("--to", required=True, metavar="ARMY", help=N_("The army to join.")),
     option("--name", "new_name", metavar="NAME", help=N_("A new name, if its own is taken there.")),
@@ -58,7 +57,6 @@ corrections = options(
     option("--place", metavar="TEXT", help=N_("Where it happened.")),
     option("--date", metavar="TEXT", help=N_("When, in the world's own calendar.")),
 )
-
 
 open_option = option(
     *("--open", "then_open"),

@@ -35,7 +35,6 @@ from campaign.terminal.output import Block, Cell, Line, first_few, heading, real
 _USUAL_LINES = 20
 _HIGHEST_STEP = 10**9
 
-
 Record = TypeVar("Record", ArmyRecord, UnitRecord, HeroRecord)
 
 _MOST_STEPS = 10
@@ -55,7 +54,6 @@ _SIEGE_STATES: dict[Figure, str] = {
     "lifted": N_("The siege of {place} is lifted."),
     "taken": N_("{place} is taken."),
 }
-
 
 T = TypeVar("T")
 

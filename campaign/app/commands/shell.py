@@ -35,7 +35,6 @@ _WRONG_USAGE = 2
 
 _inside = contextvars.ContextVar("inside", default=False)
 
-
 _CLOSING = {'"': '"', "'": "'", "“": "”"}  # A phone or a word processor curls the quotes.
 
 

@@ -210,7 +210,6 @@ reinforce = _order(
     ],
 )
 
-
 retreat = _order(
     "battle retreat",
     orders.retreat,
@@ -230,7 +229,6 @@ retreat = _order(
         )
     ],
 )
-
 
 end = _order(
     "battle end",
@@ -326,7 +324,6 @@ waive = _order(
         ),
     ],
 )
-
 
 STORY = Word(
     N_("story, note"),
@@ -447,7 +444,6 @@ lead = _order(
     example=N_('campaign battle lead "Lia" charge "Knights"'),
     words=[LEAD],
 )
-
 
 SWAP = Word(
     N_("swap, instead"),

@@ -29,7 +29,6 @@ _ROLL_NAMES = {
 }
 _SKILL = re.compile(r"([^\d=]+?)(?:[ =]([dD]\d\S*))?(?: (\d.*))?")
 
-
 ROLL = Word(
     N_("roll, r"),
     N_("after a name: the tool rolls for that person"),

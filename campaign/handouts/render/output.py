@@ -34,7 +34,6 @@ _TEMPLATE_TAG = re.compile(rb"\{%-?\s*(?:extends|block|macro|import|include)\b")
 # A larger file is not read to find out whose it is.
 _LARGEST_REPORT = 200_000_000
 
-
 _BUNDLED_PREFIX = "default/"
 _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
@@ -46,7 +45,6 @@ _MEDIA_TYPES = {
 _CSS_URL = re.compile(r"""/\*.*?\*/|url\(\s*(?:"([^"]*)"|'([^']*)'|([^)]*?))\s*\)""", re.DOTALL)
 _IMAGE_SOURCE = re.compile(r"""(<img\s[^>]*?\bsrc=)(?:"([^"]*)"|'([^']*)')""", re.IGNORECASE)
 _HYPHEN_AS_MINUS = re.compile(r"(?<![\w])-(?=\d)|(?<=\d)-(?=\d\b)")
-
 
 _STAMP = re.compile(rb"(?:<!-- |%)campaign report ([0-9a-f]{16})(?: -->)?\r?\n?")
 # The first release wrote no stamp. Its pages are known by what its base template put in them.

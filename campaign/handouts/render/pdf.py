@@ -33,7 +33,6 @@ _INSTALL_ON_LINUX = {
     "alpine": "sudo apk add pango",
 }
 
-
 _MOST_NAMED = 10
 
 

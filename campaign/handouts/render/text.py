@@ -20,11 +20,9 @@ _DISCORD_MARK = re.compile(r"[\\*_~`|\[\]<>#]|:(?=\w+:)|^-")
 # WhatsApp has no way to escape a mark, so each becomes a character that looks like it.
 _WHATSAPP_MARKS = str.maketrans("*_~`", "∗‗∼ˋ")
 
-
 # CommonMark's marks, and those that wikis add: tables, strikes, sums, comments and emoji.
 _MARK = re.compile(r"[\\`*_\[\]<>#|~&$^{}]|=(?==)|%(?=%)|:(?=\w+:)|^[-+=]|(?<=\d)[.)](?=\s|$)")
 _LIST_NUMBER = re.compile(r"\d+")
-
 
 _START = r"(?i:https?://|www\.)|(?<![.@-])(?:[a-z0-9-]+\.)+[a-z]{2,}/"
 _CHARACTER = r"[\w\-.~:/?#@!$&'*+,;=%]"

@@ -61,7 +61,6 @@ from campaign.rules.ruleset import Rules
 # Under penalties so heavy that nobody scores, automatic play would otherwise never return.
 MAX_AUTOMATIC_ROUNDS = 200
 
-
 _ORDER_OF_A_ROUND = {"manoeuvre": 0, "battle": 2, "morale": 3, "recovery": 4}
 _HEROES = 1
 # Without this, reading a stored entry would try every kind of move and of event in turn.

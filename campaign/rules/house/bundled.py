@@ -25,9 +25,7 @@ _OTHER_NAMES = {
     **dict.fromkeys(("casa", "caseiras"), "house"),
 }
 
-
 Document = dict[str, Any]
-
 
 Key = tuple[str, ...]
 

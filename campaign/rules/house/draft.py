@@ -43,11 +43,9 @@ _SLIP_OF_THE_FINGER = 0.85
 
 _DEFAULT = object()
 
-
 MAX_BYTES = 1_000_000
 # The cost of reading a dotted key grows with the square of its length.
 _MAX_DOTS_IN_A_LINE = 1000
-
 
 Problems = Iterator[tuple[Key, str]]
 

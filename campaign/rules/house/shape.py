@@ -87,7 +87,6 @@ _TAGS = {
     **dict.fromkeys(("atirador", "atiradores"), "ranged"),
 }
 
-
 MAX_ID = 60
 MAX_TAGS = 20
 

@@ -34,7 +34,6 @@ _MOST_STATES_OF_TWO = 2000
 # An opposed roll has few results of its own.
 _WORK_OF_SUPPORT, _WORK_OF_OPPOSED_SUPPORT = 10, 3
 
-
 _TOKENS_AROUND = 4
 # Beyond this many more tokens, a battle under way is past helping.
 _MOST_STEPS = 60

@@ -26,13 +26,11 @@ from campaign.rules.ruleset import AFFECTED, Fate, Rules
 
 HOLDS, FAILS, FAILS_CRITICALLY = range(3)
 
-
 FATES: tuple[Fate, ...] = get_args(Fate)
 
 Tokens = tuple[int, int]
 Exits = dict[tuple[Fate, int, int], float]
 """The chance of each fate of a side, with each count of tokens left and of points unused."""
-
 
 AIDS = tuple(product(SIDES, (*AFFECTED, "tokens_back", "tokens_taken")))
 """All that heroes can earn in a round, and for which side. Totals are kept in this order."""

@@ -42,7 +42,6 @@ _HELD, _DISENGAGED = FATES.index("held"), FATES.index("disengaged")
 # The steps of a round that every battle has take about as long as this many draws.
 _WORK_OF_A_ROUND = 10
 
-
 Resting = frozenset[tuple[Troop, int]]
 """Each unit that rests, with the rounds that it has left."""
 

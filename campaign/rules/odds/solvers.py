@@ -26,14 +26,12 @@ _MOST_PASSES = 20
 DOUBLINGS = 8
 _MOST_STATES_TO_DOUBLE = 64
 
-
 Progress = Callable[[float], None]
 """Is told the share of the work that is done."""
 
 _FIRST_BATCH = 4000
 # Larger batches no longer fit the processor's cache.
 _BATCH = 30_000
-
 
 Chances = NDArray[np.float64]
 Ints = NDArray[np.int64]

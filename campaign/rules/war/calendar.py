@@ -15,7 +15,6 @@ MAX_YEAR = 999_999
 MAX_DAYS_PLAYED = 36_500
 """In one advance."""
 
-
 Words = tuple[str, ...]
 
 _WORD = re.compile(r"[0-9]+|[^\W0-9_]+")

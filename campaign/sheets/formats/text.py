@@ -30,7 +30,6 @@ _JSON = re.compile(r"\s*(\{|\[\s*\{|(\[\s*){3})")
 _LONGEST_STAT_LINE = 2_000
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html|table|body|meta)\b|^MIME-Version:", re.IGNORECASE)
 
-
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _MONTH = (

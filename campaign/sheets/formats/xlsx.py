@@ -36,7 +36,6 @@ _RANGE = re.compile(r"([A-Z]+)(\d+):[A-Z]+(\d+)")
 _USUAL_PLACE = "xl/workbook.xml"
 _ON = ("1", "true")
 
-
 _STRIKE = re.compile(rb'<(?:\w+:)?strike(?! val="(?:0|false)")')
 _BUILT_IN_PERCENTAGES = ("9", "10")
 _PARTS_OF_STYLES = ("fonts", "fills", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs")

@@ -69,7 +69,6 @@ _OWN_WORK = (
 _DOUBTFUL = ("quality-disagrees", "power-disagrees", "many-missions", "scientific")
 _FILES_NAMED = 5
 
-
 _TABLES: dict[Kind, type[Army | Unit | Hero]] = {"army": Army, "unit": Unit, "hero": Hero}
 
 

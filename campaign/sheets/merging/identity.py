@@ -36,13 +36,11 @@ from campaign.store.transaction import Change, Reading
 
 _FIGURES = ("type", "ranged", "soldiers", "missions", "rank", "fighting")
 
-
 BY_HAND = ""
 """The source of every sheet that no export wrote."""
 Memory = Literal["files", "doubts", "sections", "skipped"]
 """Sources that only hold keys: the files imported, the doubts accepted, the headings of parts."""
 _TABLE = "import_baseline"
-
 
 FullName = tuple[str, str, str]
 

@@ -52,7 +52,6 @@ _EARLIER_KEPT = 20
 # In a sheet that is kept by hand, these return to an earlier value all the time.
 _COME_AND_GO = ("wounds", "fatigue", "state")
 
-
 # A count that falls to one part in so many, or grows so many times.
 _TIMES = 20
 _SHORTEST_NAME = 4

@@ -38,7 +38,6 @@ from campaign.sheets.stamps import read_stamp
 _DERIVED = ("id", "power", "quality", "upkeep")
 _DITTO = ('"', "〃", "idem", "-", "–", "—")
 
-
 _DECORATION = " :-–—=*_#~>•"
 _COUNT_IN_BRACKETS = re.compile(r"\s*\([^()]*\d[^()]*\)$")
 # "Player: Ana", "(to be painted)", a motto in quotes, a whole sentence.

@@ -32,15 +32,11 @@ _STANDS_FOR: dict[Kind, dict[str, str]] = {
     "hero": {"faction": "army"},
 }
 
-
 Role = Literal["entry", "total", "heading", "group", "remark", "blank"]
-
 
 _INDENTING = " \t\u00a0\u3000-–—•·>↳└├│─→"
 
-
 _AFTER_A_NAME = re.compile(r"[(\[]([^()\[\]]+)[)\]] *$")
-
 
 FALLEN = "fallen"
 """Stands in a row's cells as a field would, with the words that say that the unit is no more."""

@@ -40,7 +40,6 @@ _TAKEN_AS_TYPED = ("army", "name", "faction", "notes", "secret", "type", "soldie
 _UNHEARD_OF_MISSIONS = 100
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+?0?\d")
 
-
 CellReader = Callable[[Value], Any]
 
 

@@ -33,7 +33,6 @@ from campaign.sheets.vocabulary import amount_in, count_in
 
 _SAMPLES = 3
 
-
 _ANSWERABLE = set().union(*READ.values()) - {"id", "purse"}
 # The fields that may be made from several columns, with the sign that is typed between them.
 SIGNS = {"soldiers": "*", "type": "+"}
