@@ -19,19 +19,11 @@ if TYPE_CHECKING:
 Values = dict[str, Any]
 """By the name of the field, as the campaign stores them."""
 
-_FITS_A_CELL = ("term", "choice", "count", "flag", "trait", "line", "text")
-FIELDS: dict[Kind, tuple[str, ...]] = {
-    kind: tuple(name for name, it in table.items() if it.holds in _FITS_A_CELL)
-    for kind, table in members.FIELDS.items()
-}
+FIELDS = {kind: tuple(table) for kind, table in members.FIELDS.items()}
 """What a row holds besides its name and army."""
 LONG_TEXTS = tuple(name for name, it in EVERY_FIELD.items() if it.holds == "text")
 FLAGS = tuple(name for name, it in EVERY_FIELD.items() if it.holds == "flag")
-BLANKS: Values = {
-    name: it.blank
-    for name, it in EVERY_FIELD.items()
-    if it.holds in _FITS_A_CELL and it.blank is not NO_BLANK
-}
+BLANKS: Values = {name: it.blank for name, it in EVERY_FIELD.items() if it.blank is not NO_BLANK}
 """What a blank cell means. In any other column it says nothing."""
 # Where a value comes from, in a table with no column of its own for it.
 _STAND_INS = {"ranged": "type", "missions": "quality", "trained": "quality"}

@@ -2,6 +2,7 @@
 
 import ast
 import io
+from functools import cache
 from pathlib import Path
 
 import click
@@ -27,6 +28,7 @@ def extracted(folder, methods=(("**.py", "python"),)):
     }
 
 
+@cache
 def our_messages():
     jinja = [("**.html", "jinja2.ext:babel_extract"), ("**.css", "jinja2.ext:babel_extract")]
     helps = {("", it.command.english_help) for it in every_command()}
