@@ -2,9 +2,12 @@
 
 import ast
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import campaign
+from tests.support.cli import PROGRAM
 
 PACKAGE = Path(campaign.__file__).parent
 WRITES = re.compile(
@@ -48,3 +51,13 @@ def test_every_file_that_the_architecture_names_exists():
     named = re.findall(r"`([\w/]+\.py)`", text)
     assert named
     assert [it for it in named if not any(path.endswith(f"/{it}") for path in files)] == []
+
+
+def test_a_battle_is_saved_without_loading_what_it_does_not_use(cli, war):
+    line = [sys.executable, "-X", "importtime", *PROGRAM[1:], "battle", "fight", "Avelar", "Horde"]
+    report = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+    loaded = set(re.findall(r"(?m)\| +(\S+)$", report))
+    assert "campaign.store.tables.war" in loaded
+    unused = {"campaign.store.tables.sieges", "campaign.store.tables.missions", "alembic"}
+    assert loaded & (unused | {"numpy", "openpyxl", "weasyprint", "prompt_toolkit"}) == set()
+    assert [it["state"] for it in cli.json("battle list")] == ["finished"]

@@ -229,6 +229,12 @@ def test_libreoffice_recalculates_as_the_engine_does_and_its_files_merge(cli, sa
     ]
 
 
+def test_a_name_typed_in_an_empty_row_stays_text(cli, sample):
+    cli("export roster.xlsx")
+    columns = load_workbook("roster.xlsx")["Units"].column_dimensions
+    assert [columns[it].number_format for it in "ABE"] == ["@", "@", "#,##0"]
+
+
 SORT_EACH_COLUMN = """
 Dim how(0) As New com.sun.star.beans.PropertyValue
 Dim sorting(1) As New com.sun.star.beans.PropertyValue
