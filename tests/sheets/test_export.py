@@ -229,6 +229,12 @@ def test_libreoffice_recalculates_as_the_engine_does_and_its_files_merge(cli, sa
     ]
 
 
+@needs_libreoffice
+def test_a_workbook_that_libreoffice_saves_as_xls_without_recalculating(cli, sample):
+    cli("export roster.xlsx")
+    assert "changes nothing" in cli(["import", libreoffice("roster.xlsx", "xls")])
+
+
 def test_a_name_typed_in_an_empty_row_stays_text(cli, sample):
     cli("export roster.xlsx")
     columns = load_workbook("roster.xlsx")["Units"].column_dimensions

@@ -91,7 +91,9 @@ class ValueReader:
     def _complete_unit(self, entry: TypedRow, cells: dict[str, Value]) -> dict[str, int]:
         """A unit that has no name of its own goes by its type, in whichever column."""
         columns = entry.table.columns
-        if isinstance(cells.get("quality"), Fault) and "trained" in columns:
+        # In an .xls, LibreOffice saves 0 for a formula's text that it has not worked out again.
+        is_unsaved = cells.get("quality") == 0 and "id" in columns
+        if (is_unsaved or isinstance(cells.get("quality"), Fault)) and "trained" in columns:
             del cells["quality"]  # Our own formula, which only repeats the row.
         if "name" not in columns:
             if "type" in cells:
