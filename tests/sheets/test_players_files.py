@@ -9,7 +9,7 @@ import pytest
 from openpyxl import load_workbook
 
 from tests.support.cli import contents
-from tests.support.sheets import by_name, converse, editing, soldiers, text_file
+from tests.support.sheets import by_name, converse, editing, soldiers, text_file, write
 
 
 @pytest.fixture(autouse=True)
@@ -133,6 +133,15 @@ def test_a_name_that_looks_like_a_date_is_guarded_in_a_csv(cli, name):
     row = list(csv.reader(Path("roster.csv").read_text("utf-8-sig").splitlines()))[2]
     assert (row[1], row[8]) == (f"'{name}", "7ª Legião")
     assert "changes nothing" in cli("import roster.csv")
+
+
+def test_our_csv_saved_as_a_workbook_renames_nobody(cli):
+    cli("army edit Avelar --name=+1")
+    cli(["unit", "edit", "Guard", "--name", "007", "--notes", "- a long list of things " * 4])
+    cli(["unit", "edit", "Knights", "--name", "'1-7"])
+    cli("export roster.csv")
+    write(list(csv.reader(Path("roster.csv").read_text("utf-8-sig").splitlines())), "saved.xlsx")
+    assert "changes nothing" in cli("import saved.xlsx")
 
 
 def test_the_id_cell_names_its_values_and_a_players_has_no_secret(cli):

@@ -30,6 +30,7 @@ from campaign.sheets.records import (
     SheetRow,
     Stamp,
     WordDoubt,
+    brief,
     strength_of,
 )
 from campaign.sheets.vocabulary import count_in, is_part_of_a_whole, without_link
@@ -58,6 +59,8 @@ class ValueReader:
     def add(self, entry: TypedRow) -> None:
         columns, kind = entry.table.columns, entry.table.kind
         cells = entry.cells | ({} if entry.army is None else {"army": entry.army})
+        if entry.stamp:
+            cells |= _without_apostrophes(cells, entry.stamp)
         if kind == "army":
             columns = columns | {"name": columns["army"]}
         elif kind == "unit":
@@ -253,6 +256,13 @@ def _reader(glossary: Glossary, field: Field) -> CellReader:
         "text": _notes,
     }
     return readers[field.holds]
+
+
+def _without_apostrophes(cells: dict[str, Value], stamp: Stamp) -> dict[str, str]:
+    """Our CSV puts one before a text such as 007. It stays there if saved as a workbook."""
+    exported = stamp.values | {"army": stamp.army, "name": stamp.name}
+    bare = {key: it[1:] for key, it in cells.items() if isinstance(it, str) and it[:1] == "'"}
+    return {key: it for key, it in bare.items() if brief(key, it) == exported.get(key)}
 
 
 def _type(glossary: Glossary, text: str) -> TroopKind:
