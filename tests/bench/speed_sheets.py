@@ -39,7 +39,6 @@ def measure(folder):
         Job(python("import sqlmodel, openpyxl; openpyxl.load_workbook('10000.xlsx')"), folder),
         Job([*CAMPAIGN, "import", "50001.xlsx"], folder, reset, status=1),
         Job([*CAMPAIGN, "import", "wide.csv"], folder, reset, status=1),
-        runs=5,
     )
     yield ratio("import of 10,000 units, over loading the file", large, bare, at_most=1.5)
     yield ratio("import of 10,000 units, over 1,000", large, small, at_most=10)
