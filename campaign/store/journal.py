@@ -30,6 +30,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {"BOOLEAN": bool, "JSON": json.loads
 UNJOURNALLED = ("step", "step_subject")
 _REVERSE_OF = {"INSERT": "delete", "UPDATE": "update", "DELETE": "insert"}
 _WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
+_CACHE_KILOBYTES = 64_000
 _known: dict[str, Mapping[str, "TableShape"]] = {}
 
 
@@ -55,6 +56,8 @@ class Journal:
         )
         # Without this, a row deleted by INSERT OR REPLACE would fire no trigger.
         connection.execute("PRAGMA recursive_triggers = ON")
+        # Changed pages stay in the cache, and in a small one would leave no room for those read.
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         self._unwatched = set(self.tables)
         self._wanted: set[str] = set()
         connection.set_authorizer(self._authorize)
