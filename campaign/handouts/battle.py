@@ -7,16 +7,8 @@ from campaign.base.errors import notify
 from campaign.base.i18n import _
 from campaign.battles import stored
 from campaign.battles.records import BattleRecord, battle_title
-from campaign.battles.seen import (
-    Passage,
-    passage,
-    share_seen,
-)
-from campaign.battles.telling import (
-    amendment_sentences,
-    recovery_summary,
-    risk_working,
-)
+from campaign.battles.seen import Passage, passage, share_seen
+from campaign.battles.telling import amendment_sentences, recovery_summary, risk_working
 from campaign.handouts import sides
 from campaign.handouts.audience import Knowledge, unknown_to_them
 from campaign.handouts.field import blocks_of

@@ -12,13 +12,7 @@ from pathlib import Path
 from sqlmodel import col, insert, select
 
 from campaign.base.errors import Refusal
-from campaign.base.files import (
-    check_output,
-    name_of,
-    read_up_to,
-    typed_path,
-    write_whole,
-)
+from campaign.base.files import check_output, name_of, read_up_to, typed_path, write_whole
 from campaign.base.i18n import _
 from campaign.base.immutable import immutable
 from campaign.base.language import alternatives, listed

@@ -14,13 +14,7 @@ from campaign.battles import play, show, show_open
 from campaign.battles.commands import options
 from campaign.battles.commands.orders import ORDERS
 from campaign.battles.commands.seat import Asker, Cancelled, Seat, names_of, people
-from campaign.battles.commands.words import (
-    BACK,
-    BENNY,
-    WORDS,
-    reminder,
-    understand,
-)
+from campaign.battles.commands.words import BACK, BENNY, WORDS, reminder, understand
 from campaign.battles.menu import choices_of, unit_name
 from campaign.battles.names import characters
 from campaign.battles.orders import manoeuvre_names

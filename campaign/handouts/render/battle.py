@@ -3,13 +3,7 @@
 from campaign.base.i18n import _, ngettext
 from campaign.base.immutable import immutable
 from campaign.base.language import signed
-from campaign.handouts.records import (
-    BattleHandout,
-    BattleView,
-    Feat,
-    TableHandout,
-    UnitRow,
-)
+from campaign.handouts.records import BattleHandout, BattleView, Feat, TableHandout, UnitRow
 from campaign.handouts.render.field import FieldPicture, field_picture
 from campaign.handouts.render.report import Report, report_of
 from campaign.house_rules.tables import ReferenceTable, battle_tables

@@ -14,14 +14,7 @@ from campaign.rules.battle.events import (
     WoundsTaken,
 )
 from campaign.rules.battle.moves import Roller
-from campaign.rules.battle.state import (
-    Aid,
-    AnsweredRoll,
-    Awaited,
-    Outcome,
-    State,
-    Turn,
-)
+from campaign.rules.battle.state import Aid, AnsweredRoll, Awaited, Outcome, State, Turn
 from campaign.rules.dice import DamageDice, PlainDice, PlainDie
 from campaign.rules.forces import Fighter, enemy_of, is_worn_out
 from campaign.rules.ruleset import Rules

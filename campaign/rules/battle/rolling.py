@@ -6,15 +6,7 @@ from typing import Any, NamedTuple
 from campaign.base.immutable import replace
 from campaign.rules.battle import combat
 from campaign.rules.battle.moves import Roller
-from campaign.rules.battle.state import (
-    Aid,
-    AnsweredRoll,
-    Awaited,
-    Outcome,
-    Plan,
-    State,
-    Turn,
-)
+from campaign.rules.battle.state import Aid, AnsweredRoll, Awaited, Outcome, Plan, State, Turn
 from campaign.rules.dice import Dice
 from campaign.rules.forces import Side, is_incapacitated
 from campaign.rules.ruleset import Trait

@@ -16,12 +16,7 @@ from campaign.sheets.characters.exports import read_exports
 from campaign.sheets.characters.sheet import as_sheet
 from campaign.sheets.characters.stat_blocks import TextLine, is_stat_block, read_stat_blocks
 from campaign.sheets.formats.lists import read_list
-from campaign.sheets.formats.markdown import (
-    has_table,
-    numbered_lines,
-    plain,
-    read_markdown,
-)
+from campaign.sheets.formats.markdown import has_table, numbered_lines, plain, read_markdown
 from campaign.sheets.reading import cross_tables
 from campaign.sheets.reading.rows import count_headers
 from campaign.sheets.stamps import looks_like_stamp, read_stamp
