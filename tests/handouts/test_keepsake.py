@@ -1,9 +1,11 @@
 """The first page of a battle's report: its story, its picture and its heroes."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 
 from campaign.base.grammar import inflect
 from campaign.base.i18n import _
@@ -11,8 +13,10 @@ from campaign.base.language import LANGUAGES, speaking
 from campaign.handouts.battle import battle_handout
 from campaign.handouts.prose.phrases import PHRASES, Voice
 from campaign.handouts.prose.story import story_of
-from campaign.handouts.records import Everyone
+from campaign.handouts.records import Everyone, Sentence, Story
+from campaign.handouts.render.battle import battle_report
 from campaign.handouts.render.field import WIDTH, field_picture
+from campaign.handouts.render.output import write_report
 from campaign.rules.battle import moves
 from campaign.rules.forces import SIDES
 from tests.support.field import Field
@@ -236,3 +240,20 @@ def test_a_name_in_the_picture_stays_text(cli, sample):
     cli("battle fight Avelar Horde")
     cli("report battle -o a.html")
     assert ">&lt;a&gt;&amp;</text>" in Path("a.html").read_text("utf-8")
+
+
+def test_no_word_stands_alone_on_a_line_before_the_gms_story(cli, sample):
+    cli("battle fight Avelar Horde --seed 1")
+    told = Sentence(
+        "Tudo se decidiu no primeiro choque, quando Maximiliano Albuquerque fez chover sobre o "
+        "inimigo os disparos da Companhia dos Desesperançados da Fronteira Setentrional. A Horda "
+        "foi destroçada, e a Confederação dos Sete Reinos ficou com o campo. As baixas dos "
+        "defensores chegaram a várias centenas."
+    )
+    story = Story([[Sentence("Ali.")], [told, Sentence("A chuva apagou as fogueiras.", True)]], "")
+    handout = battle_handout(sample)
+    report = battle_report(replace(handout, battle=replace(handout.battle, story=story)))
+    write_report(report, Path("a.pdf"))
+    lines = PdfReader("a.pdf").pages[0].extract_text().splitlines()
+    (line,) = [it for it in lines if "Confederação" in it]
+    assert "Sete" in line
