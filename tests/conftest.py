@@ -3,17 +3,21 @@ import os
 import secrets
 import shutil
 import signal
-import subprocess
+from pathlib import Path
 from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from campaign.app.campaigns import open_campaign
+from campaign.app.root import execute
 from campaign.base.language import LANGUAGES
 from campaign.days.actions import set_clock
 from campaign.rules.house.bundled import default_rules
-from tests.support.cli import PROGRAM, Cli
+from campaign.store import backups
+from tests.support.cli import Cli
+from tests.support.party import add_alliance, add_party
+from tests.support.remembered import remembered
 from tests.support.sample import build_sample
 
 settings.register_profile(
@@ -58,34 +62,53 @@ def cli(capsys):
     return Cli(capsys)
 
 
-@pytest.fixture(scope="session")
-def sample_file(tmp_path_factory):
-    path = tmp_path_factory.mktemp("sample") / "campaign.db"
-    build_sample(path)
-    return path
+@pytest.fixture
+@remembered
+def _sample_files():
+    build_sample(Path("campaign.db"))
 
 
 @pytest.fixture
-def sample(sample_file, tmp_path):
-    """The sample campaign, as campaign.db in the test's folder."""
-    return open_campaign(shutil.copyfile(sample_file, tmp_path / "campaign.db"))
+def sample(_sample_files, tmp_path):
+    """The sample campaign, as campaign.db in the test's folder, with the day's backup."""
+    return open_campaign(tmp_path / "campaign.db")
+
+
+@pytest.fixture
+def no_backups(sample):
+    shutil.rmtree(backups.folder_of(sample.path))
+
+
+@pytest.fixture
+@remembered
+def party(sample):
+    add_party(sample)
+
+
+@pytest.fixture
+@remembered
+def alliance(sample):
+    add_alliance(sample)
+
+
+@pytest.fixture
+@remembered
+def _first_of_march(sample):
+    set_clock(sample, "1312-03-01")
+
+
+@pytest.fixture
+def war(sample, _first_of_march):
+    """The sample campaign, on 1 March 1312."""
+    return sample
 
 
 @pytest.fixture(scope="session")
 def demos(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demos")
     for code in LANGUAGES:
-        subprocess.run(
-            [*PROGRAM, "--lang", code, "demo", folder / code], check=True, capture_output=True
-        )
+        assert execute(["--lang", code, "demo", str(folder / code)]) == 0
     return folder
-
-
-@pytest.fixture
-def war(sample):
-    """The sample campaign, on 1 March 1312."""
-    set_clock(sample, "1312-03-01")
-    return sample
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import io
 import json
-import shutil
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
@@ -106,9 +105,9 @@ def last_step():
 
 
 class History(RuleBasedStateMachine):
-    def __init__(self, sample_file, succeeded):
+    def __init__(self, start, succeeded):
         super().__init__()
-        shutil.copyfile(sample_file, "campaign.db")
+        Path("campaign.db").write_bytes(start)
         self.start, self.first_step = contents(), last_step()
         self.deck, self.succeeded = [], succeeded
 
@@ -158,7 +157,7 @@ class History(RuleBasedStateMachine):
             assert contents() == end
 
 
-def test_any_history(sample_file):
+def test_any_history(sample):
     write(
         [
             HEADER,
@@ -167,10 +166,10 @@ def test_any_history(sample_file):
         ]
     )
     Path("house.toml").write_text("tokens = 5")
-    succeeded = set()
+    start, succeeded = sample.path.read_bytes(), set()
 
     run_state_machine_as_test(
-        lambda: History(sample_file, succeeded),
+        lambda: History(start, succeeded),
         # Shrinking would take minutes, and the failing line is in the message anyway.
         settings=settings(max_examples=4, stateful_step_count=30, phases=[Phase.generate]),
     )

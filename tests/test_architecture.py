@@ -19,7 +19,9 @@ WRITES = re.compile(
 def ways_to_the_terminal(source):
     used = set()
     for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Name | ast.Attribute):
+        if isinstance(node, ast.Name):
+            used.add(node.id)
+        elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name | ast.Attribute):
             used.add(ast.unparse(node))
         elif isinstance(node, ast.Import):
             used |= {it.name.split(".")[0] for it in node.names}

@@ -60,7 +60,8 @@ def test_every_example_in_the_help_works_on_the_demo(cli, demos, monkeypatch, pa
         lines = translate(EXAMPLES[path]).splitlines()
     assert lines[0] in cli.run(f"{path.removeprefix('campaign')} --help").out
     if path != "campaign init":
-        shutil.copy(demos / code / "campaign.db", "campaign.db")
+        ignored = shutil.ignore_patterns("*.pdf", "*.xlsx", "*.txt")
+        shutil.copytree(demos / code, ".", ignore=ignored, dirs_exist_ok=True)
         armies = [army["name"] for army in cli.json("army list")]
         for line in prerequisites(path):
             cli(line.format(*armies))
@@ -79,7 +80,7 @@ def test_every_command_answers_in_json_and_every_change_has_a_dry_run():
             assert ("--dry-run" in flags) == is_change, context.command_path
 
 
-def test_a_dry_run_changes_nothing(cli, sample):
+def test_a_dry_run_changes_nothing(cli, no_backups):
     before = contents()
     assert "Dry run" in cli("battle fight Avelar Horde --dry-run")
     cli("demo --dry-run")

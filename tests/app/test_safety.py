@@ -17,7 +17,7 @@ from campaign.store.file import driver
 from campaign.store.transaction import changing
 from tests.support.cli import contents
 
-pytestmark = pytest.mark.usefixtures("sample")
+pytestmark = pytest.mark.usefixtures("no_backups")
 
 
 def kinds(cli):

@@ -10,13 +10,13 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-import pexpect
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.app.commands.shell import quoted, split
 from tests.support.cli import PROGRAM
+from tests.support.processes import Terminal
 from tests.support.systems import posix_only
 
 
@@ -34,15 +34,15 @@ def prompt(sample, tmp_path):
     started = []
 
     def start():
-        settings = os.environ | {"TERM": "xterm", "XDG_CONFIG_HOME": str(tmp_path / "settings")}
-        program, *arguments = [*PROGRAM, "shell"]
-        started.append(pexpect.spawn(program, arguments, env=settings, encoding="utf-8"))
+        started.append(
+            Terminal(["shell"], TERM="xterm", XDG_CONFIG_HOME=str(tmp_path / "settings"))
+        )
         started[-1].expect_exact("campaign>")
         return started[-1]
 
     yield start
     for shell in started:
-        shell.close(force=True)
+        shell.kill()
 
 
 def answer(shell, keys, expected):
@@ -142,8 +142,7 @@ def test_a_refusal_and_ctrl_c_return_to_the_prompt(prompt):
     with Path("roster.csv").open("w"):  # Opens once the command is reading.
         answer(shell, "\x03", "^C")
     answer(shell, "army list\r", "Horde")
-    shell.sendeof()
-    shell.expect(pexpect.EOF)
+    shell.send("\x04")
     assert shell.wait() == 0
 
 
@@ -155,7 +154,7 @@ def test_tab_completes_and_the_history_outlives_the_evening(cli, prompt):
     answer(shell, "bac\t my\tkept.db\r", "my copies/kept.db")
     answer(shell, "arm\t sho\t rei\t\r", "Knights")
     shell.send("exit\r")
-    shell.expect(pexpect.EOF)
+    assert shell.wait() == 0
     answer(prompt(), "\x1b[A\x1b[A\r", "Knights")
 
 

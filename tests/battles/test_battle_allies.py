@@ -1,22 +1,8 @@
 """Several armies on a side: manoeuvres, leaving the field, command and standing conditions."""
 
-import shutil
-
 import pytest
 
-from campaign.app.campaigns import open_campaign
-from tests.support.party import add_alliance
-
-
-@pytest.fixture(scope="module")
-def alliance_file(sample_file, tmp_path_factory):
-    path = shutil.copyfile(sample_file, tmp_path_factory.mktemp("alliance") / "campaign.db")
-    return add_alliance(open_campaign(path)).path
-
-
-@pytest.fixture(autouse=True)
-def _alliance(alliance_file):
-    shutil.copyfile(alliance_file, "campaign.db")
+pytestmark = pytest.mark.usefixtures("alliance")
 
 
 def play(cli, *lines):

@@ -13,12 +13,8 @@ from campaign.battles import play
 from campaign.battles.awaited import name_of
 from campaign.battles.records import Setup
 from campaign.store.codec import as_json
-from tests.support.party import add_party
 
-
-@pytest.fixture(autouse=True)
-def _party(sample):
-    add_party(sample)
+pytestmark = pytest.mark.usefixtures("party")
 
 
 def due(battle):

@@ -3,7 +3,6 @@ import shutil
 import pytest
 
 from tests.support.cli import contents
-from tests.support.party import add_party
 
 pytestmark = pytest.mark.usefixtures("sample")
 
@@ -45,8 +44,7 @@ def test_a_drawn_seed_is_shown_and_repeats_the_battle_in_any_language(cli):
         ("pt-BR", ["poder 10.000, 10 marcadores", "selvagem: ", "Rodada 1", "Veterano"]),
     ],
 )
-def test_the_battle_is_told_within_80_plain_columns(cli, sample, language, phrases):
-    add_party(sample)
+def test_the_battle_is_told_within_80_plain_columns(cli, party, language, phrases):
     told = cli.run(f"--lang {language} battle fight Avelar Horde --with Lia --seed 7").out
     assert max(map(len, told.splitlines())) <= 80
     assert "\x1b" not in told
@@ -70,16 +68,14 @@ def test_an_old_battle_reads_the_same_whatever_becomes_of_the_armies(cli):
     assert cli("battle show 1") == told
 
 
-def test_a_players_hero_fights_only_when_named(cli, sample):
-    add_party(sample)
+def test_a_players_hero_fights_only_when_named(cli, party):
     battle = cli.json("battle fight Avelar Horde --with lia --without urza --without Militia")
     assert names(battle["attacker"]["heroes"] + battle["defender"]["heroes"]) == ["Lia", "Brute"]
     assert battle["attacker"]["power"] == 9600
     assert cli.json("unit show Avelar Militia")["missions"] == 0
 
 
-def test_wounds_are_kept_and_the_incapacitated_stay_home(cli, sample):
-    add_party(sample)
+def test_wounds_are_kept_and_the_incapacitated_stay_home(cli, party):
     battle = cli.json("battle fight Avelar Horde --seed 3")
     wounds = {it["name"]: it["wounds"] for it in battle["defender"]["outcome"]["heroes"]}
     assert wounds["Brute"] == 1

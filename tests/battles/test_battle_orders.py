@@ -1,7 +1,5 @@
 import pytest
 
-from tests.support.party import add_party
-
 pytestmark = pytest.mark.usefixtures("sample")
 
 
@@ -53,8 +51,7 @@ def test_taking_the_last_token_destroys_a_side(cli):
     assert battle["defender"]["outcome"]["tokens_lost"] == 7
 
 
-def test_heroes_are_sent_in_rested_and_given_another_skill(cli, sample):
-    add_party(sample)
+def test_heroes_are_sent_in_rested_and_given_another_skill(cli, party):
     battle = play(cli, "start Avelar Horde --without Bento", "hero Lia --rest")
     assert battle["awaiting"]["who"] == "Urza"
     battle = play(cli, "hero bento --skill Riding=d12")

@@ -1,9 +1,7 @@
 """`battle play`, through a real pseudo-terminal and, for its many words, through a pipe."""
 
 import io
-import os
 import signal
-import sys
 
 import pytest
 
@@ -15,49 +13,32 @@ from campaign.battles.commands.orders import ORDERS
 from campaign.battles.commands.words import WORDS
 from campaign.battles.records import Setup
 from campaign.rules.house.bundled import default_rules
-from tests.support.cli import PROGRAM
-from tests.support.party import add_alliance, add_party
+from tests.support.processes import Terminal
 
 pytestmark = pytest.mark.usefixtures("sample")
 
 
-def spawn(*arguments, **options):
-    if sys.platform == "win32":
-        pytest.skip("needs a pseudo-terminal")
-    import pexpect
-
-    return pexpect.spawn(*arguments, **options)
-
-
-class Terminal:
+class Table(Terminal):
     def __init__(self, *arguments):
-        self.process = spawn(
-            PROGRAM[0],
-            [*PROGRAM[1:], *arguments],
-            env=os.environ | {"NO_COLOR": "1", "TERM": "dumb"},
-            encoding="utf-8",
-            dimensions=(24, 80),
-            timeout=120,
-        )
-        self.process.delaybeforesend = None
+        super().__init__(arguments, NO_COLOR="1", TERM="dumb")
         self.screen = self._until_the_prompt()
 
     def type(self, *lines):
         for line in lines:
-            self.process.sendline(str(line))
+            self.sendline(str(line))
             self.screen = self._until_the_prompt()
         return self.screen
 
     def leave(self, keys):
-        self.process.send(keys)
-        self.screen = " ".join(self.process.read().split())
-        self.process.close()
-        return self.process.exitstatus
+        self.send(keys)
+        status = self.wait()
+        self.screen = " ".join(self.before.split())
+        return status
 
     def _until_the_prompt(self):
-        self.process.expect_exact("> ")
-        assert max(map(len, self.process.before.splitlines())) <= 80
-        return " ".join(self.process.before.split())
+        self.expect_exact("> ")
+        assert max(map(len, self.before.splitlines())) <= 80
+        return " ".join(self.before.split())
 
 
 SPEECH = {
@@ -89,11 +70,10 @@ SPEECH = {
 
 
 @pytest.mark.parametrize("language", SPEECH)
-def test_three_rounds_with_four_heroes_a_benny_a_take_back_and_a_pause(cli, sample, language):
-    add_party(sample)
+def test_three_rounds_with_four_heroes_a_benny_a_take_back_and_a_pause(cli, party, language):
     says = SPEECH[language]
     benny, back, rest, quit_, finish = says["words"]
-    table = Terminal("--lang", language, "battle", "play", "Avelar", "Horde", "-d", "oath=morale+4")
+    table = Table("--lang", language, "battle", "play", "Avelar", "Horde", "-d", "oath=morale+4")
     assert says["first"] in table.screen
     assert "●●●●●●●●●● 10 Horde ●●●●●●● 7" in table.screen
     assert says["ace"] in table.type("10,2")
@@ -104,13 +84,13 @@ def test_three_rounds_with_four_heroes_a_benny_a_take_back_and_a_pause(cli, samp
     assert table.leave(quit_ + "\n") == 0
     assert says["saved"] in table.screen
 
-    table = Terminal("--lang", language, "battle", "play")
+    table = Table("--lang", language, "battle", "play")
     assert says["resumed"] in table.screen
     table.type(rest, 9, 11, 2, 2, 7)
     assert table.leave("\x03") == 128 + signal.SIGINT
     assert says["saved"] in table.screen
 
-    table = Terminal("--lang", language, "battle", "play")
+    table = Table("--lang", language, "battle", "play")
     assert says["rout"] in table.type(9, 11, 2, 2, 1)
     assert says["last chance"] in table.type(back, 2)
     assert says["retreat"] not in table.screen
@@ -135,11 +115,10 @@ EFFECTS = {
 
 
 @pytest.mark.parametrize("language", EFFECTS)
-def test_the_adventure_edition_with_every_battle_effect(cli, sample, language):
-    add_party(sample)
+def test_the_adventure_edition_with_every_battle_effect(cli, party, language):
     benny, soak, swap, finish, marginal, fatigue = EFFECTS[language]
     stubborn = ["-a", "oath=morale+9", "-d", "oath=morale+9", "--without", "Brute"]
-    table = Terminal(
+    table = Table(
         "--lang", language, "battle", "play", "Avelar", "Horde", "--rules", "swade", *stubborn
     )
     table.type("urza 9", "lia 9", "lia 3", "urza 5,6", "bento 9", "bento 7")
@@ -163,14 +142,14 @@ def test_the_adventure_edition_with_every_battle_effect(cli, sample, language):
 
 
 def test_a_killed_terminal_loses_nothing(cli):
-    table = Terminal("battle", "play", "Avelar", "Horde")
+    table = Table("battle", "play", "Avelar", "Horde")
     table.type(5, 4)
-    table.process.close(force=True)
+    table.kill()
     assert cli.json("battle show")["awaiting"]["roll"] == "morale"
 
 
 def test_an_answer_to_a_stale_prompt_is_not_used(cli, sample):
-    table = Terminal("battle", "play", "Avelar", "Horde")
+    table = Table("battle", "play", "Avelar", "Horde")
     play.roll(sample, "5")
     assert "Gorak rolls Battle" in table.type(41)
     table.leave("\x04")
@@ -212,8 +191,7 @@ def converse(cli, monkeypatch):
         (["rest 1", "rest urza", "rest brute", "5", "2", "2", "overrule"], "Horde stands firm"),
     ],
 )
-def test_orders_by_menu_or_on_one_line(cli, sample, converse, lines, record):
-    add_party(sample)
+def test_orders_by_menu_or_on_one_line(cli, party, converse, lines, record):
     assert converse(*lines).err == ""
     assert record in cli("battle show")
 
@@ -230,8 +208,7 @@ def test_orders_by_menu_or_on_one_line(cli, sample, converse, lines, record):
         (["urzza 5"], 'Did you mean "Urza"'),
     ],
 )
-def test_a_slip_is_explained_and_the_conversation_goes_on(cli, sample, converse, lines, complaint):
-    add_party(sample)
+def test_a_slip_is_explained_and_the_conversation_goes_on(cli, party, converse, lines, complaint):
     assert complaint in converse(*lines, "tokens", "", "13").err
     assert cli.json("battle show")["awaiting"]["who"] == "Urza"
 
@@ -257,8 +234,7 @@ def test_dice_are_never_taken_for_a_part_of_a_name(cli, converse):
     assert [it["best"] for it in played["events"][-1]["check"]["throws"]] == [2, 11]
 
 
-def test_an_ally_changes_sides_in_two_lines(cli, sample, converse):
-    add_alliance(sample)
+def test_an_ally_changes_sides_in_two_lines(cli, alliance, converse):
     lines = [
         "withdraw crowz",
         "withdraw gold company",
@@ -275,8 +251,7 @@ def test_a_slip_at_the_bennys_question_says_that_it_was_not_spent(converse):
     assert "was not spent" in converse("2", "benny", "gorak 5", setup="Avelar Horde").err
 
 
-def test_a_turn_on_one_line_is_taken_back_whole_and_comes_once_a_round(sample, converse):
-    add_alliance(sample)
+def test_a_turn_on_one_line_is_taken_back_whole_and_comes_once_a_round(alliance, converse):
     lines = ["iara charge 7", "show", "iara rally 5", "back"]
     result = converse(*lines, setup="Alliance Legion --rules epic")
     assert "too late for Iara" in result.err
@@ -300,9 +275,8 @@ def test_the_odds_are_asked_in_mid_round(converse):
 
 
 def test_five_players_choose_on_one_screen_and_each_turn_is_one_line(
-    cli, sample, converse, monkeypatch
+    cli, alliance, converse, monkeypatch
 ):
-    add_alliance(sample)
     monkeypatch.setenv("LINES", "24")
     turns = [
         "old tom volley archer 7",
@@ -338,20 +312,19 @@ def test_five_players_choose_on_one_screen_and_each_turn_is_one_line(
         ("xyz", []),
     ],
 )
-def test_tab_completes_what_can_come_next(sample, typed, completed):
+def test_tab_completes_what_can_come_next(sample, alliance, typed, completed):
     setup = Setup(attacker="Alliance", defender="Legion", rules=("epic",))
-    found = completions(play.start(add_alliance(sample), setup).state, typed)
+    found = completions(play.start(sample, setup).state, typed)
     assert [typed[: len(typed) - it.replaces] + it.text for it in found] == completed
 
 
 def test_a_real_terminal_edits_completes_and_remembers_lines(cli):
-    arguments = [*PROGRAM[1:], "battle", "play", "Avelar", "Horde"]
-    game = spawn(PROGRAM[0], arguments, env=os.environ | {"TERM": "xterm"}, timeout=120)
+    game = Terminal(["battle", "play", "Avelar", "Horde"], TERM="xterm")
     up, left = "\x1b[A", "\x1b[D"
     for keys in (f"tokens horde 1{left}-\r", f"{up}\r", "gor\t5\r", "\x04"):
         game.expect_exact("\x1b[?2004h")  # The editor is ready.
         game.send(keys)
-    game.read()
+    assert game.wait() == 0
     battle = cli.json("battle show")
     assert (battle["defender"]["tokens"], battle["awaiting"]["who"]) == (5, "Inês")
     assert len(battle["table"]["due"]) == 1

@@ -10,7 +10,6 @@ from campaign.battles.fight import fight
 from campaign.battles.records import Setup
 from campaign.rules.battle import events
 from tests.support.cli import contents
-from tests.support.party import add_party
 
 pytestmark = pytest.mark.usefixtures("sample")
 
@@ -173,8 +172,7 @@ def dice_shown(battle):
             yield tuple(filter(None, (throw.die, throw.wild, throw.confirming)))
 
 
-def test_typing_in_the_dice_of_an_automatic_battle_gives_the_same_battle(sample):
-    add_party(sample)
+def test_typing_in_the_dice_of_an_automatic_battle_gives_the_same_battle(sample, party):
     conditions = st.sampled_from([(), ("cornered",), ("terrain-major", "oath=morale+6")])
 
     @settings(max_examples=12)

@@ -16,12 +16,14 @@ from campaign.members.queries import get_roster
 from campaign.roster import armies, units
 from campaign.roster.missions import add_mission
 from tests.support import released
+from tests.support.remembered import remembered
 from tests.support.sheets import by_name
 
 FOE = "Bandits: 200 light infantry, 50 light cavalry"
 
 
 @pytest.fixture
+@remembered
 def host(cli):
     cli("init War")
     cli("army add A")

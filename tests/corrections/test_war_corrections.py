@@ -3,12 +3,14 @@
 import pytest
 
 from tests.support.cli import contents
+from tests.support.remembered import remembered
 from tests.support.sheets import by_name
 
 LOST = "battle record Legion League --winner Legion --losses Guard=150"
 
 
 @pytest.fixture(autouse=True)
+@remembered
 def _war(cli):
     cli("init War")
     for army, unit, size in (("Legion", "Spears", 3000), ("League", "Guard", 1000)):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import contents
-from tests.support.sheets import converse
+from tests.support.processes import converse
 
 RETREAT = 'battle record Avelar Horde --winner Avelar --losses "Shields=150"'
 WORLD = {

@@ -1,13 +1,13 @@
 import pytest
 
-from tests.support.party import add_party
 from tests.support.pdf import printed
+from tests.support.remembered import remembered
 
 
 @pytest.fixture
-def war(cli, sample):
+@remembered
+def war(cli, party):
     """One battle fought, an army not yet met, and a secret on each side. Gives the battle."""
-    add_party(sample)
     cli("army add Elves")
     cli("unit add Elves Starbows --type light-infantry --soldiers 77")
     cli("mission add Elves Moonhunt")

@@ -21,7 +21,6 @@ from campaign.rules.battle import moves
 from campaign.rules.forces import SIDES
 from tests.support.field import Field
 from tests.support.house_rules import rules_with
-from tests.support.party import add_alliance
 from tests.support.pdf import pages
 
 
@@ -101,8 +100,7 @@ def test_the_story_claims_no_lead_that_was_not_held(keys, tokens, rounds, said, 
     assert (said in told, unsaid in told) == (True, False)
 
 
-def test_the_story_follows_changes_of_command_returns_and_corrections(cli, sample):
-    add_alliance(sample)
+def test_the_story_follows_changes_of_command_returns_and_corrections(cli, sample, alliance):
     cli("battle start Alliance Legion --rules epic --seed 2")
     first = seen(sample, None).sides[0].commander
     for order in ("commander Ulfgar", "withdraw Crows", "reinforce a Crows", "auto", "finish"):
@@ -214,8 +212,9 @@ def test_the_enemys_blocks_are_the_same_for_all_that_has_the_same_words(cli, sam
 
 
 @pytest.mark.parametrize(("code", "paper"), [("en", "a4"), ("pt-BR", "letter")])
-def test_five_players_have_a_sentence_each_and_all_their_promotions(cli, sample, code, paper):
-    add_alliance(sample)
+def test_five_players_have_a_sentence_each_and_all_their_promotions(
+    cli, sample, alliance, code, paper
+):
     cli("rules set aftermath.missions 5")
     cli("battle start Alliance Legion --rules epic --seed 2")
     cli("battle auto")

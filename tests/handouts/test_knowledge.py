@@ -9,6 +9,7 @@ import pytest
 
 from campaign.battles import seen
 from campaign.rules.battle import events
+from tests.support.remembered import remembered
 
 ARMIES = {
     "League": ("Free", "Tides"),
@@ -19,6 +20,7 @@ ARMIES = {
 }
 
 
+@remembered
 def raise_armies(cli):
     cli("init War")
     for army, (faction, unit) in ARMIES.items():
@@ -27,6 +29,7 @@ def raise_armies(cli):
 
 
 @pytest.fixture
+@remembered
 def fought(cli):
     raise_armies(cli)
     cli("battle fight Empire League --name 'Salt Flats' --seed 1")

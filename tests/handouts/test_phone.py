@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from campaign.base.language import LANGUAGES
-from tests.support.party import add_alliance
 
 CHROMIUM = shutil.which("chromium")
 OFFLINE = [
@@ -91,8 +90,7 @@ def page_of(cli, line):
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_no_handout_splits_a_word_or_overflows_on_a_phone(cli, sample):
-    add_alliance(sample)
+def test_no_handout_splits_a_word_or_overflows_on_a_phone(cli, alliance):
     cli("rules use wages")
     cli(f"army add '{HOST}' --faction Alliance")
     troops = "--type light-infantry --ranged expert-archer --soldiers 654321"

@@ -11,11 +11,13 @@ from markdown_it import MarkdownIt
 from campaign.handouts.chronicle import chronicle_handout
 from campaign.handouts.records import Audience, RecapHandout, RecapLine
 from campaign.handouts.render.text import STYLES, messages
+from tests.support.remembered import remembered
 
 HOSTILE = "*Big* _news_ ~x~ `y` ||z|| [a](b) <@123> @everyone\n# Title"
 
 
 @pytest.fixture
+@remembered
 def dated(cli, sample):
     cli("calendar set 1312-03-01")
     cli("rules use wages")

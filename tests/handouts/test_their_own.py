@@ -9,12 +9,14 @@ from PIL import Image
 from campaign.handouts.records import Emblem
 from campaign.handouts.render.art import arms_of
 from tests.support.pdf import pages, printed
+from tests.support.remembered import remembered
 
 PLAYERS = {"Tides": "Iara", "Clans": "Bjorn", "Silver": "Mira", "Suns": "Tom", "Packs": "Ulf"}
 TROOPS = "900 heavy infantry, 300 medium cavalry novice, 400 light infantry archer novice"
 
 
 @pytest.fixture
+@remembered
 def five(cli, sample):
     for army, hero in PLAYERS.items():
         cli(f"army add {army} --faction North --troops '{TROOPS}'")

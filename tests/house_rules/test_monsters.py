@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.sheets import by_name, converse, text_file
+from tests.support.processes import converse
+from tests.support.sheets import by_name, text_file
 
 GOBLINS = "600 goblins [2], 1 dragão [800], comandante Snik d8"
 

@@ -96,8 +96,7 @@ def test_a_preset_for_one_question(cli):
     assert "The tool chooses every manoeuvre" in cli([*PASSING, "--rules", "epic"])
 
 
-def test_an_open_battle_keeps_its_own_rules(cli, sample):
-    add_party(sample)
+def test_an_open_battle_keeps_its_own_rules(cli, party):
     fresh = cli.json("odds Avelar Horde --rules swade")
     cli("battle start Avelar Horde --rules swade")
     assert cli.json("odds") == fresh | {"without_players": None}

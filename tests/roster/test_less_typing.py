@@ -3,11 +3,13 @@
 import pytest
 
 from tests.support.cli import contents
+from tests.support.remembered import remembered
 
 pytestmark = pytest.mark.usefixtures("sample")
 
 
 @pytest.fixture
+@remembered
 def league(sample, cli):
     cli("army add 'Red Legion' --faction League --troops '300 light infantry'")
     cli("army edit Avelar --faction League")

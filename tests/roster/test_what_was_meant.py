@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.sheets import by_name, converse
+from tests.support.processes import converse
+from tests.support.sheets import by_name
 
 pytestmark = pytest.mark.usefixtures("sample")
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.sheets import by_name, converse, text_file
+from tests.support.processes import converse
+from tests.support.sheets import by_name, text_file
 
 pytestmark = pytest.mark.usefixtures("sample")
 

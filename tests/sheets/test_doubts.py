@@ -9,7 +9,8 @@ import pytest
 from campaign.rules.own_words import suggested_type
 from campaign.sheets.reader import read_roster
 from tests.support.cli import contents
-from tests.support.sheets import HEADER, ROWS, by_name, converse, soldiers, text_file, units, write
+from tests.support.processes import converse
+from tests.support.sheets import HEADER, ROWS, by_name, soldiers, text_file, units, write
 
 pytestmark = pytest.mark.usefixtures("empty")
 

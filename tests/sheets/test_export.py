@@ -26,9 +26,9 @@ from campaign.sheets.stamps import new_export
 from tests.support.sheets import (
     by_name,
     editing,
-    libreoffice,
     needs_libreoffice,
     run_in_libreoffice,
+    save_in_libreoffice,
     units,
 )
 
@@ -209,9 +209,10 @@ def test_libreoffice_recalculates_as_the_engine_does_and_its_files_merge(cli, sa
         sheet.set("Militia", Trained="Yes")
         sheet.add(Army="Horde", Unit="Mob", Type="Irregular Infantry", Soldiers=333, Trained="No")
     cli("unit losses Avelar Guard --soldiers 50")
+    save_in_libreoffice()
     results = []
-    for extension in ("ods", "xls", "xlsx"):
-        cli(["import", saved := libreoffice("roster.xlsx", extension)])
+    for saved in ("saved.ods", "saved.xls", "saved.xlsx"):
+        cli(["import", saved])
         results.append([{**it, "uid": None} for it in cli.json("unit list")])
         cli("undo")
     assert results[0] == results[1] == results[2]
@@ -232,7 +233,8 @@ def test_libreoffice_recalculates_as_the_engine_does_and_its_files_merge(cli, sa
 @needs_libreoffice
 def test_a_workbook_that_libreoffice_saves_as_xls_without_recalculating(cli, sample):
     cli("export roster.xlsx")
-    assert "changes nothing" in cli(["import", libreoffice("roster.xlsx", "xls")])
+    save_in_libreoffice()
+    assert "changes nothing" in cli("import saved.xls")
 
 
 def test_a_name_typed_in_an_empty_row_stays_text(cli, sample):

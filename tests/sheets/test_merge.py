@@ -3,15 +3,17 @@
 import shutil
 from pathlib import Path
 
-import pexpect
 import pytest
 
-from tests.support.cli import PROGRAM, contents
+from tests.support.cli import contents
+from tests.support.processes import Terminal
+from tests.support.remembered import remembered
 from tests.support.sheets import HEADER, by_name, editing, units, write
 from tests.support.systems import posix_only
 
 
 @pytest.fixture(autouse=True)
+@remembered
 def _exported(cli, sample):
     cli("export roster.xlsx")
 
@@ -116,13 +118,13 @@ def test_a_dry_run_previews_the_conflicts_and_the_rest(cli):
 def test_at_a_terminal_each_conflict_is_asked(cli):
     edit("Knights", Soldiers=1200, Notes="Theirs")
     cli("unit edit Avelar Knights --soldiers 900 --notes Ours")
-    terminal = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], "import", "roster.xlsx"], encoding="utf-8")
+    terminal = Terminal(["import", "roster.xlsx"])
     for seen, answer in (("Both changes: 1,100", "9"), ("number", "3"), ("campaign's: Ours", "2")):
         terminal.expect_exact(seen)
         if seen != "number":
             terminal.expect_exact("number")
         terminal.sendline(answer)
-    terminal.expect(pexpect.EOF)
+    assert terminal.wait() == 0
     assert (figures(cli, "Knights"), by_name(cli)["Knights"]["notes"]) == ((1100, 3), "Ours")
 
 

@@ -9,10 +9,13 @@ import pytest
 from openpyxl import load_workbook
 
 from tests.support.cli import contents
-from tests.support.sheets import by_name, converse, editing, soldiers, text_file, write
+from tests.support.processes import converse
+from tests.support.remembered import remembered
+from tests.support.sheets import by_name, editing, soldiers, text_file, write
 
 
 @pytest.fixture(autouse=True)
+@remembered
 def _exported(cli, sample):
     cli("export roster.xlsx")
 

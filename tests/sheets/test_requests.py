@@ -7,7 +7,8 @@ import pytest
 from openpyxl import load_workbook
 
 from tests.support.cli import contents
-from tests.support.sheets import by_name, converse, editing, soldiers, text_file, units
+from tests.support.processes import converse
+from tests.support.sheets import by_name, editing, soldiers, text_file, units
 
 ELITES = {"Army": "Avelar", "Unit": "Elites", "Type": "Heavy Cavalry", "Soldiers": 200}
 ELITES["Missions"] = 15

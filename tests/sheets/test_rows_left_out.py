@@ -6,10 +6,11 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Alignment, Font
 
+from tests.support.remembered import remembered
 from tests.support.sheets import (
     book,
-    libreoffice,
     needs_libreoffice,
+    save_in_libreoffice,
     soldiers,
     text_file,
     units,
@@ -91,11 +92,17 @@ def test_formatting_that_has_a_meaning(cli):
     assert "D4: the count is struck through" in error
 
 
+@pytest.fixture
+@remembered
+def saved_by_libreoffice():
+    formatted()
+    save_in_libreoffice()
+
+
 @needs_libreoffice
 @pytest.mark.parametrize("extension", ["ods", "xls", "xlsx"])
-def test_formatting_as_libreoffice_saves_it(cli, extension):
-    formatted()
-    assert "is hidden" in cli.run(["import", libreoffice("roster.xlsx", extension)]).err
+def test_formatting_as_libreoffice_saves_it(cli, saved_by_libreoffice, extension):
+    assert "is hidden" in cli.run(f"import saved.{extension}").err
     assert soldiers(cli) == {"Guard": 310, "Scouts": 50, "A": 4, "B": 5}
 
 

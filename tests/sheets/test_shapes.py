@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.sheets import by_name, converse, text_file
+from tests.support.processes import converse
+from tests.support.sheets import by_name, text_file
 
 NORTH = [("North", "heavy-infantry", 300), ("North", "light-cavalry", 1200)]
 BOTH = [*NORTH, ("South", "heavy-infantry", 150)]

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from tests.support.sheets import by_name, converse, editing, soldiers, text_file, units
+from tests.support.processes import converse
+from tests.support.sheets import by_name, editing, soldiers, text_file, units
 
 HEAD = "Army,Unit,Type,Soldiers,Missions"
 GUARD = "North,Guard,Heavy Infantry,400,5"

@@ -17,6 +17,7 @@ from campaign.store import database
 from campaign.store.migrations.format_2_parts import past
 from tests.support import released
 from tests.support.cli import PROGRAM, contents
+from tests.support.processes import converse
 
 FIRST = released.RELEASES[0]
 HISTORIES = Path(__file__).with_name("format-1")
@@ -184,11 +185,8 @@ def test_on_a_full_disk_the_old_file_is_read_and_no_try_leaves_a_backup(room):
     assert Path("campaign.db").read_bytes() == before
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Needs a pseudo-terminal")
 def test_an_upgrade_shows_its_progress_at_a_terminal(monkeypatch):
-    import pexpect
-
     old_campaign()
     monkeypatch.setenv("TERM", "xterm")
-    shown = pexpect.run(" ".join([*PROGRAM, "status"]), encoding="utf-8", timeout=120)
+    shown = converse(["status"])
     assert re.search(r"Upgrading the campaign file: [1-9]\d%", shown)

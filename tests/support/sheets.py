@@ -1,20 +1,14 @@
 """Spreadsheets as people make and edit them."""
 
-import io
-import re
 import shutil
 import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent
 from xml.sax.saxutils import escape
 
-import pexpect
 import pytest
 from openpyxl import Workbook, load_workbook
-
-from tests.support.cli import PROGRAM
 
 HEADER = ["Army", "Unit", "Type", "Ranged", "Soldiers", "Missions", "Quality"]
 ROWS = [
@@ -27,6 +21,16 @@ UNITS = [
     ("Avelar", "Milícia", "irregular-infantry", "slinger", 1200, 0, "irregular"),
     ("Horde", "Caçadores", "light-infantry", "expert-archer", 100, 15, "elite"),
 ]
+
+_SAVE_IN_EACH_FORMAT = """
+Dim how(0) As New com.sun.star.beans.PropertyValue
+how(0).Name = "Hidden" : how(0).Value = True
+book = StarDesktop.loadComponentFromURL(folder & "roster.xlsx", "_blank", 0, how())
+how(0).Name = "FilterName"
+how(0).Value = "calc8" : book.storeToURL(folder & "saved.ods", how())
+how(0).Value = "MS Excel 97" : book.storeToURL(folder & "saved.xls", how())
+how(0).Value = "Calc MS Excel 2007 XML" : book.storeToURL(folder & "saved.xlsx", how())
+"""
 
 needs_libreoffice = pytest.mark.skipif(
     not shutil.which("soffice"), reason="LibreOffice (soffice) is not installed"
@@ -115,10 +119,9 @@ def _soffice(*arguments):
     subprocess.run(command, check=True, capture_output=True, timeout=180)
 
 
-def libreoffice(name, extension):
-    """Opens the file, and saves it under `saved/`."""
-    _soffice("--convert-to", extension, "--outdir", "saved", name)
-    return f"saved/{Path(name).stem}.{extension}"
+def save_in_libreoffice():
+    """Opens roster.xlsx, and saves it as saved.ods, saved.xls and saved.xlsx."""
+    run_in_libreoffice(_SAVE_IN_EACH_FORMAT)
 
 
 def run_in_libreoffice(basic):
@@ -143,18 +146,3 @@ def text_file(text, name="roster.csv"):
 
 def soldiers(cli):
     return {unit["name"]: unit["soldiers"] for unit in cli.json("unit list")}
-
-
-def converse(arguments, *exchanges):
-    """Runs a command at a real terminal, waiting for each text and typing its answer."""
-    if sys.platform == "win32":
-        pytest.skip("pexpect cannot make a terminal on Windows")
-    terminal = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], *arguments], encoding="utf-8", timeout=90)
-    terminal.logfile_read = seen = io.StringIO()
-    for text, answer in exchanges:
-        terminal.expect_exact(text)
-        terminal.sendline(answer)
-    terminal.expect(pexpect.EOF)
-    terminal.close()
-    assert terminal.exitstatus == 0, seen.getvalue()
-    return " ".join(re.sub(r"\x1b\[[\d;?]*\w", "", seen.getvalue()).split())

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -95,8 +94,7 @@ def test_a_campaign_that_is_a_loop_of_links(cli, line):
     assert (result.status, "campaign" in result.err) == (1, True)
 
 
-def test_a_loop_among_the_backups_or_the_templates_stops_nothing(cli, sample):
-    shutil.rmtree("campaign.db.backups", ignore_errors=True)
+def test_a_loop_among_the_backups_or_the_templates_stops_nothing(cli, no_backups):
     for name in ("campaign.db.backups", "custom.css"):
         Path(name).symlink_to(name)
     assert "backup could not be written" in cli.run("army add New").err
