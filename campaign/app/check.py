@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import field
 
-from sqlmodel import col, select
+from sqlmodel import select
 
 from campaign.base.errors import Refusal
 from campaign.base.immutable import immutable
@@ -183,7 +183,7 @@ def _recounts(tx: Reading) -> Iterator[Problem]:
 
 def _deeds(tx: Reading) -> Iterator[Problem]:
     is_open = False
-    for battle in tx.session.exec(select(Battle).order_by(col(Battle.id))).all():
+    for battle in tx.rows(Battle):
         is_open |= battle.state == "open"
         try:
             record = battle_record(tx, battle)
@@ -196,7 +196,7 @@ def _deeds(tx: Reading) -> Iterator[Problem]:
                 yield _problem("battle", number=battle.id)
     if not is_open and tx.connection.execute("SELECT 1 FROM engaged").fetchall():
         yield _problem("engaged")
-    for mission in tx.session.exec(select(Mission)).all():
+    for mission in tx.rows(Mission):
         try:
             amendments_of(tx, mission)
         except Garbled:

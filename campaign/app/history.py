@@ -265,7 +265,7 @@ def war_figures(tx: Reading, steps: Sequence[int]) -> Figures:
     for kind, negation in (("wounded", ""), ("prisoners", "NOT")):
         away = tx.connection.execute(_AWAY.format(negation), span)
         figures |= {(kind, unit_id): (name, count) for unit_id, name, count in away}
-    sieges = tx.session.exec(select(Siege)).all()
+    sieges = tx.rows(Siege)
     for kind, column in (("siege", "state"), ("walls", "walls"), ("food", "food")):
         figures |= {(kind, it.id): (it.place, getattr(it, column)) for it in sieges}
     return figures

@@ -118,8 +118,7 @@ def _open_accounts(
     tx: Change, battle: Battle, fought: BattleRecord, tolls: Sequence[_Toll]
 ) -> list[tuple[Unit, Casualty]]:
     """One for each way in which a unit's soldiers may leave this battle alive, even if none do."""
-    saved = tx.session.exec(select(Casualty).where(Casualty.battle_id == battle.id))
-    rows = {(it.first_unit_id, it.kind): it for it in saved}
+    rows = {(it.first_unit_id, it.kind): it for it in tx.rows(Casualty, battle_id=battle.id)}
     due = (played_at(tx, battle.step) or 0) + fought.rules.casualties.return_days
     opened = []
     for toll in tolls:
@@ -166,4 +165,4 @@ def _toll_facts(tx: Change, battle: Battle, tolls: Sequence[_Toll]) -> Iterator[
 
 
 def entries_of(tx: Reading, number: int) -> Sequence[WarEntry]:
-    return tx.session.exec(select(WarEntry).where(WarEntry.battle_id == number)).all()
+    return tx.rows(WarEntry, battle_id=number)

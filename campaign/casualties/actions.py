@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from sqlmodel import col, select
+from sqlmodel import col
 
 from campaign.base.counts import parse_whole, read_count
 from campaign.base.errors import Refusal
@@ -222,8 +222,8 @@ def _how_many(captor: str, typed: str, held: int) -> int:
 
 
 def _captives(tx: Reading, army_uids: set[str] | None) -> list[Captive]:
-    heroes = tx.session.exec(select(Hero).filter_by(state="captive", gone=None).order_by("id"))
-    pairs = [(tx.army(hero.army_id), hero) for hero in heroes.all()]
+    heroes = tx.rows(Hero, state="captive", gone=None)
+    pairs = [(tx.army(hero.army_id), hero) for hero in heroes]
     return [
         Captive(army.name, hero.name)
         for army, hero in pairs

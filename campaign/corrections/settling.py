@@ -215,8 +215,7 @@ def take_back_harm(tx: Change, battle: Battle) -> Iterator[HeroChange]:
     heroes = select(Hero).where(col(Hero.id).in_(fought), col(Hero.gone).is_(None))
     struck = set(tx.session.exec(select(Battle.id).filter_by(state="aborted"))) - {battle.id}
     for hero in tx.session.exec(heroes.order_by(col(Hero.id))).all():
-        record = select(HeroEntry).filter_by(hero_id=hero.id).order_by(col(HeroEntry.id))
-        entries, values = tx.session.exec(record).all(), {}
+        entries, values = tx.rows(HeroEntry, hero_id=hero.id), {}
         for harm in ("wounds", "fatigue"):
             excess = _recount(entries, harm, struck) - _recount(entries, harm, {*struck, battle.id})
             if excess and getattr(hero, harm):

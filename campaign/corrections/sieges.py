@@ -41,20 +41,20 @@ def correcting_sieges(tx: Change, battle: Battle, before: BattleRecord) -> Itera
         yield said
         return
     fought = stored.stored_record(tx, battle)
-    was = {it.id: _standing(tx, it) for it in tx.session.exec(select(Siege))}
+    was = {it.id: _standing(tx, it) for it in tx.rows(Siege)}
     touched = []
     if _bearing(tx, battle, before) != _bearing(tx, battle, fought):
         touched = _redo(tx, battle, fought)
         for later in _battles_since(tx, battle, touched):
             _follow_on(tx, later, touched)
-    for siege in tx.session.exec(select(Siege).filter_by(battle_id=battle.id)):
+    for siege in tx.rows(Siege, battle_id=battle.id):
         date_end(siege, battle)
     yield said
     lift_abandoned(tx, battle.id if fought.aftermath else None)
     for siege in touched:
         if not siege.days and not queries.has_battle(tx, siege):
             _strike_missions(tx, siege)
-    for siege in tx.session.exec(select(Siege).order_by(col(Siege.id))).all():
+    for siege in tx.rows(Siege):
         if siege in touched or siege.state != was[siege.id][0]:
             said += _changes(tx, siege, battle, *was[siege.id])
 
@@ -85,7 +85,7 @@ def _redo(tx: Change, battle: Battle, fought: BattleRecord) -> list[Siege]:
         tx.session.delete(entry)
         if fact.kind == "left":
             _come_back(tx, siege, fact)
-    for siege in tx.session.exec(select(Siege).filter_by(battle_id=battle.id)).all():
+    for siege in tx.rows(Siege, battle_id=battle.id):
         _reopen(tx, siege, battle.id)
         if siege.state == "open":
             run_on(siege, days_since(tx, battle))
@@ -161,7 +161,7 @@ def _strike_missions(tx: Change, siege: Siege) -> None:
 
 def _reopen(tx: Change, siege: Siege, battle_id: int) -> None:
     _strike_missions(tx, siege)
-    for casualty in tx.session.exec(select(Casualty).filter_by(siege_id=siege.id, kind="wounded")):
+    for casualty in tx.rows(Casualty, siege_id=siege.id, kind="wounded"):
         casualty.captor_id = casualty.siege_id = None
     taken = select(HeroEntry.hero_id).filter_by(battle_id=battle_id, kind="captured")
     captives = select(Hero).where(col(Hero.id).in_(taken)).filter_by(state="captive", gone=None)

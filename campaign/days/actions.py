@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Column
-from sqlmodel import col, func, select, update
+from sqlmodel import func, select, update
 
 from campaign.base.counts import MAX_SEED, read_count
 from campaign.base.errors import Refusal
@@ -323,8 +323,7 @@ def _days_asked(clock: Clock, days: str | int | None, to: str | None) -> int | N
 
 def _save(tx: Change, world: World) -> None:
     shift_soldiers(tx, world.unit_shifts)
-    shifted = select(Hero).where(col(Hero.id).in_({it.hero_id for it in world.hero_shifts}))
-    heroes = {hero.id: hero for hero in tx.session.exec(shifted)}
+    heroes = {it.id: it for it in tx.rows(Hero, id={it.hero_id for it in world.hero_shifts})}
     for day, kind, hero_id, wounds, fatigue in world.hero_shifts:
         alter_hero(tx, heroes[hero_id], kind, {"wounds": wounds, "fatigue": fatigue}, day=day)
     for it in world.sieges:

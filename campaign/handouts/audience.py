@@ -294,7 +294,7 @@ class Knowledge:
     @cached_property
     def armies(self) -> dict[str, Army]:
         """All of them, known or not, and removed ones too."""
-        return {it.uid: it for it in self.tx.session.exec(select(Army).order_by(col(Army.id)))}
+        return {it.uid: it for it in self.tx.rows(Army)}
 
     @cached_property
     def allegiances(self) -> Allegiances:

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from sqlmodel import col, select
-
 from campaign.members.records import Amendment
 from campaign.members.service import DeedLink
 from campaign.store.codec import decode, encode
@@ -21,8 +19,7 @@ def link_to(deed: "Battle | Mission") -> DeedLink:
 
 
 def amendments_of(tx: Reading, deed: "Battle | Mission") -> tuple[Amendment, ...]:
-    query = select(Correction.amendment).filter_by(**link_to(deed)).order_by(col(Correction.id))
-    return tuple(decode(Amendment, text) for text in tx.session.exec(query))
+    return tuple(decode(Amendment, it.amendment) for it in tx.rows(Correction, **link_to(deed)))
 
 
 def append_amendments(

@@ -7,11 +7,9 @@ removal, they will not. The name of one who has left is never taken as short for
 
 import json
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any, TypeVar
 
-from sqlmodel import bindparam, col, func, select, update
-from sqlmodel.sql.expression import SelectOfScalar
+from sqlmodel import col, func, select, update
 
 from campaign.base.errors import Refusal, notify_taken_for
 from campaign.base.i18n import _
@@ -25,38 +23,26 @@ Member = TypeVar("Member", Unit, Hero)
 Listed = TypeVar("Listed", bound=Named)
 
 
-def _living(tx: Reading, table: type[Listed], **values: object) -> Sequence[Listed]:
-    """Those that have these values, oldest first."""
-    return tx.session.exec(_living_query(table, *values), params=values).all()
-
-
-@cache  # Building a query takes longer than running it, and a roster runs these for each army.
-def _living_query(table: type[Listed], *columns: str) -> SelectOfScalar[Listed]:
-    wanted: dict[str, object] = {it: bindparam(it) for it in columns}
-    return select(table).filter_by(gone=None, **wanted).order_by(col(table.id))
-
-
 def living_armies(tx: Reading) -> Sequence[Army]:
-    return _living(tx, Army)
+    return tx.rows(Army, gone=None)
 
 
 def members(tx: Reading, table: type[Member], army: Army | None = None) -> Sequence[Member]:
     """The living units or heroes of one army or of all, oldest first."""
-    return _living(tx, table, army_id=army.id) if army else _living(tx, table)
+    return tx.rows(table, gone=None, army_id=army.id) if army else tx.rows(table, gone=None)
 
 
 def with_uids(tx: Reading, table: type[Listed], uids: Iterable[str | None]) -> Sequence[Listed]:
     """Oldest first, and even if they are gone."""
-    query = select(table).where(col(table.uid).in_(list(uids))).order_by(col(table.id))
-    return tx.session.exec(query).all()
+    return tx.rows(table, uid=set(uids))
 
 
 def army_named(tx: Reading, name: str) -> Army | None:
-    return next(iter(_living(tx, Army, name_key=_key(name))), None)
+    return next(iter(tx.rows(Army, gone=None, name_key=_key(name))), None)
 
 
 def member_named(tx: Reading, table: type[Member], army: Army, name: str) -> Member | None:
-    return next(iter(_living(tx, table, army_id=army.id, name_key=_key(name))), None)
+    return next(iter(tx.rows(table, gone=None, army_id=army.id, name_key=_key(name))), None)
 
 
 def find_army(tx: Reading, name: str, whole: bool = False) -> Army:
@@ -114,7 +100,7 @@ def titles_once_called(tx: Reading, name: str) -> set[str]:
     uids = {uid for uid, was in former_army_names(tx.connection) if fold(was) == wanted}
     titles = {
         "" if army.gone else army.name_key
-        for army in tx.session.exec(select(Army))
+        for army in tx.rows(Army)
         if army.uid in uids or army.name_key == wanted
     }
     factions: set[str] = set()
@@ -206,12 +192,10 @@ def _find_among(
     name: str,
     whole: bool,
 ) -> Member:
-    living = select(table).where(col(table.gone).is_(None)).order_by(col(table.id))
-    if armies:
-        living = living.where(col(table.army_id).in_([army.id for army in armies]))
-    found = tx.session.exec(living.where(table.name_key == _key(name))).all()
+    among = {"army_id": {army.id for army in armies}} if armies else {}
+    found = tx.rows(table, gone=None, name_key=_key(name), **among)
     if not found:
-        everyone = tx.session.exec(living).all()
+        everyone = tx.rows(table, gone=None, **among)
         if bearers := {it.id for it in ever_called(tx, table, name, armies)}:
             found = [it for it in everyone if it.id in bearers]
         else:
@@ -274,7 +258,7 @@ def _key(name: str) -> str:
 
 
 def faction_named(tx: Reading, name: str) -> Faction | None:
-    return tx.session.exec(select(Faction).where(Faction.name_key == fold(name))).first()
+    return next(iter(tx.rows(Faction, name_key=fold(name))), None)
 
 
 def ensure_faction(tx: Change, name: str, army: Army | None = None) -> str:
@@ -327,5 +311,5 @@ def with_merged(tx: Reading, armies: Sequence[Army]) -> list[Army]:
     """These, and each army that they have taken in, whose story is now theirs."""
     found = list(armies)
     for army in found:
-        found += tx.session.exec(select(Army).filter_by(merged_into=army.id))
+        found += tx.rows(Army, merged_into=army.id)
     return found

@@ -26,12 +26,12 @@ class Players(NamedTuple):
 
 
 def players(tx: Reading) -> Players:
-    marked = tx.session.exec(select(Faction).where(col(Faction.player).is_not(None))).all()
+    marked = tx.rows(Faction, player={True, False})
     overruled = {it.name_key for it in marked if not it.player}
     homes = set(_homes_of_heroes(tx))
     armies = [
         army
-        for army in tx.session.exec(select(Army).order_by(col(Army.id)))
+        for army in tx.rows(Army)
         if army.player
         or (army.player is None and army.id in homes and fold(army.faction) not in overruled)
     ]

@@ -414,7 +414,7 @@ def disagreements(tx: Reading, unit_ids: Iterable[int] | None = None) -> Disagre
 def post(tx: Change, books: Books) -> list[tuple[Account, Account]]:
     """Writes the recount's figures into the accounts. Gives each that changed, as it was and is."""
     changed = []
-    for row in tx.session.exec(select(Casualty).where(col(Casualty.id).in_(books.accounts))).all():
+    for row in tx.rows(Casualty, id=set(books.accounts)):
         was = Account(*(getattr(row, name) for name in Account.__match_args__))
         if was != (now := books.accounts[row.id]):
             row.unit_id, row.away = now.unit_id, now.away

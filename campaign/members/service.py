@@ -85,10 +85,8 @@ def give_up(tx: Change, unit: Unit, account: Casualty) -> None:
 
 def shift_soldiers(tx: Change, shifts: Sequence["UnitShift"]) -> None:
     """As `alter_unit`, for what may be thousands of changes to nothing but the soldiers."""
-    changed = select(Unit).where(col(Unit.id).in_({shift.unit_id for shift in shifts}))
-    units = {unit.id: unit for unit in tx.session.exec(changed)}
-    healed = select(Casualty).where(col(Casualty.id).in_({it.wounded_id for it in shifts}))
-    wounded = {it.id: it for it in tx.session.exec(healed)}
+    units = {it.id: it for it in tx.rows(Unit, id={shift.unit_id for shift in shifts})}
+    wounded = {it.id: it for it in tx.rows(Casualty, id={shift.wounded_id for shift in shifts})}
     soldiers = {unit.id: unit.soldiers for unit in units.values()}
     usual, power = {}, {}
     for unit in units.values():

@@ -270,8 +270,7 @@ def _bears(member: Member, key: str, armies: Sequence[Army] | None) -> bool:
 
 def _armies_called(tx: Reading, name: str) -> Sequence[Army]:
     """All that have this name, removed ones too; else a faction's, or one that it is short for."""
-    query = select(Army).filter_by(name_key=fold(clean_name(name)))
-    return tx.session.exec(query).all() or find_armies(tx, name)[1]
+    return tx.rows(Army, name_key=fold(clean_name(name))) or find_armies(tx, name)[1]
 
 
 def _bearers(names: Names, typed: str, message: str, otherwise: str) -> set[str]:
@@ -285,7 +284,7 @@ def _bearers(names: Names, typed: str, message: str, otherwise: str) -> set[str]
 def get_service_record(campaign: Campaign, army_name: str | None, name: str) -> ServiceRecord:
     with reading(campaign) as tx:
         unit = find_even_if_gone(tx, Unit, army_name, name)
-        entries = _entries(tx, unit.id)
+        entries = tx.rows(ServiceEntry, unit_id=unit.id)
         lines = (
             ServiceLine(
                 **line,
@@ -312,8 +311,7 @@ def get_service_record(campaign: Campaign, army_name: str | None, name: str) -> 
 def get_hero_service(campaign: Campaign, army_name: str | None, name: str) -> HeroService:
     with reading(campaign) as tx:
         hero = find_even_if_gone(tx, Hero, army_name, name)
-        query = select(HeroEntry).filter_by(hero_id=hero.id).order_by(col(HeroEntry.id))
-        entries = tx.session.exec(query).all()
+        entries = tx.rows(HeroEntry, hero_id=hero.id)
         lines = (
             HeroLine(**line, **{field: getattr(entry, field) for field in _OF_A_HERO})
             for entry, line in _in_calendar_order(tx, entries, hero.uid)
@@ -329,18 +327,13 @@ def get_hero_service(campaign: Campaign, army_name: str | None, name: str) -> He
 
 def battles_borne(tx: Reading, unit: Unit) -> dict[int, str]:
     """Each battle that its soldiers fought in, by number, with the uid that they fought under."""
-    entries = _entries(tx, unit.id)
+    entries = tx.rows(ServiceEntry, unit_id=unit.id)
     inherited = {
         battle.number: forebear.uid
         for forebear in _forebears(tx, unit, entries)
         for battle in forebear.battles
     }
     return inherited | {battle.number: unit.uid for battle in _battles(tx, entries)}
-
-
-def _entries(tx: Reading, unit_id: int) -> Sequence[ServiceEntry]:
-    query = select(ServiceEntry).filter_by(unit_id=unit_id)
-    return tx.session.exec(query.order_by(col(ServiceEntry.id))).all()
 
 
 def _name_today(tx: Reading, unit_id: int | None) -> str | None:
@@ -446,7 +439,8 @@ def _forebears(tx: Reading, unit: Unit, entries: Sequence[ServiceEntry]) -> Iter
             if entry.kind not in ("detached", "absorbed") or not source or source in seen:
                 continue
             seen.add(source)
-            forebear, theirs = tx.session.get_one(Unit, source), _entries(tx, source)
+            forebear = tx.session.get_one(Unit, source)
+            theirs = tx.rows(ServiceEntry, unit_id=source)
             line.append((forebear, [it for it in theirs if it.step < entry.step]))
             yield Forebear(
                 uid=forebear.uid,

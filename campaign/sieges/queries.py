@@ -21,13 +21,12 @@ SiegeState = Literal["open", "lifted", "taken"]
 
 
 def open_sieges(tx: Reading) -> Sequence[Siege]:
-    return tx.session.exec(select(Siege).where(Siege.state == "open").order_by("id")).all()
+    return tx.rows(Siege, state="open")
 
 
 def present_at(tx: Reading, siege: Siege) -> Sequence[SiegeArmy]:
     """The armies that are there now, or were at the end."""
-    query = select(SiegeArmy).where(SiegeArmy.siege_id == siege.id, SiegeArmy.present)
-    return tx.session.exec(query.order_by(col(SiegeArmy.id))).all()
+    return tx.rows(SiegeArmy, siege_id=siege.id, present=True)
 
 
 def armies_at(tx: Reading, siege: Siege, side: Side) -> list[Army]:
@@ -82,8 +81,7 @@ class SiegeRecord:
 
 
 def siege_records(tx: Reading, with_story: bool = True) -> list[SiegeRecord]:
-    sieges = tx.session.exec(select(Siege).order_by(col(Siege.id))).all()
-    return [siege_record(tx, siege, with_story) for siege in sieges]
+    return [siege_record(tx, siege, with_story) for siege in tx.rows(Siege)]
 
 
 def siege_record(tx: Reading, siege: Siege, with_story: bool = True) -> SiegeRecord:

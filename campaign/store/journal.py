@@ -13,6 +13,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import product
 from typing import Any
 
 from campaign.base.immutable import immutable
@@ -29,7 +30,12 @@ _READERS: dict[str, Callable[[Any], Any]] = {"BOOLEAN": bool, "JSON": json.loads
 
 UNJOURNALLED = ("step", "step_subject")
 _REVERSE_OF = {"INSERT": "delete", "UPDATE": "update", "DELETE": "insert"}
-_WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
+# The triggers that each kind of write needs. With OR REPLACE, any write may delete a row.
+_EVENTS = {
+    sqlite3.SQLITE_INSERT: ("INSERT", "DELETE"),
+    sqlite3.SQLITE_UPDATE: ("UPDATE", "DELETE"),
+    sqlite3.SQLITE_DELETE: ("DELETE",),
+}
 _CACHE_KILOBYTES = 64_000
 _known: dict[str, Mapping[str, "TableShape"]] = {}
 
@@ -38,7 +44,7 @@ class Journal:
     """Records the changes made on a connection from now until it is closed.
 
     Making every table's triggers would take longer than most changes. So SQLite is told to refuse
-    a write to a table that has none. They are then made, and the write is tried again.
+    a write that lacks its own. They are then made, and the write is tried again.
     A new trigger may abort a query that is half read, so read all rows before writing in a loop.
     """
 
@@ -58,16 +64,16 @@ class Journal:
         connection.execute("PRAGMA recursive_triggers = ON")
         # Changed pages stay in the cache, and in a small one would leave no room for those read.
         connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
-        self._unwatched = set(self.tables)
-        self._wanted: set[str] = set()
+        self._unwatched = set(product(self.tables, _REVERSE_OF))
+        self._wanted: set[tuple[str, str]] = set()
         connection.set_authorizer(self._authorize)
         connection.make_way = self._watch_wanted
 
     def _authorize(self, action: int, table: str | None, *_more: str | None) -> int:
-        if action in _WRITES and table in self._unwatched:
-            self._wanted.add(table)
-            return sqlite3.SQLITE_DENY
-        return sqlite3.SQLITE_OK
+        if action not in _EVENTS:
+            return sqlite3.SQLITE_OK
+        self._wanted |= self._unwatched & {(table, event) for event in _EVENTS[action]}
+        return sqlite3.SQLITE_DENY if self._wanted else sqlite3.SQLITE_OK
 
     def watch_all(self) -> None:
         """Needed before a savepoint, since going back to it would drop any trigger made since."""
@@ -76,9 +82,8 @@ class Journal:
 
     def _watch_wanted(self) -> bool:
         wanted, self._wanted = self._wanted, set()
-        for table in wanted:
-            for trigger in self.tables[table].triggers:
-                self._connection.execute(trigger)
+        for table, event in sorted(wanted):
+            self._connection.execute(self.tables[table].triggers[event])
         self._unwatched -= wanted
         return bool(wanted)
 
@@ -165,8 +170,8 @@ class TableShape:
         return _statement(operation, self.name, tuple(columns))
 
     @cached_property
-    def triggers(self) -> list[str]:
-        return [self._trigger(event) for event in _REVERSE_OF]
+    def triggers(self) -> dict[str, str]:
+        return {event: self._trigger(event) for event in _REVERSE_OF}
 
     def _trigger(self, event: str) -> str:
         rows = {"INSERT": ["new"], "UPDATE": ["old", "new"], "DELETE": ["old"]}[event]

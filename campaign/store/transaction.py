@@ -5,14 +5,16 @@ nested: an inner block joins the transaction, and the step, of the outer one.
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from types import NoneType
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, bindparam, col, select, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from campaign.base import grammar
 from campaign.base.language import fold
@@ -22,6 +24,7 @@ from campaign.store import database, faults, log
 from campaign.store.codec import decoding
 from campaign.store.file import Safeguards, driver, session_on
 from campaign.store.journal import Journal
+from campaign.store.tables.base import Row
 from campaign.store.tables.campaign import CampaignInfo, RuleSet
 from campaign.store.tables.roster import Allegiance, Army, Faction
 
@@ -29,6 +32,9 @@ if TYPE_CHECKING:
     from campaign.store.tables.battles import Battle
 
 
+AnyRow = TypeVar("AnyRow", bound=Row)
+
+_INFO = select(CampaignInfo)
 _CURRENT_RULES = select(RuleSet.document).join(CampaignInfo)
 
 
@@ -44,7 +50,7 @@ class Reading:
 
     @cached_property
     def info(self) -> CampaignInfo:
-        return self.session.exec(select(CampaignInfo)).one()
+        return self.session.exec(_INFO).one()
 
     @cached_property
     def rules(self) -> Rules:
@@ -55,6 +61,12 @@ class Reading:
         """The number of the day in the calendar. None until the GM starts the clock."""
         latest = self.connection.execute("SELECT day FROM clock ORDER BY id DESC LIMIT 1")
         return next((int(day) for (day,) in latest), None)
+
+    def rows(self, table: type[AnyRow], **wanted: object) -> Sequence[AnyRow]:
+        """Those whose columns have these values, oldest first. A set means any value in it."""
+        given = {key: list(it) if isinstance(it, set) else it for key, it in wanted.items()}
+        kinds: tuple[tuple[str, type], ...] = tuple((key, type(it)) for key, it in given.items())
+        return self.session.exec(_query_for(table, kinds), params=given).all()
 
     def army(self, army_id: int) -> Army:
         """Cached here, because the session forgets a row that nothing else refers to."""
@@ -70,6 +82,18 @@ class Reading:
     def rules_of(self, battle: "Battle") -> Rules:
         """The rules that it began with, as they were played then."""
         return self.rule_set(battle.rule_set_id, battle.rules_format)
+
+
+@cache  # Building a query takes longer than running it.
+def _query_for(table: type[AnyRow], columns: Iterable[tuple[str, type]]) -> SelectOfScalar[AnyRow]:
+    query = select(table).order_by(col(table.id))
+    for name, kind in columns:
+        column = getattr(table, name)
+        if kind is list:
+            query = query.where(column.in_(bindparam(name)))
+        else:
+            query = query.where(column == (None if kind is NoneType else bindparam(name)))
+    return query
 
 
 class Change(Reading):

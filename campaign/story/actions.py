@@ -202,7 +202,7 @@ def chapters(tx: Reading) -> list[ChapterRecord]:
     """The closed ones in order, and last the one that is being played."""
     found: list[ChapterRecord] = []
     opened = 0
-    for it in tx.session.exec(select(Chapter).order_by(col(Chapter.id))):
+    for it in tx.rows(Chapter):
         found.append(
             ChapterRecord(
                 number=it.id,

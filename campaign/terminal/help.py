@@ -90,6 +90,16 @@ def _show_help(context: click.Context, _option: click.Parameter, asked: bool) ->
         context.exit()
 
 
+_HELP = Option(
+    ["-h", "--help"],
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_help,
+    help=N_("Show this help and exit."),
+)
+
+
 class Explained(click.Command):
     """A command whose help is translated, and ends with its examples, one to a line."""
 
@@ -103,12 +113,8 @@ class Explained(click.Command):
             mangled.check_values(ctx, args)
         return super().parse_args(ctx, args)
 
-    def get_help_option(self, ctx: click.Context) -> click.Option | None:
-        # click builds this option once, and would keep the first language that it saw.
-        if option := super().get_help_option(ctx):
-            option.help = _("Show this help and exit.")
-            option.callback = _show_help
-        return option
+    def get_help_option(self, ctx: click.Context) -> click.Option:
+        return _HELP  # click's own would keep the first language that it saw.
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return [translate_placeholders(piece) for piece in super().collect_usage_pieces(ctx)]

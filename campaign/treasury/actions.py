@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from sqlmodel import select
-
 from campaign.base.counts import changed_by, is_change
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _
@@ -204,7 +202,7 @@ def pass_on(tx: Change, old: Army, new: Army) -> None:
         purses.open_purse(tx, new).income += purse.income
         if balance := purses.balance_of(tx, old.id):
             purses.move_money(tx, old, new, "merge", balance)
-    for casualty in tx.session.exec(select(Casualty).filter_by(captor_id=old.id)).all():
+    for casualty in tx.rows(Casualty, captor_id=old.id):
         casualty.captor_id = new.id
 
 

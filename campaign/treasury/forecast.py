@@ -93,10 +93,7 @@ def _soldiers_and_money(tx: Reading, clock: Clock | None) -> tuple[World, dict[i
             for it in tx.session.exec(select(Purse).order_by(col(Purse.army_id)))
             if (army := armies.get(it.army_id))
         ],
-        sieges=[
-            _read_siege(tx, it, armies)
-            for it in tx.session.exec(select(Siege).filter_by(state="open").order_by("id")).all()
-        ],
+        sieges=[_read_siege(tx, it, armies) for it in tx.rows(Siege, state="open")],
     )
     return world, armies
 
@@ -139,8 +136,7 @@ def _read_heroes(
 
 
 def _read_siege(tx: Reading, siege: Siege, armies: dict[int, WorldArmy]) -> WorldSiege:
-    query = select(SiegeArmy).filter_by(siege_id=siege.id, present=True).order_by("id")
-    present = tx.session.exec(query).all()
+    present = tx.rows(SiegeArmy, siege_id=siege.id, present=True)
     return WorldSiege(
         number=siege.id,
         place=siege.place,

@@ -24,7 +24,7 @@ def from_cents(cents: int) -> Decimal:
 
 
 def purse_of(tx: Reading, army: Army) -> Purse | None:
-    return tx.session.exec(select(Purse).where(Purse.army_id == army.id)).first()
+    return next(iter(tx.rows(Purse, army_id=army.id)), None)
 
 
 def open_purse(tx: Change, army: Army) -> Purse:

@@ -100,7 +100,7 @@ def background(campaign: Campaign) -> Background:
 def army_of_hero(campaign: Campaign, name: str) -> str | None:
     """None unless exactly one hero has this name."""
     with reading(campaign) as tx:
-        heroes = tx.session.exec(select(Hero).filter_by(name_key=fold(name), gone=None)).all()
+        heroes = tx.rows(Hero, name_key=fold(name), gone=None)
         return tx.army(heroes[0].army_id).name if len(heroes) == 1 else None
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal, NamedTuple
 
-from sqlmodel import col, select
+from sqlmodel import select
 
 from campaign.base.language import fold
 from campaign.members import service
@@ -341,7 +341,7 @@ def remember(tx: Change, memory: Memory, keys: Iterable[str]) -> None:
 
 def remembered_answers(tx: Reading) -> dict[ColumnAnswer, ColumnAnswerRow]:
     """The oldest first."""
-    rows = tx.session.exec(select(ColumnAnswerRow).order_by(col(ColumnAnswerRow.id)))
+    rows = tx.rows(ColumnAnswerRow)
     with decoding():
         return {
             ColumnAnswer(it.field, tuple(json.loads(it.among)), tuple(json.loads(it.chosen))): it
