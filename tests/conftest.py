@@ -33,7 +33,7 @@ settings.load_profile("seeded")
 # Or each process that a test starts would compile the whole program again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # The program runs with no collector. At Python's own pace, it would take a fifth of the time here.
-gc.set_threshold(100_000, 20, 100)
+gc.set_threshold(700_000, 20, 100)
 
 # A background job ignores Ctrl-C, and would pass that on to the programs that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
