@@ -126,9 +126,9 @@ class History(RuleBasedStateMachine):
         for line in script.format(**names).split("; "):
             if line == "undo" and last_step() == self.first_step:
                 break
-            before = contents()
+            before = Path("campaign.db").read_bytes()
             if campaign(line) is None:
-                assert contents() == before
+                assert Path("campaign.db").read_bytes() == before
             else:
                 self.succeeded.update((line.split()[0], " ".join(line.split()[:2])))
 

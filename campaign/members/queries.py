@@ -9,7 +9,7 @@ from functools import cache, partial
 from sqlmodel import col, select
 
 from campaign.members import names
-from campaign.members.names import living_armies, members
+from campaign.members.names import living_armies
 from campaign.members.players import players_armies
 from campaign.members.records import (
     ArmyRecord,
@@ -99,20 +99,33 @@ def hero_record(rules: Rules, army: Army, hero: Hero) -> HeroRecord:
 
 
 def army_record(tx: Reading, army: Army) -> ArmyRecord:
-    return ArmyRecord(
-        **values_of(army, "army"),
-        uid=army.uid,
-        name=army.name,
-        conditions=tuple(army.conditions),
-        colour=army.colour,
-        arms=army.arms,
-        units=tuple(unit_today(tx, it) for it in members(tx, Unit, army)),
-        heroes=tuple(hero_record(tx.rules, army, it) for it in members(tx, Hero, army)),
+    return _army_records(tx, [army])[0]
+
+
+def _army_records(tx: Reading, armies: Sequence[Army]) -> tuple[ArmyRecord, ...]:
+    by_id = {army.id: army for army in armies}
+    units, heroes = defaultdict(list), defaultdict(list)
+    for unit in tx.rows(Unit, gone=None, army_id=set(by_id)):
+        units[unit.army_id].append(unit_today(tx, unit))
+    for hero in tx.rows(Hero, gone=None, army_id=set(by_id)):
+        heroes[hero.army_id].append(hero_record(tx.rules, by_id[hero.army_id], hero))
+    return tuple(
+        ArmyRecord(
+            **values_of(army, "army"),
+            uid=army.uid,
+            name=army.name,
+            conditions=tuple(army.conditions),
+            colour=army.colour,
+            arms=army.arms,
+            units=tuple(units[army.id]),
+            heroes=tuple(heroes[army.id]),
+        )
+        for army in armies
     )
 
 
 def roster(tx: Reading, armies: Sequence[Army]) -> Roster:
-    records = tuple(army_record(tx, army) for army in armies)
+    records = _army_records(tx, armies)
     return Roster(campaign=tx.info.name, campaign_uid=tx.info.uid, rules=tx.rules, armies=records)
 
 

@@ -1,5 +1,4 @@
-from statistics import fmean, pstdev
-
+import numpy as np
 import pytest
 
 from campaign.rules.battle import engine
@@ -38,5 +37,5 @@ def assert_agrees_with_play(state, battles=1200):
             figures.append((risk.incapacitated, [it.incapacitated for it in after]))
             figures.append((risk.fatigued, [it.fatigue > now[risk.name].fatigue for it in after]))
     for expected, seen in figures:
-        error = 4 * pstdev(map(float, seen)) / battles**0.5 + 4 / battles
-        assert fmean(seen) == pytest.approx(expected, abs=error)
+        error = 4 * np.std(seen) / battles**0.5 + 4 / battles
+        assert np.mean(seen) == pytest.approx(expected, abs=error)

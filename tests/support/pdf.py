@@ -1,7 +1,9 @@
 """Reading a report back, as a player or a nosy one would."""
 
 import html
+import io
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from pypdf import PdfReader
@@ -21,7 +23,12 @@ class Printed:
 
 
 def pages(path):
-    return [Printed(page.extract_text()) for page in PdfReader(path).pages]
+    return [Printed(text) for text in _texts(Path(path).read_bytes())]
+
+
+@lru_cache(maxsize=1)  # A test often reads one report both whole and page by page.
+def _texts(pdf):
+    return [page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages]
 
 
 def printed(path):
@@ -29,9 +36,8 @@ def printed(path):
     if str(path).endswith(".html"):
         source = re.sub(r"<style>.*?</style>", "", Path(path).read_text("utf-8"), flags=re.DOTALL)
         return Printed(html.unescape(re.sub(r"<[^>]*>", "", source)))
-    reader = PdfReader(path)
-    hidden = f"{reader.metadata} {bookmarks(path)}"
-    return Printed("".join(page.extract_text() for page in reader.pages) + hidden)
+    hidden = f"{PdfReader(path).metadata} {bookmarks(path)}"
+    return Printed("".join(_texts(Path(path).read_bytes())) + hidden)
 
 
 def bookmarks(path):
