@@ -19,7 +19,7 @@ from campaign.base.i18n import N_, _
 from campaign.base.language import speaking
 from campaign.terminal import output, streams
 from campaign.terminal.command import COMMANDS, file_from_environment, global_options
-from campaign.terminal.help import Explained, Option, choose, translate_click
+from campaign.terminal.help import Explained, Option, choose_language, translate_click
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -153,7 +153,7 @@ def execute(arguments: Sequence[str], file: Path | None = None, speech: str | No
     encoding_given.set(None)
     on_long_wait.set(output.progress)
     on_notice.set(cache(_notify))  # A name may be looked up twice, but is echoed once.
-    with speaking(choose(arguments, speech)):
+    with speaking(choose_language(arguments, speech)):
         return _exit_status(arguments, file)
 
 

@@ -107,7 +107,7 @@ class BackupContents:
 def list_backups(given: Path | None) -> tuple[Path, list[tuple[Backup, BackupContents | None]]]:
     """Their folder, and each with what it holds, if it can be read. Newest first."""
     path = file.locate_even_if_lost(given)
-    found = backups.listed(path) or backups.listed(file.locate(given))
+    found = backups.backups_of(path) or backups.backups_of(file.locate(given))
     return backups.folder_of(path), [(backup, _contents(backup.path)) for backup in found]
 
 
@@ -182,7 +182,7 @@ def _contents(path: Path) -> BackupContents | None:
 
 
 def _find_backup(path: Path, typed: str) -> Path:
-    listed, place = backups.listed(path), parse_whole(typed)
+    listed, place = backups.backups_of(path), parse_whole(typed)
     if place is not None and 1 <= place <= len(listed):
         return listed[place - 1].path
     for candidate in (typed_path(typed), backups.folder_of(path) / typed):
@@ -313,7 +313,7 @@ def _replace_lost(path: Path, draft: Path, source: Path) -> Path | None:
     """A damaged file is moved aside byte for byte, since it may hold what no backup does."""
     with faults.explaining(path):
         _note_restore(draft, source, None)
-    kept, was_there = backups.free_name(path, "damaged"), path.exists()
+    kept, was_there = backups.unused_path(path, "damaged"), path.exists()
     # Its journal goes with it, or SQLite would play that back onto the restored file.
     for remains, target in ((path, kept), (database.journal_of(path), database.journal_of(kept))):
         if remains.exists():

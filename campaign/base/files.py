@@ -30,7 +30,7 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 encoding_given: ContextVar[str | None] = ContextVar("encoding_given", default=None)
 
 
-def decode(content: bytes) -> str | None:
+def decode_text(content: bytes) -> str | None:
     """The text, in whichever encoding it was saved; None if it is no text at all."""
     import chardet
 

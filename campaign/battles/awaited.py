@@ -25,13 +25,13 @@ def roller_name(state: State, who: Roller) -> str:
     return own.fighter(who.hero).name or own.force.name
 
 
-def name_of(state: State, awaited: Awaited) -> str:
+def who_rolls(state: State, awaited: Awaited) -> str:
     if not awaited.fighter:
         return state.side(awaited.side).force.name
     return roller_name(state, awaited.who)
 
 
-def ask(state: State, awaited: Awaited) -> Told:
+def roll_request(state: State, awaited: Awaited) -> Told:
     side, fighter, dice = state.side(awaited.side).force.name, awaited.fighter, awaited.dice
     if not fighter:
         sentence = ngettext(

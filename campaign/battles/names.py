@@ -90,7 +90,7 @@ def find_whole_side(state: State, typed: str, way_out: str) -> Side:
     raise Refusal(f"{message} {way_out}")
 
 
-def find_army(state: State, typed: str) -> tuple[Side, int]:
+def army_on_the_field(state: State, typed: str) -> tuple[Side, int]:
     """An army on the field: its side, and its place in that side's list."""
     places = {
         army.name: (side, place)

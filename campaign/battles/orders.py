@@ -15,9 +15,9 @@ from campaign.battles.awaited import roller_name
 from campaign.battles.fight import describe_battle, read_story
 from campaign.battles.menu import best_of_each
 from campaign.battles.names import (
+    army_on_the_field,
     called,
     characters,
-    find_army,
     find_roller,
     find_side,
     find_whole_side,
@@ -357,7 +357,7 @@ def withdraw(campaign: Campaign, army: str) -> Position:
     """Takes one army of several off its side, with its heroes."""
 
     def orders(current: OpenBattle) -> Orders:
-        side, place = find_army(current.state, army)
+        side, place = army_on_the_field(current.state, army)
         yield Withdraw(side, place, _next_in_command(current, side, place))
 
     return _give_with_conditions(campaign, orders)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from campaign.base.errors import Refusal
 from campaign.base.i18n import _, ngettext
 from campaign.base.language import listed
-from campaign.battles.awaited import name_of, roller_name
+from campaign.battles.awaited import roller_name, who_rolls
 from campaign.battles.fight import choose_seed, conclude, describe_battle, new_battle, with_toll
 from campaign.battles.names import find_roller, find_side
 from campaign.battles.records import BattleRecord, Position, Setup
@@ -186,7 +186,7 @@ def _awaited(state: State, who: Roller | None) -> Awaited:
             _(
                 "{who} has no roll to make now. Still to roll: {names}.",
                 who=roller_name(state, who),
-                names=listed(name_of(state, awaited) for awaited in due(state)),
+                names=listed(who_rolls(state, awaited) for awaited in due(state)),
             )
         )
     return engine.awaited_or_refuse(state, who)

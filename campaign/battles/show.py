@@ -123,7 +123,7 @@ def _force_details(rules: Rules, force: Force, known: bool) -> Iterator[str]:
     else:
         yield _("No commander: a stand-in leads{sheet}.", sheet=sheet)
     for hero in force.heroes:
-        sheet = f" ({labels.hero_sheet(rules, hero)})" * known
+        sheet = f" ({labels.hero_in_brief(rules, hero)})" * known
         yield _("In the fray: {name}.", name=f"{hero.name}{sheet}")
     conditions = force.conditions if known else tuple(seen.conditions_felt(force.conditions))
     for condition in conditions:

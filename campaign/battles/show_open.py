@@ -6,7 +6,7 @@ from itertools import groupby
 from campaign.base.i18n import _, ngettext
 from campaign.base.language import listed, signed
 from campaign.battles import menu, show
-from campaign.battles.awaited import ask, ask_briefly, benny_offer, name_of, roller_name
+from campaign.battles.awaited import ask_briefly, benny_offer, roll_request, roller_name, who_rolls
 from campaign.battles.records import Position
 from campaign.battles.show import SIDE_STYLE
 from campaign.battles.telling import recovery_summary, tell
@@ -105,7 +105,7 @@ def last_chance(state: State, bennies: Sequence[Awaited]) -> Iterator[Block]:
     yield heading(_("A Benny could still change how this ends."))
     for benny in bennies:
         yield Line(benny_offer([benny]), "yellow", indent=2)
-        yield from (Line(working, indent=2) for working in ask(state, benny).working)
+        yield from (Line(working, indent=2) for working in roll_request(state, benny).working)
 
 
 def next_step(position: Position) -> Iterator[Block]:
@@ -130,7 +130,7 @@ def next_step(position: Position) -> Iterator[Block]:
         yield from hint(_("To take the bonus instead:"), _("campaign battle swap HERO"))
 
 
-def verdict(position: Position) -> Iterator[Block]:
+def verdict_lines(position: Position) -> Iterator[Block]:
     if ending := position.battle.ending:
         yield from show.narration(position.battle, [ending])
 
@@ -236,7 +236,7 @@ def _rolls_due(position: Position, shown: Shown) -> Iterator[Block]:
         yield from _choices(position, shown)
     brief = _(
         "Enter rolls for {who}: {roll}.",
-        who=name_of(state, first),
+        who=who_rolls(state, first),
         roll=ask_briefly(state, first, with_unit=False),
     )
     is_new = shown.is_news("next", (first.round, brief))
@@ -290,14 +290,14 @@ def _chooser_name(state: State, who: Roller) -> str:
 
 def prompt(position: Position) -> str:
     """While players choose in any order, it says whose roll bare dice would be."""
-    return f"{name_of(position.state, position.due[0])} > " if position.choosers else "> "
+    return f"{who_rolls(position.state, position.due[0])} > " if position.choosers else "> "
 
 
 def _also_due(state: State, others: Sequence[Awaited], shown: Shown) -> Iterator[Block]:
     """Each is listed once, or again if what it needs has changed."""
-    width = min(max(len(name_of(state, it)) for it in others), _WIDEST_NAME)
+    width = min(max(len(who_rolls(state, it)) for it in others), _WIDEST_NAME)
     rows = [
-        Line(f"{name_of(state, it):{width}}  {roll}", SIDE_STYLE[it.side], indent=2)
+        Line(f"{who_rolls(state, it):{width}}  {roll}", SIDE_STYLE[it.side], indent=2)
         for it in others
         if shown.is_news(("due", it.who), (it.round, roll := ask_briefly(state, it)))
     ]
@@ -307,7 +307,7 @@ def _also_due(state: State, others: Sequence[Awaited], shown: Shown) -> Iterator
 
 
 def request(state: State, awaited: Awaited) -> Iterator[Block]:
-    told = ask(state, awaited)
+    told = roll_request(state, awaited)
     yield Line(told.sentence, f"bold {SIDE_STYLE[awaited.side]}")
     yield from (Line(working, indent=2) for working in told.working)
 

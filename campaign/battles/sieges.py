@@ -10,7 +10,7 @@ from campaign.rules.forces import SIDES, Forces, Side, enemy_of
 from campaign.rules.war.happenings import Happening, Party
 from campaign.sieges import queries
 from campaign.sieges.endings import Ending, capture_garrison, end_siege, leave, lift_abandoned
-from campaign.sieges.queries import Meeting, SiegePart, SiegeState, parts_in
+from campaign.sieges.queries import Meeting, SiegePart, SiegeState, siege_parts
 from campaign.store.clock import played_at, running_clock
 from campaign.store.happenings import record
 from campaign.store.tables.battles import Battle
@@ -20,23 +20,23 @@ from campaign.store.transaction import Change, Reading
 
 def assault_conditions(tx: Reading, forces: Forces, place: str, day: int | None) -> list[str]:
     """The ids of those that a garrison has when it is stormed."""
-    parts = parts_in(tx, Meeting(forces, place, day))
+    parts = siege_parts(tx, Meeting(forces, place, day))
     stormed = (it.siege for it in parts if it.role == "assault")
     return [name for siege in stormed for name in (siege.walls, "cornered") if name]
 
 
 def besieged_place(tx: Reading, forces: Forces, day: int | None) -> str:
-    parts = parts_in(tx, Meeting(forces, "", day))
+    parts = siege_parts(tx, Meeting(forces, "", day))
     return next((it.siege.place for it in parts if it.has_garrison), "")
 
 
 def settle_sieges(tx: Change, battle: Battle, fought: BattleRecord) -> Ending:
     """Makes a battle that has just ended a part of the story of its sieges."""
     meeting = Meeting(fought.forces, fought.place, fought.day)
-    ending, parts = Ending(), parts_in(tx, meeting)
+    ending, parts = Ending(), siege_parts(tx, meeting)
     for part in parts:
         ending.add(join_siege(tx, battle, fought, part))
-    for missed in () if parts else parts_in(tx, Meeting(fought.forces, "", None)):
+    for missed in () if parts else siege_parts(tx, Meeting(fought.forces, "", None)):
         notify(
             _(
                 "This battle was fought earlier or elsewhere, so it is no part of the siege of "

@@ -76,7 +76,7 @@ def correct_casualties(tx: Change, battle: Battle, aftermath: Aftermath | None) 
     fought = stored.stored_record(tx, battle)
     tolls = list(_tolls(tx, fought)) if aftermath else []
     _open_accounts(tx, battle, fought, tolls)
-    for entry in entries_of(tx, battle.id):
+    for entry in war_entries_of(tx, battle.id):
         if not entry.siege_id:
             tx.session.delete(entry)
     record(tx, _toll_facts(tx, battle, tolls))
@@ -164,5 +164,5 @@ def _toll_facts(tx: Change, battle: Battle, tolls: Sequence[_Toll]) -> Iterator[
                 )
 
 
-def entries_of(tx: Reading, number: int) -> Sequence[WarEntry]:
+def war_entries_of(tx: Reading, number: int) -> Sequence[WarEntry]:
     return tx.rows(WarEntry, battle_id=number)

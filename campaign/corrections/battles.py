@@ -26,10 +26,10 @@ from campaign.battles.setup import against_itself, fighter_of
 from campaign.battles.toll import correct_casualties, toll_in
 from campaign.corrections.settling import (
     Settlement,
-    characters,
     check_not_both,
     correcting,
     lost_when_left,
+    named_fighters,
     note_participation,
     retitle,
     roll_amendments,
@@ -266,7 +266,7 @@ def _differences(
         yield Amendment(kind="counts", before=record.counts_mission, after=edits.counts_mission)
     for side in SIDES:
         yield from roll_amendments(before.side(side).units, after.side(side).units, side)
-        old, new = characters(record.force(side)), characters(forces.side(side))
+        old, new = named_fighters(record.force(side)), named_fighters(forces.side(side))
         for hero in (*old, *new):
             if hero not in old or hero not in new:
                 joined = hero in new

@@ -193,7 +193,7 @@ def _figures(outcome: UnitOutcome | None) -> tuple[int, int] | None:
     return (outcome.lost, outcome.missions_gained) if outcome else None
 
 
-def characters(force: Force) -> list[Fighter]:
+def named_fighters(force: Force) -> list[Fighter]:
     """Its heroes, and its commander unless that is a nameless stand-in."""
     return [it for it in (force.commander, *force.heroes) if it.name]
 
@@ -201,7 +201,7 @@ def characters(force: Force) -> list[Fighter]:
 def note_participation(tx: Change, battle: Battle, before: Forces, after: Forces) -> None:
     """Writes in their service records who took part after all, and who did not."""
     old, new = (
-        {hero.uid for side in SIDES for hero in characters(forces.side(side))}
+        {hero.uid for side in SIDES for hero in named_fighters(forces.side(side))}
         for forces in (before, after)
     )
     for hero in with_uids(tx, Hero, old ^ new):

@@ -9,14 +9,14 @@ from campaign.base.i18n import N_, _
 from campaign.battles import stored
 from campaign.battles.records import BattleRecord
 from campaign.battles.sieges import days_since, join_siege, run_on
-from campaign.battles.toll import entries_of
+from campaign.battles.toll import war_entries_of
 from campaign.corrections.missions import strike_mission
 from campaign.members.service import alter_hero
 from campaign.rules.forces import SIDES
 from campaign.rules.war.happenings import Happening
 from campaign.sieges import queries
 from campaign.sieges.endings import date_end, end_siege, lift_abandoned
-from campaign.sieges.queries import Meeting, SiegePart, parts_in
+from campaign.sieges.queries import Meeting, SiegePart, siege_parts
 from campaign.store.clock import played_at
 from campaign.store.codec import decode
 from campaign.store.happenings import happenings
@@ -61,7 +61,7 @@ def correcting_sieges(tx: Change, battle: Battle, before: BattleRecord) -> Itera
 
 def _parts(tx: Reading, battle: Battle, fought: BattleRecord) -> list[SiegePart]:
     meeting = Meeting(fought.forces, fought.place, fought.day, battle.step)
-    return parts_in(tx, meeting) if fought.aftermath else []
+    return siege_parts(tx, meeting) if fought.aftermath else []
 
 
 def _bearing(tx: Reading, battle: Battle, fought: BattleRecord) -> object:
@@ -79,7 +79,7 @@ def _bearing(tx: Reading, battle: Battle, fought: BattleRecord) -> object:
 def _redo(tx: Change, battle: Battle, fought: BattleRecord) -> list[Siege]:
     """Takes back what the battle did to sieges, and does it again. Gives the sieges touched."""
     touched = {}
-    for entry in [it for it in entries_of(tx, battle.id) if it.siege_id]:
+    for entry in [it for it in war_entries_of(tx, battle.id) if it.siege_id]:
         fact = decode(Happening, entry.happening)
         siege = touched[fact.siege] = tx.session.get_one(Siege, fact.siege)
         tx.session.delete(entry)
@@ -109,7 +109,7 @@ def _follow_on(tx: Change, later: Battle, touched: Sequence[Siege]) -> None:
     if any(it.state == "lifted" and it.battle_id == later.id for it in touched):
         _redo(tx, later, stored.stored_record(tx, later))
         return
-    told = {it.siege_id for it in entries_of(tx, later.id)}
+    told = {it.siege_id for it in war_entries_of(tx, later.id)}
     if missing := [it for it in touched if it.state == "open" and it.id not in told]:
         fought = stored.stored_record(tx, later)
         for part in _parts(tx, later, fought):
@@ -135,7 +135,7 @@ def _changes(
             yield _("The siege of {place} goes on.", place=siege.place)
     elif siege.state != state:
         end = queries.siege_fact(tx, siege, "taken" if siege.state == "taken" else "lifted")
-        yield news.tell(end, tx.rules)
+        yield news.happening_text(end, tx.rules)
     elif siege.battle_id != battle.id:
         yield _("The siege of {place} has ended since, and that end stands.", place=siege.place)
 

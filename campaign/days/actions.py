@@ -11,7 +11,7 @@ from sqlmodel import func, select, update
 
 from campaign.base.counts import MAX_SEED, read_count
 from campaign.base.errors import Refusal
-from campaign.base.files import cannot_read, check_output, decode, read_up_to, write_whole
+from campaign.base.files import cannot_read, check_output, decode_text, read_up_to, write_whole
 from campaign.base.i18n import _, ngettext
 from campaign.base.immutable import immutable
 from campaign.base.questions import confirm
@@ -138,7 +138,7 @@ def _read_calendar(path: Path, which: str | None) -> Calendar:
                 limit=calendar_file.MAX_FILE_BYTES // 10**6,
             )
         )
-    return calendar_file.parse_calendar(decode(content) or "null", which)
+    return calendar_file.parse_calendar(decode_text(content) or "null", which)
 
 
 def _corrected_day(clock: Clock, typed: str) -> int:

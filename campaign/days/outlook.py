@@ -22,7 +22,7 @@ from campaign.story import news
 from campaign.story.actions import reminders
 from campaign.story.news import date_json
 from campaign.terminal.output import Block, Grid, heading, more, section
-from campaign.treasury.forecast import forecast
+from campaign.treasury.forecast import forecast_purses
 from campaign.treasury.purses import PurseRecord
 from campaign.treasury.show import purse_json, purse_table
 
@@ -50,7 +50,7 @@ def get_outlook(campaign: Campaign) -> Outlook:
 
 
 def outlook(tx: Reading) -> Outlook:
-    money = tuple(forecast(tx))
+    money = tuple(forecast_purses(tx))
     if not (clock := clock_of(tx)):
         return Outlook(purses=money)
     returns, prisoners = away_by_army(tx, clock)

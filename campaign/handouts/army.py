@@ -35,7 +35,7 @@ from campaign.store.clock import date_label
 from campaign.store.tables.roster import Army, Unit
 from campaign.store.transaction import Campaign, Reading, reading
 from campaign.story import news
-from campaign.treasury.forecast import forecast
+from campaign.treasury.forecast import forecast_purses
 from campaign.treasury.purses import PurseRecord, balances, ledger
 from campaign.treasury.show import ledger_text
 
@@ -142,7 +142,7 @@ def _honours(fought: Iterable[BattleRecord]) -> dict[str | None, dict[int, Honou
 
 def purse_view(knowledge: Knowledge, army: Army) -> PurseView | None:
     tx = knowledge.tx
-    purse = next(iter(forecast(tx, [army.uid])), None)
+    purse = next(iter(forecast_purses(tx, [army.uid])), None)
     if not purse:
         return None
     # What it earned or spent for another side is that side's affair.

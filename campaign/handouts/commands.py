@@ -31,7 +31,7 @@ from campaign.terminal.command import (
     option,
     options,
 )
-from campaign.terminal.options import number_argument, open_file, open_option
+from campaign.terminal.options import number_argument, open_in_viewer, open_option
 
 if TYPE_CHECKING:
     from campaign.handouts.render.output import Written
@@ -155,7 +155,7 @@ def _write(handout: Handout, report: Report, printing: Printing) -> Reply:
             report, path, paper=printing.paper, templates=printing.templates, progress=progress
         )
     if printing.then_open:
-        open_file(path)
+        open_in_viewer(path)
     document = {
         "report": report.kind,
         "file": path.absolute(),
@@ -273,7 +273,7 @@ def players(
         told = output.Line(_("Workbook written to {path}", path=workbook), wrap=False)
         view += [output.heading(handout.name), *files_written(book, written), told, ""]
     if then_open:
-        open_file(folder)
+        open_in_viewer(folder)
     return Reply(document, [*view, _("The GM's secrets are left out.")])
 
 

@@ -26,7 +26,7 @@ from campaign.store.tables.service import HeroEntry, ServiceEntry
 from campaign.store.transaction import Campaign, Reading, reading
 from campaign.story import actions as story
 from campaign.story.actions import ChapterRecord
-from campaign.story.news import money, tell
+from campaign.story.news import happening_text, money
 from campaign.treasury import purses
 from campaign.treasury.purses import LedgerLine
 
@@ -128,7 +128,9 @@ class _Night:
             story = [
                 it for it in timeline.story_known(self.knowledge, siege) if it.step in self.steps
             ]
-            news = (tell(it, self.tx.rules) for it in story if it.kind not in told_elsewhere)
+            news = (
+                happening_text(it, self.tx.rules) for it in story if it.kind not in told_elsewhere
+            )
             text = " ".join(dict.fromkeys(news)) or _("It goes on.") * bool(story)
             yield RecapLine(_("Siege of {place}", place=siege.place), text)
 

@@ -232,7 +232,7 @@ def feat(voice: Voice, battle: BattleRecord, side: Side, hero: Fighter, known: b
     return replace(
         seen,
         uid=None if _left_early(battle, side, hero) else hero.uid,
-        sheet=labels.commander_sheet(hero) if is_commander else labels.hero_sheet(rules, hero),
+        sheet=labels.commander_sheet(hero) if is_commander else labels.hero_in_brief(rules, hero),
         rank=hero_rank(rules, hero.name or "", hero.rank),
         best_roll=max(totals, default=None),
         wounds=harm_of(own)[0],

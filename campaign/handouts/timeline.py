@@ -198,12 +198,12 @@ def siege_episode(knowledge: Knowledge, siege: SiegeRecord, story: Sequence[Happ
     account = []
     if first.kind == "began":
         told.remove(first)
-        account = [news.tell(first, rules), news.defences(rules, first.walls)]
+        account = [news.happening_text(first, rules), news.defences(rules, first.walls)]
 
     def dated(it: Happening) -> str:
         date = date_label(tx, "", it.day)
         when = _("By {date}", date=date) if it.kind in _WEEKLY else date
-        return f"{when}: {news.tell(it, rules)}"
+        return f"{when}: {news.happening_text(it, rules)}"
 
     return Episode(
         kind="siege",

@@ -166,7 +166,9 @@ def name_in_use(name: str) -> Refusal:
     return Refusal(_('The name "{name}" is already in use. Choose another.', name=name))
 
 
-def transfer(tx: Reading, member: Member, army: Army, new_name: str | None) -> dict[str, Any]:
+def fields_for_move(
+    tx: Reading, member: Member, army: Army, new_name: str | None
+) -> dict[str, Any]:
     """The fields that put a unit or hero in another army."""
     if member.army_id == army.id:
         raise Refusal(

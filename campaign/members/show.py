@@ -107,7 +107,7 @@ def no_units(army: str) -> Iterator[Block]:
 
 def army_sheet(rules: Rules, army: ArmyRecord, gm: bool) -> Iterator[Block]:
     yield heading(f"{army.name} ({army.faction})" if army.faction else army.name)
-    yield from notes(army, gm)
+    yield from notes_and_secret(army, gm)
     if army.conditions:
         yield Line(f"{_('Conditions')}: {conditions_text(rules, army.conditions)}", indent=2)
     yield ""
@@ -153,7 +153,7 @@ def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Blo
         _("Power: {sum} = {power}", sum=labels.power_sum(rules, unit), power=unit.power), indent=2
     )
     quality = labels.quality_name(rules, unit.quality)
-    yield Line(f"{quality}, {progress(rules, unit)}", indent=2)
+    yield Line(f"{quality}, {promotion_progress(rules, unit)}", indent=2)
     if unit.wounded:
         away = ngettext(
             "{n} wounded soldier will come back.",
@@ -163,7 +163,7 @@ def unit_lines(rules: Rules, unit: UnitRecord, gm: bool = False) -> Iterator[Blo
         yield Line(away, indent=2)
     if unit.upkeep is not None:
         yield Line(_("Upkeep: {cost}.", cost=figure(unit.upkeep)), indent=2)
-    yield from notes(unit, gm)
+    yield from notes_and_secret(unit, gm)
 
 
 def unit_table(rules: Rules, units: Sequence[UnitRecord]) -> Grid:
@@ -216,13 +216,13 @@ def hero_sheet(rules: Rules, hero: HeroRecord, gm: bool = False) -> Iterator[Blo
     facts = hero_facts(rules, hero)
     del facts[_("Army")]
     shown = (
-        f"{label}:\u00a0{written(value)}" for label, value in facts.items() if value is not None
+        f"{label}:\u00a0{cell_text(value)}" for label, value in facts.items() if value is not None
     )
     yield Line(" · ".join(shown), indent=2)
-    yield from notes(hero, gm)
+    yield from notes_and_secret(hero, gm)
 
 
-def notes(record: ArmyRecord | UnitRecord | HeroRecord, gm: bool) -> Iterator[Block]:
+def notes_and_secret(record: ArmyRecord | UnitRecord | HeroRecord, gm: bool) -> Iterator[Block]:
     if record.notes:
         yield Line(record.notes, "italic", indent=2)
     if record.secret:
@@ -293,7 +293,7 @@ def conditions_text(rules: Rules, conditions: Sequence[str]) -> str:
     return ", ".join(term_name(rules.conditions, it) for it in conditions)
 
 
-def written(value: Cell) -> str:
+def cell_text(value: Cell) -> str:
     if value is None or value == "":
         return "—"
     return value if isinstance(value, str) else number(value)
@@ -322,7 +322,7 @@ def _fatigue(rules: Rules, hero: HeroRecord) -> str | int | None:
     return hero.fatigue or None
 
 
-def progress(rules: Rules, unit: UnitRecord) -> str:
+def promotion_progress(rules: Rules, unit: UnitRecord) -> str:
     """`3 missions; 1 more to reach Average`."""
     if not unit.next_quality or not unit.missions_to_promotion:
         return missions(unit.missions)

@@ -74,7 +74,7 @@ def _who_wins(odds: Odds, chances: WinChances) -> Iterator[Block]:
         for side in SIDES
     ]
     results.append((_("nobody wins"), chances.draw))
-    yield Grid(["", "", ""], [(who, _bar(it), percent(it)) for who, it in results], indent=2)
+    yield Grid(["", "", ""], [(who, _bar(it), chance_text(it)) for who, it in results], indent=2)
     yield _certainty(chances.margin)
 
 
@@ -97,7 +97,7 @@ def _cost(side: SideForecast) -> Iterator[str]:
     )
     likeliest = sorted(side.fates.items(), key=lambda pair: -pair[1])
     fates = [
-        f"{labels.fate_name(fate)}\u00a0{percent(chance).strip()}"
+        f"{labels.fate_name(fate)}\u00a0{chance_text(chance).strip()}"
         for fate, chance in likeliest
         if fate != "held" and chance >= 0.0005
     ]
@@ -113,9 +113,9 @@ def _by_token(odds: Odds) -> Iterator[Block]:
         [
             (
                 f"{it.tokens[0]:>2} × {it.tokens[1]}",
-                f"{_bar(it.attacker)} {percent(it.attacker)}",
-                percent(it.defender),
-                percent(it.draw),
+                f"{_bar(it.attacker)} {chance_text(it.attacker)}",
+                chance_text(it.defender),
+                chance_text(it.draw),
                 "←" * (it.tokens == odds.forecast.chances.tokens),
             )
             for it in odds.by_token
@@ -131,7 +131,7 @@ def _needed(rules: Rules, needed: Needed) -> str:
     kind = labels.troop_kind(rules, troop.type, troop.ranged)
     values = {
         "side": forecast.side(needed.side).name,
-        "chance": percent(forecast.side(needed.side).wins).strip(),
+        "chance": chance_text(forecast.side(needed.side).wins).strip(),
         "wanted": round(needed.wanted * 100),
         "kind": f"{kind}, {labels.quality_name(rules, troop.quality)}",
         "tokens": f"{forecast.attacker.tokens} × {forecast.defender.tokens}",
@@ -154,7 +154,7 @@ def _needed(rules: Rules, needed: Needed) -> str:
     )
 
 
-def percent(chance: float) -> str:
+def chance_text(chance: float) -> str:
     """Never rounded into a certainty that it is not."""
     points = Decimal(chance * 100)
     if 1e-12 < chance < 0.0005 or 0.9995 <= chance < 1 - 1e-12:
@@ -168,7 +168,7 @@ def _bar(chance: float, width: int = _BAR) -> str:
 
 
 def _gauge(chance: float) -> str:
-    return f"{_bar(chance, _BAR // 2)} {percent(chance)}"
+    return f"{_bar(chance, _BAR // 2)} {chance_text(chance)}"
 
 
 def odds_json(odds: Odds) -> Document:

@@ -216,7 +216,7 @@ def _joining(tx: Change, member: names.Member, army: Army, former: Army) -> dict
         number += 1
         suffix = former.name[:40] + f" {number}" * (number > 1)
         name = f"{member.name[:150]} ({suffix})"
-    return names.transfer(tx, member, army, name)
+    return names.fields_for_move(tx, member, army, name)
 
 
 def _faction_record(faction: Faction) -> FactionRecord:

@@ -97,7 +97,7 @@ def move_hero(
     with changing(campaign, "hero.move") as tx:
         hero = _subject(tx, army_name, name)
         destination = names.find_army(tx, to)
-        values = names.transfer(tx, hero, destination, new_name) | {"commander": commander}
+        values = names.fields_for_move(tx, hero, destination, new_name) | {"commander": commander}
         relieved = _relieve_commander(tx, destination) if commander else None
         tx.describe(to=destination.name)
         if hero.player or hero.played_by:

@@ -19,14 +19,14 @@ from campaign.members.show import (
     Document,
     Facts,
     army_facts,
+    cell_text,
     hero_facts,
-    notes,
+    notes_and_secret,
     promotions,
     unit_facts,
     unit_json,
     unit_lines,
     with_army,
-    written,
 )
 from campaign.roster.fields import colour_name
 from campaign.roster.history import (
@@ -198,7 +198,9 @@ def _differences(
 ) -> Iterator[Block]:
     """Each fact that an edit changed, as `label: old → new`. A secret's text is not echoed."""
     old, new = _common_facts(before) | old, _common_facts(after) | new
-    lines = [f"{it}: {written(old[it])} → {written(new[it])}" for it in new if old[it] != new[it]]
+    lines = [
+        f"{it}: {cell_text(old[it])} → {cell_text(new[it])}" for it in new if old[it] != new[it]
+    ]
     for field, sentence in (
         ("secret", _("The secret was changed.")),
         ("arms", _("The coat of arms was changed.")),
@@ -221,7 +223,7 @@ def _common_facts(record: Edited) -> Facts:
 
 
 def _from_to(old: Cell, new: Cell) -> str:
-    return written(new) if old == new else f"{written(old)} → {written(new)}"
+    return cell_text(new) if old == new else f"{cell_text(old)} → {cell_text(new)}"
 
 
 def service_sentence(rules: Rules, line: ServiceLine, previous: ServiceLine | None) -> str:
@@ -356,7 +358,7 @@ def service_sheet(record: ServiceRecord, gm: bool) -> Iterator[Block]:
     if unit.gone:
         yield heading(f"{unit.name}: {labels.troop_kind(rules, unit.type, unit.ranged)}")
         yield Line(_fate(record), indent=2)
-        yield from notes(unit, gm)
+        yield from notes_and_secret(unit, gm)
     else:
         yield from unit_lines(rules, unit, gm)
     yield from _table(

@@ -226,7 +226,7 @@ def move_unit(
         unit = subject_unit(tx, army_name, name)
         destination = names.find_army(tx, to)
         tx.describe(to=destination.name)
-        return alter_unit(tx, unit, "moved", names.transfer(tx, unit, destination, new_name))
+        return alter_unit(tx, unit, "moved", names.fields_for_move(tx, unit, destination, new_name))
 
 
 def train_unit(campaign: Campaign, army_name: str | None, name: str) -> UnitChange:

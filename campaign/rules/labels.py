@@ -75,7 +75,7 @@ def commander_sheet(commander: Fighter) -> str:
     return ", ".join([traits, *_frailties(commander)])
 
 
-def hero_sheet(rules: Rules, hero: Fighter) -> str:
+def hero_in_brief(rules: Rules, hero: Fighter) -> str:
     toughness = _("Toughness {toughness}", toughness=hero.toughness)
     sheet = [
         hero_rank(rules, hero.name or "", hero.rank),

@@ -62,7 +62,7 @@ def _rules_known_to(roster: Roster) -> Rules:
     )
 
 
-def format_of(path: Path) -> str:
+def file_type_of(path: Path) -> str:
     check_output(path)
     if path.suffix.lower() not in (".xlsx", ".csv"):
         raise Refusal(
@@ -79,7 +79,7 @@ def write_roster(
     purses: Mapping[str, Decimal] | None = None,
 ) -> None:
     contents = ExportContents(roster, purses or {}, export, gm)
-    if format_of(path) == "csv":
+    if file_type_of(path) == "csv":
         write_whole(path, _csv_bytes(contents))
     else:
         write_whole(path, workbook_bytes(contents))

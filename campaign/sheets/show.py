@@ -46,7 +46,9 @@ def summary_view(summary: ImportSummary) -> Iterator[Block]:
         if choice
     ]
     yield from _section(_("Conflicts"), settled, most=None)
-    yield from _section(_("How the file was read"), wording.notes(rules, summary.remarks))
+    yield from _section(
+        _("How the file was read"), wording.remark_sentences(rules, summary.remarks)
+    )
     fallen = wording.fallen(summary.remarks)
     yield from _section(_("Left out as fallen (--include-fallen takes them in)"), fallen)
     yield from _section(_("Skipped"), wording.skipped(rules, summary.remarks))

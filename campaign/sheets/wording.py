@@ -109,7 +109,7 @@ def fallen(remarks: Sequence[Remark]) -> list[str]:
     ]
 
 
-def notes(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
+def remark_sentences(rules: Rules, remarks: Sequence[Remark]) -> list[str]:
     told = list(_sentences(rules, remarks, _NOTES))
     if cells := _cells(remarks, "lowest-count"):
         told.append(
@@ -152,7 +152,7 @@ def in_file(file: str, sentence: str) -> str:
 
 def conflict_sentence(rules: Rules, conflict: Conflict) -> str:
     shown = {
-        side: value_text(rules, conflict.field, getattr(conflict, side))
+        side: field_text(rules, conflict.field, getattr(conflict, side))
         for side in ("baseline", "sheet", "campaign")
     }
     if conflict.another_copy:
@@ -176,7 +176,7 @@ def conflict_sentence(rules: Rules, conflict: Conflict) -> str:
 
 
 def change_text(rules: Rules, field: str, old: Any, new: Any) -> str:
-    values = " → ".join(value_text(rules, field, it) for it in (old, new))
+    values = " → ".join(field_text(rules, field, it) for it in (old, new))
     gain = f" ({signed(new - old)})" if field in ("soldiers", "missions", "power") else ""
     return f"{field_label(field)} {values}{gain}"
 
@@ -185,14 +185,14 @@ def proposal_sentence(rules: Rules, proposal: Proposal) -> str:
     what = proposal.what
     if what == "add" and proposal.kind == "unit":
         told = [
-            value_text(rules, it, proposal.after[it]) for it in _DESCRIBE if proposal.after.get(it)
+            field_text(rules, it, proposal.after[it]) for it in _DESCRIBE if proposal.after.get(it)
         ]
         told += [labels.missions(count)] if (count := proposal.after.get("missions")) else []
         parts = [_("new unit: {description}", description=", ".join(told))]
     elif what == "add":
         parts = [_("new army") if proposal.kind == "army" else _("new hero")]
         parts += (
-            f"{field_label(field)} {value_text(rules, field, value)}"
+            f"{field_label(field)} {field_text(rules, field, value)}"
             for field, value in proposal.after.items()
             if value and field not in ("name", "army", *LONG_TEXTS)
         )
@@ -219,10 +219,10 @@ def named(subject: Subject | Proposal) -> str:
 
 def whole_text(rules: Rules, field: str, value: Any) -> str:
     """For a GM who must choose between two texts, a secret's included."""
-    return value if field in LONG_TEXTS and value else value_text(rules, field, value)
+    return value if field in LONG_TEXTS and value else field_text(rules, field, value)
 
 
-def value_text(rules: Rules, field: str, value: Any) -> str:
+def field_text(rules: Rules, field: str, value: Any) -> str:
     shown = field_value(rules, field, value)
     if shown is None or shown == "":
         return "—"
@@ -252,7 +252,7 @@ def _sentences(rules: Rules, remarks: Sequence[Remark], wording: dict[str, str])
 def _assumed(rules: Rules, field: str, value: Any) -> str:
     if field == "player":
         return _("not a player's hero")
-    shown = _("from Vigor") if field == "toughness" else value_text(rules, field, value)
+    shown = _("from Vigor") if field == "toughness" else field_text(rules, field, value)
     return f"{field_label(field)}: {shown}"
 
 

@@ -176,7 +176,7 @@ def _assault(campaign: Campaign, attackers: list[str], defenders: list[str]) -> 
 
 
 def _assault_hint(assault: _Assault) -> Iterator[Block]:
-    from campaign.odds.show import percent
+    from campaign.odds.show import chance_text
 
     odds, (attacker, *its_allies), (defender, *their_allies) = assault
     words = [
@@ -191,7 +191,7 @@ def _assault_hint(assault: _Assault) -> Iterator[Block]:
             "taking the place. To play it:",
             attacker=odds.attacker.tokens,
             defender=odds.defender.tokens,
-            chance=percent(odds.attacker.wins).strip(),
+            chance=chance_text(odds.attacker.wins).strip(),
         ),
         " ".join(["campaign battle play", *words]),
     )

@@ -139,7 +139,7 @@ class SiegePart(NamedTuple):
     has_garrison: bool
 
 
-def parts_in(tx: Reading, meeting: Meeting) -> list[SiegePart]:
+def siege_parts(tx: Reading, meeting: Meeting) -> list[SiegePart]:
     """A battle against a garrison belongs to that garrison's siege alone."""
     found = (_part_in(tx, it, meeting) for it in _sieges_of(tx, meeting))
     parts = [it for it in found if it]

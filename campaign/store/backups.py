@@ -45,7 +45,7 @@ class Backup:
     """The end of its campaign's uid: another campaign may since have taken the file's name."""
 
 
-def listed(path: Path) -> list[Backup]:
+def backups_of(path: Path) -> list[Backup]:
     """Newest first. A file of any other name is the GM's own, and is left alone."""
     found = []
     with suppress(OSError):
@@ -65,9 +65,9 @@ def kind_of(file: Path) -> str | None:
 
 def latest(path: Path) -> Path | None:
     """The newest backup that looks like one this release can open."""
-    for backup in listed(path):
+    for backup in backups_of(path):
         with suppress(OSError):
-            header = database.read_header(backup.path)
+            header = database.file_header(backup.path)
             if header and header.ours and header.version <= database.SCHEMA_VERSION:
                 return backup.path
     return None
@@ -81,11 +81,11 @@ def owner_of(connection: sqlite3.Connection) -> str:
     return "000000"
 
 
-def due(path: Path, owner: str) -> BackupKind | None:
+def kind_due(path: Path, owner: str) -> BackupKind | None:
     """The kind of automatic backup to take before a change made now, if one is due."""
     moment = now()
     # One dated ahead was made while the clock was wrong, and says nothing of today.
-    own = [it for it in listed(path) if it.owner == owner and it.at < moment + _RECENT]
+    own = [it for it in backups_of(path) if it.owner == owner and it.at < moment + _RECENT]
     if not any(it.kind == "daily" and it.at.date() == moment.date() for it in own):
         return "daily"
     # One made before a restore holds the replaced campaign, not the present one.
@@ -99,7 +99,7 @@ def take(
     """Copies the campaign as last saved. Older copies go only once the new one is on the disk."""
     folder_of(path).mkdir(exist_ok=True)
     while True:
-        target = free_name(path, f"{kind}_{owner}")
+        target = unused_path(path, f"{kind}_{owner}")
         with suppress(FileExistsError):  # Two manual backups in one second.
             database.save_copy(path, target, through)
             break
@@ -107,7 +107,7 @@ def take(
     return target
 
 
-def free_name(path: Path, label: str) -> Path:
+def unused_path(path: Path, label: str) -> Path:
     """No two share a second, so that the order of their names is the order of their making."""
     folder, moment = folder_of(path), now()
     while any(folder.glob(f"{moment:{_STAMP}}_*")):
@@ -116,7 +116,7 @@ def free_name(path: Path, label: str) -> Path:
 
 
 def _prune(path: Path, kind: BackupKind, owner: str, new: Path) -> None:
-    others = [it for it in listed(path) if it.owner == owner and it.path != new]
+    others = [it for it in backups_of(path) if it.owner == owner and it.path != new]
     surplus = (
         [it.path for it in others if it.kind == kind][_KEPT[kind] - 1 :] if kind in _KEPT else []
     )

@@ -30,7 +30,7 @@ class FileHeader(NamedTuple):
     version: int
 
 
-def read_header(path: Path) -> FileHeader | None:
+def file_header(path: Path) -> FileHeader | None:
     """None if the file is no database. Even opening someone else's with SQLite could alter it.
 
     Not for a file that this process has locked: closing any handle to it would drop the lock.

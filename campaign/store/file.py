@@ -57,7 +57,7 @@ def locate_even_if_lost(given: Path | None) -> Path:
     """As `locate`, but never finds nothing: a deleted file is found by its folder of backups."""
     places = _places(given)
     typed_path(str(places[0]))  # Refuses a loop of links, even where no name was typed.
-    return next((it for it in places if os.path.isfile(it) or backups.listed(it)), places[0])  # noqa: PTH113
+    return next((it for it in places if os.path.isfile(it) or backups.backups_of(it)), places[0])  # noqa: PTH113
 
 
 def _places(given: Path | None) -> list[Path]:
@@ -70,7 +70,7 @@ def _places(given: Path | None) -> list[Path]:
 def format_of(path: Path) -> int:
     """The file's format. Refuses a file that is no campaign, is plainly damaged, or is too new."""
     try:
-        header, size = database.read_header(path), path.stat().st_size
+        header, size = database.file_header(path), path.stat().st_size
     except OSError as error:
         raise cannot_read(path, error) from error
     if not size:
@@ -166,7 +166,7 @@ class Safeguards:
                     command=faults.restore_command(self._path, kept),
                 )
             )
-        if kind := backups.due(self._path, owner):
+        if kind := backups.kind_due(self._path, owner):
             try:
                 backups.take(self._path, kind, owner)
             except (sqlite3.Error, OSError) as error:

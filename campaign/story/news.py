@@ -93,7 +93,7 @@ class News:
     """When a battle's wounded return, while they are still away."""
 
 
-def tell(happening: Happening, rules: Rules) -> str:
+def happening_text(happening: Happening, rules: Rules) -> str:
     it = happening
     if it.kind == "relief" and not it.battle:
         return _("An army comes to the relief of {place}.", place=it.place)
@@ -265,7 +265,7 @@ def timeline(news: News) -> Iterator[Block]:
 
 
 def told(rules: Rules, it: Happening, indent: int = 0) -> Iterator[Block]:
-    yield Line(tell(it, rules), "yellow" if it.kind in _GRAVE else "", indent)
+    yield Line(happening_text(it, rules), "yellow" if it.kind in _GRAVE else "", indent)
     if working := _working(rules, it):
         yield Line(working, "dim", indent + 2)
 

@@ -140,7 +140,7 @@ def recognise(code: str) -> str | None:
     return "en" if code.startswith(("en", "ingl")) else None
 
 
-def choose(arguments: Sequence[str], usual: str | None = None) -> str:
+def choose_language(arguments: Sequence[str], usual: str | None = None) -> str:
     wishes = (_asked_for(arguments), usual or "", os.environ.get("CAMPAIGN_LANG", ""))
     return next(filter(None, map(recognise, wishes)), None) or recognise(_system()) or "en"
 

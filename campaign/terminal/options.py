@@ -78,7 +78,7 @@ def number_argument(required: bool = False) -> Callable[[Any], Any]:
     return argument("number", metavar=metavar, required=required, callback=_numbered)
 
 
-def open_file(path: Path) -> None:
+def open_in_viewer(path: Path) -> None:
     """Only warns if it cannot, since the file itself was written."""
     try:
         opened = _start(path.absolute())

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import cast
 
-from campaign.base.files import decode
+from campaign.base.files import decode_text
 
 
 def flush() -> None:
@@ -45,7 +45,7 @@ class PipedText(io.TextIOBase):
         if self._wide:
             return self._wide.readline()
         line = self._bytes.readline()
-        return (decode(line) or line.decode(errors="replace")).replace("\r\n", "\n")
+        return (decode_text(line) or line.decode(errors="replace")).replace("\r\n", "\n")
 
     @cached_property
     def _wide(self) -> io.TextIOWrapper | None:

@@ -24,7 +24,7 @@ from campaign.store.tables.war import Casualty
 from campaign.store.transaction import Campaign, Change, Reading, changing, reading
 from campaign.story.news import money
 from campaign.treasury import purses
-from campaign.treasury.forecast import forecast
+from campaign.treasury.forecast import forecast_purses
 from campaign.treasury.purses import LedgerLine, Payment, PurseRecord
 
 
@@ -157,7 +157,7 @@ def get_treasury(campaign: Campaign, name: str | None = None) -> Treasury:
         return Treasury(
             rules=tx.rules,
             clock=clock_of(tx),
-            purses=tuple(forecast(tx, [army.uid for army in armies] or None)),
+            purses=tuple(forecast_purses(tx, [army.uid for army in armies] or None)),
             army=one.name if one else None,
             entries=tuple(purses.ledger(tx, one.id)) if one else (),
         )

@@ -15,8 +15,8 @@ from campaign.treasury.show import (
     payment_lines,
     payments_json,
     purse_json,
+    purse_lines,
     purse_table,
-    purse_view,
     what_keeps_pay_away,
 )
 
@@ -94,7 +94,7 @@ def show(app: Invocation, army: str | None, whole: bool) -> Reply:
         return Reply(documents, chain([table], what_keeps_pay_away(clock, purses)))
     return Reply(
         documents[0] | {"entries": [entry_json(clock, line) for line in found.entries]},
-        purse_view(found.rules, clock, purses[0], found.entries, whole),
+        purse_lines(found.rules, clock, purses[0], found.entries, whole),
     )
 
 

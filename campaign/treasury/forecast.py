@@ -42,7 +42,7 @@ def read_world(tx: Reading, clock: Clock, seed: int) -> World:
     return world
 
 
-def forecast(tx: Reading, uids: Collection[str] | None = None) -> list[PurseRecord]:
+def forecast_purses(tx: Reading, uids: Collection[str] | None = None) -> list[PurseRecord]:
     """The purses of these armies, or of all, each with the bill of its next pay day."""
     if not tx.session.exec(select(Purse.id)).first():
         return []

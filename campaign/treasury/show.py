@@ -78,7 +78,7 @@ def what_keeps_pay_away(clock: Clock | None, purses: Sequence[PurseRecord]) -> I
         )
 
 
-def purse_view(
+def purse_lines(
     rules: Rules,
     clock: Clock | None,
     purse: PurseRecord,

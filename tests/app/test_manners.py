@@ -17,7 +17,7 @@ import pytest
 from campaign import __version__
 from campaign.base.i18n import translate
 from campaign.base.language import LANGUAGES, speaking
-from campaign.terminal.help import choose
+from campaign.terminal.help import choose_language
 from tests.support.cli import PROGRAM, contents
 from tests.support.commands import every_command
 from tests.support.pdf import printed
@@ -147,7 +147,7 @@ def test_the_campaign_is_found_by_option_variable_or_parent_folder(cli, sample, 
 def test_the_choice_of_language(monkeypatch, arguments, variables, chosen):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    assert choose(arguments) == chosen
+    assert choose_language(arguments) == chosen
 
 
 def test_json_is_the_same_in_every_language(cli, sample):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from campaign.app.campaigns import open_campaign
 from campaign.battles import play
-from campaign.battles.awaited import name_of
+from campaign.battles.awaited import who_rolls
 from campaign.battles.records import Setup
 from campaign.store.codec import as_json
 
@@ -59,7 +59,7 @@ def test_the_tool_gives_the_same_battle_whatever_the_order_of_the_rolls(sample):
             campaign, Setup(attacker="Avelar", defender="Horde", rules=rules), seed
         )
         while position.due:
-            position = play.roll(campaign, who=name_of(position.state, choose(position.due)))
+            position = play.roll(campaign, who=who_rolls(position.state, choose(position.due)))
         return position.battle.events, position.battle.aftermath
 
     @settings(max_examples=4)

@@ -4,7 +4,7 @@ import pytest
 
 from campaign.rules.dice import TraitDice, make_check
 from campaign.rules.forces import stand_in
-from campaign.rules.war.days import wounds_after
+from campaign.rules.war.days import wounds_after_healing
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from campaign.rules.war.days import wounds_after
 )
 def test_a_vigor_roll_heals_one_or_two_and_a_critical_failure_adds_one(rules, wounds, dice, left):
     check = make_check(rules, TraitDice(6, 6), (), dice)
-    assert wounds_after(rules, replace(stand_in(rules), wounds=wounds), check) == left
+    assert wounds_after_healing(rules, replace(stand_in(rules), wounds=wounds), check) == left
 
 
 def test_the_roll_comes_every_fifth_day_after_the_last_wound(war, cli):

@@ -87,7 +87,7 @@ class Conversation:
         if self._defeat_untold and not line:
             self._defeat_untold = False
             ahead = show_open.ahead(self._position, self._shown)
-            self._show([*show_open.verdict(self._position), *ahead])
+            self._show([*show_open.verdict_lines(self._position), *ahead])
             return
         seat = Seat(self._campaign, self._position, Asker(self._reader, line))
         told: Iterable[Block] = []
@@ -121,7 +121,9 @@ class Conversation:
 
     def _moving_to(self, position: Position) -> Iterable[Block]:
         if self._defeat_untold and not position.ended_now:
-            yield from show_open.verdict(position)  # The game went on, so the defeat was accepted.
+            yield from show_open.verdict_lines(
+                position
+            )  # The game went on, so the defeat was accepted.
         self._position, self._defeat_untold = position, False
         if position.battle.state == "finished":
             yield from show_open.closed(position)

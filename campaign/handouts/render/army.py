@@ -10,7 +10,7 @@ from campaign.base.language import figure
 from campaign.handouts.records import ArmyHandout, ArmyView, Emblem, Honour, Sighting
 from campaign.handouts.render.report import Report, report_of
 from campaign.members.records import ArmyRecord, HeroRecord, UnitRecord
-from campaign.members.show import field_label, hero_state, progress
+from campaign.members.show import field_label, hero_state, promotion_progress
 from campaign.rules import labels
 from campaign.rules.forces import TRAITS, falls_at
 from campaign.rules.labels import as_for, hero_rank, stat_block
@@ -152,7 +152,7 @@ def _unit_card(rules: Rules, unit: UnitRecord, honours: Sequence[Honour]) -> Uni
         upkeep=None if unit.upkeep is None else figure(unit.upkeep),
         working=labels.power_sum(rules, unit),
         track=_track(rules, unit.missions),
-        outlook=progress(rules, unit),
+        outlook=promotion_progress(rules, unit),
         archetype=str(archetype.name) if archetype else "",
         stat_block=stats,
     )

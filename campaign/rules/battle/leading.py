@@ -57,7 +57,7 @@ def choices(state: State, side: Side, hero: int | None) -> tuple[ManoeuvreChoice
     plans, old = _fixed_plans(state, side), _replaced(state, side, hero)
     others = [it for it in plans if it != old]
     against = [it.manoeuvre for it in state.side(enemy_of(side)).plans]
-    weighing = tactics.Weighing(rules, own.force, _situation(state, side, against), others)
+    weighing = tactics.ManoeuvreWorth(rules, own.force, _situation(state, side, against), others)
     to_come = [it.plan.manoeuvre for it in state.turns if it.plan and it.side != side]
     places = {troop: place for place, troop in enumerate(own.force.troops)}
     found = []
@@ -101,7 +101,7 @@ def with_plans(state: State) -> State:
         given = [it for it in given if it not in surplus]
         choosing = undecided(state, side) if tool_leads(state, side) else []
         situation = _situation(state, side, against)
-        plans = tactics.choose(state.rules, own.force, situation, choosing, given)
+        plans = tactics.choose_plans(state.rules, own.force, situation, choosing, given)
         against = [plan.manoeuvre for plan in plans if plan.by_tool]
         state = state.with_side(side, plans=plans)
     return state

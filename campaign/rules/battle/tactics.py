@@ -45,7 +45,7 @@ def is_badly_hurt(rules: Rules, hero: Fighter) -> bool:
     return rules.leading.tool_weighs_fighting and 2 * hero.wounds >= falls_at(rules, hero.wild_card)
 
 
-def choose(
+def choose_plans(
     rules: Rules,
     force: Force,
     situation: Situation,
@@ -53,7 +53,7 @@ def choose(
     given: Sequence[Plan] = (),
 ) -> tuple[Plan, ...]:
     """The plans already `given`, and then the tool's for these leaders, who choose in turn."""
-    weighing = Weighing(rules, force, situation, given)
+    weighing = ManoeuvreWorth(rules, force, situation, given)
     for hero in leaders:
         best = max(weighing.options(hero), key=weighing.worth, default=None)
         may_fight = rules.leading.tool_weighs_fighting and hero not in situation.badly_hurt
@@ -96,7 +96,7 @@ def fighting_in_person(rules: Rules, hero: Fighter) -> tuple[float, float]:
     )
 
 
-class Weighing:
+class ManoeuvreWorth:
     """What one more manoeuvre is worth to a side, beside those that it has planned."""
 
     def __init__(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from campaign.base.errors import Refusal
-from campaign.base.files import decode
+from campaign.base.files import decode_text
 from campaign.base.i18n import _
 from campaign.base.language import alternatives, listed
 from campaign.base.text import excerpt, nearest
@@ -308,7 +308,7 @@ def parse(content: bytes, name: str) -> RulesFile:
         raise Refusal(
             _("{path} is over 1 MB, too large for a rules file. Check its name.", path=name)
         )
-    if (text := decode(content)) is None:
+    if (text := decode_text(content)) is None:
         raise _not_rules(name)
     given = _toml(re.sub("\r\n?", "\n", text), name)
     version = given.get("format", 1)

@@ -279,7 +279,7 @@ class Leading:
         situation = tactics.Situation(sorted(against), rounds_left, shaken[0], shaken[1], hurt)
         leaders: list[int | None] = [None] * manoeuvres.commanders_units(self._state, side)
         leaders += [place for place, it in enumerate(heroes) if it != _FALLEN]
-        plans = tactics.choose(self._rules, self._state.side(side).force, situation, leaders)
+        plans = tactics.choose_plans(self._rules, self._state.side(side).force, situation, leaders)
         rounds_left = {troop: left - 1 for troop, left in rounds_left.items()}
         rounds_left |= {plan.troop: self._rules.leading.rest_rounds for plan in plans}
         return self._plans.number(plans), self._number(rounds_left)

@@ -167,7 +167,7 @@ class Days(NamedTuple):
         return max(self)
 
 
-def words_of(text: str) -> Words:
+def month_words(text: str) -> Words:
     """The form in which months' names are compared: without case, accents or punctuation."""
     return tuple(_WORD.findall(fold(text)))
 
@@ -291,7 +291,7 @@ def _readings(calendar: Calendar, typed: str, year: int, day_first: bool) -> lis
         if found[2] == "-" and _SHORT_FIGURES.fullmatch(found[0]):
             readings.append(Date(first, second, year))
         return readings
-    words = words_of(text)
+    words = month_words(text)
     matches = [
         (end - start, date)
         for month, start, end in _months_named(calendar, words)
@@ -319,12 +319,12 @@ def _months_named(calendar: Calendar, words: Words) -> Iterator[tuple[int, int, 
 @lru_cache(maxsize=8)
 def _names(calendar: Calendar) -> list[tuple[int, Words]]:
     months = range(1, len(calendar.months) + 1)
-    return [(month, words_of(name)) for month in months for name in calendar.month_names(month)]
+    return [(month, month_words(name)) for month in months for name in calendar.month_names(month)]
 
 
 def _around(calendar: Calendar, month: int, before: Words, after: Words, year: int) -> Date | None:
     """The date that the words on both sides of a month's name make with it."""
-    ignored = _FILLERS | set(words_of(f"{calendar.prefix} {calendar.postfix}"))
+    ignored = _FILLERS | set(month_words(f"{calendar.prefix} {calendar.postfix}"))
     figures = [_FIRST.get(it, it) for it in before + after if it not in ignored or _is_number(it)]
     if not all(map(_is_number, figures)):
         return None

@@ -12,7 +12,7 @@ from campaign.base.i18n import _
 from campaign.base.language import fold
 from campaign.base.questions import Answer, choose
 from campaign.base.text import clean_line, clean_name, excerpt
-from campaign.rules.war.calendar import GREGORIAN, MAX_YEAR, Calendar, Month, words_of
+from campaign.rules.war.calendar import GREGORIAN, MAX_YEAR, Calendar, Month, month_words
 
 MAX_FILE_BYTES = 5_000_000
 MAX_MONTHS = 100
@@ -181,7 +181,7 @@ def _checked(calendar: Calendar) -> Calendar:
         raise Refusal(_("A calendar has at most {limit} months. Remove some.", limit=MAX_MONTHS))
     if not all(calendar.year_lengths):
         raise Refusal(_("That calendar has a year with no days. Give its months their lengths."))
-    names = [words_of(month.name) for month in calendar.months]
+    names = [month_words(month.name) for month in calendar.months]
     for place, (month, name) in enumerate(zip(calendar.months, names, strict=True)):
         if not any(map(str.isalpha, name)):
             raise Refusal(_('The month "{name}" needs a name with a letter.', name=month.name))
@@ -189,7 +189,7 @@ def _checked(calendar: Calendar) -> Calendar:
             raise Refusal(
                 _('Two months are called "{name}". Give one another name.', name=month.name)
             )
-    ours = [map(words_of, GREGORIAN.month_names(place)) for place in range(1, 13)]
+    ours = [map(month_words, GREGORIAN.month_names(place)) for place in range(1, 13)]
     if len(names) == len(ours) and all(it in known for it, known in zip(names, ours, strict=True)):
         # Our own months, in whichever language they came, are then known in both.
         pairs = zip(calendar.months, GREGORIAN.months, strict=True)

@@ -213,7 +213,7 @@ def _pay(world: World, purse: WorldPurse) -> None:
             world.tell(replace(paid, kind="desertion", units=gone, amount=bill))
 
 
-def wounds_after(rules: Rules, hero: Character, check: Check) -> int:
+def wounds_after_healing(rules: Rules, hero: Character, check: Check) -> int:
     table = rules.healing
     if check.critical:
         worst = max(hero.wounds, falls_at(rules, hero.wild_card))
@@ -247,7 +247,7 @@ def _roll_vigor(world: World, hero: WorldHero) -> None:
         world.tell(replace(due, wounds=before.wounds), needs_gm=True)
         return
     check = world.roll(f"hero {hero.id}", before, before.vigor)
-    wounds = wounds_after(rules, before, check)
+    wounds = wounds_after_healing(rules, before, check)
     if wounds == before.wounds:
         return
     kind: HappeningKind = "worsened" if wounds > before.wounds else "healed"

@@ -10,14 +10,14 @@ from campaign.handouts.army import RosterView
 from campaign.members.records import Roster
 from campaign.rules.house.bundled import default_rules
 from campaign.sheets.commands.importing import read_sheet
-from campaign.sheets.export import format_of, view_to_export, write_roster
+from campaign.sheets.export import file_type_of, view_to_export, write_roster
 from campaign.sheets.formats.opening import is_open_elsewhere
 from campaign.sheets.merging.actions import holds_edits
 from campaign.sheets.stamps import new_export
 from campaign.store.transaction import Campaign
 from campaign.terminal import output
 from campaign.terminal.command import PATH, Invocation, Reply, argument, command, option
-from campaign.terminal.options import gm, open_file, open_option
+from campaign.terminal.options import gm, open_in_viewer, open_option
 
 
 @command("export")
@@ -46,7 +46,7 @@ def export(
     campaign export roster.xlsx
     campaign export avelar.xlsx --army "Avelar"
     """
-    kind = format_of(path)
+    kind = file_type_of(path)
     campaign = campaign_if_any(app.file) if blank else app.campaign
     if campaign:
         roster, purses = view_to_export(campaign, army, gm, blank)
@@ -56,7 +56,7 @@ def export(
         check_replaceable(campaign, path)
     _write(RosterView(roster, purses), path, gm, is_limited=army is not None)
     if then_open:
-        open_file(path)
+        open_in_viewer(path)
     counts = {"armies": len(roster.armies), "units": len(roster.units)}
     counts["heroes"] = len(roster.heroes) if kind == "xlsx" else 0
     document = {"file": path.absolute(), "format": kind, "gm": gm, **counts}

@@ -20,7 +20,7 @@ from campaign.rules.own_words import sounds_like_troops
 from campaign.rules.terms import Glossary
 from campaign.sheets import vocabulary
 from campaign.sheets.cells import Cells, Sheet
-from campaign.sheets.formats.markdown import is_title, numbered_lines, plain
+from campaign.sheets.formats.markdown import is_title, numbered_lines, without_marks
 from campaign.sheets.reading.layout import could_name_army, is_section
 
 _HEADERS: Cells = {1: "Unit", 2: "Type", 3: "Soldiers", 4: "Missions"}
@@ -100,7 +100,7 @@ def _with_blocks(lines: dict[int, str]) -> Iterator[tuple[int, str, dict[str, st
 
 def _words(line: str) -> str:
     bullet = _BULLET.match(line)
-    return plain(line[bullet.end() :] if bullet else line)[0]
+    return without_marks(line[bullet.end() :] if bullet else line)[0]
 
 
 class _Listing:
@@ -119,7 +119,7 @@ class _Listing:
     def add(self, number: int, line: str) -> None:
         bullet = _BULLET.match(line)
         body = line[bullet.end() :] if bullet else line
-        text, is_struck = plain(body)
+        text, is_struck = without_marks(body)
         if self._is_passed_over(text, is_heading=is_title(body), is_item=bool(bullet)):
             self.sheet.asides[self._next_row(number)] = text
             return

@@ -33,7 +33,7 @@ def read_markdown(name: str, text: str) -> Sheet:
             _add_row(sheet, number, line)
             check_cells(cells := cells + line.count("|"))
         elif is_title(line) or not has_titles:
-            sheet.rows[number] = {1: plain(line)[0].lstrip("# ")}
+            sheet.rows[number] = {1: without_marks(line)[0].lstrip("# ")}
         else:
             sheet.asides[number] = line
     return sheet
@@ -52,7 +52,7 @@ def is_title(line: str) -> bool:
     return bool(_TITLE.match(line))
 
 
-def plain(text: str) -> tuple[str, bool]:
+def without_marks(text: str) -> tuple[str, bool]:
     """The words without their marks, and whether all of them are struck through.
 
     A part that is struck through, as in `~~400~~ 310`, is left out.
@@ -69,7 +69,7 @@ def plain(text: str) -> tuple[str, bool]:
 def _add_row(sheet: Sheet, number: int, line: str) -> None:
     cells = {}
     for column, marked in enumerate(_CELL.findall(line.removeprefix("|") + " |"), 1):
-        text, is_struck = plain(marked[:-1].replace("&nbsp;", "\u00a0").strip(" "))
+        text, is_struck = without_marks(marked[:-1].replace("&nbsp;", "\u00a0").strip(" "))
         if text:
             cells[column] = text
             sheet.indents[number, column] = marked.count("&nbsp;")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from campaign.base.errors import Refusal
-from campaign.base.files import decode
+from campaign.base.files import decode_text
 from campaign.base.i18n import _
 from campaign.rules.terms import Glossary
 from campaign.sheets.cells import OtherFormat, Sheet, check_cells, check_columns, check_rows
@@ -16,7 +16,7 @@ from campaign.sheets.characters.exports import read_exports
 from campaign.sheets.characters.sheet import as_sheet
 from campaign.sheets.characters.stat_blocks import TextLine, is_stat_block, read_stat_blocks
 from campaign.sheets.formats.lists import read_list
-from campaign.sheets.formats.markdown import has_table, numbered_lines, plain, read_markdown
+from campaign.sheets.formats.markdown import has_table, numbered_lines, read_markdown, without_marks
 from campaign.sheets.reading import cross_tables
 from campaign.sheets.reading.rows import count_headers
 from campaign.sheets.stamps import looks_like_stamp, read_stamp
@@ -47,7 +47,7 @@ _MOST_SEPARATORS = 100_000
 def read_text(
     name: str, content: bytes, glossary: Glossary, traits: Sequence[str]
 ) -> list[Sheet] | None:
-    text = decode(content)
+    text = decode_text(content)
     if text is None:
         return None
     if _JSON.match(text):
@@ -55,7 +55,8 @@ def read_text(
     if is_stat_block(text) and not has_headers(text, fewest=3):
         marked = ((at, it[:_LONGEST_STAT_LINE].lstrip("> ")) for at, it in numbered_lines(text))
         lines = (
-            TextLine(at, plain(it)[0].lstrip("# "), it.startswith(("#", "**"))) for at, it in marked
+            TextLine(at, without_marks(it)[0].lstrip("# "), it.startswith(("#", "**")))
+            for at, it in marked
         )
         return [as_sheet(name, it, traits) for it in read_stat_blocks(name, lines, glossary)]
     if has_table(text):

@@ -266,7 +266,7 @@ def holds_edits(campaign: Campaign, sheet: SheetRoster) -> bool:
 
 
 def problems_of(rules: Rules, plan: ImportPlan) -> Iterator[str]:
-    results = {match: result_of(match, changes) for match, changes in plan.changes.items()}
+    results = {match: merged_values(match, changes) for match, changes in plan.changes.items()}
     changing = {it.uid for it in results} | {it.uid for it in plan.removed}
     taken = {it.full_name for it in plan.known.values() if not it.gone and it.uid not in changing}
     commanded: set[str] = set()
@@ -288,13 +288,13 @@ def unknown_names(plan: ImportPlan) -> list[WordDoubt]:
     """In a table with no column of types, a new unit's name has to say what it is."""
     doubts: dict[Words, WordDoubt] = {}
     for match, changes in plan.changes.items():
-        if match.row.kind == "unit" and "type" not in result_of(match, changes):
+        if match.row.kind == "unit" and "type" not in merged_values(match, changes):
             doubt = WordDoubt("type", match.row.name, [], is_name=True)
             doubts.setdefault(words_of(match.row.name), doubt).cells.append(match.row.cell())
     return list(doubts.values())
 
 
-def result_of(match: Match, changes: Values) -> Values:
+def merged_values(match: Match, changes: Values) -> Values:
     return (match.known.current if match.known else {}) | changes
 
 
@@ -369,7 +369,7 @@ class Saving:
         for match, changes in self._plan.changes.items():
             before = match.known.values.get("soldiers", 0) if match.known else 0
             if (added := changes.get("soldiers", 0) - before) > 0:
-                newcomers = result_of(match, changes) | {"soldiers": added}
+                newcomers = merged_values(match, changes) | {"soldiers": added}
                 if match.uid in self._plan.recruited:
                     newcomers["missions"] = 0
                 unit = self._tx.session.exec(select(Unit).filter_by(uid=match.uid)).one()
@@ -383,7 +383,9 @@ class Saving:
         }
         before = self._by_army(units.values())
         units |= {
-            it.uid: result_of(it, new) for it, new in plan.changes.items() if it.row.kind == "unit"
+            it.uid: merged_values(it, new)
+            for it, new in plan.changes.items()
+            if it.row.kind == "unit"
         }
         removed = {it.uid for it in plan.removed}
         after = self._by_army(it for uid, it in units.items() if uid not in removed)
@@ -408,7 +410,7 @@ class Saving:
         """Two rows may swap names, or the command, which the database allows at no moment."""
         plan, commands = self._plan, {}
         for match, changes in plan.changes.items():
-            result = result_of(match, changes)
+            result = merged_values(match, changes)
             if takes_command(changes, result):
                 commands[result["army"]] = match
             if match.known and changes.keys() & {"name", "army"}:
@@ -471,7 +473,7 @@ class Saving:
             self._summary.new_heroes.append(Subject(kind="hero", army=army, name=match.row.name))
 
     def _edit(self, match: Match, known: identity.Known, changes: Values) -> None:
-        before, after, power = result_of(match, {}), result_of(match, changes), None
+        before, after, power = merged_values(match, {}), merged_values(match, changes), None
         kept = {"name": after["name"], "gone": None}
         if takes_command(changes, after):
             kept["commander"] = True
