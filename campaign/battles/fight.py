@@ -17,7 +17,7 @@ from campaign.base.text import clean_line, clean_notes, excerpt, not_found
 from campaign.battles import stored
 from campaign.battles.names import find_side, forces_of, read_losses, role_words, sides_named
 from campaign.battles.records import BattleRecord, BattleState, BattleSummary, Setup
-from campaign.battles.setup import any_siege_is_open, gather, muster, rules_for
+from campaign.battles.setup import gather, muster, rules_for
 from campaign.battles.stored import Replayed
 from campaign.members.amendments import amendments_of
 from campaign.members.names import find_armies, with_uids
@@ -67,7 +67,7 @@ def fight_in(tx: Change, setup: Setup, seed: str | int | None = None) -> BattleR
     opening, chosen = mustered.without_players(), choose_seed(seed)
     played = list(engine.play_out(engine.begin(rules_for(tx, setup), opening), chosen))
     entries, state = [entry for _state, entry in played], played[-1][0]
-    battle = new_battle(tx, setup, opening, chosen)
+    battle = new_battle(tx, setup, mustered.place, opening, chosen)
     conclude(tx, battle, state)
     stored.append_entries(tx, battle, entries)
     fought = stored.battle_record(tx, battle, Replayed(state, engine.standing_events(entries)))
@@ -126,14 +126,14 @@ def read_story(typed: str) -> str:
     raise Refusal(_("The story is empty. Write what happened."))
 
 
-def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> Battle:
+def new_battle(tx: Change, setup: Setup, place: str, opening: Opening, seed: int | None) -> Battle:
     """An open battle, not yet saved."""
     date, day = dated(tx, setup.date)
     return Battle(
         step=tx.step,
         state="open",
         name=clean_line(setup.name),
-        place=clean_line(setup.place) or _besieged_place(tx, opening, day),
+        place=place,
         date=date,
         day=day,
         attacker=opening.attacker.name,
@@ -142,14 +142,6 @@ def new_battle(tx: Change, setup: Setup, opening: Opening, seed: int | None) -> 
         rule_set_id=stored.rule_set_id(tx, rules_for(tx, setup)),
         opening=encode(opening),
     )
-
-
-def _besieged_place(tx: Change, opening: Opening, day: int | None) -> str:
-    if not any_siege_is_open(tx):
-        return ""
-    from campaign.battles.sieges import besieged_place
-
-    return besieged_place(tx, _forces(opening), day)
 
 
 def conclude(tx: Change, battle: Battle, state: State) -> None:
@@ -219,7 +211,8 @@ def record_battle(campaign: Campaign, setup: Setup, result: Result) -> BattleRec
 
 
 def record_in(tx: Change, setup: Setup, result: Result) -> BattleRecord:
-    rules, opening = rules_for(tx, setup), muster(tx, setup).opening
+    rules, mustered = rules_for(tx, setup), muster(tx, setup)
+    opening = mustered.opening
     if result.history_only:
         opening, losses = _before_its_losses(tx, setup, opening, result.losses)
     else:
@@ -230,7 +223,7 @@ def record_in(tx: Change, setup: Setup, result: Result) -> BattleRecord:
     ending = recorded_ending(winner, result.fate, "destroyed" if wiped_out else "retreated")
     attacker, defender = (_side_aftermath(rules, opening, side, losses) for side in SIDES)
     aftermath = Aftermath(attacker=attacker, defender=defender)
-    battle = new_battle(tx, setup, opening, seed=None)
+    battle = new_battle(tx, setup, mustered.place, opening, seed=None)
     battle.state = "finished"
     battle.winner = winner
     battle.aftermath = encode(aftermath)

@@ -48,8 +48,8 @@ def start(campaign: Campaign, setup: Setup, seed: str | int | None = None) -> Po
                     number=str(already.id),
                 )
             )
-        opening = muster(tx, setup).opening
-        tx.add(new_battle(tx, setup, opening, choose_seed(seed)))
+        mustered = muster(tx, setup)
+        tx.add(new_battle(tx, setup, mustered.place, mustered.opening, choose_seed(seed)))
         return OpenBattle(tx).save(tx)
 
 

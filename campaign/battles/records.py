@@ -262,6 +262,7 @@ class Setup:
     with_heroes: tuple[str, ...] = ()
     no_mission: bool = False
     siege_goes_on: bool = False
+    elsewhere: bool = False
     rules: tuple[str, ...] = ()
     name: str = ""
     place: str = ""

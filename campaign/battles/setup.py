@@ -40,7 +40,6 @@ from campaign.rules.notation import parse_condition, parse_passing_foe, split_fo
 from campaign.rules.power import knows
 from campaign.rules.ruleset import Rules
 from campaign.rules.terms import term_name
-from campaign.store.clock import day_of
 from campaign.store.tables.roster import Army, Hero, Unit
 from campaign.store.transaction import Reading
 
@@ -62,6 +61,8 @@ class Muster:
     """Everyone who takes the field when the players are at the table."""
 
     opening: Opening
+    place: str
+    """As typed, or that of the siege."""
     sitting_out: tuple[Fighter, ...]
     """When the tool rolls every die: the players' heroes that the set-up does not name."""
 
@@ -127,10 +128,12 @@ def muster(tx: Reading, setup: Setup) -> Muster:
 
     attacker = force(sides[0], setup.attacker_conditions)
     defender = force(sides[1], setup.defender_conditions)
-    attacker, defender = with_usual_conditions(tx, rules, setup, attacker, defender)
+    place, walls = _place_and_walls(tx, setup, Forces(attacker, defender))
+    attacker, defender = with_usual_conditions(tx, rules, walls, attacker, defender)
     opening = engine.deploy(rules, attacker, defender, counts_mission=not setup.no_mission)
     return Muster(
         replace(opening, siege_goes_on=setup.siege_goes_on),
+        place,
         tuple(it for it in attacker.heroes + defender.heroes if it.player and it not in invited),
     )
 
@@ -253,12 +256,12 @@ def typed_conditions(rules: Rules, typed: Sequence[str]) -> tuple[Condition, ...
 
 
 def with_usual_conditions(
-    tx: Reading, rules: Rules, setup: Setup, attacker: Force, defender: Force
+    tx: Reading, rules: Rules, walls: Sequence[str], attacker: Force, defender: Force
 ) -> tuple[Force, Force]:
     """Adds what needs no typing: a siege's walls, then the standing conditions."""
     attacking = _standing(tx, rules, _owners_in(attacker))
     defending = [
-        *_of_an_assault(tx, rules, setup, Forces(attacker, defender)),
+        *(parse_condition(rules, it) for it in walls if it in rules.conditions),
         *_standing(tx, rules, _owners_in(defender)),
     ]
     return _with(attacker, attacking), _with(defender, defending)
@@ -310,13 +313,12 @@ def _with(force: Force, offered: Iterable[Condition]) -> Force:
     return replace(force, conditions=(*force.conditions, *_fitting_in(force.conditions, offered)))
 
 
-def _of_an_assault(tx: Reading, rules: Rules, setup: Setup, forces: Forces) -> list[Condition]:
+def _place_and_walls(tx: Reading, setup: Setup, forces: Forces) -> tuple[str, list[str]]:
     if not any_siege_is_open(tx):
-        return []
-    from campaign.battles.sieges import assault_conditions
+        return clean_line(setup.place), []
+    from campaign.battles.sieges import place_and_walls
 
-    names = assault_conditions(tx, forces, clean_line(setup.place), day_of(tx, setup.date))
-    return [parse_condition(rules, it) for it in names if it in rules.conditions]
+    return place_and_walls(tx, setup, forces)
 
 
 def any_siege_is_open(tx: Reading) -> bool:

@@ -4,30 +4,54 @@ from dataclasses import replace
 
 from campaign.base.errors import notify
 from campaign.base.i18n import _
+from campaign.base.questions import Answer, choose
+from campaign.base.text import clean_line
 from campaign.battles import stored
-from campaign.battles.records import BattleRecord
+from campaign.battles.records import BattleRecord, Setup
 from campaign.rules.forces import SIDES, Forces, Side, enemy_of
 from campaign.rules.war.happenings import Happening, Party
 from campaign.sieges import queries
 from campaign.sieges.endings import Ending, capture_garrison, end_siege, leave, lift_abandoned
 from campaign.sieges.queries import Meeting, SiegePart, SiegeState, siege_parts
-from campaign.store.clock import played_at, running_clock
+from campaign.store.clock import day_of, played_at, running_clock
 from campaign.store.happenings import record
 from campaign.store.tables.battles import Battle
 from campaign.store.tables.sieges import Siege
 from campaign.store.transaction import Change, Reading
 
 
-def assault_conditions(tx: Reading, forces: Forces, place: str, day: int | None) -> list[str]:
-    """The ids of those that a garrison has when it is stormed."""
-    parts = siege_parts(tx, Meeting(forces, place, day))
+def place_and_walls(tx: Reading, setup: Setup, forces: Forces) -> tuple[str, list[str]]:
+    """Where the battle is, and the ids of the conditions that a garrison has if it is stormed."""
+    meeting = Meeting(forces, clean_line(setup.place), day_of(tx, setup.date))
+    place = _place_of(tx, meeting, setup.elsewhere)
+    parts = siege_parts(tx, meeting._replace(place=place))
     stormed = (it.siege for it in parts if it.role == "assault")
-    return [name for siege in stormed for name in (siege.walls, "cornered") if name]
+    return place, [name for siege in stormed for name in (siege.walls, "cornered") if name]
 
 
-def besieged_place(tx: Reading, forces: Forces, day: int | None) -> str:
-    parts = siege_parts(tx, Meeting(forces, "", day))
-    return next((it.siege.place for it in parts if it.has_garrison), "")
+def _place_of(tx: Reading, meeting: Meeting, is_elsewhere: bool) -> str:
+    """A garrison meets its besiegers at its own place. Any other place may be a slip."""
+    parts = siege_parts(tx, meeting._replace(place=""))
+    besieged = next((it.siege.place for it in parts if it.has_garrison), "")
+    if not (besieged and meeting.place) or is_elsewhere or siege_parts(tx, meeting):
+        return meeting.place or besieged
+    return choose(
+        _(
+            "These armies are at the siege of {place}, and the battle was given another place. "
+            "Where is it fought?",
+            place=besieged,
+        ),
+        Answer(
+            besieged,
+            _("at {place}, as part of the siege", place=besieged),
+            f'--place "{besieged}"',
+        ),
+        Answer(
+            meeting.place,
+            _("at {place}, away from the siege and its walls", place=meeting.place),
+            "--elsewhere",
+        ),
+    )
 
 
 def settle_sieges(tx: Change, battle: Battle, fought: BattleRecord) -> Ending:

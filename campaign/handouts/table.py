@@ -38,7 +38,8 @@ def table_handout(
 ) -> TableHandout:
     with reading(campaign) as tx:
         knowledge = Knowledge(tx, reader, gm)
-        rules, opening = rules_for(tx, setup), muster(tx, setup).opening
+        rules, mustered = rules_for(tx, setup), muster(tx, setup)
+        opening = mustered.opening
         known = knowledge.sides_in_opening(opening)
         if not known:
             name = knowledge.audience.name
@@ -55,7 +56,7 @@ def table_handout(
             secrets=secrets_of_forces(knowledge, map(opening.force, known)),
             rules=rules,
             title=clean_line(setup.name) or matchup,
-            place=clean_line(setup.place),
+            place=mustered.place,
             date=clean_line(setup.date) or date_label(tx, "", tx.today),
             sides=[_side(knowledge, state, side, side in known) for side in SIDES],
             opening_sum=tokens_working(rules, opening) if len(known) == len(SIDES) else [],

@@ -158,10 +158,7 @@ def _called(tx: Reading, armies: Sequence[Party]) -> list[str]:
 def _assault(campaign: Campaign, attackers: list[str], defenders: list[str]) -> _Assault | None:
     """None where there can be no battle, as when a side has no power."""
     from campaign.battles.records import Setup
-    from campaign.odds.actions import (
-        Questions,  # This brings in numpy.
-        get_odds,
-    )
+    from campaign.odds.actions import Questions, get_odds  # This brings in numpy.
 
     setup = Setup(
         attacker=attackers[0],

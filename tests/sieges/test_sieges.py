@@ -1,6 +1,7 @@
 import pytest
 
 from campaign.rules.war.days import engine_bonus, weaker_walls
+from tests.support.processes import converse
 
 START = "siege start Avelar Horde --place Keep --walls castle --food"
 CARRIED = 'battle record Avelar Horde --winner Avelar --fate surrendered --losses "Shields=100"'
@@ -190,7 +191,7 @@ def besieged(war, cli):
     cli("advance 3")
 
 
-@pytest.mark.parametrize("apart", ["--date 1312-01-05", "--place Ford"])
+@pytest.mark.parametrize("apart", ["--date 1312-01-05", "--place Ford --elsewhere"])
 @pytest.mark.parametrize("command", ["battle fight", "battle start", "battle record --winner a"])
 def test_a_battle_earlier_or_elsewhere_is_no_assault(besieged, cli, command, apart):
     in_the_open = cli.json("odds Horde Avelar")["tokens"]
@@ -199,6 +200,30 @@ def test_a_battle_earlier_or_elsewhere_is_no_assault(besieged, cli, command, apa
     cli(f"{command} Avelar Horde {apart}")
     battle = cli.json("battle show")
     assert (battle["defender"]["conditions"], battle["place"] == "Keep") == ([], False)
+    assert story(cli) == ["began", "joined"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["battle fight", "battle start", "battle record --winner a", "odds", "report table -o a.html"],
+)
+@pytest.mark.parametrize("sides", ["Avelar Horde", "Horde Avelar"])
+def test_another_place_for_the_garrisons_battle_is_asked_about(besieged, cli, command, sides):
+    question = cli.refused(f"{command} {sides} --place Kepp")
+    assert '--place "Keep": at Keep, as part of the siege' in question
+    assert "--elsewhere: at Kepp, away from the siege" in question
+    cli(f"{command} {sides} --place keep")
+
+
+@pytest.mark.parametrize(("answer", "place", "walls"), [("1", "Keep", 2), ("2", "Kepp", 0)])
+def test_the_answer_gives_the_place_and_the_walls(besieged, cli, answer, place, walls):
+    converse(["battle", "start", "Avelar", "Horde", "--place", "Kepp"], ("its number", answer))
+    battle = cli.json("battle show")
+    assert (battle["place"], len(battle["defender"]["conditions"])) == (place, walls)
+
+
+def test_besiegers_fight_others_anywhere_with_no_question(besieged, cli):
+    assert cli.json("battle record Watch Crows --winner Watch --place Ford")["place"] == "Ford"
     assert story(cli) == ["began", "joined"]
 
 

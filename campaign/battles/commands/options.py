@@ -47,6 +47,11 @@ _setup_options = options(
         is_flag=True,
         help=N_("The battle is a raid: whoever wins, the siege goes on."),
     ),
+    option(
+        "--elsewhere",
+        is_flag=True,
+        help=N_("A garrison meets its besiegers at the --place given, away from the siege."),
+    ),
     option("--name", default="", metavar="TEXT", help=N_("What the battle is called.")),
     place_and_date,
 )
