@@ -47,8 +47,8 @@ else:
         It copies every attribute, so it is not for a class that has a `cached_property`.
         """
         copy = object.__new__(type(value))
-        copy.__dict__ = vars(value) | changes
-        assert len(vars(copy)) == len(value.__dataclass_fields__), "an attribute is no field"
+        values = copy.__dict__ = value.__dict__ | changes
+        assert len(values) == len(value.__dataclass_fields__), "an attribute is no field"
         return copy
 
 

@@ -21,6 +21,8 @@ from campaign.terminal.help import choose_language
 from tests.support.cli import PROGRAM, contents
 from tests.support.commands import every_command
 from tests.support.pdf import printed
+from tests.support.processes import send_to, start, status_of
+from tests.support.remembered import remembered
 from tests.support.systems import posix_only
 
 EXAMPLES = {it.command_path: it.command.example for it in every_command()}
@@ -185,13 +187,14 @@ def test_colour_only_on_a_terminal_that_wants_it_and_within_eighty_columns(sampl
 @posix_only
 @pytest.mark.parametrize("line", ["rules show", "rules show --json", "--help"])
 def test_a_closed_pipe_ends_quietly(sample, line):
-    reading, writing = os.pipe()
-    os.close(reading)
-    result = subprocess.run(
-        [*PROGRAM, *line.split()], stdout=writing, stderr=subprocess.PIPE, check=False
-    )
-    os.close(writing)
-    assert result.stderr == b""
+    def close_the_pipe():
+        reading, writing = os.pipe()
+        os.close(reading)
+        os.dup2(writing, 1)
+        send_to(2, "errors.txt")
+
+    assert status_of(start(line.split(), close_the_pipe)) == 1
+    assert Path("errors.txt").read_text() == ""
 
 
 def test_output_is_utf8_whatever_the_systems_encoding(sample):
@@ -210,6 +213,14 @@ def test_ctrl_c_ends_quietly(sample):
         assert (process.communicate(timeout=60)[1].strip(), process.returncode) == ("", 130)
 
 
+@pytest.fixture
+@remembered
+def completion_script():
+    program = Path(sys.executable).with_name("campaign")
+    asking = os.environ | {"_CAMPAIGN_COMPLETE": "bash_source"}
+    Path("completion.sh").write_bytes(subprocess.check_output(program, env=asking))
+
+
 @posix_only
 @pytest.mark.parametrize(
     ("typed", "ran"),
@@ -220,13 +231,14 @@ def test_ctrl_c_ends_quietly(sample):
         ("unit edit Horde Wolves --type heavy-c", "Light Cavalry → Heavy Cavalry"),
     ],
 )
-def test_names_complete_in_a_real_bash(cli, sample, typed, ran):
+def test_names_complete_in_a_real_bash(cli, sample, completion_script, typed, ran):
     cli(["army", "edit", "Avelar", "--name", "Reino de $(Avelar)"])
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     settings = os.environ | {"PATH": path, "PS1": "ready> ", "TERM": "dumb"}
-    shell = pexpect.spawn("bash --norc", env=settings, encoding="utf-8")
-    shell.sendline('eval "$(_CAMPAIGN_COMPLETE=bash_source campaign)"; echo "set up $?"')
-    shell.expect_exact("set up 0")
-    shell.sendline(f"campaign {typed}\t > shown.txt; exit")
-    shell.expect(pexpect.EOF)
-    assert ran in Path("shown.txt").read_text("utf-8")
+    with pexpect.spawn("bash --norc", env=settings, encoding="utf-8") as shell:
+        shell.sendline('source completion.sh; echo "set up $?"')
+        shell.expect_exact("set up 0")
+        # After Tab, Ctrl-A puts a printf before the line, which keeps the words as bash reads them.
+        shell.sendline(f"campaign {typed}\t > words.txt; exit\x01printf '%s\\n' ")
+        shell.expect(pexpect.EOF)
+    assert ran in cli(Path("words.txt").read_text("utf-8").splitlines()[1:])

@@ -57,10 +57,13 @@ def any_value(shape):
     return st.just({})
 
 
+_ANY_CHANGES = st.deferred(lambda: any_value(table_of(Rules)))
+
+
 @st.composite
 def any_rules(draw):
     draft = Draft(default_rules(), default_rules())
-    given = draw(any_value(table_of(Rules)))
+    given = draw(_ANY_CHANGES)
     for shares in given.get("casualties", {}).values():
         if isinstance(shares, dict):  # The wounded and the captured never pass 100% together.
             shares.update({fate: share // 2 for fate, share in shares.items()})

@@ -1,6 +1,7 @@
 """An ordinary mishap is explained, by every command and for every path that it takes."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 
 from tests.support.cli import PROGRAM, contents
 from tests.support.commands import every_command
+from tests.support.processes import send_to, start, status_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's files and devices")
 
@@ -112,17 +114,16 @@ def test_a_folder_that_was_deleted_underfoot(cli, monkeypatch):
 @pytest.mark.parametrize("line", ["--help", "--version", "status --json", "army add New", "shell"])
 def test_output_to_a_full_disk_is_explained(sample, line):
     before = contents()
-    with Path("/dev/full").open("w") as full:
-        result = subprocess.run(
-            [*PROGRAM, *line.split()],
-            input="status\narmy add Late",
-            stdout=full,
-            stderr=subprocess.PIPE,
-            text=True,
-            check=False,
-        )
-    assert result.returncode == 1
-    assert [("the disk is full" in it) for it in result.stderr.splitlines()] == [True]
+    Path("lines.txt").write_text("status\narmy add Late")
+
+    def fill_the_disk():
+        os.dup2(os.open("lines.txt", os.O_RDONLY), 0)
+        send_to(1, "/dev/full")
+        send_to(2, "errors.txt")
+
+    assert status_of(start(line.split(), fill_the_disk)) == 1
+    errors = Path("errors.txt").read_text().splitlines()
+    assert [("the disk is full" in it) for it in errors] == [True]
     assert (contents() != before) == (line == "army add New")
 
 
