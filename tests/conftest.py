@@ -13,6 +13,8 @@ from campaign.app.campaigns import open_campaign
 from campaign.app.root import execute
 from campaign.base.language import LANGUAGES
 from campaign.days.actions import set_clock
+from campaign.handouts.render import output
+from campaign.handouts.render.pdf import render_pdf
 from campaign.rules.house.bundled import default_rules
 from campaign.store import backups
 from tests.support.cli import Cli
@@ -50,6 +52,8 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("CAMPAIGN_DEBUG", "1")
     # A battle given no seed draws one, which must be the same in every run of the tests.
     monkeypatch.setattr(secrets, "randbelow", Random(1).randrange)
+    yield
+    gc.collect(0)  # Quickest now, when nearly all that the test made is garbage.
 
 
 @pytest.fixture(scope="session")
@@ -103,11 +107,28 @@ def war(sample, _first_of_march):
     return sample
 
 
+_pdfs = {}
+
+
+def _lay_out_once(html, progress):
+    if html not in _pdfs:
+        _pdfs[html] = render_pdf(html, progress)
+    return _pdfs[html]
+
+
+@pytest.fixture
+def each_pdf_once(monkeypatch):
+    """For the examples, many of which print the demo's battle: a page is laid out only once."""
+    monkeypatch.setattr(output, "render_pdf", _lay_out_once)
+
+
 @pytest.fixture(scope="session")
 def demos(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demos")
-    for code in LANGUAGES:
-        assert execute(["--lang", code, "demo", str(folder / code)]) == 0
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(output, "render_pdf", _lay_out_once)
+        for code in LANGUAGES:
+            assert execute(["--lang", code, "demo", str(folder / code)]) == 0
     return folder
 
 

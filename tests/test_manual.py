@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.reference import PAGE, reference
 
+pytestmark = pytest.mark.usefixtures("each_pdf_once")
+
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
 

@@ -21,9 +21,11 @@ from campaign.terminal.help import choose_language
 from tests.support.cli import PROGRAM, contents
 from tests.support.commands import every_command
 from tests.support.pdf import printed
-from tests.support.processes import send_to, start, status_of
+from tests.support.processes import Terminal, send_to, start, status_of
 from tests.support.remembered import remembered
 from tests.support.systems import posix_only
+
+pytestmark = pytest.mark.usefixtures("each_pdf_once")
 
 EXAMPLES = {it.command_path: it.command.example for it in every_command()}
 START = "battle start {0} {1} --seed 1"
@@ -175,8 +177,10 @@ def test_text_never_acts_on_the_terminal(cli, sample):
 @posix_only
 def test_colour_only_on_a_terminal_that_wants_it_and_within_eighty_columns(sample):
     def shown(**variables):
-        line = shlex.join([*PROGRAM, "battle", "fight", "Avelar", "Horde", "--dry-run"])
-        return pexpect.run(line, env=os.environ | {"TERM": "xterm"} | variables, encoding="utf-8")
+        line = ["battle", "fight", "Avelar", "Horde", "--dry-run"]
+        terminal = Terminal(line, TERM="xterm", **variables)
+        assert terminal.wait() == 0
+        return terminal.before
 
     assert "\x1b[31m" in shown()
     plain = shown(NO_COLOR="1")

@@ -4,9 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from campaign.app import campaigns
+from campaign.app.campaigns import upgrade_file
 from tests.released.breaks import NO_LONGER_WRITTEN
 from tests.support import released
 from tests.support.released_replay import Replay, differences
+from tests.support.remembered import remembered
 
 TRANSCRIPTS = [
     pytest.param(release, path.stem, id=f"{release.name}/{path.stem}")
@@ -14,10 +17,17 @@ TRANSCRIPTS = [
     for path in sorted(release.glob("transcripts/*.json"))
     if path.stem != released.STORY
 ]
+# Many transcripts begin on one file. The first really upgrades it, and the others get the result.
+upgrade_once = remembered(upgrade_file)
+
+
+def upgrade(path, copy=None):
+    return upgrade_file(path, copy) if copy else upgrade_once(path)
 
 
 @pytest.mark.parametrize(("release", "name"), TRANSCRIPTS)
-def test_a_released_file_gives_the_answers_that_it_gave(cli, release, name):
+def test_a_released_file_gives_the_answers_that_it_gave(cli, monkeypatch, release, name):
+    monkeypatch.setattr(campaigns, "upgrade_file", upgrade)
     Replay(cli, release, name).hold()
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 
 def remembered(fill):
-    """For a fixture that only writes in the test's folder, and gives plain data or nothing.
+    """For set-up that only writes in the test's folder, and gives plain data or nothing.
 
     It runs again whenever the folder begins with other contents.
     """
     outcomes = {}
 
     @wraps(fill)
-    def fixture(*args, **kwargs):
+    def once(*args, **kwargs):
         before = _files()
         if before not in outcomes:
             result = fill(*args, **kwargs)
@@ -25,7 +25,7 @@ def remembered(fill):
             path.write_bytes(content)
         return deepcopy(result)
 
-    return fixture
+    return once
 
 
 def _files():

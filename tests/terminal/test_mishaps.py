@@ -64,7 +64,7 @@ def test_a_loop_of_links_or_a_name_too_long_is_named(cli, sample, line):
 
 
 @pytest.mark.parametrize("line", TAKERS)
-def test_a_name_in_latin_1_is_as_good_as_any(cli, sample, line):
+def test_a_name_in_latin_1_is_as_good_as_any(cli, sample, each_pdf_once, line):
     suffix, maker = TAKERS[line]
     Path(LATIN_1).mkdir()
     path = Path(LATIN_1, LATIN_1 + suffix)
