@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from campaign.app.root import run
+from campaign.members.queries import get_roster
 from campaign.terminal.command import COMMANDS
 from tests.support.cli import contents
 from tests.support.commands import every_command
+from tests.support.released import column
 from tests.support.sheets import HEADER, write
 
 CLOCK = "calendar set 1312-03-01"
@@ -97,31 +99,31 @@ def _json(output):
 
 def soldiers():
     """Prisoners count too: they go back to a unit that moves into their captor's army."""
-    return sum(it["soldiers"] for line in ("unit list", "prisoners list") for it in campaign(line))
+    in_the_ranks = column("campaign.db", "SELECT soldiers FROM unit WHERE gone IS NULL")
+    return sum(in_the_ranks) + sum(it["soldiers"] for it in campaign("prisoners list"))
 
 
 def last_step():
-    return max(step["step"] for step in campaign("log --all") if not step["undone"])
+    return column("campaign.db", "SELECT max(id) FROM step WHERE NOT undone")[0]
 
 
 class History(RuleBasedStateMachine):
-    def __init__(self, start, succeeded):
+    def __init__(self, sample, start, succeeded):
         super().__init__()
         Path("campaign.db").write_bytes(start)
         self.start, self.first_step = contents(), last_step()
-        self.deck, self.succeeded = [], succeeded
+        self.sample, self.deck, self.succeeded = sample, [], succeeded
 
     @initialize(rng=st.randoms(use_true_random=True))
     def shuffle(self, rng):
         self.rng, self.deck = rng, rng.sample(ANYTHING, len(ANYTHING))
 
     def play(self, script):
-        strongest = sorted(campaign("army list"), key=lambda it: -it["power"])[:2]
-        army, enemy = self.rng.sample([it["name"] for it in strongest], 2)
-        names = {"army": army, "enemy": enemy, "n": self.rng.randint(1, 3)}
-        shown = campaign(f"army show {army}")
-        for key, group in (("unit", "units"), ("other", "units"), ("hero", "heroes")):
-            names[key] = self.rng.choice([it["name"] for it in shown[group]] or ["Nobody"])
+        strongest = sorted(get_roster(self.sample).armies, key=lambda it: -it.power)[:2]
+        army, enemy = self.rng.sample(strongest, 2)
+        names = {"army": army.name, "enemy": enemy.name, "n": self.rng.randint(1, 3)}
+        for key, group in (("unit", army.units), ("other", army.units), ("hero", army.heroes)):
+            names[key] = self.rng.choice([it.name for it in group] or ["Nobody"])
         names = {key: str(name).replace(" ", "_") for key, name in names.items()}
         for line in script.format(**names).split("; "):
             if line == "undo" and last_step() == self.first_step:
@@ -150,6 +152,7 @@ class History(RuleBasedStateMachine):
             self.reshape(script)
         end, final_step = contents(), last_step()
         assert campaign("check")["ok"]
+        assert all(map(campaign, ("army list", "unit list", "log --all")))
         if final_step > self.first_step:
             campaign(f"undo --to {self.first_step}")
             assert contents() == self.start
@@ -169,7 +172,7 @@ def test_any_history(sample):
     start, succeeded = sample.path.read_bytes(), set()
 
     run_state_machine_as_test(
-        lambda: History(start, succeeded),
+        lambda: History(sample, start, succeeded),
         # Shrinking would take minutes, and the failing line is in the message anyway.
         settings=settings(max_examples=4, stateful_step_count=30, phases=[Phase.generate]),
     )

@@ -36,8 +36,12 @@ def speaking(code: str) -> Iterator[None]:
 
 def number(value: int | Decimal, places: int | None = None) -> str:
     """`4,800.5` or `4.800,5`: exact, unless a number of decimal places is given."""
-    pattern, locale = _pattern(places), _locale(language())
-    return format_decimal(Decimal(value), pattern, locale, places is not None)
+    return _written(str(Decimal(value)), places, language())
+
+
+@lru_cache(maxsize=1024)  # A table or a battle repeats its numbers, and Babel is slow.
+def _written(digits: str, places: int | None, code: str) -> str:
+    return format_decimal(Decimal(digits), _pattern(places), _locale(code), places is not None)
 
 
 def figure(amount: Decimal, in_cents: bool = False) -> str:

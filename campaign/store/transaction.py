@@ -35,7 +35,6 @@ if TYPE_CHECKING:
 AnyRow = TypeVar("AnyRow", bound=Row)
 
 _INFO = select(CampaignInfo)
-_CURRENT_RULES = select(RuleSet.document).join(CampaignInfo)
 
 
 class Reading:
@@ -54,7 +53,10 @@ class Reading:
 
     @cached_property
     def rules(self) -> Rules:
-        return _parse_rules(self.session.exec(_CURRENT_RULES).one(), FORMAT)
+        query = "SELECT document FROM rule_set JOIN campaign ON rule_set.id = rule_set_id"
+        with decoding():
+            ((document,),) = self.connection.execute(query)
+        return _parse_rules(document, FORMAT)
 
     @cached_property
     def today(self) -> int | None:

@@ -113,6 +113,9 @@ class Explained(click.Command):
             mangled.check_values(ctx, args)
         return super().parse_args(ctx, args)
 
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*self.params, _HELP]
+
     def get_help_option(self, ctx: click.Context) -> click.Option:
         return _HELP  # click's own would keep the first language that it saw.
 

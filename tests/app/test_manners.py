@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import zipfile
@@ -28,6 +29,7 @@ from tests.support.systems import posix_only
 pytestmark = pytest.mark.usefixtures("each_pdf_once")
 
 EXAMPLES = {it.command_path: it.command.example for it in every_command()}
+ARMIES = {"en": ("Avelar", "Horde"), "pt-BR": ("Avelar", "Horda")}
 START = "battle start {0} {1} --seed 1"
 # What an example takes for granted; {0} and {1} are the demo's armies.
 BEFORE = {
@@ -66,9 +68,8 @@ def test_every_example_in_the_help_works_on_the_demo(cli, demos, monkeypatch, pa
     if path != "campaign init":
         ignored = shutil.ignore_patterns("*.pdf", "*.xlsx", "*.txt")
         shutil.copytree(demos / code, ".", ignore=ignored, dirs_exist_ok=True)
-        armies = [army["name"] for army in cli.json("army list")]
         for line in prerequisites(path):
-            cli(line.format(*armies))
+            cli(line.format(*ARMIES[code]))
     for line in lines:
         cli(shlex.split(line)[1:])
 
@@ -209,12 +210,10 @@ def test_output_is_utf8_whatever_the_systems_encoding(sample):
 @posix_only
 def test_ctrl_c_ends_quietly(sample):
     os.mkfifo("roster.csv")
-    process = subprocess.Popen(
-        [*PROGRAM, "import", "roster.csv"], stderr=subprocess.PIPE, text=True
-    )
+    process = start(["import", "roster.csv"], lambda: send_to(2, "errors.txt"))
     with Path("roster.csv").open("w"):  # Opens once the program is reading.
-        process.send_signal(2)
-        assert (process.communicate(timeout=60)[1].strip(), process.returncode) == ("", 130)
+        os.kill(process.pid, signal.SIGINT)
+        assert (status_of(process), Path("errors.txt").read_text().strip()) == (130, "")
 
 
 @pytest.fixture

@@ -158,19 +158,24 @@ def test_a_kind_of_event_with_no_rule_is_withheld(war, report, monkeypatch):
     assert "rolls Battle" not in report("battle --for Avelar", "a.html")
 
 
+@remembered
+def begin_the_world(cli):
+    raise_armies(cli)
+    cli("calendar set 1312-03-01")
+    cli("army add Shades --troops '900 light infantry'")
+    cli("army add Mists --troops '900 light infantry'")
+    cli("hero add Legion Varro --fighting d10")
+    cli("hero add League Iara --fighting d10")
+
+
 class World:
     """One history. Whatever League and its faction cannot know is made from `secret`."""
 
     def __init__(self, cli, seed, secret):
         self.cli, self.secret, self.dice = cli, secret, Random(seed)
         self.crows, self.battles = "Empire", []
-        raise_armies(cli)
-        cli("calendar set 1312-03-01")
-        cli("army add Shades --troops '900 light infantry'")
-        cli("army add Mists --troops '900 light infantry'")
+        begin_the_world(cli)
         cli(f"unit edit Legion Praetors --name {secret}")
-        cli("hero add Legion Varro --fighting d10")
-        cli("hero add League Iara --fighting d10")
         self.fight()
         moves = [self.fight, self.turn, self.turn, self.feud, self.patrol, self.correct, self.wait]
         for move in self.dice.sample(moves * 2, 10):

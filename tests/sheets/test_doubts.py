@@ -2,6 +2,7 @@
 
 import csv
 import random
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -262,11 +263,17 @@ def test_unrelated_columns_never_change_a_roster(rules):
         found = [(it.army, it.name, blank | it.values) for it in sheet.rows]
         return None if sheet.doubts or sheet.problems else found
 
+    @cache
+    def read_clean(left_out):
+        return read(without(left_out))
+
+    def without(left_out):
+        return [[it for at, it in enumerate(row) if at not in left_out] for row in (HEADER, *ROWS)]
+
     rng, read_unasked = random.Random(12), 0
     for _try in range(300):
         left_out = rng.choice([(), (3,), (6,), (3, 6)])
-        clean = [[it for at, it in enumerate(row) if at not in left_out] for row in (HEADER, *ROWS)]
-        rows = [list(row) for row in clean]
+        rows = without(left_out)
         for header in rng.sample(UNRELATED.split(), rng.randint(1, 4)):
             # Yes under "Dead" would be about the unit after all.
             place, cell = (
@@ -276,6 +283,6 @@ def test_unrelated_columns_never_change_a_roster(rules):
             for number, row in enumerate(rows):
                 row.insert(place, cell(rng) if number else header)
         if (found := read(rows)) is not None:
-            assert found == read(clean), rows
+            assert found == read_clean(left_out), rows
             read_unasked += 1
     assert read_unasked > 150

@@ -2,6 +2,7 @@ import pytest
 
 from campaign.rules.war.days import engine_bonus, weaker_walls
 from tests.support.processes import converse
+from tests.support.remembered import remembered
 
 START = "siege start Avelar Horde --place Keep --walls castle --food"
 CARRIED = 'battle record Avelar Horde --winner Avelar --fate surrendered --losses "Shields=100"'
@@ -182,6 +183,7 @@ def story(cli):
 
 
 @pytest.fixture
+@remembered
 def besieged(war, cli):
     """Avelar and the Crows have been outside the Keep for three days. The Watch is near."""
     for army in ("Crows", "Watch"):
