@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from campaign.base.errors import notify
+from campaign.base.errors import Refusal, notify
 from campaign.base.i18n import _
 from campaign.base.questions import Answer, choose
 from campaign.base.text import clean_line
@@ -33,6 +33,8 @@ def _place_of(tx: Reading, meeting: Meeting, is_elsewhere: bool) -> str:
     """A garrison meets its besiegers at its own place. Any other place may be a slip."""
     parts = siege_parts(tx, meeting._replace(place=""))
     besieged = next((it.siege.place for it in parts if it.has_garrison), "")
+    if besieged and is_elsewhere and not meeting.place:
+        raise Refusal(_("A battle away from the siege needs its place. Add: --place PLACE"))
     if not (besieged and meeting.place) or is_elsewhere or siege_parts(tx, meeting):
         return meeting.place or besieged
     return choose(

@@ -230,3 +230,22 @@ def test_no_write_gets_past_the_journal(cli, sample):
     assert len(contents()["engaged"]) == 2
     cli("undo")
     assert contents() == before
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "REPLACE INTO article (id, name_key, article) VALUES (1, 'clas', 'os')",
+        "INSERT INTO article (id, name_key, article) VALUES (1, 'x', 'o') "
+        "ON CONFLICT (id) DO UPDATE SET article = 'as'",
+    ],
+)
+def test_a_write_that_turns_into_another_kind_is_undone_too(cli, sample, statement):
+    tamper("INSERT INTO article (id, name_key, article) VALUES (1, 'liga', 'a')")
+    before = contents()
+    with changing(sample, "army.add") as tx:
+        tx.connection.execute(statement)
+        tx.describe(army="Elves")
+    assert contents() != before
+    cli("undo")
+    assert contents() == before

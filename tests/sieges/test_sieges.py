@@ -214,6 +214,7 @@ def test_another_place_for_the_garrisons_battle_is_asked_about(besieged, cli, co
     question = cli.refused(f"{command} {sides} --place Kepp")
     assert '--place "Keep": at Keep, as part of the siege' in question
     assert "--elsewhere: at Kepp, away from the siege" in question
+    assert "needs its place" in cli.refused(f"{command} {sides} --elsewhere")
     cli(f"{command} {sides} --place keep")
 
 
