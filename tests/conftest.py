@@ -40,6 +40,10 @@ gc.set_threshold(700_000, 20, 100)
 # A background job ignores Ctrl-C, and would pass that on to the programs that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# The backups' clock stands still, or a remembered campaign would need a new backup in a long run.
+_STARTED = backups.now()
+backups.now = lambda: _STARTED
+
 
 @pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):
