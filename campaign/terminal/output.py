@@ -193,6 +193,11 @@ def _paragraphs(console: "Console", line: Line) -> Iterator["Segment"]:
             yield Segment.line()
 
 
+def prepare_grids() -> None:
+    """Loads now what the first table would have to wait for."""
+    import rich.table  # noqa: F401
+
+
 def _grid(console: "Console", grid: Grid) -> Iterator["Segment"]:
     from rich.box import SIMPLE_HEAD
     from rich.segment import Segment

@@ -64,6 +64,7 @@ class Conversation:
 
     def hold(self) -> None:
         prepare_for_answers()
+        output.prepare_grids()
         # Unlike the other commands, this one runs all evening. Looking for garbage among all the
         # imported modules would stall a prompt now and then, so they are left out.
         gc.freeze()
