@@ -1,6 +1,6 @@
 """The command line in a process of its own, forked from this one so that it need not import again.
 
-A test of how the program starts or ends uses `PROGRAM` instead.
+A test that needs a real start, or must also run on Windows, uses `PROGRAM` instead.
 """
 
 import gc
@@ -38,7 +38,7 @@ def start(arguments, prepare=lambda: None, **variables):
 
 def send_to(stream, name):
     """As the shell's `>`, for the stream with this number."""
-    os.dup2(os.open(name, os.O_WRONLY | os.O_CREAT), stream)
+    os.dup2(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), stream)
 
 
 def status_of(process):

@@ -122,9 +122,8 @@ class Conversation:
 
     def _moving_to(self, position: Position) -> Iterable[Block]:
         if self._defeat_untold and not position.ended_now:
-            yield from show_open.verdict_lines(
-                position
-            )  # The game went on, so the defeat was accepted.
+            # The game went on, so the defeat was accepted.
+            yield from show_open.verdict_lines(position)
         self._position, self._defeat_untold = position, False
         if position.battle.state == "finished":
             yield from show_open.closed(position)
